@@ -1,0 +1,10 @@
+"""Play or watch from a program. Resends, gap repair and rejoining happen unasked.
+
+`felt.client.blocking` offers the same without asyncio.
+"""
+
+from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
+from felt.client.player import Player, join, watch
+from felt.errors import FeltError, RefusedError
+
+__all__ = ["FeltError", "FoundRoom", "NoRoomError", "Player", "RefusedError", "find_rooms", "join", "watch"]

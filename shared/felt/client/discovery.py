@@ -1,0 +1,149 @@
+"""Finding rooms, and choosing among their offers."""
+
+import asyncio
+import secrets
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Network
+
+import ifaddr
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from felt.client.endpoint import open_endpoint
+from felt.errors import FeltError, shown
+from felt.limits import DEFAULT_PORT
+from felt.protocol.connection import PAD, read_reply
+from felt.protocol.cookies import Address
+from felt.protocol.replies import Listing, Offer
+from felt.protocol.requests import Browse, Discover, Opening
+
+_HERE = "127.0.0.1"
+_HERE_SECONDS = 0.4
+_GATHER_SECONDS = 0.4  # after a first answer to a broadcast, for the other rooms'
+_RESEND_SECONDS = 0.15
+_MAX_PAGES = 10_000
+
+_Ask = Callable[[Sequence[str], Opening, float], Awaitable[dict[Address, Offer]]]
+
+
+class NoRoomError(FeltError):
+    """No room answered."""
+
+
+@dataclass(frozen=True)
+class FoundRoom:
+    """`tables` is as many as fit one offer, free ones first."""
+
+    host: str
+    port: int
+    tables: tuple[Listing, ...]
+    default_rules: str | None
+
+
+async def find_rooms(
+    *, host: str | None = None, port: int = DEFAULT_PORT, rules: str | None = None, timeout: float = 3
+) -> list[FoundRoom]:
+    """The room on this machine, or else all that answer a broadcast; the best to sit in first.
+
+    `host` names a server, or a broadcast address, instead. Raises NoRoomError rather than return no room.
+    """
+    request = Discover(xid=secrets.token_hex(8), rules=rules, pad=PAD)
+    async with _inquiry(port) as ask:
+        if host is not None:
+            offers = await ask([await _resolve(host)], request, timeout)
+        else:
+            offers = await ask([_HERE], request, _HERE_SECONDS)
+            offers = offers or await ask([_HERE, *_broadcast_addresses()], request, timeout)
+    if not offers:
+        where = f"at {host}" if host else "on this machine or its network"
+        remedy = "check --host and --port" if host else "name its machine with --host"
+        raise NoRoomError(
+            f"No room answered {where} on UDP port {port}; start one with 'felt up', or {remedy}."
+        )
+    rooms = [FoundRoom(*address, offer.tables, offer.default) for address, offer in offers.items()]
+    return sorted(rooms, key=lambda room: _appeal(room, rules), reverse=True)
+
+
+def _appeal(room: FoundRoom, rules: str | None) -> tuple[bool, int, bool, bool]:
+    """A free seat counts most, and then people to play with."""
+    tables = [table for table in room.tables if table.rules == (rules or room.default_rules)]
+    free = [table for table in tables if table.free]
+    company = max((table.seats - table.free - table.bots for table in free), default=0)
+    return bool(free), company, any(table.bots for table in tables), bool(tables)
+
+
+async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
+    """Every open table, page by page."""
+    async with _inquiry(room.port) as ask:
+
+        async def answer(request: Opening) -> Offer:
+            for offer in (await ask([room.host], request, timeout)).values():
+                return offer
+            raise NoRoomError(f"The room at {room.host} stopped answering.")
+
+        cookie = (await answer(Discover(xid=secrets.token_hex(8), pad=PAD))).cookie
+        tables: dict[str, Listing] = {}
+        for number in range(_MAX_PAGES):
+            page = await answer(Browse(op="tables", xid=secrets.token_hex(8), cookie=cookie, page=number))
+            tables |= {table.table: table for table in page.tables}
+            if number + 1 >= page.pages:
+                break
+        return list(tables.values())
+
+
+@asynccontextmanager
+async def _inquiry(port: int) -> AsyncIterator[_Ask]:
+    """One socket, on which to send a request to some hosts until they answer."""
+    arrivals: asyncio.Queue[tuple[bytes, Address]] = asyncio.Queue()
+    now = asyncio.get_running_loop().time
+
+    async def ask(hosts: Sequence[str], request: Opening, seconds: float) -> dict[Address, Offer]:
+        offers: dict[Address, Offer] = {}
+        deadline = now() + seconds
+        while now() < deadline:
+            for host in hosts:
+                send(to_json(request, exclude_none=True), (host, port))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RESEND_SECONDS):
+                    while True:
+                        data, sender = await arrivals.get()
+                        if not (offer := _offer(data, request)):
+                            continue
+                        if sender[0] in hosts:
+                            return {sender: offer}
+                        offers[sender], deadline = offer, min(deadline, now() + _GATHER_SECONDS)
+        return offers
+
+    async with open_endpoint(lambda data, sender: arrivals.put_nowait((data, sender))) as send:
+        yield ask
+
+
+def _offer(data: bytes, request: Opening) -> Offer | None:
+    message = read_reply(data)
+    if message.get("xid") == request.xid and message.get("op") in ("offer", "tables"):
+        with suppress(ValidationError):
+            return Offer.model_validate(message)
+    return None
+
+
+async def _resolve(host: str) -> str:
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, family=socket.AF_INET)
+    except (OSError, ValueError):
+        raise NoRoomError(f"{shown(host)} has no IPv4 address; check --host, which takes no port.") from None
+    return str(found[0][4][0])
+
+
+def _broadcast_addresses() -> list[str]:
+    """Each network's own, because 255.255.255.255 leaves by one interface, or by none without a gateway."""
+    networks = [
+        IPv4Network((address.ip, address.network_prefix), strict=False)
+        for adapter in ifaddr.get_adapters()
+        for address in adapter.ips
+        if address.is_IPv4
+    ]
+    own = {str(network.broadcast_address) for network in networks if network.prefixlen < 31}
+    return [*sorted(own), "255.255.255.255"]

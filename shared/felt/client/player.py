@@ -1,0 +1,283 @@
+"""A seat, or a spectator's place, over a real socket."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from math import inf
+from random import SystemRandom
+from typing import Self
+
+from pydantic import ValidationError
+
+from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
+from felt.client.endpoint import Send, open_endpoint
+from felt.client.keyring import Keyring
+from felt.errors import Code, FeltError, RefusedError, first_fault
+from felt.games.events import Event, Turn
+from felt.games.registry import ACTIONS
+from felt.games.rules import Rules
+from felt.limits import DEFAULT_PORT
+from felt.protocol.connection import Connection, Stage
+from felt.protocol.cookies import Address
+from felt.protocol.replies import Welcome
+from felt.protocol.requests import Join, Watch
+from felt.table.menu import rules_of_table
+
+_TOO_LATE = (Code.STALE, Code.NOT_NOW, Code.NOT_YOUR_TURN)
+_LEAVE_SECONDS = 3
+_BUSY_SECONDS = 300
+
+
+class Player:
+    """Iterating gives each of the table's events once and in order, and ends when the seat is gone.
+
+    A command waits for its answer, through any outage, and raises RefusedError if that is no.
+    Get a Player from `join` or `watch`.
+    """
+
+    def __init__(self, opening: Join | Watch, room: Address) -> None:
+        self._loop, self._room = asyncio.get_running_loop(), room
+        self._connection = Connection(opening, SystemRandom(), self._loop.time())
+        self._send: Send | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._changed = asyncio.Event()
+        self._answered_turn = self._readied_round = 0
+        self._has_left = False
+
+    @property
+    def table(self) -> str:
+        return self._place.table
+
+    @property
+    def seat(self) -> int | None:
+        """None for a spectator."""
+        return self._place.seat
+
+    @property
+    def name(self) -> str | None:
+        """As the account spells it."""
+        return self._place.name
+
+    @property
+    def rules(self) -> Rules:
+        """The table's rule fields, as attributes."""
+        return self._place.rule_set
+
+    @property
+    def resumed(self) -> bool:
+        """Whether the name held this seat already."""
+        return self._place.resumed
+
+    @property
+    def round(self) -> int:
+        return self._connection.view.round
+
+    @property
+    def chips(self) -> int:
+        """The stack. A bet stays in it until the round is settled."""
+        return self._connection.view.chips
+
+    @property
+    def can_ready(self) -> bool:
+        """Whether the table is waiting for `ready`. False while there are events still to take."""
+        waiting = self._connection.view.can_ready and self._readied_round != self.round
+        return waiting and self.seat is not None and self._up_to_date
+
+    @property
+    def turn(self) -> Turn | None:
+        """The turn that awaits this player's move. None while there are events still to take."""
+        turn = self._connection.view.turn
+        return turn if turn and turn.seq != self._answered_turn and self._up_to_date else None
+
+    async def ready(self, bet: int | None = None) -> bool:
+        """Confirm this round, by default with the smallest bet. False if it was too late for that."""
+        number = self.round
+        in_time = await self._in_time(
+            "ready", round=number, bet=self.rules.bet_limits()[0] if bet is None else bet
+        )
+        self._readied_round = number
+        return in_time
+
+    async def move(self, action: str) -> bool:
+        """Answer the turn with one of its `actions`. False if it is not, or no longer, this player's turn."""
+        if action not in ACTIONS:
+            raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(ACTIONS)}.")
+        if (turn := self._connection.view.turn) is None:
+            return False
+        in_time = await self._in_time(str(action), turn=turn.seq)
+        self._answered_turn = turn.seq
+        return in_time
+
+    async def buy(self, chips: int | None = None) -> None:
+        """Bring chips from the bank between rounds: by default all, with a refill for one who is broke."""
+        await self._command("buy", chips=chips)
+        await self._until(lambda: self._connection.caught_up or self._closed)
+
+    async def leave(self) -> None:
+        """Give up the seat. In a round the hand stands, and events go on until the round ends."""
+        await self._command("leave")
+        self._has_left = True
+        if self.seat is None:
+            self._connection.close(None)
+            self._pump()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Event:
+        connection = self._connection
+        await self._until(lambda: bool(connection.events) or self._closed)
+        if connection.events:
+            return connection.events.popleft()
+        if connection.failure and not self._has_left:
+            raise connection.failure
+        raise StopAsyncIteration
+
+    @property
+    def _place(self) -> Welcome:
+        assert self._connection.welcome is not None
+        return self._connection.welcome
+
+    @property
+    def _closed(self) -> bool:
+        return self._connection.stage is Stage.CLOSED
+
+    @property
+    def _up_to_date(self) -> bool:
+        return self._connection.caught_up and not self._connection.events and not self._closed
+
+    @property
+    def _unanswered_seconds(self) -> float:
+        return self._connection.unanswered_seconds(self._loop.time())
+
+    async def _in_time(self, op: str, **fields: int | None) -> bool:
+        try:
+            await self._command(op, **fields)
+        except RefusedError as refusal:
+            if refusal.code in _TOO_LATE or (refusal.code == Code.NOT_SEATED and self.seat is not None):
+                return False
+            raise
+        return True
+
+    async def _command(self, op: str, **fields: int | None) -> None:
+        await self._until(lambda: self._connection.idle)
+        try:
+            pending = self._connection.command(op, self._loop.time(), **fields)
+        except ValidationError as error:
+            raise RefusedError(Code.BAD_AMOUNT, f"{first_fault(error)}.") from None
+        self._pump()
+        await self._until(lambda: pending.done)
+        if pending.failure:
+            raise pending.failure
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    def _receive(self, data: bytes, sender: Address) -> None:
+        if sender == self._room:
+            self._connection.receive(data, self._loop.time())
+            self._pump()
+
+    def _pump(self) -> None:
+        """Send what is due, and wake for what will be."""
+        if self._timer:
+            self._timer.cancel()
+        if self._send:
+            for data in self._connection.datagrams(self._loop.time()):
+                self._send(data, self._room)
+            if (due := self._connection.due()) < inf:
+                self._timer = self._loop.call_later(max(0.001, due - self._loop.time()), self._pump)
+        self._changed.set()
+
+    async def _arrive(self, timeout: float) -> None:
+        connection, began = self._connection, self._loop.time()
+
+        def lost_patience() -> bool:
+            # While a bot plays out its hand for us the room says `busy`, and that is worth a longer wait.
+            return self._loop.time() > began + (_BUSY_SECONDS if connection.busy else timeout) or (
+                self._unanswered_seconds > timeout
+            )
+
+        await self._until(lambda: connection.caught_up or self._closed or lost_patience())
+        if not connection.caught_up:
+            silence = NoRoomError(
+                f"The room at {self._room[0]} does not answer; its dealer or bank may be down."
+            )
+            raise connection.failure or connection.busy or silence
+
+    async def _depart(self) -> None:
+        if self._connection.welcome and not (self._closed or self._has_left):
+            with suppress(FeltError, TimeoutError):  # then the idle clock frees the seat
+                await asyncio.wait_for(self.leave(), _LEAVE_SECONDS)
+
+
+@asynccontextmanager
+async def _visit(opening: Join | Watch, room: FoundRoom, timeout: float) -> AsyncIterator[Player]:
+    player = Player(opening, (room.host, room.port))
+    async with open_endpoint(player._receive) as player._send:
+        try:
+            player._pump()
+            await player._arrive(timeout)
+            yield player
+        finally:
+            try:
+                await player._depart()
+            finally:
+                player._connection.close(player._connection.failure)
+                player._pump()
+
+
+@asynccontextmanager
+async def join(
+    name: str,
+    *,
+    key: str | None = None,
+    rules: str | None = None,
+    table: str | None = None,
+    buy_in: int | None = None,
+    bot: bool = False,
+    host: str | None = None,
+    port: int = DEFAULT_PORT,
+    timeout: float = 10,
+) -> AsyncIterator[Player]:
+    """Find a room and sit down, or resume the seat that the name holds. Leaves when the block ends.
+
+    Without `key`, the one that `felt play` keeps for the name is used. A `bot` is labelled as one, and gives
+    up its seat to a person when the table is full.
+    """
+    try:
+        opening = Join(
+            xid="-",
+            name=name,
+            key="-" if key is None else key,
+            rules=rules,
+            table=table,
+            buy_in=buy_in,
+            bot=bot,
+        )
+    except ValidationError as error:
+        raise RefusedError(Code.BAD_REQUEST, f"{first_fault(error)}.") from None
+    if key is None:
+        opening = opening.model_copy(update={"key": Keyring().key(opening.name)})
+    async with _visit(opening, await _choose(host, port, rules, table, timeout), timeout) as player:
+        yield player
+
+
+@asynccontextmanager
+async def watch(
+    table: str, *, host: str | None = None, port: int = DEFAULT_PORT, timeout: float = 10
+) -> AsyncIterator[Player]:
+    """Follow a table as a spectator, from the start of its current round."""
+    async with _visit(Watch(table=table), await _choose(host, port, None, table, timeout), timeout) as player:
+        yield player
+
+
+async def _choose(
+    host: str | None, port: int, rules: str | None, table: str | None, timeout: float
+) -> FoundRoom:
+    rooms = await find_rooms(
+        host=host, port=port, rules=rules_of_table(table) if table else rules, timeout=timeout
+    )
+    return next((room for room in rooms if any(t.table == table for t in room.tables)), rooms[0])

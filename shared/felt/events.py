@@ -1,0 +1,50 @@
+"""The events that a client receives. docs/protocol.md describes their fields."""
+
+from felt.games.blackjack.events import (
+    BlackjackDealt,
+    BlackjackSettled,
+    BlackjackTurn,
+    DealerDrew,
+    Declined,
+    Doubled,
+    Drew,
+    Hit,
+    Insured,
+    Outcome,
+    Peeked,
+    Revealed,
+    Split,
+    Stood,
+    Surrendered,
+)
+from felt.games.events import Dealt, Event, Settled, Turn
+from felt.table.events import Bought, Joined, Leaving, Left, Readied, RoundOpened, Shuffled
+
+__all__ = [
+    "BlackjackDealt",
+    "BlackjackSettled",
+    "BlackjackTurn",
+    "Bought",
+    "DealerDrew",
+    "Dealt",
+    "Declined",
+    "Doubled",
+    "Drew",
+    "Event",
+    "Hit",
+    "Insured",
+    "Joined",
+    "Leaving",
+    "Left",
+    "Outcome",
+    "Peeked",
+    "Readied",
+    "Revealed",
+    "RoundOpened",
+    "Settled",
+    "Shuffled",
+    "Split",
+    "Stood",
+    "Surrendered",
+    "Turn",
+]

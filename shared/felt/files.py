@@ -1,0 +1,87 @@
+"""Reading files as people really save them, and writing our own safely."""
+
+import codecs
+import io
+import os
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from felt.errors import BadInputError, printable
+from felt.limits import MAX_TOML_BYTES
+
+_MAX_TOML_LINE_DOTS = 200  # tomllib takes quadratic time and memory over one long dotted key
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("felt_ansi", _as_windows_1252)
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in start[:2]:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open UTF-8, UTF-16 or Windows "ANSI" text, with or without a byte-order mark. `-` is standard input."""
+    try:
+        raw = open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise BadInputError(f"It cannot be read: {(error.strerror or 'no reason given').lower()}.") from None
+    with io.TextIOWrapper(raw, encoding=_encoding(raw.peek(4)), errors="felt_ansi") as text:
+        yield text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Errors do not name the file: the caller does."""
+    with open_text(path) as file:
+        text = file.read(MAX_TOML_BYTES + 1)
+    if len(text) > MAX_TOML_BYTES:
+        raise BadInputError(f"It is larger than the limit of {MAX_TOML_BYTES >> 20} MiB.")
+    try:
+        if any(line.partition("#")[0].count(".") > _MAX_TOML_LINE_DOTS for line in text.splitlines()):
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInputError("It is nested too deeply.") from None
+    except ValueError as error:
+        hint = ' Use straight quotes, as in "this".' if any(quote in text for quote in "“”‘’") else ""  # noqa: RUF001
+        raise BadInputError(f"It is not valid TOML: {printable(str(error))[:200]}.{hint}") from None
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file, readable by its owner alone, so that a crash leaves either the old text or the new."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name durable. Windows cannot open a folder, and does not need to."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

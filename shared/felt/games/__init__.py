@@ -1,0 +1,1 @@
+"""Private: the rules of each game, behind the interface in `game`."""

@@ -1,0 +1,30 @@
+"""Every game that the room can deal."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from felt.errors import FeltError, shown
+from felt.games.blackjack import BLACKJACK
+from felt.games.game import Game
+from felt.games.rules import Rules
+
+GAMES = {game.name: game for game in (BLACKJACK,)}
+
+PRESETS = {name: rules for game in GAMES.values() for name, rules in game.presets.items()}
+ACTIONS = tuple(dict.fromkeys(action for game in GAMES.values() for action in game.actions))
+DEFAULT_RULES = "vegas"
+
+
+def game_named(name: str) -> Game:
+    if name not in GAMES:
+        raise FeltError(f"This version of Felt does not know the game {shown(name)}; upgrade it.")
+    return GAMES[name]
+
+
+def _as_its_game(fields: object) -> object:
+    name = fields.get("game") if isinstance(fields, dict) else None
+    return GAMES[name].rules.model_validate(fields) if isinstance(name, str) and name in GAMES else fields
+
+
+AnyRules = Annotated[SerializeAsAny[Rules], BeforeValidator(_as_its_game)]

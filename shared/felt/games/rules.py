@@ -1,0 +1,55 @@
+"""The rule fields that every table has."""
+
+from enum import StrEnum
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field, PlainSerializer, StrictFloat, StrictInt, model_validator
+
+from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
+from felt.limits import MAX_SEATS
+
+# Whole seconds are written as 30, not 30.0, which clients in typed languages would not take for an integer.
+Seconds = Annotated[
+    StrictFloat,
+    Field(gt=0, le=86_400),
+    PlainSerializer(lambda seconds: int(seconds) if seconds % 1 == 0 else seconds),
+]
+
+
+class ShuffleKind(StrEnum):
+    RANDOM = "random"
+    NONE = "none"
+    PERFECT = "perfect"
+
+
+class Rules(BaseModel, frozen=True):
+    game: str
+    seats: StrictInt = Field(7, ge=1, le=MAX_SEATS)
+    min_players: StrictInt = Field(1, ge=1)
+    turn_seconds: Seconds = 30
+    ready_seconds: Seconds = 20
+    idle_seconds: Seconds = 300
+    shuffle: ShuffleKind = ShuffleKind.RANDOM
+    faro_passes: StrictInt = Field(1, ge=1, le=1000)
+
+    @model_validator(mode="after")
+    def _seats_suffice(self) -> Self:
+        if self.min_players > self.seats:
+            raise ValueError(f"min_players is {self.min_players}, but seats is only {self.seats}")
+        return self
+
+    def shuffler(self) -> Shuffle:
+        if self.shuffle is ShuffleKind.PERFECT:
+            return PerfectShuffle(self.faro_passes)
+        return NoShuffle() if self.shuffle is ShuffleKind.NONE else RandomShuffle()
+
+    def bet_limits(self) -> tuple[int, int]:
+        """The least and most that `ready` may stake; (0, 0) where it stakes nothing."""
+        return 0, 0
+
+    def buy_in_limits(self) -> tuple[int, int | None]:
+        return self.bet_limits()[0], None
+
+    def shoe_plan(self) -> tuple[int, float]:
+        """How many decks, and the share of them dealt before the next shuffle."""
+        return 1, 0

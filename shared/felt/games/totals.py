@@ -1,0 +1,25 @@
+"""Counting a hand towards 21."""
+
+from collections.abc import Sequence
+
+from felt.cards import Card, new_deck
+
+# A hidden card counts nothing, so a total is always that of the cards in view.
+POINTS = {card: min("A23456789TJQK".index(card.rank) + 1, 10) for card in new_deck()} | {Card.HIDDEN: 0}
+
+
+def count(cards: Sequence[Card]) -> tuple[int, bool]:
+    """The total, and whether it is soft: whether an ace in it counts 11."""
+    points = [POINTS[card] for card in cards]
+    hard = sum(points)
+    return (hard + 10, True) if hard <= 11 and 1 in points else (hard, False)
+
+
+def total(cards: Sequence[Card]) -> int:
+    return count(cards)[0]
+
+
+def describe(cards: Sequence[Card]) -> str:
+    """Such as `As 6d (soft 17)`."""
+    points, soft = count(cards)
+    return f"{' '.join(cards)} ({'soft ' if soft and points < 21 else ''}{points})"

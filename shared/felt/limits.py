@@ -1,0 +1,36 @@
+"""Every bound on size, count and time. docs/protocol.md and docs/commands.md state the ones users meet."""
+
+FORMAT = 1  # of everything stored: streams, exported logs, the journal and the data folder
+
+PROTOCOL_VERSION = 1
+DEFAULT_PORT = 2121
+MAX_DATAGRAM_BYTES = 1200
+MAX_REPLY_BYTES = 1150
+MAX_AMPLIFICATION = 3
+MAX_NAME_CHARACTERS = 20
+MAX_NAME_BYTES = 32
+MAX_XID_CHARACTERS = 32
+MAX_KEY_CHARACTERS = 256
+MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser keeps exact
+
+MAX_SEATS = 9
+MAX_RULES_NAME_CHARACTERS = 24
+MAX_BET = 1_000_000
+MAX_CHIPS = 999_999_999_999
+OPENING_CHIPS = 1000
+
+COOKIE_SECONDS = 60
+TOKEN_SECONDS = 60
+PARTING_SECONDS = 30
+KEEPALIVE_SECONDS = 15
+PRESENCE_SECONDS = 35  # two keepalives and some slack, so that one lost datagram costs nobody a seat
+
+MAX_BATCH = 500
+MAX_QUEUED = 10_000
+MAX_REMEMBERED_JOINS = 50_000
+REMEMBERED_XIDS = 32
+FEED_KEPT_EVENTS = 50_000
+LEASE_SECONDS = 3.0
+
+MAX_TOML_BYTES = 1 << 20
+MAX_LOG_LINE_CHARACTERS = 1 << 16

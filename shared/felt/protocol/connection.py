@@ -1,0 +1,262 @@
+"""A client's end of the protocol: the handshake, resending, gap repair and rejoining."""
+
+from collections import deque
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import inf
+from random import Random
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json, to_json
+
+from felt.errors import Code, FeltError, RefusedError, printable
+from felt.games.events import Event
+from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
+from felt.protocol.replies import Welcome
+from felt.protocol.requests import Discover, Join, Order, Watch
+from felt.protocol.seat_view import SeatView
+from felt.table.events import Left, event_reader
+
+FIRST_RESEND_SECONDS = 0.1
+LAST_RESEND_SECONDS = 1.0
+ROUND_SILENCE_SECONDS = 1.0
+PAD = "." * 400
+
+
+class Stage(Enum):
+    DISCOVERING = auto()
+    JOINING = auto()
+    AT_TABLE = auto()
+    CLOSED = auto()
+
+
+@dataclass
+class Pending:
+    """A command in flight. Once it is `done`, it took effect unless there is a `failure`."""
+
+    order: Order
+    done: bool = False
+    failure: FeltError | None = None
+
+
+class _Backoff:
+    def __init__(self, chance: Random) -> None:
+        self._chance = chance
+        self._wait = FIRST_RESEND_SECONDS
+        self.due = inf
+
+    def start(self, now: float) -> None:
+        self._wait, self.due = FIRST_RESEND_SECONDS, now
+
+    def stop(self) -> None:
+        self.due = inf
+
+    def fires(self, now: float) -> bool:
+        if now < self.due:
+            return False
+        self.due = now + self._wait * self._chance.uniform(1, 1.25)
+        self._wait = min(1.6 * self._wait, LAST_RESEND_SECONDS)
+        return True
+
+
+def read_reply(data: bytes) -> dict[str, Any]:
+    """A server's message, or an empty one if the datagram holds none."""
+    try:
+        message = from_json(data)
+    except ValueError:
+        return {}
+    return message if isinstance(message, dict) else {}
+
+
+def refusal_in(message: dict[str, Any]) -> RefusedError:
+    code = printable(str(message.get("code")))
+    return RefusedError(code, printable(str(message.get("message") or f"The room answered '{code}'.")))
+
+
+class Connection:
+    """Call `receive` with each datagram, then `datagrams` for what to send; call that again by `due`."""
+
+    def __init__(self, opening: Join | Watch, chance: Random, now: float) -> None:
+        self.stage = Stage.DISCOVERING
+        self.welcome: Welcome | None = None
+        self.events: deque[Event] = deque()  # in order, each once, for the owner to take
+        self.failure: FeltError | None = None  # why it closed, unless by leaving
+        self.busy: RefusedError | None = None  # why the room is putting off the join
+        self.seq = self.head = 0
+        self.view = SeatView()
+        self._chance = chance
+        self._opening = opening.model_copy(update={"xid": self._new_xid()})
+        self._discovery = self._new_xid()
+        self._token = ""
+        self._next_id = 1
+        self._pending: Pending | None = None
+        self._asked_at: float | None = None  # when the oldest datagram since the room's last was sent
+        self._early: dict[int, dict[str, Any]] = {}
+        self._synced_at = self._advanced_at = now
+        self._resend, self._repair = _Backoff(chance), _Backoff(chance)
+        self._resend.start(now)
+
+    @property
+    def idle(self) -> bool:
+        return self._pending is None
+
+    @property
+    def caught_up(self) -> bool:
+        return self.welcome is not None and self.seq >= self.head
+
+    def command(self, op: str, now: float, **fields: int | None) -> Pending:
+        assert self._pending is None, "one command at a time"
+        pending = Pending(Order.model_validate({"op": op, "id": self._next_id, **fields}))
+        self._pending, self._next_id = pending, self._next_id + 1
+        if self.stage is Stage.CLOSED:
+            self._abandon_command()
+        elif self.stage is Stage.AT_TABLE:
+            self._resend.start(now)
+        return pending
+
+    def datagrams(self, now: float) -> list[bytes]:
+        out = []
+        if self._resend.fires(now):
+            out.append(self._request())
+        if self.stage is Stage.AT_TABLE and (self._repair.fires(now) or now >= self._routine_sync_at()):
+            self._synced_at = now
+            out.append(to_json({"op": "sync", "token": self._token, "after": self.seq}))
+        if out and self._asked_at is None:
+            self._asked_at = now
+        return out
+
+    def unanswered_seconds(self, now: float) -> float:
+        return 0 if self._asked_at is None else now - self._asked_at
+
+    def due(self) -> float:
+        if self.stage is not Stage.AT_TABLE:
+            return self._resend.due
+        return min(self._resend.due, self._repair.due, self._routine_sync_at())
+
+    def _routine_sync_at(self) -> float:
+        due = self._synced_at + KEEPALIVE_SECONDS
+        if self._asked_at is not None:
+            due = min(due, max(self._synced_at, self._asked_at) + ROUND_SILENCE_SECONDS)
+        if self.view.dealt or self.view.ready:  # silence may well mean that a push was lost
+            return min(due, max(self._synced_at, self._advanced_at) + ROUND_SILENCE_SECONDS)
+        return due
+
+    def _request(self) -> bytes:
+        if self.stage is Stage.DISCOVERING:
+            return to_json(Discover(xid=self._discovery, pad=PAD), exclude_none=True)
+        if self.stage is Stage.JOINING:
+            return to_json(self._opening, exclude_none=True)
+        assert self._pending is not None
+        return to_json({**self._pending.order.model_dump(exclude_none=True), "token": self._token})
+
+    def receive(self, data: bytes, now: float) -> None:
+        message = read_reply(data)
+        if not message or self.stage is Stage.CLOSED:
+            return
+        self._asked_at = None
+        op, xid = message.get("op"), message.get("xid")
+        if self.stage is Stage.DISCOVERING and op == "offer" and xid == self._discovery:
+            self._opening = self._opening.model_copy(update={"cookie": str(message.get("cookie"))})
+            self._enter(Stage.JOINING, now)
+        elif self.stage is Stage.DISCOVERING and op == "error" and xid == self._discovery:
+            self.close(refusal_in(message))
+        elif self.stage is Stage.JOINING and xid == self._opening.xid:
+            self._answered_opening(message, now)
+        elif self.stage is Stage.AT_TABLE and xid is None:
+            self._take_events(message, now)
+            self._answered_command(message, now)
+
+    def _answered_opening(self, message: dict[str, Any], now: float) -> None:
+        if message.get("op") == "welcome":
+            try:
+                self._welcomed(Welcome.model_validate(message), str(message.get("token")), now)
+            except ValidationError:
+                self.close(FeltError("The room's welcome cannot be read; is it a newer Felt than this?"))
+        elif message.get("code") == Code.COOKIE:
+            self._enter(Stage.DISCOVERING, now)
+        elif message.get("code") == Code.BUSY:
+            self.busy = refusal_in(message)
+        else:
+            self.close(refusal_in(message))
+
+    def _welcomed(self, welcome: Welcome, token: str, now: float) -> None:
+        if self.welcome is None:
+            self.seq = welcome.after
+        elif (welcome.table, welcome.sitting) != (self.welcome.table, self.welcome.sitting):
+            self.close(RefusedError(Code.REPLACED, "This name has since sat down again from somewhere else."))
+            return
+        self.welcome, self._token, self.busy = welcome, token, None
+        self.head, self._next_id = max(self.head, welcome.head), max(self._next_id, welcome.next_id)
+        self._enter(Stage.AT_TABLE, now)
+        self._repair.start(now)
+        if self._pending is None or self._pending.order.id < welcome.next_id:
+            self._finish(None)
+
+    def _answered_command(self, message: dict[str, Any], now: float) -> None:
+        code = message.get("code")
+        if self.stage is Stage.CLOSED:
+            return
+        if code == Code.REJOIN:
+            self._rejoin(now)
+        elif code == Code.REPLACED:
+            self.close(refusal_in(message))
+        elif self._pending and message.get("id") == self._pending.order.id and code != Code.BUSY:
+            self._finish(None if message.get("op") == "ok" else refusal_in(message))
+
+    def _rejoin(self, now: float) -> None:
+        resume = {"resume": True} if isinstance(self._opening, Join) else {}
+        self._opening = self._opening.model_copy(update={"xid": self._new_xid(), **resume})
+        self._enter(Stage.DISCOVERING, now)
+
+    def _enter(self, stage: Stage, now: float) -> None:
+        self.stage, self._discovery = stage, self._new_xid()
+        self._resend.start(now)
+
+    def _take_events(self, message: dict[str, Any], now: float) -> None:
+        assert self.welcome is not None
+        head, events, before = message.get("head"), message.get("events"), self.seq
+        if message.get("table") != self.welcome.table or not isinstance(head, int):
+            return
+        self.head = max(self.head, head)
+        for fields in events if isinstance(events, list) else ():
+            seq = fields.get("seq") if isinstance(fields, dict) else None
+            if isinstance(seq, int) and self.seq < seq <= self.seq + MAX_QUEUED:
+                self._early[seq] = fields
+        while self.stage is not Stage.CLOSED and self.seq + 1 in self._early:
+            self.seq, self._advanced_at = self.seq + 1, now
+            self._deliver(self._early.pop(self.seq), self.welcome)
+        if self.seq >= self.head:
+            self._repair.stop()
+        elif self.seq > before or self._repair.due == inf:
+            self._repair.start(now)
+
+    def _deliver(self, fields: dict[str, Any], welcome: Welcome) -> None:
+        try:
+            event = event_reader(welcome.rule_set.game).validate_python(fields)
+        except ValidationError:
+            # Of a type that this version does not know. It is still delivered, so that every number is.
+            event = Event(seq=self.seq, type=printable(str(fields.get("type"))))
+        self.events.append(event)
+        self.view.evolve(event, welcome)
+        if isinstance(event, Left) and event.sitting == welcome.sitting:
+            self.close(None)
+
+    def close(self, failure: FeltError | None) -> None:
+        self.stage, self.failure = Stage.CLOSED, failure
+        self._abandon_command()
+        self._resend.stop()
+
+    def _abandon_command(self) -> None:
+        failure = self.failure or RefusedError(Code.NOT_SEATED, "You have left the table.")
+        gone = isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED
+        self._finish(None if gone and self._pending and self._pending.order.op == "leave" else failure)
+
+    def _finish(self, failure: FeltError | None) -> None:
+        if self._pending is not None:
+            self._pending.done, self._pending.failure = True, failure
+        self._pending = None
+        self._resend.stop()
+
+    def _new_xid(self) -> str:
+        return f"{self._chance.getrandbits(64):016x}"

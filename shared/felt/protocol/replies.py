@@ -1,0 +1,112 @@
+"""What the server sends, and how it is made to fit a datagram."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from felt.games.events import Event
+from felt.games.registry import AnyRules
+from felt.games.rules import ShuffleKind
+from felt.limits import MAX_REPLY_BYTES
+from felt.table.events import RoundOpened, event_json
+from felt.table.state import TableState
+
+
+class Listing(BaseModel, frozen=True):
+    """A table as it is offered. `free` counts empty seats; the `bots` give theirs up to people."""
+
+    table: str
+    game: str
+    rules: str
+    seats: int
+    free: int
+    min_bet: int
+    max_bet: int
+    bots: int = 0
+    predictable: bool = False
+
+
+def listing_of(state: TableState) -> Listing:
+    least, most = state.rules.bet_limits()
+    return Listing(
+        table=state.name,
+        game=state.rules.game,
+        rules=state.rules_name,
+        seats=state.rules.seats,
+        free=state.free_seats,
+        min_bet=least,
+        max_bet=most,
+        bots=sum(occupant.bot for occupant in state.seats.values()),
+        predictable=state.rules.shuffle is not ShuffleKind.RANDOM,
+    )
+
+
+class Offer(BaseModel, frozen=True):
+    """The answer to `discover`, and, with `pages` and no cookie, to `tables`."""
+
+    cookie: str = ""
+    default: str | None = None
+    tables: tuple[Listing, ...] = ()
+    pages: int = 1
+
+
+class Welcome(BaseModel, frozen=True):
+    """A place at a table. The datagram adds `op`, `xid` and `token`. A spectator has no seat."""
+
+    table: str
+    seat: int | None = None
+    name: str | None = None
+    sitting: int | None = None
+    next_id: int = 1
+    after: int
+    head: int
+    resumed: bool = False
+    rule_set: AnyRules
+
+
+def wire_event(event: Event) -> bytes:
+    """An event as it travels. Take the viewer's view of it first."""
+    return event_json(event.model_copy(update={"start": None}) if isinstance(event, RoundOpened) else event)
+
+
+def error(code: str, message: str, *, xid: str | None, command_id: int | None, limit: int) -> bytes | None:
+    """An error of at most `limit` bytes: the message goes first, and then the whole answer."""
+    label = {key: value for key, value in (("xid", xid), ("id", command_id)) if value is not None}
+    for words in (message, ""):
+        if len(data := to_json({"op": "error", **label, "code": code, "message": words})) <= limit:
+            return data
+    return None
+
+
+def with_list(fields: Mapping[str, Any], name: str, items: Iterable[bytes]) -> bytes:
+    """A message with one more field: a list of items that are JSON already."""
+    return b'%s,"%s":[%s]}' % (to_json(fields)[:-1], name.encode(), b",".join(items))
+
+
+def fill(items: Iterable[bytes], room: int) -> Iterator[list[bytes]]:
+    """Divide items, in order, into as few lists as take at most `room` bytes each, commas included."""
+    page: list[bytes] = []
+    size = -1
+    for item in items:
+        if page and size + 1 + len(item) > room:
+            yield page
+            page, size = [], -1
+        page.append(item)
+        size += 1 + len(item)
+    yield page
+
+
+def event_datagrams(table: str, head: int, events: Sequence[bytes], ok: int | None = None) -> Iterator[bytes]:
+    """Events in as few datagrams as will do. An `ok` rides on the last of them where it fits."""
+    tail = b'"table":%s,"head":%d,"events":[' % (to_json(table), head)
+    push = b'{"op":"events",' + tail
+    *pages, last = (b",".join(page) + b"]}" for page in fill(events, MAX_REPLY_BYTES - len(push) - 2))
+    yield from (push + page for page in pages)
+    if ok is None:
+        yield push + last
+    elif len(answer := b'{"op":"ok","id":%d,' % ok + tail) + len(last) <= MAX_REPLY_BYTES:
+        yield answer + last
+    else:
+        yield from (push + last, answer + b"]}")

@@ -1,0 +1,149 @@
+"""What a client sends, and how a datagram is read."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic_core import from_json
+
+from felt.errors import Code, RefusedError, first_fault, shown
+from felt.games.registry import ACTIONS
+from felt.limits import (
+    MAX_CHIPS,
+    MAX_COMMAND_ID,
+    MAX_DATAGRAM_BYTES,
+    MAX_KEY_CHARACTERS,
+    MAX_XID_CHARACTERS,
+    PROTOCOL_VERSION,
+)
+from felt.names import clean_name
+
+_Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
+_Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
+_AMOUNT_FIELDS = ("bet", "chips", "buy_in")
+
+
+def _echoable(xid: str) -> str:
+    if not xid.isprintable() or len(xid) > MAX_XID_CHARACTERS:
+        raise ValueError(f"it has at most {MAX_XID_CHARACTERS} printable characters")
+    return xid
+
+
+class Request(BaseModel, frozen=True, strict=True):
+    op: str
+
+
+class Opening(Request, frozen=True):
+    """A request made without a token."""
+
+    v: int = PROTOCOL_VERSION
+    xid: Annotated[str, AfterValidator(_echoable)] | None = None
+    cookie: str = ""
+    port: int | None = Field(None, ge=1, le=65535)
+
+
+class Discover(Opening, frozen=True):
+    op: Literal["discover"] = "discover"
+    game: str | None = None
+    rules: str | None = None
+    pad: object = None
+
+
+class Join(Opening, frozen=True):
+    op: Literal["join"] = "join"
+    xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
+    name: Annotated[str, AfterValidator(clean_name)]
+    key: str = Field(min_length=1, max_length=MAX_KEY_CHARACTERS, repr=False)
+    table: str | None = None
+    rules: str | None = None
+    buy_in: _Amount | None = None
+    resume: bool = False
+    bot: bool = False
+
+
+class Watch(Opening, frozen=True):
+    op: Literal["watch"] = "watch"
+    table: str
+
+
+class Browse(Opening, frozen=True):
+    op: Literal["tables", "rules"]
+    page: _Number = 0
+
+
+class Sync(Request, frozen=True):
+    op: Literal["sync"] = "sync"
+    token: str = Field(repr=False)
+    after: _Number
+
+
+class Order(Request, frozen=True):
+    """A command, without the token that came with it: this much may be stored."""
+
+    id: _Number
+    round: _Number | None = None
+    bet: _Amount | None = None
+    chips: _Amount | None = None
+    turn: _Number | None = None
+
+
+class Command(Order, frozen=True):
+    token: str = Field(repr=False, exclude=True)
+
+
+class _Ready(Command, frozen=True):
+    round: _Number
+
+
+class _Move(Command, frozen=True):
+    turn: _Number
+
+
+_MODELS: dict[str, type[Request]] = {
+    "discover": Discover,
+    "join": Join,
+    "watch": Watch,
+    "tables": Browse,
+    "rules": Browse,
+    "sync": Sync,
+    "ready": _Ready,
+    "buy": Command,
+    "leave": Command,
+    **dict.fromkeys(ACTIONS, _Move),
+}
+
+
+class BadRequestError(RefusedError):
+    """A JSON object that is no request, with whatever in it can label and route the answer."""
+
+    def __init__(self, code: Code, message: str, fields: dict[str, object]) -> None:
+        super().__init__(code, message)
+        xid, number, token = fields.get("xid"), fields.get("id"), fields.get("token")
+        self.xid = (
+            xid if isinstance(xid, str) and xid.isprintable() and len(xid) <= MAX_XID_CHARACTERS else None
+        )
+        self.id = number if type(number) is int and 0 <= number <= MAX_COMMAND_ID else None
+        self.token = token if isinstance(token, str) else None
+        port = fields.get("port")
+        self.port = port if type(port) is int and 1 <= port <= 65535 else None
+
+
+def read_request(data: bytes) -> Request | None:
+    """The request in a datagram, or None for one that deserves no answer."""
+    if len(data) > MAX_DATAGRAM_BYTES:
+        return None
+    try:
+        fields = from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False, cache_strings="keys")
+    except ValueError:
+        return None
+    # Answering an error would let one forged datagram set two rooms talking for ever.
+    if not isinstance(fields, dict) or (op := fields.get("op")) == "error":
+        return None
+    if fields.get("v", PROTOCOL_VERSION) != PROTOCOL_VERSION:
+        raise BadRequestError(Code.VERSION, f"This room speaks version {PROTOCOL_VERSION}.", fields)
+    if not isinstance(op, str) or op not in _MODELS:
+        raise BadRequestError(Code.BAD_REQUEST, f"Unknown op {shown(op, 20)}.", fields)
+    try:
+        return _MODELS[op].model_validate(fields)
+    except ValidationError as error:
+        code = Code.BAD_AMOUNT if error.errors()[0]["loc"][0] in _AMOUNT_FIELDS else Code.BAD_REQUEST
+        raise BadRequestError(code, f"{first_fault(error)}.", fields) from None

@@ -1,0 +1,75 @@
+"""Running a process: its event loop, its signals and its logs."""
+
+import asyncio
+import signal
+import sys
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop where it is installed; else the selector loop, since Windows's default has no `add_reader`."""
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.SelectorEventLoop()
+    return uvloop.new_event_loop()
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(work)
+
+
+async def until_stopped(work: Coroutine[Any, Any, None], also: Callable[[], object] | None = None) -> None:
+    """Run `work` until it ends, a signal asks the process to stop, or the blocking call `also` returns.
+
+    Stopping cancels the work once, and lets it clean up.
+    """
+    loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
+
+    def cancel() -> None:
+        if not task.cancelling():
+            task.cancel()
+
+    def stop(*_: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed already
+            loop.call_soon_threadsafe(cancel)
+
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, a hang-up is meant to be ignored.
+    numbers = [n for n in numbers if n.name != "SIGHUP" or signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in numbers}
+    if also is not None:
+        threading.Thread(target=lambda: stop(also()), daemon=True).start()
+    try:
+        await asyncio.wait([task])
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if not task.cancelled():
+        task.result()
+
+
+def configure_logs(service: str, level: str) -> None:
+    """To standard error: for people on a terminal, and JSON lines anywhere else."""
+    import structlog
+    from structlog import dev, processors
+
+    # The default traceback shows local variables, and those can be keys and hidden cards.
+    console = dev.ConsoleRenderer(exception_formatter=dev.plain_traceback, colors=sys.platform != "win32")
+    ending = [console] if sys.stderr.isatty() else [processors.format_exc_info, processors.JSONRenderer()]
+    structlog.configure(
+        processors=[
+            lambda _logger, _method, line: {"service": service, **line},
+            processors.add_log_level,
+            processors.TimeStamper(fmt="iso"),
+            *ending,
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )

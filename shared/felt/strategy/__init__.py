@@ -1,0 +1,1 @@
+"""Private: how to play well."""

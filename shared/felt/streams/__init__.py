@@ -1,0 +1,1 @@
+"""Private: the streams, and the only code that knows Redis."""

@@ -1,0 +1,97 @@
+"""The Lua that runs in the broker.
+
+Redis does not roll back, so a script checks everything before its first write. It returns status words,
+since error texts differ between servers, and treats payloads as opaque strings. At `maxmemory` only a
+script's first write can be refused, so that one must grow memory; deletes and trims come after.
+"""
+
+# The heartbeat is kept out of the append-only file, so that an idle room never touches the disk.
+_BEAT = """
+local function beat(key, owner, milliseconds)
+  if redis.set_repl then redis.set_repl(redis.REPL_NONE) end
+  redis.call('SET', key, owner, 'PX', milliseconds)
+end
+"""
+
+# KEYS: state, heartbeat. ARGV: owner, lease milliseconds, format.
+ACQUIRE = (
+    _BEAT
+    + """
+local holder = redis.call('GET', KEYS[2])
+if holder and holder ~= ARGV[1] then return {} end
+redis.call('HINCRBY', KEYS[1], 'epoch', 1)
+if not redis.call('HGET', KEYS[1], 'room') then
+  redis.call('HSET', KEYS[1], 'room', ARGV[1], 'format', ARGV[3], 'commit', 0)
+end
+beat(KEYS[2], ARGV[1], ARGV[2])
+return redis.call('HGETALL', KEYS[1])
+"""
+)
+
+# KEYS: state, heartbeat. ARGV: owner, lease milliseconds, epoch.
+BEAT = (
+    _BEAT
+    + """
+if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[3] then return 0 end
+beat(KEYS[2], ARGV[1], ARGV[2])
+return 1
+"""
+)
+
+# KEYS: heartbeat. ARGV: owner.
+RELEASE = """
+if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
+"""
+
+# KEYS: an inbox. ARGV: payloads.
+SUBMIT = """
+for i = 1, #ARGV do redis.call('XADD', KEYS[1], '*', 'data', ARGV[i]) end
+"""
+
+# KEYS: state, heads, then one for each step. ARGV: epoch, commit number, the number before it, then for each
+# step a header "kind after count keep" and `count` pairs of arguments.
+COMMIT = """
+local state, heads = KEYS[1], KEYS[2]
+if redis.call('HGET', state, 'epoch') ~= ARGV[1] then return {'fenced'} end
+local last = redis.call('HGET', state, 'commit')
+if last == ARGV[2] then return {'ok'} end
+if last ~= ARGV[3] then return {'fenced'} end
+redis.call('HLEN', heads)
+
+local steps, at = {}, 4
+for k = 3, #KEYS do
+  local kind, after, count, keep = string.match(ARGV[at], '(%S+) (%S+) (%S+) (%S+)')
+  if kind == 'log' then
+    local top = redis.call('XREVRANGE', KEYS[k], '+', '-', 'COUNT', 1)[1]
+    if (top and top[1] or '0-0') ~= after .. '-0' then return {'stray', KEYS[k]} end
+  else
+    -- A key of the wrong type fails here, before anything is written.
+    redis.call((kind == 'set' or kind == 'unset') and 'HLEN' or 'XLEN', KEYS[k])
+  end
+  steps[k] = {kind, tonumber(after), tonumber(count), keep, at}
+  at = at + 1 + 2 * tonumber(count)
+end
+
+redis.call('HSET', state, 'commit', ARGV[2])
+for k = 3, #KEYS do
+  local key, kind, after, count, keep, from = KEYS[k], unpack(steps[k])
+  local n
+  for i = 1, count do
+    local first, second = ARGV[from + 2 * i - 1], ARGV[from + 2 * i]
+    if kind == 'log' then
+      n = string.format('%.0f', after + i)
+      redis.call('XADD', key, n .. '-0', 'type', first, 'data', second)
+    elseif kind == 'relay' then
+      n = string.format('%.0f', after + i)
+      redis.call('XADD', key, '*', 'n', n, 'type', first, 'data', second)
+    elseif kind == 'set' then
+      redis.call('HSET', key, first, second)
+    else
+      redis.call('HDEL', key, first)
+    end
+  end
+  if n then redis.call('HSET', heads, key, n) end
+  if keep ~= '0' then redis.call('XTRIM', key, kind == 'trim' and 'MINID' or 'MAXLEN', keep) end
+end
+return {'ok'}
+"""

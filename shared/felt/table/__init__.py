@@ -1,0 +1,1 @@
+"""Private: seats, readiness, clocks, stacks, views and replay, for any game."""

@@ -1,0 +1,76 @@
+"""A table's three clocks. They live in memory only, so they start afresh after an outage."""
+
+from collections.abc import Iterable, Iterator
+
+from felt.games.events import Event, Moved, Settled, Turn
+from felt.limits import PRESENCE_SECONDS
+from felt.table.commands import Command, EndTurn, Leave, StartRound
+from felt.table.events import Departure, Joined, RoundOpened
+from felt.table.state import TableState
+
+
+class Clocks:
+    def __init__(self, state: TableState, now: float) -> None:
+        self._state = state
+        self._turn_began = now
+        self._ready_began: float | None = None
+        self._active = dict.fromkeys(state.seats, now)
+        self._present = dict(self._active)
+        self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
+        self._timed_out: set[int] = set()
+        self.observe((), now)
+
+    def commanded(self, seat: int, now: float) -> None:
+        self._active[seat] = self._present[seat] = now
+        self._timed_out.discard(seat)
+
+    def heard(self, seat: int, now: float) -> None:
+        """The seat's client is there, though it has asked for nothing."""
+        self._present[seat] = now
+
+    def observe(self, events: Iterable[Event], now: float) -> None:
+        for event in events:
+            match event:
+                case Turn():
+                    self._turn_began = now
+                case Moved() if event.timed_out:
+                    self._timed_out.add(event.seat)
+                case Settled():
+                    self._kept_waiting.add(event.seat)
+                case Joined():
+                    self.commanded(event.seat, now)
+                    self._kept_waiting.add(event.seat)
+                case RoundOpened():
+                    self._active.update(dict.fromkeys(self._kept_waiting - self._timed_out, now))
+                    self._kept_waiting, self._timed_out, self._ready_began = set(), set(), None
+        if not self._enough_are_ready():
+            self._ready_began = None
+        elif self._ready_began is None:
+            self._ready_began = now
+
+    def _enough_are_ready(self) -> bool:
+        state = self._state
+        if state.play is not None:
+            return False
+        ready = state.ready()
+        # Bots never hurry a person.
+        no_one_hurried = any(not o.bot for o in ready) or all(o.bot for o in state.seats.values())
+        return len(ready) >= state.rules.min_players and no_one_hurried
+
+    def next(self) -> tuple[float, Command] | None:
+        """When the first clock runs out, and what happens then."""
+        return min(self._running(), key=lambda clock: clock[0], default=None)
+
+    def _running(self) -> Iterator[tuple[float, Command]]:
+        state, rules = self._state, self._state.rules
+        if state.play is not None:
+            yield self._turn_began + rules.turn_seconds, EndTurn()
+            return
+        if self._ready_began is not None:
+            yield self._ready_began + rules.ready_seconds, StartRound()
+        for seat, occupant in state.seats.items():
+            if occupant.bet is None:
+                deadline = self._active[seat] + rules.idle_seconds
+            else:
+                deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
+            yield deadline, Leave(seat, reason=Departure.IDLE)

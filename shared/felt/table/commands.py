@@ -1,0 +1,62 @@
+"""What can be asked of a table. `id` is the player's command id; the house's own commands have none."""
+
+from dataclasses import dataclass
+
+from felt.games.rules import Rules
+from felt.table.events import Departure
+
+
+@dataclass(frozen=True, slots=True)
+class Sit:
+    name: str
+    sitting: int
+    chips: int
+    bot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    seat: int
+    id: int | None
+    round: int
+    bet: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    seat: int
+    id: int | None
+    turn: int
+    action: str
+
+
+@dataclass(frozen=True, slots=True)
+class Buy:
+    seat: int
+    id: int | None
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    seat: int
+    id: int | None = None
+    reason: Departure = Departure.ASKED
+
+
+@dataclass(frozen=True, slots=True)
+class EndTurn:
+    """The turn clock ran out."""
+
+
+@dataclass(frozen=True, slots=True)
+class StartRound:
+    """The ready clock ran out."""
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeRules:
+    rules: Rules
+
+
+Command = Sit | Ready | Move | Buy | Leave | EndTurn | StartRound | ChangeRules

@@ -1,0 +1,161 @@
+"""Checking a log: the rules, given the logged cards and moves, must produce the logged events."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from pydantic_core import to_json
+
+from felt.cards import Card
+from felt.cards.shoe import OutOfCardsError, StackedShoe
+from felt.errors import FeltError, RefusedError
+from felt.games.events import Dealt, Event, Moved
+from felt.games.registry import game_named
+from felt.limits import FORMAT
+from felt.table.commands import Buy, ChangeRules, Command, EndTurn, Leave, Move, Ready, Sit, StartRound
+from felt.table.events import Bought, CardSource, Joined, Leaving, Left, Readied, RoundOpened, Shuffled
+from felt.table.state import TableState
+from felt.table.table import Table
+from felt.table.views import view
+
+MAX_ROUND_EVENTS = 1_000_000
+
+
+class ReplayError(FeltError):
+    """The log is wrong at `event`."""
+
+    def __init__(self, event: Event, reason: str) -> None:
+        super().__init__(f"event {event.seq} ({event.type}) {reason}")
+        self.event = event
+
+
+class Replay:
+    """Takes one table's events in order, and checks each round once it has them all."""
+
+    def __init__(self) -> None:
+        self.rounds = 0  # played to the end
+        self.was_played = False  # the round that was checked last
+        self._round: list[Event] = []
+        self._seen: Counter[Card] | None = Counter()  # in this shoe; None once its cards may come round again
+
+    def add(self, event: Event) -> Sequence[Event]:
+        """Returns the round that this event ends, checked, or nothing."""
+        if not self._round:
+            _opening(event)
+        elif event.seq != self._round[-1].seq + 1:
+            raise ReplayError(
+                event, f"follows event {self._round[-1].seq}: events are missing or out of order"
+            )
+        elif isinstance(event, RoundOpened):
+            done, self._round = self._round, [_opening(event)]
+            self._check([*done, event], is_head=False)
+            return done
+        elif len(self._round) == MAX_ROUND_EVENTS:
+            raise ReplayError(event, f"makes a round of more than {MAX_ROUND_EVENTS:,} events")
+        self._round.append(event)
+        return ()
+
+    def finish(self, *, is_head: bool) -> Sequence[Event]:
+        """Returns the last round, checked. It may be unfinished only if it is the table's newest."""
+        if self._round:
+            self._check(self._round, is_head=is_head)
+        return self._round
+
+    def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
+        opened, last = _opening(events[0]), events[-1]
+        table = Table(opened, StackedShoe(game_named(opened.game).dealing_order(events)))
+        decks = table.state.rules.shoe_plan()[0]
+        expected = deque(table.begin())
+        for index, logged in enumerate(events[1:], 1):
+            if not expected:
+                # A shoe that runs out is refilled just before the event that needed the card.
+                cause = next((e for e in events[index : index + 3] if not isinstance(e, Shuffled)), None)
+                if cause is None:
+                    raise _cut_short(last)
+                expected.extend(_cause(table, cause, last))
+            _compare(logged, expected.popleft())
+            self._count_cards(logged, decks)
+        closed = isinstance(last, RoundOpened) and last is not opened
+        over = closed or (bool(expected) and isinstance(expected[0], RoundOpened))
+        if not over and (expected or not is_head):
+            raise _cut_short(last)
+        self.was_played = over and any(isinstance(event, Dealt) for event in events)
+        self.rounds += self.was_played
+
+    def _count_cards(self, event: Event, decks: int) -> None:
+        if isinstance(event, Shuffled):
+            self._seen = Counter() if event.source is CardSource.NEW_SHOE else None
+        elif self._seen is not None:
+            for card in event._drawn():
+                self._seen[card] += card is not Card.HIDDEN
+                if self._seen[card] > decks:
+                    raise ReplayError(event, f"deals {card} more often than {decks} deck(s) hold it")
+
+
+def _opening(event: Event) -> RoundOpened:
+    if not isinstance(event, RoundOpened):
+        raise ReplayError(event, "comes first, but a log starts with round_opened: its beginning is missing")
+    start = event.start
+    if start is None:
+        raise ReplayError(event, "has no 'start', so it is not from a table's log; use felt export")
+    if start.format > FORMAT:
+        raise ReplayError(
+            event, f"is in format {start.format}, newer than this Felt's {FORMAT}; upgrade Felt"
+        )
+    seats = {seated.seat for seated in event.seats if 0 <= seated.seat < start.rules.seats}
+    if not len(seats) == len(event.seats) == len(start.sittings) == len(start.ids):
+        raise ReplayError(event, "lists seats that do not agree with its 'start'")
+    if event.game != start.rules.game or not 0 <= start.shoe_position <= start.shoe_size:
+        raise ReplayError(event, "has a 'start' that no table can have")
+    return event
+
+
+def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
+    """Run the command that the logged event records."""
+    try:
+        return table.handle(_command(logged, table.state), logged.at)
+    except RefusedError as refusal:
+        raise ReplayError(logged, f"breaks the rules: {refusal.message.rstrip('.')}") from None
+    except OutOfCardsError:
+        if isinstance(last, RoundOpened):
+            raise ReplayError(logged, "leads the rules to a card that the round does not have") from None
+        raise _cut_short(last) from None
+
+
+def _command(event: Event, state: TableState) -> Command:
+    match event:
+        case Moved() if event.timed_out:
+            return EndTurn()
+        case Moved():
+            return Move(event.seat, event.id, state.turn.seq if state.turn else 0, event.action)
+        case Readied():
+            return Ready(event.seat, event.id, event.round, event.bet)
+        case Joined():
+            return Sit(event.name, event.sitting, event.chips, event.bot)
+        case Bought():
+            return Buy(event.seat, event.id, event.amount)
+        case Left() | Leaving():
+            return Leave(event.seat, event.id, event.reason)
+        case Dealt():
+            return StartRound()
+        case RoundOpened() if event.start:
+            return ChangeRules(event.start.rules)
+    raise ReplayError(event, "has no cause: the rules are waiting for a player here")
+
+
+def _compare(logged: Event, expected: Event) -> None:
+    if logged.__dict__ == expected.__dict__:
+        return
+    if logged.type != expected.type:
+        raise ReplayError(logged, f"stands where the rules give a '{expected.type}' event")
+    for field, value in logged.__dict__.items():
+        right = getattr(expected, field)
+        if value not in (right, getattr(view(expected, None), field)):
+            raise ReplayError(logged, f"has {field} {_json(value)}, but the rules give {_json(right)}")
+
+
+def _json(value: object) -> str:
+    return to_json(value, exclude_none=True).decode()
+
+
+def _cut_short(last: Event) -> ReplayError:
+    return ReplayError(last, f"is the last, but round {last.round} is not over: the log is cut short")

@@ -1,0 +1,128 @@
+"""A table's state, as a fold of the current round's events."""
+
+from dataclasses import dataclass
+
+from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
+from felt.games.game import Entrant, Round
+from felt.games.registry import game_named
+from felt.games.rules import Rules
+from felt.table.events import (
+    Bought,
+    CardSource,
+    Departure,
+    Joined,
+    Leaving,
+    Left,
+    Readied,
+    RoundOpened,
+    RoundStart,
+    Seated,
+    Shuffled,
+)
+
+
+@dataclass(slots=True)
+class Occupant:
+    """`chips` changes only by buying and settling: a bet stays in it until the round's result."""
+
+    seat: int
+    name: str
+    sitting: int
+    chips: int
+    bot: bool
+    last_id: int = 0
+    bet: int | None = None  # None until ready
+    leaving: Departure | None = None
+
+
+class TableState:
+    def __init__(self, opened: RoundOpened) -> None:
+        self._open(opened)
+
+    def _open(self, event: RoundOpened) -> None:
+        start = event.start
+        assert start is not None, "a table is built from the log, not from datagrams"
+        self.name, self.rules_name, self.rules = start.table, event.rules, start.rules
+        self.game = game_named(start.rules.game)
+        self.round, self.seq, self.opened_seq = event.round, event.seq, event.seq
+        self.seats = {
+            s.seat: Occupant(s.seat, s.name, sitting, s.chips, s.bot, last_id)
+            for s, sitting, last_id in zip(event.seats, start.sittings, start.ids, strict=True)
+        }
+        self.shoe, self.shoe_size, self.shoe_position = start.shoe, start.shoe_size, start.shoe_position
+        self.discards = start.shoe_position
+        self.play: Round | None = None  # None until the deal
+        self.turn: Turn | None = None
+
+    def evolve(self, event: Event) -> None:
+        self.seq = event.seq
+        if isinstance(event, SeatEvent) and event.id is not None:
+            self.seats[event.seat].last_id = event.id
+        match event:
+            case RoundOpened():
+                self._open(event)
+            case Joined():
+                self.seats[event.seat] = Occupant(
+                    event.seat, event.name, event.sitting, event.chips, event.bot
+                )
+            case Readied():
+                self.seats[event.seat].bet = event.bet
+            case Bought():
+                self.seats[event.seat].chips = event.chips
+            case Leaving():
+                self.seats[event.seat].leaving = event.reason
+            case Left():
+                del self.seats[event.seat]
+            case Shuffled() if event.source is CardSource.NEW_SHOE:
+                self.shoe, self.shoe_size, self.shoe_position, self.discards = event.shoe, event.cards, 0, 0
+            case Shuffled():
+                self.shoe_size, self.discards = self.shoe_size + event.cards, 0
+            case _:
+                self._evolve_game(event)
+
+    def _evolve_game(self, event: Event) -> None:
+        match event:
+            case Turn():
+                self.turn = event
+            case Moved():
+                self.turn = None
+            case Settled():
+                self.seats[event.seat].chips = event.chips
+            case Dealt():
+                self.play = self.new_play()
+        assert self.play is not None
+        self.play.evolve(event)
+        self.shoe_position += len(event._drawn())
+
+    def new_play(self) -> Round:
+        seated = (self.seats[seat] for seat in sorted(self.seats))
+        entrants = [Entrant(o.seat, o.name, o.sitting, o.chips, o.bet) for o in seated if o.bet is not None]
+        return self.game.start(self.rules, entrants)
+
+    def next_round(self, rules: Rules) -> RoundOpened:
+        seated = [self.seats[seat] for seat in sorted(self.seats)]
+        same_shoe = rules is self.rules
+        return RoundOpened(
+            game=rules.game,
+            rules=self.rules_name,
+            seats=tuple(Seated(seat=o.seat, name=o.name, chips=o.chips, bot=o.bot) for o in seated),
+            start=RoundStart(
+                table=self.name,
+                rules=rules,
+                sittings=tuple(o.sitting for o in seated),
+                ids=tuple(o.last_id for o in seated),
+                shoe=self.shoe,
+                shoe_size=self.shoe_size if same_shoe else 0,
+                shoe_position=self.shoe_position if same_shoe else 0,
+            ),
+        )
+
+    def is_playing(self, occupant: Occupant) -> bool:
+        return self.play is not None and occupant.bet is not None
+
+    def ready(self) -> list[Occupant]:
+        return [occupant for occupant in self.seats.values() if occupant.bet is not None]
+
+    @property
+    def free_seats(self) -> int:
+        return self.rules.seats - len(self.seats)

@@ -1,0 +1,76 @@
+"""A table's events as sentences."""
+
+from felt.games.events import Event, Turn
+from felt.games.registry import GAMES
+from felt.table.events import (
+    Bought,
+    CardSource,
+    Departure,
+    Joined,
+    Leaving,
+    Left,
+    Readied,
+    RoundOpened,
+    Shuffled,
+)
+
+_DEPARTURES = {
+    Departure.ASKED: "leaves",
+    Departure.IDLE: "has been idle too long, and leaves",
+    Departure.MADE_ROOM: "makes room for a person, and leaves",
+}
+
+
+class Narrator:
+    """Follows one table, to know who sits where. Its sentences hold players' names, which are plain text."""
+
+    def __init__(self, game: str, *, turns: bool = False) -> None:
+        self._game = GAMES.get(game)
+        self._turns = turns
+        self._names: dict[int, str] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._names.values())
+
+    def who(self, seat: int) -> str:
+        return self._names.get(seat, f"Seat {seat}")
+
+    def tell(self, event: Event) -> list[str]:
+        match event:
+            case RoundOpened():
+                self._names = {seated.seat: seated.name for seated in event.seats}
+                seats = ", ".join(f"{_label(s.name, s.bot)} {s.chips:,}" for s in event.seats)
+                return [f"Round {event.round}: {seats or 'the table is empty'}."]
+            case Joined():
+                self._names[event.seat] = event.name
+                return [
+                    f"{_label(event.name, event.bot)} takes seat {event.seat} with {event.chips:,} chips."
+                ]
+            case Readied():
+                return [f"{self.who(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
+            case Bought():
+                return [f"{self.who(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
+            case Leaving():
+                return [f"{self.who(event.seat)} will leave after this round."]
+            case Left():
+                return [f"{event.name} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
+            case Shuffled():
+                return [_shuffle(event)]
+            case Turn() if not self._turns:
+                return []
+        return self._game.tell(event, self.who) if self._game else []
+
+
+def _label(name: str, bot: bool) -> str:
+    return f"{name} (bot)" if bot else name
+
+
+def _shuffle(event: Shuffled) -> str:
+    match event.source:
+        case CardSource.NEW_SHOE:
+            return f"The dealer starts a new shoe of {event.cards} cards."
+        case CardSource.DISCARDS:
+            return f"The shoe is empty: the dealer shuffles the {event.cards} discards."
+        case CardSource.FRESH_DECK:
+            return "The shoe is empty: the dealer opens a fresh deck."
