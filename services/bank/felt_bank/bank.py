@@ -1,0 +1,258 @@
+"""The bank's decisions: who may sit with how much, and what the dealer's events do to the books."""
+
+from math import inf
+from typing import Any
+
+from felt.errors import Code, RefusedError, shown
+from felt.games.events import Event, Settled
+from felt.limits import MAX_QUEUED, OPENING_CHIPS
+from felt.streams import keys
+from felt.streams.messages import (
+    BankRequest,
+    BuyCredit,
+    BuyRequest,
+    Credit,
+    FeedEntry,
+    JoinRequest,
+    OpeningAnswer,
+    Refusal,
+    ResumeCredit,
+    SitCredit,
+    Terms,
+    encode,
+)
+from felt.streams.service import Moment
+from felt.streams.store import Batch, Kind
+from felt.table.events import Bought, Joined, Left
+from felt_bank.books import Account, Books, Sitting
+from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
+
+_MONEY_EVENTS: dict[str, type[Event]] = {"joined": Joined, "bought": Bought, "settled": Settled, "left": Left}
+
+
+def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
+    """What a table's event does to the ledger. `name` is the player whose sitting it is."""
+    match event:
+        case Joined():
+            movement, source, target, chips = (
+                Movement.POSTED,
+                hold(event.sitting, 0),
+                stack(event.sitting),
+                event.chips,
+            )
+        case Bought():
+            source = hold(event.sitting, event.id or 0)
+            movement, target, chips = Movement.POSTED, stack(event.sitting), event.amount
+        case Settled() if event.net:
+            movement, source, target, chips = Movement.SETTLED, HOUSE, stack(event.sitting), event.net
+        case Left():
+            movement, source, target, chips = Movement.LEFT, stack(event.sitting), purse(name), event.chips
+        case _:
+            return None
+    return LedgerEntry(
+        type=movement,
+        at=event.at,
+        name=name,
+        postings={source: -chips, target: chips},
+        sitting=event.sitting,
+        id=event.id if isinstance(event, Bought) else None,
+        table=table,
+        round=event.round,
+        seq=event.seq,
+    )
+
+
+class Bank:
+    def __init__(self, books: Books, *, refill: bool) -> None:
+        self._books, self._refill = books, refill
+        self._entries: list[LedgerEntry] = []
+        self._credits: list[Credit] = []
+        self._answers: list[OpeningAnswer] = []
+        self._at = 0
+
+    def handle(self, message: FeedEntry | BankRequest, now: Moment) -> None:
+        self._at = now.at
+        match message:
+            case FeedEntry():
+                self._follow(message)
+            case JoinRequest():
+                try:
+                    self._credits.append(self._join(message))
+                except RefusedError as error:
+                    self._answers.append(
+                        OpeningAnswer(link=message.link, xid=message.xid, refusal=Refusal.of(error))
+                    )
+            case BuyRequest():
+                credit = BuyCredit(link=message.link, sitting=message.sitting, id=message.id)
+                try:
+                    self._credits.append(credit.model_copy(update={"chips": self._buy(message)}))
+                except RefusedError as error:
+                    self._credits.append(credit.model_copy(update={"refusal": Refusal.of(error)}))
+
+    def tick(self, now: Moment) -> None:
+        """The bank has no clocks: a hold ends only by the dealer's logged answer."""
+
+    def due(self) -> float:
+        return inf
+
+    def flush(self, batch: Batch) -> int:
+        for entry in self._entries:
+            batch.append(keys.LEDGER, Kind.LOG, entry.type, encode(entry))
+        for credit in self._credits:
+            batch.append(keys.CREDITS, Kind.RELAY, credit.kind, encode(credit))
+        for answer in self._answers:
+            batch.append(keys.ANSWERS, Kind.RELAY, answer.kind, encode(answer), keep=MAX_QUEUED)
+        credits = len(self._credits)
+        self._entries, self._credits, self._answers = [], [], []
+        return credits
+
+    def _join(self, request: JoinRequest) -> Credit:
+        account = self._books.account(request.name)
+        if account and account.key_hash != request.key_hash:
+            raise RefusedError(
+                Code.BAD_KEY, f"The name {account.name} belongs to another key; choose another name."
+            )
+        sitting = account.sitting if account else None
+        earlier = account.joins.get(request.xid) if account else None
+        if isinstance(earlier, Refusal):
+            raise RefusedError(earlier.code, earlier.message)
+        if sitting and earlier in (None, sitting.number):
+            return ResumeCredit(
+                link=request.link,
+                xid=request.xid,
+                sitting=sitting.number,
+                resumed=request.xid != sitting.xid,
+                only_resume=request.resume,
+            )
+        if earlier or request.resume:
+            raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
+        return self._begin_sitting(request, account)
+
+    def _begin_sitting(self, request: JoinRequest, account: Account | None) -> Credit:
+        if request.terms is None:
+            raise RefusedError(
+                Code.NO_SUCH_TABLE, f"This room has no {shown(request.table or request.rules)}."
+            )
+        name, funds = (account.name, self._books.purse(account)) if account else (request.name, OPENING_CHIPS)
+        refill = self._refill_for(funds, request.terms)
+        chips = _buy_in(request.buy_in, funds + refill, request.terms)
+        if account is None:
+            self._move(Movement.OPENED, name, MINT, purse(name), OPENING_CHIPS, key_hash=request.key_hash)
+        if refill:
+            self._move(Movement.REFILLED, name, MINT, purse(name), refill)
+        number = self._books.last_sitting + 1
+        self._move(
+            Movement.RESERVED, name, purse(name), hold(number, 0), chips, sitting=number, xid=request.xid
+        )
+        return SitCredit(
+            link=request.link,
+            xid=request.xid,
+            name=name,
+            sitting=number,
+            chips=chips,
+            rules=request.rules,
+            table=request.table,
+            bot=request.bot,
+        )
+
+    def _buy(self, request: BuyRequest) -> int:
+        sitting = self._books.sittings.get(request.sitting)
+        if sitting is None or sitting.over:
+            raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
+        if request.id <= sitting.last_buy:
+            raise RefusedError(Code.STALE, "That purchase has been handled.")
+        if sitting.holds:
+            raise RefusedError(Code.BUSY, "Chips are on their way to you already.")
+        name, funds = sitting.account.name, self._books.purse(sitting.account)
+        at_table = self._books.at_table(sitting.account)
+        refill = self._refill_for(funds + at_table, request.terms)
+        chips = _purchase(request, funds, refill, at_table)
+        if refill:
+            self._move(Movement.REFILLED, name, MINT, purse(name), refill)
+        target = hold(sitting.number, request.id)
+        self._move(Movement.RESERVED, name, purse(name), target, chips, sitting=sitting.number, id=request.id)
+        return chips
+
+    def _refill_for(self, worth: int, terms: Terms) -> int:
+        return OPENING_CHIPS - worth if self._refill and worth < terms.least <= OPENING_CHIPS else 0
+
+    def _follow(self, commit: FeedEntry) -> None:
+        for answer in commit.answers:
+            if isinstance(answer, OpeningAnswer) and answer.welcome and answer.welcome.resumed:
+                self._note_resume(self._books.sittings[answer.welcome.sitting or 0], answer.xid)
+        for log in commit.logs:
+            for fields in log.events:
+                if fields["type"] in _MONEY_EVENTS:
+                    name = self._books.sittings[fields["sitting"]].account.name
+                    if entry := entry_for(
+                        _MONEY_EVENTS[fields["type"]].model_validate(fields), log.table, name
+                    ):
+                        self._post(entry)
+        for void in commit.voids:
+            sitting = self._books.sittings[void.sitting]
+            name, source, chips = (
+                sitting.account.name,
+                hold(void.sitting, void.id),
+                self._books.held(sitting, void.id),
+            )
+            self._move(
+                Movement.VOIDED,
+                name,
+                source,
+                purse(name),
+                chips,
+                sitting=void.sitting,
+                id=void.id or None,
+                refusal=void.refusal,
+            )
+
+    def _note_resume(self, sitting: Sitting, xid: str) -> None:
+        name = sitting.account.name
+        if xid not in sitting.account.joins:
+            self._post(
+                LedgerEntry(
+                    type=Movement.RESUMED,
+                    at=self._at,
+                    name=name,
+                    postings={},
+                    sitting=sitting.number,
+                    xid=xid,
+                )
+            )
+
+    def _move(
+        self, movement: Movement, name: str, source: str, target: str, chips: int, **facts: Any
+    ) -> None:
+        self._post(
+            LedgerEntry(
+                type=movement, at=self._at, name=name, postings={source: -chips, target: chips}, **facts
+            )
+        )
+
+    def _post(self, entry: LedgerEntry) -> None:
+        self._books.apply(entry)
+        self._entries.append(entry)
+
+
+def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:
+    chips = min(funds, terms.most or funds) if asked is None else asked
+    if asked is not None and not terms.least <= asked <= (terms.most or asked):
+        span = f"{terms.least} to {terms.most}" if terms.most else f"at least {terms.least}"
+        raise RefusedError(Code.BAD_AMOUNT, f"Sit down with {span} chips.")
+    if max(chips, terms.least) > funds:
+        raise RefusedError(
+            Code.NO_FUNDS, f"That takes {max(chips, terms.least)} chips, and you have {funds}."
+        )
+    return chips
+
+
+def _purchase(request: BuyRequest, funds: int, refill: int, at_table: int) -> int:
+    if request.chips == 0:
+        raise RefusedError(Code.BAD_AMOUNT, "Buy at least one chip.")
+    available, most = funds + refill, request.terms.most
+    chips = request.chips or (min(available, most - at_table) if most else available)
+    if refill and chips <= OPENING_CHIPS:
+        chips = min(chips, available)  # one with 5 chips left who asks for 1,000 means "back to 1,000"
+    if not 0 < chips <= available:
+        raise RefusedError(Code.NO_FUNDS, f"You have {funds} chips in the bank.")
+    return chips

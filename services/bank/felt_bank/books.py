@@ -1,0 +1,131 @@
+"""Balances, accounts and sittings, as a fold of the ledger."""
+
+from dataclasses import dataclass, field
+
+from felt.errors import Code, FeltError
+from felt.limits import REMEMBERED_XIDS
+from felt.names import fold_name
+from felt.streams.messages import Refusal
+from felt.streams.store import Store, StoreDamagedError
+from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, read_ledger, stack
+
+
+class BooksError(FeltError):
+    """An entry would break the books."""
+
+
+@dataclass
+class Account:
+    name: str
+    key_hash: str
+    sitting: "Sitting | None" = None
+    joins: dict[str, int | Refusal] = field(default_factory=dict)  # by xid: its sitting, or why it got none
+
+
+@dataclass
+class Sitting:
+    """One stay at one table, pending or seated."""
+
+    number: int
+    account: Account
+    xid: str
+    holds: set[int] = field(default_factory=set)
+    last_buy: int = 0
+    over: bool = False  # its seat is gone, and it is kept only until its holds are voided
+
+
+class Books:
+    def __init__(self) -> None:
+        self.accounts: dict[str, Account] = {}
+        self.sittings: dict[int, Sitting] = {}
+        self.last_sitting = 0
+        self._balances: dict[str, int] = {}
+
+    def balance(self, account: str) -> int:
+        return self._balances.get(account, 0)
+
+    def account(self, name: str) -> Account | None:
+        return self.accounts.get(fold_name(name))
+
+    def at_table(self, account: Account) -> int:
+        """A player's stack, with the chips on their way to it."""
+        if (sitting := account.sitting) is None:
+            return 0
+        return self.balance(stack(sitting.number)) + sum(self.held(sitting, i) for i in sitting.holds)
+
+    def held(self, sitting: Sitting, command_id: int) -> int:
+        return self.balance(hold(sitting.number, command_id))
+
+    def purse(self, account: Account) -> int:
+        return self.balance(purse(account.name))
+
+    def apply(self, entry: LedgerEntry) -> None:
+        if sum(entry.postings.values()):
+            raise BooksError("its postings do not balance")
+        for account, amount in entry.postings.items():
+            if (balance := self._balances.pop(account, 0) + amount) < 0 and account not in (MINT, HOUSE):
+                raise BooksError(f"it takes {account} to {balance}")
+            if balance:
+                self._balances[account] = balance
+        match entry.type:
+            case Movement.OPENED:
+                if self.account(entry.name):
+                    raise BooksError(f"{entry.name} has an account already")
+                self.accounts[fold_name(entry.name)] = Account(entry.name, entry.key_hash or "")
+            case Movement.RESERVED if not entry.id:
+                self._begin(entry)
+            case Movement.REFILLED | Movement.SETTLED:
+                pass
+            case _ if entry.sitting in self.sittings:
+                self._follow(entry, self.sittings[entry.sitting])
+            case _:
+                raise BooksError(f"sitting {entry.sitting} is not open")
+
+    def _begin(self, entry: LedgerEntry) -> None:
+        account = self.account(entry.name)
+        if account is None or account.sitting or entry.sitting != self.last_sitting + 1:
+            raise BooksError(f"{entry.name} cannot begin sitting {entry.sitting}")
+        self.last_sitting += 1
+        account.sitting = Sitting(self.last_sitting, account, entry.xid or "", holds={0})
+        self.sittings[self.last_sitting] = account.sitting
+        _remember(account, account.sitting.xid, self.last_sitting)
+
+    def _follow(self, entry: LedgerEntry, sitting: Sitting) -> None:
+        account, command_id = sitting.account, entry.id or 0
+        match entry.type:
+            case Movement.RESERVED:
+                sitting.holds.add(command_id)
+            case Movement.POSTED:
+                sitting.holds.discard(command_id)
+                sitting.last_buy = max(sitting.last_buy, command_id)
+            case Movement.VOIDED:
+                sitting.holds.discard(command_id)
+                if not command_id:
+                    sitting.over, account.sitting = True, None
+                    account.joins.pop(sitting.xid, None)
+                    if entry.refusal and entry.refusal.code != Code.BUSY:
+                        _remember(account, sitting.xid, entry.refusal)
+            case Movement.RESUMED:
+                _remember(account, entry.xid or "", sitting.number)
+            case Movement.LEFT:
+                if left_behind := self.balance(stack(sitting.number)):
+                    raise BooksError(f"it leaves {left_behind} chips in sitting {sitting.number}")
+                sitting.over, account.sitting = True, None
+        if sitting.over and not sitting.holds:
+            del self.sittings[sitting.number]
+
+
+def _remember(account: Account, xid: str, outcome: int | Refusal) -> None:
+    account.joins[xid] = outcome
+    if len(account.joins) > REMEMBERED_XIDS:
+        del account.joins[next(iter(account.joins))]
+
+
+async def read_books(store: Store, head: int) -> Books:
+    books = Books()
+    async for number, entry in read_ledger(store, head):
+        try:
+            books.apply(entry)
+        except BooksError as error:
+            raise StoreDamagedError(f"Ledger entry {number} is wrong: {error}.") from None
+    return books

@@ -1,0 +1,63 @@
+"""The ledger's entries. Each one's postings sum to zero."""
+
+from collections.abc import AsyncIterator
+from enum import StrEnum
+
+from pydantic import BaseModel, ValidationError
+
+from felt.errors import first_fault
+from felt.streams import keys
+from felt.streams.messages import Refusal
+from felt.streams.store import Store, StoreDamagedError, read_log
+
+MINT, HOUSE = "mint", "house"  # the only accounts that may go below zero
+
+
+def purse(name: str) -> str:
+    """A player's chips away from any table."""
+    return f"player:{name}"
+
+
+def hold(sitting: int, command_id: int) -> str:
+    """Chips on their way to a table. A buy-in has the command id 0."""
+    return f"held:{sitting}:{command_id}"
+
+
+def stack(sitting: int) -> str:
+    return f"seat:{sitting}"
+
+
+class Movement(StrEnum):
+    OPENED = "opened"  # mint to purse
+    REFILLED = "refilled"  # mint to purse
+    RESERVED = "reserved"  # purse to hold
+    POSTED = "posted"  # hold to stack
+    VOIDED = "voided"  # hold to purse
+    SETTLED = "settled"  # between house and stack
+    LEFT = "left"  # stack to purse
+    RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
+
+
+class LedgerEntry(BaseModel, frozen=True):
+    """`table`, `round` and `seq` name the table's event that this entry posts, where there is one."""
+
+    type: Movement
+    at: int
+    name: str
+    postings: dict[str, int]
+    sitting: int | None = None
+    id: int | None = None
+    table: str | None = None
+    round: int | None = None
+    seq: int | None = None
+    xid: str | None = None
+    key_hash: str | None = None
+    refusal: Refusal | None = None
+
+
+async def read_ledger(store: Store, head: int) -> AsyncIterator[tuple[int, LedgerEntry]]:
+    async for number, entry in read_log(store, keys.LEDGER, 1, head):
+        try:
+            yield number, LedgerEntry.model_validate_json(entry.data)
+        except ValidationError as error:
+            raise StoreDamagedError(f"Ledger entry {number} cannot be read ({first_fault(error)}).") from None

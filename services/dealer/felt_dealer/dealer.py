@@ -1,0 +1,175 @@
+"""Answering players: each command takes effect once, and each answer is final."""
+
+from felt.errors import Code, RefusedError, shown
+from felt.protocol.replies import Welcome
+from felt.protocol.requests import Order
+from felt.streams.messages import (
+    BuyCredit,
+    CommandAnswer,
+    Credit,
+    DealerCommand,
+    OpeningAnswer,
+    PlayCommand,
+    Presence,
+    Refusal,
+    ResumeCredit,
+    SitCredit,
+    Void,
+    WatchCommand,
+)
+from felt.streams.service import Moment
+from felt.streams.store import Batch
+from felt.table.commands import Buy, Command, Leave, Move, Ready, Sit
+from felt.table.state import Occupant, TableState
+from felt_dealer.floor import Floor
+from felt_dealer.output import Output, Visit
+
+_NOT_SEATED = Refusal(code=Code.NOT_SEATED, message="You no longer have a seat.")
+_STALE = Refusal(code=Code.STALE, message="A later command has been handled.")
+_REPLACED = Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
+_SETTLING = Refusal(code=Code.BUSY, message="The bank is still closing your last sitting.")
+
+
+class Dealer:
+    def __init__(self, floor: Floor) -> None:
+        self._floor = floor
+
+    def handle(self, message: Credit | DealerCommand, now: Moment) -> None:
+        match message:
+            case PlayCommand():
+                self._play(message, now)
+            case Presence():
+                if found := self._floor.find(message.sitting):
+                    found[0].clocks.heard(found[1].seat, now.clock)
+            case SitCredit():
+                self._sit(message, now)
+            case ResumeCredit():
+                self._resume(message, now)
+            case BuyCredit():
+                self._buy(message, now)
+            case WatchCommand():
+                self._watch(message)
+
+    def tick(self, now: Moment) -> None:
+        self._floor.tick(now)
+
+    def due(self) -> float:
+        return 0 if self._floor.output.menu else self._floor.due()
+
+    def flush(self, batch: Batch) -> int:
+        output, self._floor.output = self._floor.output, Output()
+        return output.write(batch)
+
+    def _sit(self, credit: SitCredit, now: Moment) -> None:
+        assert self._floor.find(credit.sitting) is None
+        try:
+            self._floor.seat(
+                Sit(credit.name, credit.sitting, credit.chips, credit.bot), credit.rules, credit.table, now
+            )
+        except RefusedError as error:
+            refusal = Refusal.of(error)
+            self._floor.output.voids.append(Void(sitting=credit.sitting, id=0, refusal=refusal))
+            self._answer_opening(credit, refusal)
+        else:
+            self._admit(credit, now, resumed=False)
+
+    def _resume(self, credit: ResumeCredit, now: Moment) -> None:
+        if self._floor.find(credit.sitting):
+            self._admit(credit, now, resumed=credit.resumed)
+        else:
+            self._answer_opening(credit, _NOT_SEATED if credit.only_resume else _SETTLING)
+
+    def _admit(self, credit: SitCredit | ResumeCredit, now: Moment, *, resumed: bool) -> None:
+        found, visit = self._floor.find(credit.sitting), self._floor.visits.get(credit.sitting)
+        assert found is not None
+        live, occupant = found
+        if visit is None or (visit.link, visit.xid) != (credit.link, credit.xid):
+            # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
+            self._floor.remember(credit.sitting, Visit(link=credit.link, xid=credit.xid))
+        live.clocks.commanded(occupant.seat, now.clock)
+        self._answer_opening(credit, _welcome(live.table.state, occupant, resumed=resumed))
+
+    def _watch(self, command: WatchCommand) -> None:
+        if live := self._floor.tables.get(command.table):
+            self._answer_opening(command, _welcome(live.table.state, None, resumed=False))
+        else:
+            refusal = Refusal(code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}.")
+            self._answer_opening(command, refusal)
+
+    def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:
+        welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
+        self._floor.output.answers.append(
+            OpeningAnswer(link=to.link, xid=to.xid, welcome=welcome, refusal=refusal)
+        )
+
+    def _play(self, command: PlayCommand, now: Moment) -> None:
+        assert command.order.op != "buy", "chips come only from the bank"
+        _, refusal = self._once(command, command.order, None, now)
+        if command.order.op == "leave" and refusal is _NOT_SEATED:
+            refusal = None  # a resend: the seat is gone, as was asked
+        self._answer_command(command, command.order.id, refusal)
+
+    def _buy(self, credit: BuyCredit, now: Moment) -> None:
+        applied, refusal = self._once(
+            credit, Order(op="buy", id=credit.id, chips=credit.chips), credit.refusal, now
+        )
+        if not applied and credit.refusal is None:
+            self._floor.output.voids.append(
+                Void(sitting=credit.sitting, id=credit.id, refusal=refusal or _STALE)
+            )
+        self._answer_command(credit, credit.id, refusal)
+
+    def _answer_command(self, to: PlayCommand | BuyCredit, command_id: int, refusal: Refusal | None) -> None:
+        self._floor.output.answers.append(
+            CommandAnswer(link=to.link, sitting=to.sitting, id=command_id, refusal=refusal)
+        )
+
+    def _once(
+        self, sender: PlayCommand | BuyCredit, order: Order, refusal: Refusal | None, now: Moment
+    ) -> tuple[bool, Refusal | None]:
+        """Apply an order unless its id has had an answer. Returns whether it was, and the answer."""
+        if not (found := self._floor.find(sender.sitting)):
+            return False, _NOT_SEATED
+        (live, occupant), visit = found, self._floor.visits[sender.sitting]
+        if visit.link != sender.link:
+            return False, _REPLACED
+        if order.id <= max(occupant.last_id, visit.refused_id):
+            return False, _earlier_answer(order.id, occupant, visit)
+        live.clocks.commanded(occupant.seat, now.clock)
+        if refusal is None:
+            try:
+                self._floor.play(live, _command(order, occupant.seat), now)
+            except RefusedError as error:
+                refusal = Refusal.of(error)
+            else:
+                return True, None
+        if refusal.code != Code.BUSY:
+            self._floor.remember(
+                sender.sitting, visit.model_copy(update={"refused_id": order.id, "refusal": refusal})
+            )
+        return False, refusal
+
+
+def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusal | None:
+    if command_id == occupant.last_id > 0:
+        return None
+    return visit.refusal if visit.refusal and command_id == visit.refused_id else _STALE
+
+
+def _command(order: Order, seat: int) -> Command:
+    match order.op:
+        case "ready":
+            return Ready(seat, order.id, order.round or 0, order.bet)
+        case "leave":
+            return Leave(seat, order.id)
+        case "buy":
+            return Buy(seat, order.id, order.chips or 0)
+    return Move(seat, order.id, order.turn or 0, order.op)
+
+
+def _welcome(state: TableState, occupant: Occupant | None, *, resumed: bool) -> Welcome:
+    place = Welcome(table=state.name, after=state.opened_seq - 1, head=state.seq, rule_set=state.rules)
+    if occupant is None:
+        return place
+    own = {"seat": occupant.seat, "name": occupant.name, "sitting": occupant.sitting}
+    return place.model_copy(update={**own, "next_id": occupant.last_id + 1, "resumed": resumed})

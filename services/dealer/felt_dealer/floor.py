@@ -1,0 +1,166 @@
+"""All the tables: opening them, finding a seat, running their clocks, and recording what they do."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+from random import Random
+
+from felt.cards.shoe import ShuffledShoe
+from felt.errors import Code, RefusedError, shown
+from felt.games.events import Event
+from felt.protocol.replies import listing_of
+from felt.streams.service import Moment
+from felt.table.clocks import Clocks
+from felt.table.commands import ChangeRules, Command, Leave, Sit
+from felt.table.events import Departure, Joined, Left, RoundOpened, Shuffled
+from felt.table.menu import Menu, table_order
+from felt.table.state import Occupant
+from felt.table.table import Table, check_buy_in, first_round
+from felt_dealer.output import Output, VaultEntry, Visit
+
+
+@dataclass
+class LiveTable:
+    table: Table
+    shoe: ShuffledShoe
+    clocks: Clocks
+    alarm: float = inf  # no later than its first clock runs out
+
+
+class Floor:
+    def __init__(self, menu: Menu, chance: Random) -> None:
+        self.output = Output()
+        self.tables: dict[str, LiveTable] = {}
+        self.visits: dict[int, Visit] = {}
+        self._menu, self._chance = menu, chance
+        self._sittings: dict[int, tuple[LiveTable, int]] = {}
+        self._opened: Counter[str] = Counter()  # tables, by rules
+        self._with_room: defaultdict[str, set[str]] = defaultdict(set)  # or with bots to make some, by rules
+        self._alarms: list[tuple[float, str]] = []
+
+    def add(self, table: Table, shoe: ShuffledShoe, now: Moment) -> LiveTable:
+        state = table.state
+        live = self.tables[state.name] = LiveTable(table, shoe, Clocks(state, now.clock))
+        self._opened[state.rules_name] += 1
+        self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
+        self._note_room(live)
+        self._set_alarm(live)
+        return live
+
+    def publish_menu(self, now: Moment) -> None:
+        """Bring the tables in line with the settings: each rule set has one, and each plays the new rules."""
+        self.output.menu = self._menu
+        for live in self.tables.values():
+            self._adopt_rules(live, now)
+        for name in self._menu.rules:
+            if not self._opened[name]:
+                self._open(name, now)
+
+    def find(self, sitting: int) -> tuple[LiveTable, Occupant] | None:
+        if sitting not in self._sittings:
+            return None
+        live, seat = self._sittings[sitting]
+        return live, live.table.state.seats[seat]
+
+    def remember(self, sitting: int, visit: Visit) -> None:
+        self.visits[sitting] = self.output.visits[sitting] = visit
+
+    def seat(self, sit: Sit, rules: str, table: str | None, now: Moment) -> None:
+        if rules not in self._menu.rules or (table is not None and table not in self.tables):
+            raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
+        check_buy_in(self._menu.rules[rules], sit.chips)
+        live = self.tables[table] if table else self._choose(rules, sit.bot) or self._open(rules, now)
+        if not live.table.state.free_seats and not sit.bot:
+            self._make_room(live, now)
+        self.play(live, sit, now)
+
+    def _choose(self, rules: str, for_bot: bool) -> LiveTable | None:
+        tables = [self.tables[name] for name in self._with_room[rules]]
+        fit = [live for live in tables if live.table.state.free_seats or not for_bot]
+        return min(fit, key=lambda live: table_order(live.table.state.name), default=None)
+
+    def _open(self, rules: str, now: Moment) -> LiveTable:
+        opened = first_round(f"{rules}-{self._opened[rules] + 1}", rules, self._menu.rules[rules], now.at)
+        shoe = ShuffledShoe(self._chance)
+        live = self.add(Table(opened, shoe), shoe, now)
+        self._record(live, [opened, *live.table.begin()], now)
+        self._relist(live)
+        return live
+
+    def _make_room(self, live: LiveTable, now: Moment) -> None:
+        state = live.table.state
+        if not (bots := [occupant for occupant in state.seats.values() if occupant.bot]):
+            return
+        bot = min(bots, key=lambda o: (state.is_playing(o), not o.leaving, -o.seat))
+        if not bot.leaving:
+            self.play(live, Leave(bot.seat, reason=Departure.MADE_ROOM), now)
+        if not state.free_seats:
+            raise RefusedError(Code.BUSY, "A bot will give you its seat when this round ends.")
+
+    def play(self, live: LiveTable, command: Command, now: Moment) -> None:
+        events = live.table.handle(command, now.at)
+        self._record(live, events, now)
+        if any(isinstance(event, RoundOpened) for event in events):
+            self._adopt_rules(live, now)
+
+    def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
+        state = live.table.state
+        rules = self._menu.rules.get(state.rules_name, state.rules)
+        if rules is not state.rules and rules != state.rules:
+            with suppress(RefusedError):  # then at the next round, or once the seats that it lacks are free
+                self._record(live, live.table.handle(ChangeRules(rules), now.at), now)
+                self._relist(live)
+
+    def _record(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
+        state = live.table.state
+        self.output.events.setdefault((state.name, state.rules.game), []).extend(events)
+        for event in events:
+            match event:
+                case Shuffled():
+                    self.output.vaults[state.name] = VaultEntry(shoe=state.shoe, order=live.shoe.order)
+                case Joined():
+                    self._sittings[event.sitting] = live, event.seat
+                    self._relist(live)
+                case Left():
+                    del self._sittings[event.sitting]
+                    self.visits.pop(event.sitting, None)
+                    self.output.visits[event.sitting] = None
+                    self._relist(live)
+        live.clocks.observe(events, now.clock)
+        self._set_alarm(live)
+
+    def _relist(self, live: LiveTable) -> None:
+        self.output.listings[live.table.state.name] = listing_of(live.table.state)
+        self._note_room(live)
+
+    def _note_room(self, live: LiveTable) -> None:
+        state = live.table.state
+        if state.free_seats or any(occupant.bot for occupant in state.seats.values()):
+            self._with_room[state.rules_name].add(state.name)
+        else:
+            self._with_room[state.rules_name].discard(state.name)
+
+    def _set_alarm(self, live: LiveTable) -> None:
+        """An alarm that is too early is left to ring, which costs less than moving it at every move."""
+        clock = live.clocks.next()
+        if clock and clock[0] < live.alarm:
+            live.alarm = clock[0]
+            heapq.heappush(self._alarms, (live.alarm, live.table.state.name))
+
+    def due(self) -> float:
+        return self._alarms[0][0] if self._alarms else inf
+
+    def tick(self, now: Moment) -> None:
+        while self.due() <= now.clock:
+            alarm, name = heapq.heappop(self._alarms)
+            live = self.tables[name]
+            if alarm != live.alarm:
+                continue
+            live.alarm = inf
+            clock = live.clocks.next()
+            if clock and clock[0] <= now.clock:
+                self.play(live, clock[1], now)
+            self._set_alarm(live)

@@ -1,0 +1,150 @@
+"""Carrying the edge's messages to the broker, and the broker's back, in batches."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import structlog
+from pydantic import ValidationError
+
+from felt.errors import first_fault
+from felt.games.events import Event
+from felt.limits import MAX_BATCH
+from felt.streams import keys
+from felt.streams.messages import BuyRequest, FeedEntry, JoinRequest, OpeningAnswer, encode
+from felt.streams.service import Backoff
+from felt.streams.store import DeskState, Entry, Store, StoreDownError, read_heads, tip
+from felt.streams.table_logs import read_listings
+from felt.table.events import event_reader
+from felt.table.menu import Menu
+from felt_edge.edge import Edge, Outbound
+from felt_edge.sessions import Peer
+
+_EVENTS_PER_SYNC = 16  # more never fit a datagram
+_WAIT_SECONDS = 2
+_EXPIRE_SECONDS = 5
+
+log = structlog.get_logger()
+
+
+class Relay:
+    def __init__(self, edge: Edge, store: Store, send: Callable[[bytes, Peer], None]) -> None:
+        self._edge, self._store, self._send = edge, store, send
+        self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
+        self._now = asyncio.get_running_loop().time
+        self._feed_number = 0
+        self._lobby_is_stale = True
+
+    def receive(self, datagrams: Iterable[tuple[bytes, Peer]]) -> None:
+        now = self._now()
+        for data, sender in datagrams:
+            try:
+                self._edge.receive(data, sender, now)
+            except Exception:
+                log.exception("a datagram could not be handled")
+        self._flush()
+        if self._edge.outbound:
+            self._has_outbound.set()
+        if self._edge.lookups:
+            self._has_lookups.set()
+
+    def _flush(self) -> None:
+        datagrams, self._edge.datagrams = self._edge.datagrams, []
+        for data, peer in datagrams:
+            self._send(data, peer)
+
+    async def run(self) -> None:
+        tasks = [
+            asyncio.create_task(job()) for job in (self._follow, self._submit, self._look_up, self._expire)
+        ]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _submit(self) -> None:
+        while await self._has_outbound.wait():
+            self._has_outbound.clear()
+            messages, self._edge.outbound = self._edge.outbound, []
+            inboxes: dict[str, list[Outbound]] = {}
+            for message in messages:
+                key = keys.REQUESTS if isinstance(message, JoinRequest | BuyRequest) else keys.COMMANDS
+                inboxes.setdefault(key, []).append(message)
+            for key, batch in inboxes.items():
+                try:
+                    await self._store.submit(key, [encode(message) for message in batch])
+                except StoreDownError:
+                    self._edge.not_stored(batch)
+                    self._flush()
+
+    async def _follow(self) -> None:
+        cursors: dict[str, str] = {}
+        backoff = Backoff()
+        while True:
+            try:
+                # The tips come before the lobby, so that no change falls between the two.
+                cursors = cursors or {key: await tip(self._store, key) for key in (keys.FEED, keys.ANSWERS)}
+                if self._lobby_is_stale:
+                    await self._load_lobby()
+                for key, entries in (await self._store.read(cursors, MAX_BATCH, _WAIT_SECONDS)).items():
+                    cursors[key] = entries[-1].id
+                    for entry in entries:
+                        self._take(key, entry)
+                        self._flush()
+                backoff.succeeded()
+            except StoreDownError as error:
+                await backoff.failed(error)
+
+    async def _load_lobby(self) -> None:
+        DeskState(await self._store.mapping(keys.DEALER.state)).check_format()
+        heads = await read_heads(self._store, keys.DEALER)
+        menu, listings = (await self._store.mapping(keys.LOBBY)).get("menu"), await read_listings(self._store)
+        self._edge.lobby.update(Menu.model_validate_json(menu) if menu else None, listings.values())
+        self._edge.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
+        self._feed_number, self._lobby_is_stale = heads.get(keys.FEED, 0), False
+
+    def _take(self, key: str, entry: Entry) -> None:
+        try:
+            if key == keys.ANSWERS:
+                self._edge.answer_opening(OpeningAnswer.model_validate_json(entry.data), self._now())
+            elif entry.number is not None:
+                self._edge.follow(FeedEntry.model_validate_json(entry.data), self._now())
+                # Clients repair a gap in the events; the lobby's is ours to repair.
+                self._lobby_is_stale |= entry.number != self._feed_number + 1
+                self._feed_number = entry.number
+        except ValidationError as error:
+            log.warning("an entry was skipped", stream=key, id=entry.id, reason=first_fault(error))
+
+    async def _look_up(self) -> None:
+        while await self._has_lookups.wait():
+            self._has_lookups.clear()
+            lookups, self._edge.lookups = self._edge.lookups, {}
+            wanted = [
+                (
+                    keys.table_log(session.place.table),
+                    f"{after + 1}-0",
+                    f"{self._edge.heads[session.place.table]}-0",
+                )
+                for session, after in lookups.items()
+            ]
+            with suppress(StoreDownError):  # the clients ask again
+                for session, page in zip(
+                    lookups, await self._store.ranges(wanted, _EVENTS_PER_SYNC), strict=True
+                ):
+                    self._edge.looked_up(session, _events(page, session.place.rule_set.game))
+                self._flush()
+
+    async def _expire(self) -> None:
+        while True:
+            await asyncio.sleep(_EXPIRE_SECONDS)
+            self._edge.expire(self._now())
+
+
+def _events(page: list[Entry], game: str) -> list[Event]:
+    try:
+        return [event_reader(game).validate_json(entry.data) for entry in page]
+    except ValidationError as error:
+        log.warning("a table's log cannot be read", id=page[0].id, reason=first_fault(error))
+        return []

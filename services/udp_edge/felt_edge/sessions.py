@@ -1,0 +1,106 @@
+"""Who holds which token. None of this outlives the edge: a client whose token is unknown joins again."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from felt.limits import PARTING_SECONDS, TOKEN_SECONDS
+from felt.protocol.cookies import Address
+from felt.protocol.replies import Welcome
+
+_FIRST_REPEAT_SECONDS = 1.0
+_LAST_REPEAT_SECONDS = 8.0
+
+
+class Peer(NamedTuple):
+    """A client's address, and which of this machine's addresses it wrote to, where the system tells."""
+
+    address: Address
+    local: bytes | None = None
+
+    def at_port(self, port: int | None) -> "Peer":
+        return Peer((self.address[0], port), self.local) if port else self
+
+
+class Repeats:
+    """Spaces out the copies of one request that go into a stream, however fast its client resends."""
+
+    def __init__(self) -> None:
+        self._next, self._wait = -inf, _FIRST_REPEAT_SECONDS
+
+    def allows(self, now: float) -> bool:
+        if now < self._next:
+            return False
+        self._next, self._wait = now + self._wait, min(2 * self._wait, _LAST_REPEAT_SECONDS)
+        return True
+
+
+@dataclass(eq=False)
+class Session:
+    token: str
+    link: str
+    peer: Peer
+    named_port: bool
+    place: Welcome
+    heard_at: float
+    reported_at: float  # when the dealer last heard of this client
+    command_id: int = -1  # the newest that it has sent
+    repeats: Repeats | None = None  # while that awaits its answer
+    answer: bytes | None = None  # to that, if it was a refusal
+    replaced: bool = False
+    expires: float = inf
+
+    def accepts(self, sender: Address) -> bool:
+        """A client that named its reply port may send from any other."""
+        return sender[0] == self.peer.address[0] and (self.named_port or sender == self.peer.address)
+
+
+class Sessions:
+    def __init__(self, chance: Random) -> None:
+        self._chance = chance
+        self.by_token: dict[str, Session] = {}
+        self._by_place: dict[
+            int | tuple[str, str], Session
+        ] = {}  # by sitting; a spectator's by link and table
+        self._audiences: defaultdict[str, dict[Session, None]] = defaultdict(dict)
+
+    def open(self, link: str, peer: Peer, named_port: bool, place: Welcome, now: float) -> Session:
+        """An address that comes back to its place keeps its token, so its datagrams in flight still work."""
+        key = place.sitting or (link, place.table)
+        old = self._by_place.get(key)
+        if old:
+            self.dismiss(old, now)
+        token = old.token if old and old.link == link else f"{self._chance.getrandbits(96):024x}"
+        session = Session(token, link, peer, named_port, place, heard_at=now, reported_at=now)
+        self.by_token[token] = self._by_place[key] = session
+        self._audiences[place.table][session] = None
+        return session
+
+    def of_sitting(self, sitting: int | None) -> Session | None:
+        return self._by_place.get(sitting) if sitting else None
+
+    def audience(self, table: str) -> list[Session]:
+        return list(self._audiences.get(table, ()))
+
+    def replace(self, session: Session) -> None:
+        session.replaced = True
+        self._audiences[session.place.table].pop(session, None)
+
+    def dismiss(self, session: Session, now: float) -> None:
+        """No more is pushed to it, but its token answers for a while."""
+        if (
+            not session.replaced
+        ):  # that one must go on hearing `replaced`, or its client would take the seat back
+            session.expires = min(session.expires, now + PARTING_SECONDS)
+        self._audiences[session.place.table].pop(session, None)
+
+    def expire(self, now: float) -> None:
+        for session in list(self.by_token.values()):
+            if now > min(session.expires, session.heard_at + TOKEN_SECONDS):
+                self.dismiss(session, now)
+                del self.by_token[session.token]
+                key = session.place.sitting or (session.link, session.place.table)
+                if self._by_place.get(key) is session:
+                    del self._by_place[key]
