@@ -1,0 +1,1 @@
+"""Private: the `felt` command. Each command imports what it needs when it runs, so that help is quick."""

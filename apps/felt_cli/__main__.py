@@ -1,0 +1,3 @@
+from felt_cli.main import main
+
+main()

@@ -1,0 +1,97 @@
+"""What `up`, `serve`, `health` and `redis-url` do."""
+
+from felt.client import find_rooms
+from felt.errors import BadInputError, FeltError, printable
+from felt.limits import DEFAULT_PORT
+from felt.streams import keys
+from felt.streams.redis_store import RedisStore
+from felt.table.menu import build_menu
+from felt_cli.settings import Settings
+from felt_house import Room, services
+from felt_house.folder import BrokerKind, DataFolder
+
+
+async def host(settings: Settings) -> None:
+    if settings.web_port:
+        raise BadInputError("This version of Felt has no web page, so --web-port can only be 0.")
+    room = Room(
+        data=settings.data if settings.redis else settings.folder,
+        redis=settings.redis,
+        broker=settings.broker,
+        bind=settings.bind,
+        port=settings.port,
+        rules=settings.rule_sections,
+        default_rules=settings.default_rules,
+        refill=settings.refill,
+        bots=settings.bots,
+        pace=settings.pace,
+        log_level=settings.log_level or "warning",
+    )
+    async with room:
+        print("\n".join(map(printable, _invitation(room, settings))), flush=True)
+        await room.serve_forever()
+
+
+def _invitation(room: Room, settings: Settings) -> list[str]:
+    flags = "" if settings.bind in ("0.0.0.0", "127.0.0.1") else f" --host {room.host}"
+    flags += "" if room.port == DEFAULT_PORT else f" --port {room.port}"
+    where = (
+        "on this machine"
+        if room.host.startswith("127.") and settings.bind != "0.0.0.0"
+        else "here or on your network"
+    )
+    if room._note is None:
+        store = f"Redis at {RedisStore(room.redis_url).place}"
+    else:
+        broker = "a private Redis" if room._note.broker is BrokerKind.REDIS else "the embedded broker"
+        store = f"{settings.folder}, by {broker}"
+    return [
+        f"Felt is ready on UDP port {room.port}.",
+        f"  To play, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
+        f"  Chips and rounds are kept in {store}.",
+        "  Ctrl-C stops the room.",
+    ]
+
+
+def _redis(settings: Settings) -> str:
+    if not settings.redis:
+        raise BadInputError("Say which Redis with --redis URL or FELT_REDIS; 'felt up' starts its own.")
+    return settings.redis
+
+
+async def serve(service: str, settings: Settings) -> None:
+    match service:
+        case "dealer":
+            await services.serve_dealer(
+                _redis(settings), build_menu(settings.rule_sections, settings.default_rules)
+            )
+        case "bank":
+            await services.serve_bank(_redis(settings), settings.refill)
+        case "edge":
+            await services.serve_edge(_redis(settings), settings.bind, settings.port)
+
+
+async def check_health(service: str, settings: Settings) -> None:
+    if service == "edge":
+        (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=2)
+        if not room.tables:
+            raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
+    else:
+        async with RedisStore(_redis(settings)) as store:
+            if not await store.is_staffed(keys.DEALER if service == "dealer" else keys.BANK):
+                raise FeltError(
+                    f"No {service} is at work on {store.place}; start one with 'felt serve {service}'."
+                )
+    print(f"The {service} is at work.")
+
+
+def reader_url(settings: Settings) -> str:
+    folder = DataFolder(settings.folder)
+    if (note := folder.read_note()) is None:
+        raise FeltError(
+            f"{folder.path} holds no room; a Redis of your own has only the users that you give it."
+        )
+    if folder.try_lock():
+        folder.unlock()
+        raise FeltError(f"The room in {folder.path} is not running; start it with 'felt up'.")
+    return note.reader_url

@@ -1,0 +1,105 @@
+"""A table's log as a file: writing one, and reading one back."""
+
+import sys
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from felt.errors import BadInputError, FeltError, first_fault
+from felt.files import open_text
+from felt.games.events import Event
+from felt.games.registry import game_named
+from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
+from felt.table.events import Joined, Left, RoundOpened, event_json, event_reader
+from felt.table.views import view
+
+if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load
+    from felt.streams.table_logs import TableLog
+    from felt_cli.reading import Record
+
+
+class SeatViewer:
+    """Shows each event as whoever sat in a seat at that time saw it; with no seat, as a spectator did."""
+
+    def __init__(self, seat: int | None) -> None:
+        self._seat = seat
+        self._name: str | None = None
+
+    def __call__(self, event: Event) -> Event:
+        match event:
+            case RoundOpened():
+                self._name = next((seated.name for seated in event.seats if seated.seat == self._seat), None)
+            case Joined() | Left() if event.seat == self._seat:
+                self._name = event.name if isinstance(event, Joined) else None
+        return view(event, self._name)
+
+
+async def events_of(log: "TableLog", round_number: int | None) -> AsyncIterator[Event]:
+    first, last = 1, log.head
+    if round_number is not None:
+        first, last = await log.start_of(round_number), await log.start_of(round_number + 1) - 1
+        if first > log.head:
+            raise FeltError(
+                f"{log.table} has no round {round_number}; it is at round {await log.round_at(log.head)}."
+            )
+    async for event in log.events(first, last):
+        yield event
+
+
+async def export_log(
+    room: "Record", table: str, round_number: int | None, seat: int | None, *, public: bool
+) -> None:
+    viewer, line = SeatViewer(seat), b""
+    async for event in events_of(await room.log(table), round_number):
+        sys.stdout.buffer.write(line and line + b"\n")
+        line = event_json(viewer(event) if public or seat is not None else event)
+    # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
+    sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
+    sys.stdout.buffer.flush()
+
+
+def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
+    """Each event with its line, and whether it is marked as the end of an export."""
+    game, number = "", 0
+    with open_text(path) as file:
+        while line := file.readline(MAX_LOG_LINE_CHARACTERS + 1):
+            number += 1
+            if len(line) > MAX_LOG_LINE_CHARACTERS:
+                raise BadInputError(
+                    f"Line {number} is longer than any event; is this a log from 'felt export'?"
+                )
+            if not (text := line.strip().strip("\ufeff\x1a")):
+                continue
+            try:
+                fields = from_json(text, allow_inf_nan=False)
+            except ValueError as error:
+                reason = str(error).partition(" at line ")[0]
+                advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
+                raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
+            if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
+                raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
+            if fields["type"] == "round_opened":
+                game = _game_of(fields, number)
+            elif not game:
+                raise BadInputError(
+                    f"Line {number}: a log starts with round_opened, so its beginning is missing."
+                )
+            try:
+                yield number, event_reader(game).validate_python(fields), fields.get("end") is True
+            except ValidationError as error:
+                raise BadInputError(f"Line {number} is no event of {game} ({first_fault(error)}).") from None
+
+
+def _game_of(opened: dict[str, object], number: int) -> str:
+    start = opened.get("start")
+    if isinstance(start, dict) and isinstance(stored := start.get("format"), int) and stored > FORMAT:
+        raise BadInputError(
+            f"Line {number} is in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
+        )
+    try:
+        return game_named(str(opened.get("game"))).name
+    except FeltError as error:
+        raise BadInputError(f"Line {number}: {error}") from None

@@ -1,0 +1,62 @@
+"""The commands, and how an error ends one."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from felt_cli import playing, record, running, studying
+
+app = typer.Typer(
+    help="A card room for a LAN, where every round replays from its log. Start with: felt up",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for commands in (running, playing, record, studying):
+    app.add_typer(commands.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("felt", version("felt-casino"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe carries UTF-8 whatever the locale; a terminal shows what it can.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        app(prog_name="felt")
+    except Exception as error:
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    from felt.errors import BadInputError, FeltError, printable
+
+    if isinstance(error, OSError):
+        message = f"{error.filename or 'The system says'}: {error.strerror or error}."
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # it may be standard output that failed
+    elif isinstance(error, FeltError):
+        message = str(error)
+    else:
+        raise error
+    print(printable(message), file=sys.stderr)
+    return 2 if isinstance(error, BadInputError) else 1

@@ -1,0 +1,29 @@
+"""Flags that several commands share. None means "not given", so that a variable or felt.toml may say."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Config = Annotated[Path | None, Option(metavar="FILE", help="Settings; by default felt.toml, if it is here.")]
+Data = Annotated[Path | None, Option(metavar="DIR", help="The room's data folder; by default your own.")]
+Redis = Annotated[str | None, Option(metavar="URL", help="The Redis or Valkey that holds the room.")]
+Bind = Annotated[str | None, Option(metavar="ADDR", help="The address to listen on; by default all.")]
+Port = Annotated[int | None, Option(metavar="N", help="The room's UDP port; by default 2121.")]
+Host = Annotated[
+    str | None, Option(metavar="ADDR", help="The room's machine; by default this one, then broadcast.")
+]
+Name = Annotated[str | None, Option("--name", metavar="NAME", help="The player's name.")]
+Rules = Annotated[str | None, Option(metavar="NAME", help="Sit at any table with these rules.")]
+Table = Annotated[str | None, Option(metavar="NAME", help="A table, such as vegas-1.")]
+Pace = Annotated[
+    float | None, Option(metavar="SECONDS", help="The time a bot takes for a move; 0 is at once.")
+]
+Rounds = Annotated[
+    int | None, Option(metavar="N", min=1, help="Leave after so many rounds (with --demo, for play).")
+]
+Round = Annotated[int | None, Option("--round", metavar="N", min=1, help="Only this round.")]
+Seat = Annotated[int | None, Option(metavar="N", min=0, help="Only what this seat could see.")]
+Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, and no colour.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON.")]
+LogLevel = Annotated[str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")]

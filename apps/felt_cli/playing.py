@@ -1,0 +1,111 @@
+"""Commands for players."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from felt_cli import options
+
+app = Typer()
+_FIND_SECONDS = 5
+
+
+@app.command()
+def tables(
+    host: options.Host = None,
+    port: options.Port = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    """List the open tables."""
+    from felt import runtime
+    from felt_cli.settings import load
+    from felt_terminal.lobby import show_tables
+
+    settings = load(config, host=host, port=port)
+    runtime.run(show_tables(settings.host, settings.port, as_json=as_json))
+
+
+@app.command()
+def play(
+    name: options.Name = None,
+    rules: options.Rules = None,
+    table: options.Table = None,
+    demo: Annotated[bool, Option("--demo", help="Let basic strategy play, and say why.")] = False,
+    plain: options.Plain = False,
+    pace: options.Pace = None,
+    rounds: options.Rounds = None,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+) -> None:
+    """Find a table and play."""
+    from felt import runtime
+    from felt.client import join
+    from felt.client.autoplay import Autoplay
+    from felt.client.keyring import Keyring
+    from felt.errors import BadInputError
+    from felt_cli.settings import load
+    from felt_terminal import visits
+    from felt_terminal.screen import Screen
+
+    if rounds and not demo:
+        raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
+    s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
+    visit = visits.play(
+        lambda name, key: join(
+            name, key=key, rules=s.rules, table=s.table, host=s.host, port=s.port, timeout=_FIND_SECONDS
+        ),
+        s.name,
+        Keyring(s.keys),
+        Screen(plain=plain),
+        Autoplay(s.pace, rounds=rounds) if demo else None,
+    )
+    runtime.run(runtime.until_stopped(visit))
+
+
+@app.command()
+def watch(
+    table: Annotated[str, Argument(help="A table, such as vegas-1.")],
+    plain: options.Plain = False,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+) -> None:
+    """Follow a table as a spectator, until Ctrl-C."""
+    from felt import client, runtime
+    from felt_cli.settings import load
+    from felt_terminal.screen import Screen
+    from felt_terminal.visits import spectate
+
+    settings = load(config, host=host, port=port)
+    visit = client.watch(table, host=settings.host, port=settings.port, timeout=_FIND_SECONDS)
+    runtime.run(runtime.until_stopped(spectate(visit, Screen(plain=plain))))
+
+
+@app.command()
+def bot(
+    name: options.Name = None,
+    rules: options.Rules = None,
+    table: options.Table = None,
+    bet: Annotated[int | None, Option(metavar="N", min=1, help="Its bet; by default the smallest.")] = None,
+    pace: options.Pace = None,
+    rounds: options.Rounds = None,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+) -> None:
+    """Seat a labelled bot that plays basic strategy."""
+    from felt import runtime
+    from felt.client.autoplay import Autoplay
+    from felt.client.keyring import Keyring
+    from felt_cli.settings import load
+    from felt_house.bots import Bot
+    from felt_terminal.commentary import OwnResults
+    from felt_terminal.screen import Screen
+
+    s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
+    results = OwnResults(Screen())
+    autoplay = Autoplay(s.pace, bet, rounds, see=results.tell)
+    house_bot = Bot(autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated)
+    runtime.run(runtime.until_stopped(house_bot.run(s.name)))

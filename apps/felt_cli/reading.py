@@ -1,0 +1,55 @@
+"""Opening a room's record, whether or not the room is running."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from felt import runtime
+from felt.errors import FeltError, unknown
+from felt.streams import keys
+from felt.streams.redis_store import RedisStore
+from felt.streams.store import DeskState, read_heads
+from felt.streams.table_logs import TableLog, read_listings
+from felt.table.menu import table_order
+from felt_cli.settings import Settings, load
+from felt_house.broker import reader_url
+
+
+@dataclass(frozen=True)
+class Record:
+    store: RedisStore
+    running: bool
+
+    async def logs(self) -> dict[str, TableLog]:
+        listings, heads = await read_listings(self.store), await read_heads(self.store, keys.DEALER)
+        names = sorted(listings, key=table_order)
+        return {
+            name: TableLog(self.store, listings[name], heads.get(keys.table_log(name), 0)) for name in names
+        }
+
+    async def log(self, table: str) -> TableLog:
+        if table not in (logs := await self.logs()):
+            raise FeltError(str(unknown("table", table, logs)))
+        return logs[table]
+
+
+def read_room(
+    config: Path | None, data: Path | None, redis: str | None, job: Callable[[Record], Awaitable[None]]
+) -> None:
+    settings = load(config, data=data, redis=redis)
+    # The flag --data outranks a Redis that only a variable or the file names.
+    runtime.run(_read(settings, redis or (None if data else settings.redis), job))
+
+
+async def _read(settings: Settings, redis: str | None, job: Callable[[Record], Awaitable[None]]) -> None:
+    async with (
+        nullcontext((redis, True)) if redis else reader_url(settings.folder) as (url, running),
+        RedisStore(url) as store,
+    ):
+        states = [DeskState(await store.mapping(desk.state)) for desk in (keys.DEALER, keys.BANK)]
+        for state in states:
+            state.check_format()
+        if not any(state.room for state in states):
+            raise FeltError(f"Redis at {store.place} holds no room; check the URL, or start a dealer there.")
+        await job(Record(store, running))

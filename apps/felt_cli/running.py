@@ -1,0 +1,96 @@
+"""Commands that run a room."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from felt_cli import options
+
+app = Typer()
+
+
+class Service(StrEnum):
+    DEALER = "dealer"
+    BANK = "bank"
+    EDGE = "edge"
+
+
+@app.command()
+def up(
+    data: options.Data = None,
+    redis: options.Redis = None,
+    broker: Annotated[
+        str | None, Option(metavar="KIND", help="For a new data folder: redis or embedded.")
+    ] = None,
+    bind: options.Bind = None,
+    port: options.Port = None,
+    web_port: Annotated[int | None, Option(hidden=True)] = None,
+    bots: Annotated[int | None, Option(metavar="N", help="How many house bots; by default 2.")] = None,
+    pace: options.Pace = None,
+    log_level: options.LogLevel = None,
+    config: options.Config = None,
+) -> None:
+    """Run a whole room, until Ctrl-C."""
+    from felt import runtime
+    from felt_cli import hosting
+    from felt_cli.settings import load
+
+    settings = load(
+        config,
+        data=data,
+        redis=redis,
+        broker=broker,
+        bind=bind,
+        port=port,
+        web_port=web_port,
+        bots=bots,
+        pace=pace,
+        log_level=log_level,
+    )
+    runtime.configure_logs("room", settings.log_level or "warning")
+    runtime.run(runtime.until_stopped(hosting.host(settings)))
+
+
+@app.command()
+def serve(
+    service: Annotated[Service, Argument(help="Which one.")],
+    redis: options.Redis = None,
+    bind: options.Bind = None,
+    port: options.Port = None,
+    log_level: options.LogLevel = None,
+    config: options.Config = None,
+) -> None:
+    """Run one service on a Redis of your own."""
+    from felt import runtime
+    from felt_cli import hosting
+    from felt_cli.settings import load
+
+    settings = load(config, redis=redis, bind=bind, port=port, log_level=log_level)
+    runtime.configure_logs(service, settings.log_level or "info")
+    runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
+
+
+@app.command()
+def health(
+    service: Annotated[Service, Argument(help="Which one.")],
+    redis: options.Redis = None,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+) -> None:
+    """Exit with 0 if a service is at work, and else with 1."""
+    from felt import runtime
+    from felt_cli import hosting
+    from felt_cli.settings import load
+
+    runtime.run(hosting.check_health(service, load(config, redis=redis, host=host, port=port)))
+
+
+@app.command("redis-url")
+def redis_url(data: options.Data = None, config: options.Config = None) -> None:
+    """Print a read-only URL for redis-cli and your own consumers."""
+    from felt_cli import hosting
+    from felt_cli.settings import load
+
+    print(hosting.reader_url(load(config, data=data)))

@@ -1,0 +1,117 @@
+"""Settings: a flag outranks a FELT_ variable, which outranks a line in felt.toml."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+
+from felt.errors import BadInputError, first_fault, nearest, unknown
+from felt.files import read_toml
+from felt.games.registry import DEFAULT_RULES, PRESETS
+from felt.limits import DEFAULT_PORT
+from felt.names import clean_name
+from felt.table.menu import build_menu
+
+_PREFIX = "FELT_"
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it is a number, not true or false")
+    return value
+
+
+_Whole = Annotated[int, BeforeValidator(_not_boolean)]
+_Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, str_strip_whitespace=True)
+
+    data: _Folder | None = None
+    redis: str | None = None
+    broker: Literal["redis", "embedded"] | None = None
+    bind: str = "0.0.0.0"
+    port: _Whole = Field(DEFAULT_PORT, ge=0, le=65535)
+    web_port: _Whole = 0
+    bots: _Whole = Field(2, ge=0, le=100)
+    default_rules: str = DEFAULT_RULES
+    refill: bool = True
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+    host: str | None = None
+    name: Annotated[str, AfterValidator(clean_name)] | None = None
+    rules: str | None = None
+    table: str | None = None
+    keys: _Folder | None = None
+    pace: float = Field(1.5, ge=0, le=3600)
+    _rule_sections: dict[str, Any] = {}
+
+    @property
+    def folder(self) -> Path:
+        return self.data or user_data_path("felt", appauthor=False) / "room"
+
+    @property
+    def rule_sections(self) -> dict[str, Any]:
+        return self._rule_sections
+
+
+def load(config: Path | None, **flags: object) -> Settings:
+    path = config or Path(os.environ.get(f"{_PREFIX}CONFIG") or "felt.toml")
+    try:
+        named = config or os.environ.get(f"{_PREFIX}CONFIG")
+        lines, sections = _read_file(path) if named or path.is_file() else ({}, {})
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from None
+    _check_variables()
+    variables = EnvSettingsSource(Settings)()
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    try:
+        settings = Settings(**(lines | variables | given))
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        flag, variable = f"--{name.replace('_', '-')}", _PREFIX + name.upper()
+        where = flag if name in given else variable if name in variables else f"{path}: {name}"
+        raise BadInputError(f"{where}:{first_fault(error).partition(':')[2]}.") from None
+    settings._rule_sections = sections
+    return settings
+
+
+def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    lines = read_toml(path)
+    sections = lines.pop("rules") if isinstance(lines.get("rules"), dict) else {}
+    rule_fields = {field for rules in PRESETS.values() for field in type(rules).model_fields}
+    for name in lines:
+        if name in rule_fields:
+            raise BadInputError(
+                f"{name} is a rule field; put it in a section such as [rules.{DEFAULT_RULES}]."
+            )
+        if name not in Settings.model_fields:
+            raise unknown("setting", name, Settings.model_fields)
+    for section in sections.values():
+        if stray := next(
+            (n for n in Settings.model_fields if isinstance(section, dict) and n in section), None
+        ):
+            raise BadInputError(
+                f"{stray} is a setting of the room; move it above the first [rules.NAME] section."
+            )
+    build_menu(sections)
+    for name in ("data", "keys"):
+        if isinstance(lines.get(name), str):
+            lines[name] = path.parent / Path(lines[name]).expanduser()
+    return lines, sections
+
+
+def _check_variables() -> None:
+    """Only a near miss is an error: other programs may have FELT_ variables of their own."""
+    known = [name.upper() for name in (*Settings.model_fields, "config")]
+    for variable in os.environ:
+        name = variable.removeprefix(_PREFIX)
+        if (
+            variable.startswith(_PREFIX)
+            and name.upper() not in known
+            and (match := nearest(name, known, 0.75))
+        ):
+            raise unknown("setting", variable, [_PREFIX + match])

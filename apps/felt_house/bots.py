@@ -1,0 +1,75 @@
+"""House bots: labelled players of basic strategy, who come back when they lose their seat."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from felt.client import NoRoomError, Player, RefusedError, join
+from felt.client.autoplay import Autoplay
+from felt.client.keyring import Keyring
+from felt.errors import Code
+
+_NAMES = ("Clover", "Marble", "Domino", "Pepper", "Button", "Nickel")
+_COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it
+_TEMPORARY = (Code.TABLE_FULL, Code.BUSY, Code.NOT_SEATED)
+
+
+def _bot_names() -> Iterator[str]:
+    for lap in count(1):
+        yield from (name if lap == 1 else f"{name} {lap}" for name in _NAMES)
+
+
+@dataclass
+class Bot:
+    autoplay: Autoplay
+    keyring: Keyring
+    host: str | None
+    port: int
+    rules: str | None = None
+    table: str | None = None
+    seated: Callable[[Player], None] = lambda player: None
+    _has_sat: bool = False
+
+    async def run(self, name: str | None = None) -> None:
+        """Without a name, it takes the first that nobody else has."""
+        for candidate in [name] if name else _bot_names():
+            if not (claim := self.keyring.claim(candidate)):
+                continue
+            try:
+                await self._play(candidate)
+                return
+            except RefusedError as refusal:
+                if name or refusal.code != Code.BAD_KEY:
+                    raise
+            finally:
+                claim.release()
+        raise RefusedError(
+            Code.REPLACED, f"{name} is playing on this machine already; choose another --name."
+        )
+
+    async def _play(self, name: str) -> None:
+        key = self.keyring.key(name)
+        while True:
+            try:
+                async with join(
+                    name,
+                    key=key,
+                    rules=self.rules,
+                    table=self.table,
+                    bot=True,
+                    host=self.host,
+                    port=self.port,
+                ) as player:
+                    self._has_sat = True
+                    self.seated(player)
+                    await self.autoplay.play(player)
+            except NoRoomError:
+                if not self._has_sat:
+                    raise
+            except RefusedError as refusal:
+                if refusal.code not in _TEMPORARY:
+                    raise
+            if self.autoplay.rounds == 0:
+                return
+            await asyncio.sleep(_COME_BACK_SECONDS)

@@ -1,0 +1,135 @@
+"""A data folder's private broker: a real Redis or Valkey where there is one, and else the embedded one."""
+
+import asyncio
+import shutil
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from felt.errors import FeltError
+from felt.files import write_private
+from felt.streams.keys import READABLE
+from felt.streams.redis_store import RedisStore
+from felt.streams.store import StoreDownError
+from felt_house.folder import BrokerKind, BrokerNote, DataFolder
+from felt_house.processes import Child
+
+_POLL_SECONDS = 0.03
+_LOCK_WAIT_SECONDS = 30
+
+# Redis does not watch its standard input, so a shell beside it does, and ends their process group.
+_WATCHED = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null 2>&1 & exec "$0" redis.conf 3<&-'
+
+_REDIS_CONF = """\
+# Felt writes this file at each start.
+bind 127.0.0.1
+port {note.port}
+user default on >{note.password} ~* &* +@all
+user reader on >{note.reader_password} {readable} +@read +@connection -@dangerous +keys
+appendonly yes
+appendfsync always
+maxmemory-policy noeviction
+save ""
+logfile redis.log
+loglevel warning
+"""
+
+
+def redis_program() -> str | None:
+    return None if sys.platform == "win32" else shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+async def start_broker(
+    folder: DataFolder, wanted: BrokerKind | None, log_level: str
+) -> tuple[Child, BrokerNote]:
+    """The caller holds the folder's lock. The broker may not answer yet."""
+    program = redis_program()
+    note = folder.read_note() or BrokerNote(
+        broker=wanted or (BrokerKind.REDIS if program else BrokerKind.EMBEDDED)
+    )
+    if wanted not in (None, note.broker):
+        raise FeltError(
+            f"{folder.path} holds a room on the {note.broker} broker; drop --broker, or use another --data."
+        )
+    if note.broker is BrokerKind.REDIS and not program:
+        raise FeltError(
+            f"The room in {folder.path} needs redis-server or valkey-server; put one on the PATH."
+        )
+    await _wait_for_last_broker(note, folder)
+    note = note.model_copy(update={"port": _free_port(note.port)})
+    folder.write_note(note)
+    if note.broker is BrokerKind.EMBEDDED:
+        passwords = {"default": note.password, "reader": note.reader_password}
+        orders = {"journal": str(folder.journal), "port": note.port, "passwords": passwords}
+        return Child.of_felt("broker", log_level=log_level, **orders), note
+    folder.redis.mkdir(mode=0o700, exist_ok=True)
+    readable = " ".join(f"%R~{pattern}" for pattern in READABLE)
+    write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note, readable=readable))
+    return Child(
+        "broker", ["/bin/sh", "-c", _WATCHED, str(Path(program or "").absolute())], cwd=folder.redis
+    ), note
+
+
+async def _wait_for_last_broker(note: BrokerNote, folder: DataFolder) -> None:
+    """A room that was killed gives up the lock just before its broker ends; two must never share a folder."""
+    if not note.port:
+        return
+    for _ in range(100):
+        if not await _answers(note.url):
+            return
+        await asyncio.sleep(0.1)
+    raise FeltError(f"An earlier broker for {folder.path} still runs on TCP port {note.port}; stop it.")
+
+
+async def _answers(url: str) -> bool:
+    async with RedisStore(url) as store:
+        try:
+            await store.ping()
+        except StoreDownError:
+            return False
+    return True
+
+
+def _free_port(preferred: int) -> int:
+    """The same as last time where that is free, so that `felt redis-url` stays the same."""
+    try:
+        probe = socket.create_server(("127.0.0.1", preferred))
+    except OSError:
+        probe = socket.create_server(("127.0.0.1", 0))
+    with probe:
+        return int(probe.getsockname()[1])
+
+
+async def wait_for_broker(url: str, check: Callable[[], None]) -> None:
+    """For as long as it lives: a long history takes a while to load."""
+    while not await _answers(url):
+        check()
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+@asynccontextmanager
+async def reader_url(data: Path) -> AsyncIterator[tuple[str, bool]]:
+    """A read-only URL for a folder's room, and whether it runs. A stopped room's broker runs meanwhile."""
+    folder = DataFolder(data)
+    if folder.read_note() is None:
+        raise FeltError(f"{folder.path} holds no room; start one with 'felt up', or give --data or --redis.")
+    for _ in range(round(_LOCK_WAIT_SECONDS / _POLL_SECONDS)):
+        if folder.try_lock():
+            break
+        if folder.room_is_running and (note := folder.read_note()):
+            yield note.reader_url, True
+            return
+        await asyncio.sleep(_POLL_SECONDS)
+    else:
+        raise FeltError(f"Another felt command is using {folder.path}; let it finish.")
+    try:
+        broker, note = await start_broker(folder, None, "warning")
+        try:
+            await wait_for_broker(note.reader_url, broker.check_started)
+            yield note.reader_url, False
+        finally:
+            await broker.stop()
+    finally:
+        folder.unlock()

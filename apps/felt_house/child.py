@@ -1,0 +1,70 @@
+"""What a room's child process runs. Its name is its argument, and its orders are a line on standard input."""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+from typing import Any, NoReturn
+
+import structlog
+
+from felt import runtime
+from felt.errors import FeltError
+from felt.table.menu import Menu
+from felt_house import services
+from felt_house.processes import GAVE_UP
+
+log = structlog.get_logger()
+
+
+def _halt(error: OSError) -> NoReturn:
+    """Nothing may be answered now. A restart forgets what the disk did not take."""
+    try:
+        log.error("the journal cannot be written", reason=error.strerror)
+    finally:
+        os._exit(1)
+
+
+async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> None:
+    from felt.streams.embedded.engine import Engine
+    from felt.streams.embedded.journal import Journal
+    from felt.streams.embedded.server import EmbeddedServer
+
+    try:
+        server = EmbeddedServer(port, Engine(Journal(Path(journal)), _halt), passwords)
+    except OSError as error:
+        _halt(error)
+    # Every answered write is on disk, so there is nothing to do at the end but to stop.
+    threading.Thread(target=server.serve_forever, args=(3600,), daemon=True).start()
+    await asyncio.Event().wait()
+
+
+async def _serve(name: str, orders: dict[str, Any]) -> None:
+    match name:
+        case "broker":
+            await _serve_broker(**orders)
+        case "dealer":
+            await services.serve_dealer(orders["url"], Menu.model_validate(orders["menu"]))
+        case "bank":
+            await services.serve_bank(**orders)
+        case "edge":
+            await services.serve_edge(**orders)
+
+
+def main(name: str) -> int:
+    if not (line := sys.stdin.buffer.readline()):
+        return 0
+    orders = json.loads(line)
+    runtime.configure_logs(name, orders.pop("log_level"))
+    try:
+        runtime.run(runtime.until_stopped(_serve(name, orders), also=lambda: os.read(0, 1)))
+    except FeltError as error:
+        sys.stdout.buffer.write(str(error).encode(errors="replace"))
+        return GAVE_UP
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

@@ -1,0 +1,89 @@
+"""The data folder: its lock, and what it remembers of its broker."""
+
+import json
+import secrets
+from enum import StrEnum
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from felt.errors import FeltError
+from felt.files import write_private
+from felt.limits import FORMAT
+
+
+class BrokerKind(StrEnum):
+    REDIS = "redis"
+    EMBEDDED = "embedded"
+
+
+class BrokerNote(BaseModel, frozen=True):
+    format: int = FORMAT
+    broker: BrokerKind
+    port: int = 0
+    password: str = Field(default_factory=lambda: secrets.token_hex(24))
+    reader_password: str = Field(default_factory=lambda: secrets.token_hex(24))
+
+    @property
+    def url(self) -> str:
+        return f"redis://default:{self.password}@127.0.0.1:{self.port}"
+
+    @property
+    def reader_url(self) -> str:
+        return f"redis://reader:{self.reader_password}@127.0.0.1:{self.port}"
+
+
+class DataFolder:
+    """Whoever holds the lock runs the broker: a room, or a command that reads a stopped one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().absolute()
+        self.journal, self.redis, self.keys = (self.path / name for name in ("journal", "redis", "keys"))
+        self._note, self._running = self.path / "room.json", self.path / "running.json"
+        self._lock = FileLock(self.path / "lock")
+
+    def try_lock(self) -> bool:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock.acquire(blocking=False)
+            self._running.unlink(missing_ok=True)
+        except Timeout:
+            return False
+        except OSError as error:
+            raise FeltError(
+                f"{self.path} cannot be the data folder ({error.strerror}); choose another with --data."
+            ) from None
+        return True
+
+    def unlock(self) -> None:
+        self._running.unlink(missing_ok=True)
+        self._lock.release()
+
+    @property
+    def room_is_running(self) -> bool:
+        """Only to be trusted just after `try_lock` has failed."""
+        return self._running.exists()
+
+    def note_running(self, pids: dict[str, int]) -> None:
+        write_private(self._running, json.dumps(pids) + "\n")
+
+    def read_note(self) -> BrokerNote | None:
+        if not self._note.is_file():
+            # The passwords can be made anew, but the data must not be passed over.
+            kinds = [(self.journal, BrokerKind.EMBEDDED), (self.redis, BrokerKind.REDIS)]
+            return next((BrokerNote(broker=kind) for path, kind in kinds if path.exists()), None)
+        try:
+            note = BrokerNote.model_validate_json(self._note.read_bytes())
+        except OSError as error:
+            raise FeltError(f"{self._note} cannot be read ({error.strerror}).") from None
+        except ValidationError:
+            raise FeltError(
+                f"{self._note} is damaged; delete it, and the room will write it again."
+            ) from None
+        if note.format > FORMAT:
+            raise FeltError(f"{self.path} was made by a newer Felt (format {note.format}); upgrade Felt.")
+        return note
+
+    def write_note(self, note: BrokerNote) -> None:
+        write_private(self._note, note.model_dump_json(indent=2) + "\n")

@@ -1,0 +1,99 @@
+"""Child processes that are restarted when they die, and that end when their parent does.
+
+A child's standard input is a pipe that only its parent holds. However the parent ends, the pipe closes, and
+the child takes that as the word to stop.
+"""
+
+import asyncio
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+from felt.errors import FeltError
+
+GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
+_STOP_SECONDS = 8
+_STEADY_SECONDS = 2
+
+log = structlog.get_logger()
+
+
+class Child:
+    def __init__(
+        self, name: str, command: Sequence[str], orders: bytes = b"", cwd: Path | None = None
+    ) -> None:
+        self.name = name
+        self._command, self._orders, self._cwd = command, orders, cwd
+        self._start()
+
+    @classmethod
+    def of_felt(cls, name: str, **orders: object) -> "Child":
+        """The orders travel by the pipe, since anyone can read a command line."""
+        return cls(
+            name, [sys.executable, "-P", "-m", "felt_house.child", name], json.dumps(orders).encode() + b"\n"
+        )
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def _start(self) -> None:
+        # In a group of its own, so that Ctrl-C reaches only the parent, which stops its children in order.
+        process = self._process = subprocess.Popen(
+            self._command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self._cwd,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        loop, self._ended = asyncio.get_running_loop(), asyncio.Event()
+        self._started_at, self._last_words = loop.time(), ""
+        threading.Thread(target=self._attend, args=(process, self._ended, loop), daemon=True).start()
+
+    def _attend(
+        self, process: subprocess.Popen[bytes], ended: asyncio.Event, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        assert process.stdin and process.stdout
+        with process:
+            with suppress(OSError, ValueError):
+                process.stdin.write(self._orders)
+            self._last_words = process.stdout.read().decode(errors="replace").strip()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(ended.set)
+
+    def check_started(self) -> None:
+        """For use until the room is ready, when a child that ends is an error."""
+        if self._ended.is_set():
+            where = f"; see the log in {self._cwd}" if self._cwd else ""
+            raise FeltError(self._last_words or f"The {self.name} did not start{where}.")
+
+    async def keep_alive(self, restarted: Callable[[], None]) -> None:
+        pause = 0.0
+        while await self._ended.wait():
+            if self._process.returncode == GAVE_UP:
+                raise FeltError(self._last_words)
+            log.warning("restarting", child=self.name, status=self._process.returncode)
+            steady = asyncio.get_running_loop().time() > self._started_at + _STEADY_SECONDS
+            await asyncio.sleep(pause := 0 if steady else min(2 * pause or 0.05, _STEADY_SECONDS))
+            self._start()
+            restarted()
+
+    async def stop(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+        if sys.platform != "win32":
+            self._process.terminate()  # a fork of the parent may hold the pipe open
+        try:
+            await asyncio.wait_for(self._ended.wait(), _STOP_SECONDS)
+        except TimeoutError:
+            self._process.kill()
+            await self._ended.wait()

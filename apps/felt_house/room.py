@@ -1,0 +1,197 @@
+"""Broker, dealer, bank and edge, each a process of its own, run as one."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import Coroutine, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import structlog
+
+from felt.client import NoRoomError, Player, find_rooms, join, watch
+from felt.client.autoplay import Autoplay
+from felt.client.keyring import Keyring
+from felt.errors import FeltError
+from felt.games.blackjack.rules import BlackjackRules
+from felt.games.registry import DEFAULT_RULES
+from felt.strategy.basic import study
+from felt.streams import keys
+from felt.streams.redis_store import RedisStore
+from felt.streams.store import StoreDownError
+from felt.table.menu import build_menu
+from felt_edge.port import Port
+from felt_house.bots import Bot
+from felt_house.broker import start_broker
+from felt_house.folder import BrokerKind, BrokerNote, DataFolder
+from felt_house.processes import Child
+
+_POLL_SECONDS = 0.05
+_LOCK_WAIT_SECONDS = 5
+
+log = structlog.get_logger()
+
+
+class Room:
+    """A room that is ready inside `async with`, and leaves no process behind.
+
+    By default it is a throwaway one: on loopback, on any free port, with its data in a temporary folder.
+    `rules` holds sections as `[rules.NAME]` does in felt.toml; the other arguments are settings of `felt up`.
+    """
+
+    def __init__(
+        self,
+        *,
+        data: str | os.PathLike[str] | None = None,
+        redis: str | None = None,
+        broker: Literal["redis", "embedded"] | None = None,
+        bind: str = "127.0.0.1",
+        port: int = 0,
+        rules: Mapping[str, Mapping[str, object]] | None = None,
+        default_rules: str = DEFAULT_RULES,
+        refill: bool = True,
+        bots: int = 0,
+        pace: float = 1.5,
+        log_level: Literal["debug", "info", "warning", "error"] = "warning",
+    ) -> None:
+        self._data = None if data is None else Path(data)
+        self._redis, self._kind = redis, BrokerKind(broker) if broker else None
+        self._bind, self._port = bind, port
+        self._menu, self._refill = build_menu(rules or {}, default_rules), refill
+        self._bots, self._pace, self._log_level = bots, pace, log_level
+        self._stack = AsyncExitStack()
+        self._children: dict[str, Child] = {}
+        self._note: BrokerNote | None = None
+        self._keepers: list[asyncio.Task[None]] = []
+
+    @property
+    def host(self) -> str:
+        """The address at which this machine reaches the room."""
+        return "127.0.0.1" if self._bind == "0.0.0.0" else self._bind
+
+    @property
+    def port(self) -> int:
+        return self._port
+
+    @property
+    def redis_url(self) -> str:
+        """For reading the streams: the private broker's read-only URL, or the one that was given."""
+        return self._redis or (self._note.reader_url if self._note else "")
+
+    def join(
+        self, name: str, *, rules: str | None = None, table: str | None = None, buy_in: int | None = None
+    ) -> AbstractAsyncContextManager[Player]:
+        """`felt.client.join` at this room, with a key that is kept beside its data."""
+        key = self._keyring.key(name)
+        return join(name, key=key, rules=rules, table=table, buy_in=buy_in, host=self.host, port=self.port)
+
+    def watch(self, table: str) -> AbstractAsyncContextManager[Player]:
+        return watch(table, host=self.host, port=self.port)
+
+    async def serve_forever(self) -> None:
+        """Wait until cancelled. Raises FeltError if a service finds that it cannot go on."""
+        done, _ = await asyncio.wait(self._keepers, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._open()
+        except BaseException:
+            await self._stack.aclose()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._stack.aclose()
+
+    async def _open(self) -> None:
+        self._children = {}
+        folder = await self._open_folder()
+        with Port(self._bind, self._port).socket as udp:
+            self._bind, self._port = udp.getsockname()
+        if folder and not self._redis:
+            self._children["broker"], self._note = await start_broker(folder, self._kind, self._log_level)
+            self._stack.push_async_callback(self._children["broker"].stop)
+        url = self._redis or (self._note.url if self._note else "")
+        async with RedisStore(url) as store:
+            if self._redis:
+                await store.ping()
+            self._start_services(url)
+            await self._wait_until_ready(store)
+
+        def note_pids() -> None:
+            with suppress(OSError):  # a full disk must not stop a restart
+                if folder:
+                    folder.note_running({"room": os.getpid()} | {n: c.pid for n, c in self._children.items()})
+
+        note_pids()
+        self._keepers = [self._keep(child.keep_alive(note_pids)) for child in self._children.values()]
+        self._keep(self._run_bots())
+
+    async def _open_folder(self) -> DataFolder | None:
+        if self._data is None and self._redis:
+            self._keyring = Keyring()  # the accounts outlive this room, so their keys must too
+            return None
+        folder = DataFolder(
+            self._data or Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="felt-")))
+        )
+        for _ in range(round(_LOCK_WAIT_SECONDS / _POLL_SECONDS)):
+            if folder.try_lock():
+                self._stack.callback(folder.unlock)
+                self._keyring = Keyring(folder.keys)
+                return folder
+            if folder.room_is_running:
+                break
+            await asyncio.sleep(_POLL_SECONDS)
+        raise FeltError(
+            f"The data folder {folder.path} is in use by another felt; stop that, or use another --data."
+        )
+
+    def _start_services(self, url: str) -> None:
+        orders: dict[str, dict[str, Any]] = {
+            "dealer": {"menu": self._menu.model_dump(mode="json")},
+            "bank": {"refill": self._refill},
+            "edge": {"bind": self._bind, "port": self._port},
+        }
+        # They stop in reverse, so the bank goes last and posts what the dealer did.
+        for name in ("bank", "dealer", "edge"):
+            self._children[name] = Child.of_felt(name, url=url, log_level=self._log_level, **orders[name])
+            self._stack.push_async_callback(self._children[name].stop)
+
+    async def _wait_until_ready(self, store: RedisStore) -> None:
+        while True:
+            with suppress(StoreDownError, NoRoomError):
+                if await store.is_staffed(keys.DEALER) and await store.is_staffed(keys.BANK):
+                    (room, *_) = await find_rooms(
+                        host=self.host, port=self._port, rules=self._menu.default, timeout=0.1
+                    )
+                    if room.tables and room.default_rules == self._menu.default:
+                        return
+            for child in self._children.values():
+                child.check_started()
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _run_bots(self) -> None:
+        if self._bots and isinstance(rules := self._menu.rules[self._menu.default], BlackjackRules):
+            await asyncio.to_thread(study, rules)
+        async with asyncio.TaskGroup() as group:
+            for _ in range(self._bots):
+                group.create_task(self._run_bot())
+
+    async def _run_bot(self) -> None:
+        table = f"{self._menu.default}-1"
+        try:
+            await Bot(Autoplay(self._pace), self._keyring, self.host, self._port, table=table).run()
+        except FeltError as error:
+            log.warning("a house bot has stopped", reason=str(error))
+
+    def _keep(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+
+        async def end() -> None:
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+        self._stack.push_async_callback(end)
+        return task

@@ -1,0 +1,64 @@
+"""Wiring each service to a real broker. Each imports only its own code, to start sooner."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from random import SystemRandom
+
+import structlog
+
+from felt.streams.redis_store import RedisStore
+from felt.streams.service import Role, ServiceLoop
+from felt.streams.store import StoreDownError
+from felt.table.menu import Menu
+
+log = structlog.get_logger()
+
+
+async def serve_dealer(url: str, menu: Menu) -> None:
+    from felt_dealer import dealer_role
+
+    await _serve(url, dealer_role(menu, SystemRandom()))
+
+
+async def serve_bank(url: str, refill: bool) -> None:
+    from felt_bank import bank_role
+
+    await _serve(url, bank_role(refill=refill))
+
+
+async def serve_edge(url: str, bind: str, port: int) -> None:
+    from felt_edge.port import Port, serve_port
+
+    async with _broker(url) as store:
+        await serve_port(store, Port(bind, port))
+
+
+async def _serve(url: str, role: Role) -> None:
+    async with _broker(url) as store:
+        await ServiceLoop(role, store, secrets.token_hex(8), time.time).run()
+
+
+@asynccontextmanager
+async def _broker(url: str) -> AsyncIterator[RedisStore]:
+    async with RedisStore(url) as store:
+        warning = asyncio.create_task(_warn_of_risks(store))
+        try:
+            yield store
+        finally:
+            warning.cancel()
+            await asyncio.wait([warning])
+
+
+async def _warn_of_risks(store: RedisStore) -> None:
+    while True:
+        try:
+            risks = await store.risks()
+        except StoreDownError:
+            await asyncio.sleep(1)
+        else:
+            for risk in risks:
+                log.warning("the broker is not safe", risk=risk)
+            return

@@ -1,0 +1,1 @@
+"""Private: playing and watching in a terminal."""

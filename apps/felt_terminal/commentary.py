@@ -1,0 +1,85 @@
+"""Telling a table's events on the screen, as they happen or from a log."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from felt.client import Player
+from felt.games.events import Event, Settled, Turn
+from felt.games.rules import ShuffleKind
+from felt.table.events import Left, RoundOpened
+from felt.table.story import Narrator
+from felt_terminal.screen import Screen
+
+_OUT_OF_REACH_SECONDS = 3
+
+
+class Commentary:
+    def __init__(self, screen: Screen, game: str, me: str | None = None) -> None:
+        self._screen, self._narrator, self._me = screen, Narrator(game), me
+        self.last_round_played: int | None = None
+
+    def tell(self, event: Event) -> bool:
+        """Returns whether there was anything to say."""
+        lines, style = self._narrator.tell(event), ""
+        if isinstance(event, RoundOpened):
+            self._screen.say()
+            style = "bold cyan"
+        elif isinstance(event, Settled) and event.name == self._me:
+            self.last_round_played = event.round
+            style = "bold green" if event.net > 0 else "bold red" if event.net < 0 else "bold"
+        for line in lines:
+            self._screen.say(line, style, self._narrator.names)
+        return bool(lines)
+
+    def waiting_for(self, turn: Turn) -> None:
+        self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.", "dim", self._narrator.names)
+
+
+def greet(player: Player, screen: Screen) -> None:
+    least, most = player.rules.bet_limits()
+    stakes = f"bets of {least:,} to {most:,}" if most else "no stakes"
+    if player.seat is None:
+        place = "You are watching"
+    else:
+        back = "back " if player.resumed else ""
+        place = f"{player.name}, you are {back}in seat {player.seat} with {player.chips:,} chips at"
+    screen.say(f"{place} {player.table}: {player.rules.game}, {stakes}.", "bold", [player.name or ""])
+    if player.rules.shuffle is not ShuffleKind.RANDOM:
+        screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
+
+
+@asynccontextmanager
+async def reporting_outages(player: Player, screen: Screen) -> AsyncIterator[None]:
+    async def report() -> None:
+        lost = False
+        while True:
+            await asyncio.sleep(1)
+            if lost != (player._unanswered_seconds > _OUT_OF_REACH_SECONDS):
+                lost = not lost
+                screen.say(
+                    "The room is out of reach; still trying." if lost else "The room is back.", "yellow"
+                )
+
+    task = asyncio.create_task(report())
+    try:
+        yield
+    finally:
+        task.cancel()
+
+
+class OwnResults:
+    """A bot's output: a line for each of its rounds."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._player: Player | None = None
+
+    def seated(self, player: Player) -> None:
+        self._player = player
+        greet(player, self._screen)
+
+    def tell(self, event: Event) -> None:
+        if self._player and isinstance(event, Settled | Left) and event.name == self._player.name:
+            for line in Narrator(self._player.rules.game).tell(event):
+                self._screen.say(f"Round {event.round}: {line}", names=[event.name])

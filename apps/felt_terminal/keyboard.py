@@ -1,0 +1,41 @@
+"""Lines from standard input, without holding up the event loop."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+
+_MAX_LINE_BYTES = 4096
+
+
+class Keyboard:
+    """A thread reads, since Windows cannot poll a console. It reads only when a line is wanted."""
+
+    def __init__(self) -> None:
+        self.interactive = bool(sys.stdin and sys.stdin.isatty())
+        self._reading: asyncio.Future[str | None] | None = None
+
+    async def line(self) -> str | None:
+        """None at the end of the input. A cancelled call loses nothing."""
+        if self._reading is None:
+            self._reading = asyncio.get_running_loop().create_future()
+            threading.Thread(target=_read_into, args=(self._reading,), daemon=True).start()
+        line = await asyncio.shield(self._reading)
+        self._reading = None
+        return line
+
+
+def _read_into(future: asyncio.Future[str | None]) -> None:
+    # Unbuffered, because a thread that is stuck inside sys.stdin makes the interpreter abort when it exits.
+    data = b""
+    with suppress(OSError):
+        while not data.endswith(b"\n") and len(data) < _MAX_LINE_BYTES and (byte := os.read(0, 1)):
+            data += byte
+    line = (
+        data.decode(os.device_encoding(0) or "utf-8", errors="replace").strip("\ufeff \t\r\n")
+        if data
+        else None
+    )
+    with suppress(RuntimeError):  # the loop has closed
+        future.get_loop().call_soon_threadsafe(future.set_result, line)
