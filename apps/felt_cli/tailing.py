@@ -9,7 +9,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from felt.errors import FeltError, unknown
-from felt.limits import MAX_BATCH
+from felt.limits import MAX_PAGE
 from felt.streams import keys
 from felt.streams.messages import FeedEntry
 from felt.streams.store import START, Entry, read_heads
@@ -50,7 +50,7 @@ class Tail:
         if self.follow and not room.running:
             print("The room is not running, so there is nothing to follow.", file=sys.stderr)
         while self.follow and room.running:
-            for entry in (await room.store.read({key: after}, MAX_BATCH, 2)).get(key, ()):
+            for entry in (await room.store.read({key: after}, MAX_PAGE, 2)).get(key, ()):
                 after = entry.id
                 for item in self._items(key, entry):
                     self._show(item, screen)

@@ -25,7 +25,10 @@ PARTING_SECONDS = 30
 KEEPALIVE_SECONDS = 15
 PRESENCE_SECONDS = 35  # two keepalives and some slack, so that one lost datagram costs nobody a seat
 
-MAX_BATCH = 500
+MAX_PAGE = 500  # entries in one read, or datagrams in one drain
+# Entries in one commit. Larger batches make all players move in step, and the services then take turns
+# instead of working at the same time.
+MAX_BATCH = 64
 MAX_QUEUED = 10_000
 MAX_REMEMBERED_JOINS = 50_000
 REMEMBERED_XIDS = 32

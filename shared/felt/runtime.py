@@ -1,6 +1,7 @@
 """Running a process: its event loop, its signals and its logs."""
 
 import asyncio
+import gc
 import signal
 import sys
 import threading
@@ -21,6 +22,8 @@ def new_loop() -> asyncio.AbstractEventLoop:
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
+    gc.freeze()  # what the imports made lives for ever, and need not be searched for garbage again
+    gc.set_threshold(20_000)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(work)
 

@@ -11,7 +11,7 @@ from random import SystemRandom
 import structlog
 
 from felt.errors import FeltError
-from felt.limits import MAX_BATCH, MAX_DATAGRAM_BYTES
+from felt.limits import MAX_DATAGRAM_BYTES, MAX_PAGE
 from felt.streams.store import Store
 from felt_edge.edge import Edge
 from felt_edge.relay import Relay
@@ -42,7 +42,7 @@ class Port:
 
     def drain(self) -> Iterator[tuple[bytes, Peer]]:
         """What has arrived, up to a batch. One byte past the limit is read, to tell an oversized datagram."""
-        for _ in range(MAX_BATCH):
+        for _ in range(MAX_PAGE):
             try:
                 if self._packet_info:
                     data, extras, _, address = self.socket.recvmsg(MAX_DATAGRAM_BYTES + 1, 64)

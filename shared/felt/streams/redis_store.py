@@ -9,7 +9,7 @@ from redis.asyncio import Redis
 from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
 from felt.errors import BadInputError, printable
-from felt.limits import FORMAT, LEASE_SECONDS, MAX_BATCH
+from felt.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.streams import scripts
 from felt.streams.keys import Desk
 from felt.streams.store import Batch, DeskState, Entry, FencedError, StoreDownError, StrayEntryError
@@ -116,7 +116,7 @@ class RedisStore:
 
     async def entries(self, key: str, after: str) -> AsyncIterator[Entry]:
         """Everything in a stream after an id, a page at a time."""
-        while page := (await self.read({key: after}, MAX_BATCH, 0)).get(key):
+        while page := (await self.read({key: after}, MAX_PAGE, 0)).get(key):
             after = page[-1].id
             for entry in page:
                 yield entry

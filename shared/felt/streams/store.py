@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from felt.errors import FeltError
-from felt.limits import FORMAT, MAX_BATCH
+from felt.limits import FORMAT, MAX_PAGE
 from felt.streams.keys import Desk
 
 START = "0-0"
@@ -160,7 +160,7 @@ async def read_heads(store: Store, desk: Desk) -> dict[str, int]:
 async def read_log(store: Store, key: str, first: int, last: int) -> AsyncIterator[tuple[int, Entry]]:
     """A log's entries from `first` to `last`, read a page at a time. A missing one is an error."""
     while first <= last:
-        (page,) = await store.ranges([(key, f"{first}-0", f"{last}-0")], MAX_BATCH)
+        (page,) = await store.ranges([(key, f"{first}-0", f"{last}-0")], MAX_PAGE)
         for entry in page or [Entry(START, {})]:
             if entry.id != f"{first}-0":
                 raise StoreDamagedError(f"Entry {first} of {key} is missing; restore the room from a copy.")

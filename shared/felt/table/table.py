@@ -195,7 +195,7 @@ class Table:
                 self._open_round(state.rules)
 
     def _open_round(self, rules: Rules) -> None:
-        self._emit(self.state.next_round(rules), round=self.state.round + 1)
+        self._emit(self.state.next_round(rules))
         self._shuffle_if_due()
 
     def _shuffle_if_due(self) -> None:
@@ -217,9 +217,9 @@ class Table:
 
     def _emit(self, event: Event, **fields: object) -> None:
         state = self.state
-        event = event.model_copy(
-            update={"seq": state.seq + 1, "round": state.round, "at": self._at, **fields}
-        )
+        # Nobody else holds the event yet, so stamping it in place is safe, and much cheaper than a copy.
+        event.__dict__.update(fields, seq=state.seq + 1, at=self._at)
+        event.__dict__["round"] = state.round + isinstance(event, RoundOpened)
         state.evolve(event)
         self._events.append(event)
         self._drawing = 0

@@ -1,0 +1,15 @@
+# Lets players find the room by broadcast, which Docker's published ports do not reliably pass. For Linux:
+#   docker compose -f compose.yaml -f compose.lan.yaml up
+x-bot: &bot
+  network_mode: host
+  environment:
+    FELT_HOST: 127.0.0.1
+
+services:
+  edge:
+    network_mode: host
+    ports: !reset []
+    environment:
+      FELT_REDIS: redis://127.0.0.1:6379
+  bot-1: *bot
+  bot-2: *bot

@@ -1,0 +1,113 @@
+import codecs
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from felt.errors import BadInputError
+from felt_cli.settings import load
+from support.needs import shared
+from support.rooms import felt, free_port
+
+SETTINGS = '# Zoë\'s room\n\nport = 2200\nname = "Zoë"\n\n[rules.high]\nbase = "european"\nmin_bet = 50\n'
+SAVES = [
+    lambda text: text.encode(),
+    lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: text.encode("utf-16-le"),
+]
+
+
+@pytest.mark.parametrize("save", [*SAVES, lambda text: text.encode("cp1252")])
+def test_settings_read_the_same_however_they_were_saved(tmp_path, save):
+    (path := tmp_path / "felt.toml").write_bytes(save(SETTINGS))
+    settings = load(path)
+    assert (settings.port, settings.name) == (2200, "Zoë")
+    assert settings.rule_sections == {"high": {"base": "european", "min_bet": 50}}
+
+
+def test_a_flag_outranks_a_variable_which_outranks_the_file(tmp_path, monkeypatch):
+    (tmp_path / "felt.toml").write_text('port = 1\nbots = 1\npace = 1\ndata = "chips"')
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FELT_PORT", "2")
+    monkeypatch.setenv("FELT_BOTS", "2")
+    settings = load(None, port=3, bots=None)
+    assert (settings.port, settings.bots, settings.pace) == (3, 2, 1)
+    assert load(tmp_path / "felt.toml").data == tmp_path / "chips"
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("prot = 1", "did you mean 'port'"),
+        ("port = 70000", "port: input should be less than"),
+        ("port = true", "not true or false"),
+        ("port = ", "line 1"),
+        ("decks = 2", r"put it in a section"),
+        ("[rules.mine]\nport = 2", "move it above"),
+        ("[rules.mine]\nhit_soft17 = true", "did you mean 'hit_soft_17'"),
+        ('[rules."a:b"]', "cannot name rules"),
+        ("name = “ann”", "straight quotes"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("a" + ".a" * 100_000 + " = 1", "nested too deeply"),
+        ("#" * 2_000_000, "larger than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_in_the_file_is_named(tmp_path, text, error):
+    (path := tmp_path / "felt.toml").write_text(text + "\n")
+    with pytest.raises(BadInputError, match=rf"felt\.toml: .*{error}"):
+        load(path)
+
+
+def test_each_everyday_failure_is_one_line_that_names_its_cause(room, tmp_path):
+    up, nowhere = ["up", "--bind", "127.0.0.1"], f"redis://:hunter2@127.0.0.1:{free_port()}"
+    failures = [
+        ([*up, "--data", tmp_path, "--port", room.port], {}, 1, f"port {room.port} is in use"),
+        ([*up, "--data", room.data, "--port", 0], {}, 1, "in use by another felt"),
+        ([*up, "--redis", nowhere, "--port", 0], {}, 1, "does not answer"),
+        (["audit", "--redis", nowhere], {}, 1, "does not answer"),
+        (["audit", "--redis", "localhost"], {}, 2, "no Redis URL"),
+        (["audit", "--data", tmp_path / "none"], {}, 1, "holds no room"),
+        (["export", "--data", room.data, "--table", "vega-1"], {}, 1, "did you mean 'vegas-1'"),
+        (["tables", "--host", "127.0.0.1", "--port", free_port()], {}, 1, "No room answered"),
+        (["serve", "dealer"], {}, 2, "--redis"),
+        (["audit"], {"FELT_REDS": "x"}, 2, "did you mean 'FELT_REDIS'"),
+        (["audit"], {"FELT_PORT": "x"}, 2, "FELT_PORT: input should be a valid integer"),
+    ]
+    for arguments, env, status, error in failures:
+        done = felt(*arguments, env=env, status=status)
+        assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+        assert error in done.stderr
+        assert "hunter2" not in done.stderr
+
+
+def test_help_loads_nothing_heavy():
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", "import sys, felt_cli.main; print(*sys.modules)"], text=True
+    )
+    assert not {"pydantic", "redis", "rich", "asyncio", "structlog"} & set(loaded.split())
+
+
+def test_a_scenario_reads_the_same_however_it_was_saved_and_a_failure_fails_the_command(tmp_path):
+    text = 'cards = "10h 9♠ th 8"\n\nactions = ["Stand"]\nseats = [{ name = "Zoë", chips = 50, bet = 10 }]\n'
+    paths = [tmp_path / f"{n}.toml" for n in range(len(SAVES) + 1)]
+    for path, save in zip(paths, SAVES, strict=False):
+        path.write_bytes(save(text))
+    *good, missing = map(json.loads, felt("scenario", *paths, "--json", status=1).stdout.splitlines())
+    assert [(line["ok"], line["nets"], line["cards_used"]) for line in good] == [(True, [10], 4)] * len(SAVES)
+    assert (missing["ok"], missing["error"]) == (False, "It cannot be read: no such file or directory.")
+
+
+def test_every_reference_scenario_gives_its_stated_result():
+    paths = sorted(shared("reference/blackjack/scenarios").glob("*.toml"))
+    results = [json.loads(line) for line in felt("scenario", *paths, "--json").stdout.splitlines()]
+    assert len(results) == len(paths) > 0
+    for result in results:
+        nets, used = re.search(
+            r"Right: nets = (\[.*\]), cards_used = (\d+)", Path(result["file"]).read_text()
+        ).groups()
+        assert (result["ok"], result["nets"], result["cards_used"]) == (True, json.loads(nets), int(used))

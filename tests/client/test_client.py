@@ -1,0 +1,106 @@
+import asyncio
+import importlib
+import re
+import subprocess
+import sys
+
+import pytest
+
+from felt.client import NoRoomError, RefusedError, blocking, join
+from felt.client.autoplay import Autoplay
+from felt.events import Settled
+from felt_house import Room
+from support.needs import ROOT
+from support.rooms import free_port, is_running
+from support.wire import Wire
+
+
+def at(room):
+    return {"host": "127.0.0.1", "port": room.port}
+
+
+async def test_an_embedded_room_plays_and_leaves_nothing_behind():
+    async with Room(broker="embedded", bots=1, pace=0) as room, room.join("ann", buy_in=100) as ann:
+        await Autoplay(pace=0, rounds=3).play(ann)
+        pids = [child.pid for child in room._children.values()]
+    assert ann.round > 3
+    assert not any(map(is_running, pids))
+
+
+async def test_the_client_hides_an_edge_restart_and_gives_every_event_once(room):
+    async with join("steady", rules="stacked", **at(room)) as player:
+        numbers = []
+        async for event in player:
+            numbers.append(event.seq)
+            if isinstance(event, Settled):
+                await player.leave()
+            elif player.can_ready:
+                await player.ready(20)
+            elif player.turn:
+                await asyncio.to_thread(room.kill, "edge")
+                assert await player.move("stand")
+    assert numbers == list(range(numbers[0], numbers[-1] + 1))
+    assert (event.type, player.chips) == ("left", 980)
+
+
+async def test_refusals_raise_and_being_too_late_does_not(room):
+    async with join("fussy", rules="stacked", buy_in=50, **at(room)) as player:
+        assert await player.move("hit") is False
+        for bet, code in [(5, "bad_amount"), (60, "no_funds"), (10.5, "bad_amount")]:
+            with pytest.raises(RefusedError) as caught:
+                await player.ready(bet)
+            assert caught.value.code == code
+        await player.buy(25)
+        assert player.chips == 75
+        assert [await player.ready(60), await player.ready(60)] == [True, False]
+        with pytest.raises(RefusedError, match="another key"):
+            async with join("FUSSY", key="guess", **at(room)):
+                pass
+
+
+async def test_a_second_device_replaces_the_first(room):
+    async with join("twin", rules="solo", **at(room)) as first, join("twin", **at(room)) as second:
+        assert (second.resumed, second.table) == (True, first.table)
+        with pytest.raises(RefusedError) as caught:
+            await first.ready()
+        assert caught.value.code == "replaced"
+
+
+async def test_no_room_is_an_error_that_says_what_to_do():
+    with pytest.raises(NoRoomError, match="felt up"):
+        async with join("ann", host="127.0.0.1", port=free_port(), timeout=0.2):
+            pass
+
+
+def test_a_script_plays_and_watches_without_asyncio(room):
+    assert blocking.find_rooms(**at(room))[0].default_rules == "vegas"
+    with (
+        blocking.join("script", rules="stacked", **at(room)) as player,
+        blocking.watch(player.table, **at(room)) as fan,
+    ):
+        for _ in player:
+            if player.chips != 1000:
+                break
+            if player.can_ready:
+                player.ready(10)
+            elif player.turn:
+                player.move("surrender")
+        assert next(e for e in fan if isinstance(e, Settled) and e.name == "script").net == -5
+    assert Wire(room.port).join("script", key="guess")["code"] == "bad_key"
+    assert room.accounts()["script"] == (995, 0)
+
+
+def test_the_examples_in_the_docs_run(room, tmp_path):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/libraries.md").read_text(), re.DOTALL)
+    assert len(examples) >= 3
+    for example in examples:
+        aimed = re.sub(r'(?<!\.)join\(("\w+")', rf'join(\1, host="127.0.0.1", port={room.port}', example)
+        assert aimed != example or "Room(" in example
+        assert subprocess.check_output([sys.executable, "-c", aimed], cwd=tmp_path, timeout=100).strip()
+
+
+def test_the_docs_name_the_whole_public_api():
+    page = (ROOT / "docs/libraries.md").read_text()
+    for module in ("felt.cards", "felt.client", "felt.client.blocking", "felt.events", "felt_house"):
+        names = importlib.import_module(module).__all__
+        assert [name for name in names if not re.search(rf"`{name}\b", page)] == []

@@ -1,0 +1,61 @@
+"""Broadcast between network namespaces of the test's own."""
+
+import json
+import os
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from support.needs import need, program
+from support.rooms import FELT, running
+
+
+@pytest.fixture
+def lan():
+    """Three hosts on one bridge, with no gateway. Gives each one's command prefix."""
+    need(hasattr(os, "geteuid") and os.geteuid() == 0, "root, for network namespaces")
+    ip, names = program("ip"), [f"felt{os.getpid()}-{n}" for n in range(4)]
+    with ExitStack() as stack:
+        for name in names:
+            need(subprocess.run([ip, "netns", "add", name]).returncode == 0, "network namespaces")
+            stack.callback(subprocess.run, [ip, "netns", "delete", name], check=True)
+        switch, *hosts = names
+        steps = [(switch, "link add lan up type bridge")]
+        for n, host in enumerate(hosts, 1):
+            steps += [
+                (switch, f"link add port{n} up master lan type veth peer eth0 netns {host}"),
+                (host, f"address add 10.77.0.{n}/24 broadcast + dev eth0"),
+                (host, "link set eth0 up"),
+                (host, "link set lo up"),
+            ]
+        for namespace, step in steps:
+            subprocess.run([ip, "-n", namespace, *step.split()], check=True)
+        yield [[ip, "netns", "exec", host, *FELT] for host in hosts]
+
+
+def test_a_player_finds_the_rooms_by_broadcast_and_takes_the_one_with_a_free_seat(lan, tmp_path):
+    *servers, player = lan
+    lonely = subprocess.run([*player, "tables"], capture_output=True, text=True)
+    assert (lonely.returncode, lonely.stderr.count("\n")) == (1, 1)
+    assert "No room answered" in lonely.stderr
+
+    (tmp_path / "felt.toml").write_text("[rules.vegas]\nseats = 1\n")
+    with ExitStack() as stack:
+        for n, server in enumerate(servers):
+            command = [*server, "up", "--data", f"room{n}", "--bots", "0"]
+            assert (
+                "ready"
+                in stack.enter_context(
+                    running(command, cwd=tmp_path, stdout=subprocess.PIPE)
+                ).stdout.readline()
+            )
+        for name in ("ann", "bob"):
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            assert (
+                "at vegas-1"
+                in stack.enter_context(running([*player, "play", "--name", name], **pipes)).stdout.readline()
+            )
+        tables = json.loads(subprocess.check_output([*player, "tables", "--json"]))
+    full = {(table["host"], table["table"]) for table in tables if not table["free"]}
+    assert full == {("10.77.0.1", "vegas-1"), ("10.77.0.2", "vegas-1")}

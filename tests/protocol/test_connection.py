@@ -1,0 +1,106 @@
+import json
+from itertools import pairwise
+from random import Random
+
+from felt.protocol.connection import Connection, Stage
+from felt.protocol.requests import Join
+
+
+def sent(connection, now=0):
+    return [json.loads(data) for data in connection.datagrams(now)]
+
+
+def hear(connection, now=0, **message):
+    connection.receive(json.dumps(message).encode(), now)
+
+
+def shake(connection, now=0, **welcome):
+    (discover,) = sent(connection, now)
+    hear(connection, now, op="offer", xid=discover["xid"], cookie="c")
+    (join,) = sent(connection, now)
+    place = {
+        "table": "t-1",
+        "seat": 0,
+        "sitting": 1,
+        "after": 0,
+        "head": 0,
+        "rule_set": {"game": "blackjack"},
+    }
+    hear(connection, now, **{"op": "welcome", "xid": join["xid"], "token": "T", **place, **welcome})
+    return join
+
+
+def push(connection, *numbers, head, now=0, kind="novelty"):
+    events = [{"seq": seq, "type": kind, "round": 1, "seat": 0, "bet": 10} for seq in numbers]
+    hear(connection, now, op="events", table="t-1", head=head, events=events)
+
+
+def seated():
+    connection = Connection(Join(xid="-", name="ann", key="k"), Random(1), 0)
+    shake(connection)
+    sent(connection)
+    push(connection, head=0)
+    return connection
+
+
+def test_a_command_is_resent_with_backoff_until_its_own_answer():
+    connection, times = seated(), []
+    pending = connection.command("leave", 0)
+    while len(times) < 5:
+        now = connection.due()
+        times += [now for message in sent(connection, now) if message.get("id") == 1]
+    waits = [later - earlier for earlier, later in pairwise(times)]
+    assert waits == sorted(set(waits))
+    hear(connection, op="ok", id=7)
+    hear(connection, op="error", id=1, code="busy")
+    assert not pending.done
+    hear(connection, op="ok", id=1)
+    assert (pending.done, pending.failure) == (True, None)
+
+
+def test_a_gap_is_repaired_and_each_event_is_delivered_once_in_order():
+    connection = seated()
+    push(connection, 1, 3, head=4)
+    assert sent(connection) == [{"op": "sync", "token": "T", "after": 1}]
+    push(connection, 1, 2, 2, 4, head=4)
+    assert [event.seq for event in connection.events] == [1, 2, 3, 4]
+    assert sent(connection, 0.9) == []
+
+
+def test_it_syncs_after_a_second_of_silence_in_a_round_and_after_fifteen_otherwise():
+    connection = seated()
+    assert connection.due() == 15
+    push(connection, 1, head=1, now=3, kind="readied")
+    assert connection.due() == 4
+
+
+def test_after_a_rejoin_the_command_in_flight_is_resent_with_the_new_token():
+    connection = seated()
+    connection.command("hit", 0, turn=5)
+    hear(connection, op="error", code="rejoin")
+    assert shake(connection, token="NEW", next_id=1)["resume"] is True
+    assert {"op": "hit", "id": 1, "turn": 5, "token": "NEW"} in sent(connection)
+
+
+def test_after_a_rejoin_a_command_that_had_been_accepted_is_not_resent():
+    connection = seated()
+    pending = connection.command("hit", 0, turn=5)
+    hear(connection, op="error", code="rejoin")
+    shake(connection, next_id=2)
+    assert (pending.done, pending.failure) == (True, None)
+    assert [message["op"] for message in sent(connection)] == ["sync"]
+
+
+def test_a_replaced_client_stops():
+    connection = seated()
+    hear(connection, op="error", code="replaced", message="Elsewhere.\x1b[2J")
+    assert (connection.stage, str(connection.failure)) == (Stage.CLOSED, "Elsewhere.?[2J")
+    assert sent(connection, 100) == []
+
+
+def test_a_leave_that_finds_the_seat_gone_has_succeeded():
+    connection = seated()
+    pending = connection.command("leave", 0)
+    hear(connection, op="error", code="rejoin")
+    shake(connection, op="error", code="not_seated")
+    assert (pending.done, pending.failure) == (True, None)

@@ -1,0 +1,44 @@
+"""Tables in memory."""
+
+from random import Random
+
+from felt.cards import parse_cards
+from felt.cards.shoe import ShuffledShoe, StackedShoe
+from felt.table.commands import Move, Ready, Sit
+from felt.table.menu import build_menu, build_rules
+from felt.table.scenario import play_scenario
+from felt.table.table import Table, first_round
+
+
+class Played:
+    """A table that keeps its log."""
+
+    def __init__(self, cards=None, seed=0, **rules):
+        self.shoe = ShuffledShoe(Random(seed)) if cards is None else StackedShoe(parse_cards(cards))
+        opened = first_round("test-1", "test", build_rules(rules), at=0)
+        self.table = Table(opened, self.shoe)
+        self.state = self.table.state
+        self.log = [opened, *self.table.begin()]
+
+    def do(self, command):
+        events = self.table.handle(command, at=len(self.log))
+        self.log += events
+        return events
+
+    def sit(self, *names, chips=1000, bot=False):
+        for name in names:
+            self.do(Sit(name, len(self.log), chips, bot))
+        return self
+
+    def ready(self, *seats, bet=10):
+        return [e for seat in seats for e in self.do(Ready(seat, len(self.log), self.state.round, bet))]
+
+    def move(self, action):
+        turn = self.state.turn
+        return self.do(Move(turn.seat, len(self.log), turn.seq, action))
+
+
+def scenario(cards, actions="", bets=(10,), chips=1000, **rules):
+    seats = [{"name": f"p{seat}", "chips": chips, "bet": bet} for seat, bet in enumerate(bets)]
+    fields = {"cards": cards, "actions": actions.split(), "seats": seats, "rules": rules}
+    return play_scenario(fields, build_menu({}))
