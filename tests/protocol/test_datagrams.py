@@ -52,9 +52,7 @@ def test_a_bet_is_a_whole_number(bet):
 
 @given(
     st.sampled_from(["discover", "join", "watch", "tables", "sync", "ready", "hit", "buy"]) | JSON,
-    st.dictionaries(
-        st.sampled_from(FIELDS),
-    ),
+    st.dictionaries(st.sampled_from(FIELDS), JSON),
 )
 def test_any_object_is_a_request_or_a_printable_refusal(op, fields):
     try:
