@@ -1,9 +1,13 @@
 """What `up`, `serve`, `health` and `redis-url` do."""
 
+import secrets
+from random import SystemRandom
+
 from felt.client import find_rooms
 from felt.errors import BadInputError, FeltError, printable
 from felt.limits import DEFAULT_PORT
 from felt.streams import keys
+from felt.streams.lease import lift_halt
 from felt.streams.redis_store import RedisStore
 from felt.table.menu import build_menu
 from felt_cli.settings import Settings
@@ -95,3 +99,12 @@ def reader_url(settings: Settings) -> str:
         folder.unlock()
         raise FeltError(f"The room in {folder.path} is not running; start it with 'felt up'.")
     return note.reader_url
+
+
+async def accept_loss(store: RedisStore) -> None:
+    from felt_dealer.recovery import reshuffle_undealt
+
+    await lift_halt(
+        store, secrets.token_hex(8), lambda batch: reshuffle_undealt(store, batch, SystemRandom())
+    )
+    print("The undealt cards of every shoe are shuffled again, and the room may be started.")

@@ -1,7 +1,7 @@
 """Opening a room's record, whether or not the room is running."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from felt.streams.store import DeskState, read_heads
 from felt.streams.table_logs import TableLog, read_listings
 from felt.table.menu import table_order
 from felt_cli.settings import Settings, load
-from felt_house.broker import reader_url
+from felt_house.broker import folder_broker
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,30 @@ class Record:
 
 
 def read_room(
-    config: Path | None, data: Path | None, redis: str | None, job: Callable[[Record], Awaitable[None]]
+    config: Path | None,
+    data: Path | None,
+    redis: str | None,
+    job: Callable[[Record], Awaitable[None]],
+    *,
+    writable: bool = False,
 ) -> None:
     settings = load(config, data=data, redis=redis)
     # The flag --data outranks a Redis that only a variable or the file names.
-    runtime.run(_read(settings, redis or (None if data else settings.redis), job))
+    runtime.run(_read(settings, redis or (None if data else settings.redis), job, writable))
 
 
-async def _read(settings: Settings, redis: str | None, job: Callable[[Record], Awaitable[None]]) -> None:
-    async with (
-        nullcontext((redis, True)) if redis else reader_url(settings.folder) as (url, running),
-        RedisStore(url) as store,
-    ):
-        states = [DeskState(await store.mapping(desk.state)) for desk in (keys.DEALER, keys.BANK)]
+async def _read(
+    settings: Settings, url: str | None, job: Callable[[Record], Awaitable[None]], writable: bool
+) -> None:
+    async with AsyncExitStack() as stack:
+        running = True
+        if not url:
+            note, running = await stack.enter_async_context(folder_broker(settings.folder))
+            url = note.url if writable else note.reader_url
+        store = await stack.enter_async_context(RedisStore(url))
+        states = [DeskState(await store.mapping(desk.state)) for desk in keys.DESKS]
         for state in states:
             state.check_format()
-        if not any(state.room for state in states):
+        if not any(state.fields for state in states):
             raise FeltError(f"Redis at {store.place} holds no room; check the URL, or start a dealer there.")
         await job(Record(store, running))

@@ -94,3 +94,14 @@ def redis_url(data: options.Data = None, config: options.Config = None) -> None:
     from felt_cli.settings import load
 
     print(hosting.reader_url(load(config, data=data)))
+
+
+@app.command("accept-loss")
+def accept_loss(
+    data: options.Data = None, redis: options.Redis = None, config: options.Config = None
+) -> None:
+    """Let a room that halted over lost data go on with what is left."""
+    from felt_cli import hosting
+    from felt_cli.reading import read_room
+
+    read_room(config, data, redis, lambda room: hosting.accept_loss(room.store), writable=True)

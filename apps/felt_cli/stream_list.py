@@ -9,29 +9,23 @@ from felt.streams.store import DeskState, read_heads
 from felt.table.menu import table_order
 from felt_terminal.screen import Screen
 
-_READERS = {
-    keys.COMMANDS: keys.DEALER,
-    keys.CREDITS: keys.DEALER,
-    keys.FEED: keys.BANK,
-    keys.REQUESTS: keys.BANK,
-}
 _LETTERS_SHOWN = 10
 
 
 async def stream_keys(store: RedisStore) -> list[str]:
     """Every stream but the vaults, which are not for reading."""
-    written = [key for desk in (keys.DEALER, keys.BANK) for key in await read_heads(store, desk)]
+    written = [key for desk in keys.DESKS for key in await read_heads(store, desk)]
     logs = sorted((key for key in written if key.startswith(keys.table_log(""))), key=table_order)
-    dead = [desk.dead for desk in (keys.DEALER, keys.BANK) if desk.dead in written]
-    return [*_READERS, keys.ANSWERS, keys.LEDGER, *logs, *dead]
+    dead = [desk.dead for desk in keys.DESKS if desk.dead in written]
+    return [*keys.READERS, keys.ANSWERS, keys.LEDGER, *logs, *dead]
 
 
 async def show_streams(store: RedisStore, *, as_json: bool) -> None:
-    desks = (keys.DEALER, keys.BANK)
+    desks = keys.DESKS
     states = {desk: DeskState(await store.mapping(desk.state)) for desk in desks}
     streams: list[dict[str, str | int | None]] = []
     for key in await stream_keys(store):
-        reader = _READERS.get(key)
+        reader = keys.READERS.get(key)
         behind = sum([1 async for _ in store.entries(key, states[reader].cursor(key).id)]) if reader else None
         streams.append(
             {

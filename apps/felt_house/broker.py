@@ -110,8 +110,8 @@ async def wait_for_broker(url: str, check: Callable[[], None]) -> None:
 
 
 @asynccontextmanager
-async def reader_url(data: Path) -> AsyncIterator[tuple[str, bool]]:
-    """A read-only URL for a folder's room, and whether it runs. A stopped room's broker runs meanwhile."""
+async def folder_broker(data: Path) -> AsyncIterator[tuple[BrokerNote, bool]]:
+    """How to reach a folder's broker, and whether its room runs. A stopped room's broker runs meanwhile."""
     folder = DataFolder(data)
     if folder.read_note() is None:
         raise FeltError(f"{folder.path} holds no room; start one with 'felt up', or give --data or --redis.")
@@ -119,7 +119,7 @@ async def reader_url(data: Path) -> AsyncIterator[tuple[str, bool]]:
         if folder.try_lock():
             break
         if folder.room_is_running and (note := folder.read_note()):
-            yield note.reader_url, True
+            yield note, True
             return
         await asyncio.sleep(_POLL_SECONDS)
     else:
@@ -128,7 +128,7 @@ async def reader_url(data: Path) -> AsyncIterator[tuple[str, bool]]:
         broker, note = await start_broker(folder, None, "warning")
         try:
             await wait_for_broker(note.reader_url, broker.check_started)
-            yield note.reader_url, False
+            yield note, False
         finally:
             await broker.stop()
     finally:

@@ -46,7 +46,7 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
         case "broker":
             await _serve_broker(**orders)
         case "dealer":
-            await services.serve_dealer(orders["url"], Menu.model_validate(orders["menu"]))
+            await services.serve_dealer(orders["url"], Menu.model_validate(orders["menu"]), orders["owner"])
         case "bank":
             await services.serve_bank(**orders)
         case "edge":

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import tempfile
 from collections.abc import Coroutine, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
@@ -149,9 +150,10 @@ class Room:
         )
 
     def _start_services(self, url: str) -> None:
+        owner = secrets.token_hex(8)
         orders: dict[str, dict[str, Any]] = {
-            "dealer": {"menu": self._menu.model_dump(mode="json")},
-            "bank": {"refill": self._refill},
+            "dealer": {"menu": self._menu.model_dump(mode="json"), "owner": owner},
+            "bank": {"refill": self._refill, "owner": owner},
             "edge": {"bind": self._bind, "port": self._port},
         }
         # They stop in reverse, so the bank goes last and posts what the dealer did.

@@ -17,16 +17,16 @@ from felt.table.menu import Menu
 log = structlog.get_logger()
 
 
-async def serve_dealer(url: str, menu: Menu) -> None:
+async def serve_dealer(url: str, menu: Menu, owner: str | None = None) -> None:
     from felt_dealer import dealer_role
 
-    await _serve(url, dealer_role(menu, SystemRandom()))
+    await _serve(url, dealer_role(menu, SystemRandom()), owner)
 
 
-async def serve_bank(url: str, refill: bool) -> None:
+async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
     from felt_bank import bank_role
 
-    await _serve(url, bank_role(refill=refill))
+    await _serve(url, bank_role(refill=refill), owner)
 
 
 async def serve_edge(url: str, bind: str, port: int) -> None:
@@ -36,9 +36,10 @@ async def serve_edge(url: str, bind: str, port: int) -> None:
         await serve_port(store, Port(bind, port))
 
 
-async def _serve(url: str, role: Role) -> None:
+async def _serve(url: str, role: Role, owner: str | None) -> None:
+    """One that is given the `owner` name of a dead service need not wait for that one's lease to run out."""
     async with _broker(url) as store:
-        await ServiceLoop(role, store, secrets.token_hex(8), time.time).run()
+        await ServiceLoop(role, store, owner or secrets.token_hex(8), time.time).run()
 
 
 @asynccontextmanager

@@ -52,14 +52,14 @@ def greet(player: Player, screen: Screen) -> None:
 @asynccontextmanager
 async def reporting_outages(player: Player, screen: Screen) -> AsyncIterator[None]:
     async def report() -> None:
-        lost = False
+        said = None
         while True:
             await asyncio.sleep(1)
-            if lost != (player._unanswered_seconds > _OUT_OF_REACH_SECONDS):
-                lost = not lost
-                screen.say(
-                    "The room is out of reach; still trying." if lost else "The room is back.", "yellow"
-                )
+            lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
+            trouble = "The room is out of reach." if lost else busy.message if busy else None
+            if trouble != said:
+                said = trouble
+                screen.say(f"{trouble} Still trying." if trouble else "The room is back.", "yellow")
 
     task = asyncio.create_task(report())
     try:

@@ -11,9 +11,11 @@ from felt.errors import first_fault
 from felt.games.events import Event
 from felt.limits import MAX_BATCH
 from felt.streams import keys
+from felt.streams.backoff import Backoff
+from felt.streams.lease import check_room
 from felt.streams.messages import BuyRequest, FeedEntry, JoinRequest, OpeningAnswer, encode
-from felt.streams.service import Backoff
-from felt.streams.store import DeskState, Entry, Store, StoreDownError, read_heads, tip
+from felt.streams.poison import dead_letter
+from felt.streams.store import Entry, Store, StoreDownError, read_heads, tip
 from felt.streams.table_logs import read_listings
 from felt.table.events import event_reader
 from felt.table.menu import Menu
@@ -55,7 +57,8 @@ class Relay:
 
     async def run(self) -> None:
         tasks = [
-            asyncio.create_task(job()) for job in (self._follow, self._submit, self._look_up, self._expire)
+            asyncio.create_task(job())
+            for job in (self._follow, self._submit, self._look_up, self._keep_house)
         ]
         try:
             await asyncio.gather(*tasks)
@@ -89,23 +92,23 @@ class Relay:
                 if self._lobby_is_stale:
                     await self._load_lobby()
                 for key, entries in (await self._store.read(cursors, MAX_BATCH, _WAIT_SECONDS)).items():
-                    cursors[key] = entries[-1].id
                     for entry in entries:
-                        self._take(key, entry)
+                        cursors[key] = entry.id
+                        await self._take(key, entry)
                         self._flush()
                 backoff.succeeded()
             except StoreDownError as error:
                 await backoff.failed(error)
 
     async def _load_lobby(self) -> None:
-        DeskState(await self._store.mapping(keys.DEALER.state)).check_format()
+        await check_room(self._store)
         heads = await read_heads(self._store, keys.DEALER)
         menu, listings = (await self._store.mapping(keys.LOBBY)).get("menu"), await read_listings(self._store)
         self._edge.lobby.update(Menu.model_validate_json(menu) if menu else None, listings.values())
         self._edge.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
         self._feed_number, self._lobby_is_stale = heads.get(keys.FEED, 0), False
 
-    def _take(self, key: str, entry: Entry) -> None:
+    async def _take(self, key: str, entry: Entry) -> None:
         try:
             if key == keys.ANSWERS:
                 self._edge.answer_opening(OpeningAnswer.model_validate_json(entry.data), self._now())
@@ -116,6 +119,8 @@ class Relay:
                 self._feed_number = entry.number
         except ValidationError as error:
             log.warning("an entry was skipped", stream=key, id=entry.id, reason=first_fault(error))
+            if key == keys.ANSWERS:  # the feed's are set aside by the bank, but these have no other reader
+                await self._store.submit(keys.BANK.dead, [dead_letter(key, entry, first_fault(error))])
 
     async def _look_up(self) -> None:
         while await self._has_lookups.wait():
@@ -136,10 +141,12 @@ class Relay:
                     self._edge.looked_up(session, _events(page, session.place.rule_set.game))
                 self._flush()
 
-    async def _expire(self) -> None:
+    async def _keep_house(self) -> None:
         while True:
             await asyncio.sleep(_EXPIRE_SECONDS)
             self._edge.expire(self._now())
+            with suppress(StoreDownError):
+                await check_room(self._store)
 
 
 def _events(page: list[Entry], game: str) -> list[Event]:

@@ -82,7 +82,7 @@ class Connection:
         self.welcome: Welcome | None = None
         self.events: deque[Event] = deque()  # in order, each once, for the owner to take
         self.failure: FeltError | None = None  # why it closed, unless by leaving
-        self.busy: RefusedError | None = None  # why the room is putting off the join
+        self.busy: RefusedError | None = None  # why the room is putting off the join, or the command
         self.seq = self.head = 0
         self.view = SeatView()
         self._chance = chance
@@ -186,6 +186,11 @@ class Connection:
         elif (welcome.table, welcome.sitting) != (self.welcome.table, self.welcome.sitting):
             self.close(RefusedError(Code.REPLACED, "This name has since sat down again from somewhere else."))
             return
+        elif welcome.head < self.seq:
+            self.close(
+                FeltError("The room has lost events that it had shown; join again to play on from there.")
+            )
+            return
         self.welcome, self._token, self.busy = welcome, token, None
         self.head, self._next_id = max(self.head, welcome.head), max(self._next_id, welcome.next_id)
         self._enter(Stage.AT_TABLE, now)
@@ -201,8 +206,12 @@ class Connection:
             self._rejoin(now)
         elif code == Code.REPLACED:
             self.close(refusal_in(message))
-        elif self._pending and message.get("id") == self._pending.order.id and code != Code.BUSY:
-            self._finish(None if message.get("op") == "ok" else refusal_in(message))
+        elif self._pending and message.get("id") == self._pending.order.id:
+            if code == Code.BUSY:
+                self.busy = refusal_in(message)
+            else:
+                self.busy = None
+                self._finish(None if message.get("op") == "ok" else refusal_in(message))
 
     def _rejoin(self, now: float) -> None:
         resume = {"resume": True} if isinstance(self._opening, Join) else {}

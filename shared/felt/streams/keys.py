@@ -32,6 +32,7 @@ class Desk:
 
 DEALER = Desk("dealer", "0")
 BANK = Desk("bank", "bank")
+DESKS = (DEALER, BANK)
 
 COMMANDS = DEALER.key("commands")
 FEED = DEALER.key("feed")
@@ -44,6 +45,8 @@ CREDITS = BANK.key(f"credits:{DEALER.tag}")
 ANSWERS = BANK.key("answers")
 LEDGER = BANK.key("ledger")
 
+READERS = {COMMANDS: DEALER, CREDITS: DEALER, FEED: BANK, REQUESTS: BANK}  # that keep a cursor
+
 # For the read-only user: everything but the vault.
 READABLE = (
     "felt:{bank}:*",
@@ -54,6 +57,11 @@ READABLE = (
 
 def table_log(table: str) -> str:
     return DEALER.key(f"table:{table}")
+
+
+def is_log(key: str) -> bool:
+    """Whether the stream's entry N-0 is its Nth."""
+    return key == LEDGER or key.startswith((table_log(""), vault("")))
 
 
 def vault(table: str) -> str:

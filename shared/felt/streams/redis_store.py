@@ -1,5 +1,6 @@
 """The store, on Redis, Valkey or the embedded broker."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
@@ -12,7 +13,7 @@ from felt.errors import BadInputError, printable
 from felt.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.streams import scripts
 from felt.streams.keys import Desk
-from felt.streams.store import Batch, DeskState, Entry, FencedError, StoreDownError, StrayEntryError
+from felt.streams.store import START, Batch, DeskState, Entry, FencedError, StoreDownError, StrayEntryError
 
 _TIMEOUT_SECONDS = 5
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
@@ -35,6 +36,7 @@ class RedisStore:
         self._beat = self._redis.register_script(scripts.BEAT)
         self._release = self._redis.register_script(scripts.RELEASE)
         self._commit = self._redis.register_script(scripts.COMMIT)
+        self._copy_log = self._redis.register_script(scripts.COPY_LOG)
         self._submit = self._redis.register_script(scripts.SUBMIT)
 
     async def __aenter__(self) -> Self:
@@ -45,6 +47,9 @@ class RedisStore:
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
+        task = asyncio.current_task()
+        assert task is not None
+        cancels = task.cancelling()
         try:
             yield
         except AuthenticationError:
@@ -55,6 +60,10 @@ class RedisStore:
             raise StoreDownError(
                 f"Redis at {self.place} does not answer; start it, or check the URL."
             ) from None
+        finally:
+            # redis-py sends under Python 3.11's wait_for, which can swallow the cancel that stops us.
+            if task.cancelling() > cancels:
+                raise asyncio.CancelledError
 
     async def acquire(self, desk: Desk, owner: str) -> DeskState | None:
         with self._reaching():
@@ -67,7 +76,19 @@ class RedisStore:
 
     async def release(self, desk: Desk, owner: str) -> None:
         with self._reaching():
-            await self._release([desk.heartbeat], [owner])
+            await self._release([desk.state, desk.heartbeat], [owner])
+
+    async def halt(self, desk: Desk, reason: str) -> None:
+        with self._reaching():
+            await self._redis.hset(desk.state, "halted", reason)
+
+    async def cut_log(self, desk: Desk, epoch: int, key: str, head: int) -> None:
+        keys, copied = [desk.state, key, desk.key("copy")], START.encode()
+        while copied != b"done":
+            with self._reaching():
+                copied = await self._copy_log(keys, [epoch, copied, f"{head}-0", MAX_PAGE])
+            if copied == b"fenced":
+                raise FencedError(f"Another {desk.role} has taken over.")
 
     async def commit(self, desk: Desk, epoch: int, number: int, batch: Batch) -> None:
         keys = [desk.state, desk.heads]

@@ -19,10 +19,11 @@ ACQUIRE = (
     + """
 local holder = redis.call('GET', KEYS[2])
 if holder and holder ~= ARGV[1] then return {} end
-redis.call('HINCRBY', KEYS[1], 'epoch', 1)
+local epoch = redis.call('HINCRBY', KEYS[1], 'epoch', 1)
 if not redis.call('HGET', KEYS[1], 'room') then
   redis.call('HSET', KEYS[1], 'room', ARGV[1], 'format', ARGV[3], 'commit', 0)
 end
+redis.call('HSET', KEYS[1], 'taken', epoch .. ' ' .. redis.call('HGET', KEYS[1], 'commit'))
 beat(KEYS[2], ARGV[1], ARGV[2])
 return redis.call('HGETALL', KEYS[1])
 """
@@ -38,9 +39,23 @@ return 1
 """
 )
 
-# KEYS: heartbeat. ARGV: owner.
+# KEYS: state, heartbeat. ARGV: owner. The new epoch fences a beat or a commit that is still on its way.
 RELEASE = """
-if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
+if redis.call('GET', KEYS[2]) ~= ARGV[1] then return end
+redis.call('DEL', KEYS[2])
+redis.call('HINCRBY', KEYS[1], 'epoch', 1)
+"""
+
+# A stray entry raises a stream's last id for good, even once deleted, so the log is copied without it.
+# KEYS: state, the log, its copy. ARGV: epoch, the last id copied, the last id to keep, page size.
+COPY_LOG = """
+if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return 'fenced' end
+if ARGV[2] == '0-0' then redis.call('DEL', KEYS[3]) end
+local page = redis.call('XRANGE', KEYS[2], '(' .. ARGV[2], ARGV[3], 'COUNT', ARGV[4])
+for _, entry in ipairs(page) do redis.call('XADD', KEYS[3], entry[1], unpack(entry[2])) end
+if #page > 0 then return page[#page][1] end
+if ARGV[2] == '0-0' then redis.call('DEL', KEYS[2]) else redis.call('RENAME', KEYS[3], KEYS[2]) end
+return 'done'
 """
 
 # KEYS: an inbox. ARGV: payloads.

@@ -8,18 +8,19 @@ from typing import Any, Protocol
 
 import structlog
 from pydantic import ValidationError
-from pydantic_core import to_json
 
 from felt.errors import first_fault
 from felt.limits import LEASE_SECONDS, MAX_BATCH
+from felt.streams.backoff import Backoff
 from felt.streams.keys import Desk
+from felt.streams.lease import Lease
+from felt.streams.poison import StraySweep, set_aside
 from felt.streams.store import (
     Batch,
     Cursor,
     DeskState,
     Entry,
     FencedError,
-    Kind,
     Store,
     StoreDamagedError,
     StoreDownError,
@@ -29,11 +30,7 @@ from felt.streams.store import (
 )
 from felt.streams.trimming import Trimmer
 
-_BEAT_SECONDS = LEASE_SECONDS / 3
-_STANDBY_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
-_DEAD_LETTERS_KEPT = 1000
-_DEAD_LETTER_BYTES = 4096
 
 log = structlog.get_logger()
 
@@ -82,81 +79,38 @@ class _RebuildError(Exception):
     """Memory can no longer be trusted, or the clocks must start afresh."""
 
 
-class Backoff:
-    """Waits longer after each failure in a row, and logs a failure only when it is a new one."""
-
-    def __init__(self) -> None:
-        self._seconds = 0.0
-        self._reason = ""
-
-    async def failed(self, error: Exception) -> None:
-        if str(error) != self._reason:
-            self._reason = str(error)
-            # The first failure is often just a broker that is starting beside us.
-            (log.warning if self._seconds else log.info)("waiting for the broker", reason=self._reason)
-        elif self._seconds == 0.8:
-            log.warning("still waiting for the broker", reason=self._reason)
-        self._seconds = min(2 * self._seconds or 0.05, 1.0)
-        await asyncio.sleep(self._seconds)
-
-    def succeeded(self) -> None:
-        if self._seconds == 1.0:
-            log.warning("the broker is back")
-        self._seconds, self._reason = 0.0, ""
-
-
 class ServiceLoop:
     def __init__(self, role: Role, store: Store, owner: str, wall_clock: Callable[[], float]) -> None:
-        self._role, self._store, self._owner = role, store, owner
-        self._wall_clock = wall_clock
-        self._room = ""
-        self._commit = 0  # the highest that the store has acknowledged or shown
+        self._role, self._store, self._wall_clock = role, store, wall_clock
+        self._lease = Lease(store, role.desk, owner)
+        self._sweep = StraySweep(store, self._lease)
         self._poison: dict[tuple[str, str], str] = {}
         self._backoff = Backoff()
         self._trimmer = role.trimmer()
 
     async def run(self) -> None:
-        """Serve until cancelled. Raises StoreDamagedError if it is not safe to go on."""
+        """Serve, or stand by, until cancelled. Raises StoreDamagedError if it is not safe to go on."""
         try:
             while True:
                 try:
-                    await self._serve(await self._acquire())
+                    await self._serve(await self._lease.acquire())
                 except StoreDownError as error:
                     await self._backoff.failed(error)
                 except (FencedError, _RebuildError) as error:
                     log.warning("rebuilding from the log", reason=str(error))
                 except StrayEntryError as error:
-                    raise StoreDamagedError(str(error)) from None
+                    self._sweep.suspect(error.key)
         finally:
             with suppress(StoreDownError, TimeoutError):
-                await asyncio.wait_for(self._store.release(self._role.desk, self._owner), 1)
-
-    async def _acquire(self) -> DeskState:
-        desk, standing_by = self._role.desk, False
-        while True:
-            self._check(DeskState(await self._store.mapping(desk.state)))
-            if state := await self._store.acquire(desk, self._owner):
-                self._check(state)
-                return state
-            if not standing_by:
-                standing_by = True
-                log.info("standing by", reason=f"another {desk.role} is at work")
-            await asyncio.sleep(_STANDBY_SECONDS)
-
-    def _check(self, state: DeskState) -> None:
-        state.check_format()
-        if self._room and state.room != self._room:
-            raise StoreDamagedError("The broker came back empty, or with another room's data.")
-        if state.commit < self._commit:
-            raise StoreDamagedError(f"The broker went back from commit {self._commit} to {state.commit}.")
-        self._room, self._commit = state.room, state.commit
+                await asyncio.wait_for(self._lease.release(), 1)
 
     async def _serve(self, state: DeskState) -> None:
-        heart = asyncio.create_task(self._beat(state.epoch))
+        heart = asyncio.create_task(self._lease.beat())
         try:
             heads = await read_heads(self._store, self._role.desk)
-            service = await self._role.restore(self._store, heads, self._now)
+            await self._sweep.clear_suspects(heads)
             cursors = {source.key: state.cursor(source.key) for source in self._role.sources}
+            service = await self._role.restore(self._store, heads, self._now)
             log.info("serving", epoch=state.epoch, commit=state.commit)
             awake = self._now().clock
             while not heart.done():
@@ -166,18 +120,13 @@ class ServiceLoop:
                 if now.clock - awake > LEASE_SECONDS:
                     raise _RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
                 awake = now.clock
-                await self._step(service, found, cursors, heads, state.epoch)
+                await self._step(service, found, cursors, heads, now)
+                await self._sweep.look(heads, now.clock)
                 self._backoff.succeeded()
             heart.result()
         finally:
             heart.cancel()
             await asyncio.gather(heart, return_exceptions=True)
-
-    async def _beat(self, epoch: int) -> None:
-        while True:
-            await asyncio.sleep(_BEAT_SECONDS)
-            if not await self._store.beat(self._role.desk, self._owner, epoch):
-                raise FencedError(f"Another {self._role.desk.role} has taken over.")
 
     async def _step(
         self,
@@ -185,9 +134,9 @@ class ServiceLoop:
         found: Mapping[str, list[Entry]],
         cursors: dict[str, Cursor],
         heads: dict[str, int],
-        epoch: int,
+        now: Moment,
     ) -> None:
-        desk, batch, now = self._role.desk, Batch(heads), self._now()
+        desk, batch = self._role.desk, Batch(heads)
         for source in self._role.sources:
             entries = found.get(source.key, [])
             for entry in entries:
@@ -201,12 +150,9 @@ class ServiceLoop:
         else:
             service.tick(now)  # never while a move that beat its clock may still be unread
         relayed = service.flush(batch)
-        if not batch.appends and not batch.hashes:
-            return
-        batch.trims |= await self._trimmer.trims(self._store, relayed, now.clock)
-        await self._store.commit(desk, epoch, self._commit + 1, batch)
-        self._commit += 1
-        heads |= {key: append.after + len(append.entries) for key, append in batch.appends.items()}
+        if batch.appends or batch.hashes:
+            batch.trims |= await self._trimmer.trims(self._store, relayed, now.clock)
+            await self._lease.commit(batch)
 
     def _take(
         self, service: Service, source: Source, entry: Entry, cursor: Cursor, batch: Batch, now: Moment
@@ -215,16 +161,16 @@ class ServiceLoop:
             message = source.read(entry.data)
         except ValidationError as error:
             # If it was the writer's own, the count of the next entry shows the gap.
-            self._set_aside(source, entry, first_fault(error), batch)
+            set_aside(batch, self._role.desk, source.key, entry, first_fault(error))
             return Cursor(entry.id, cursor.number)
         number = (entry.number or 0) if source.relay else cursor.number + 1
         if number <= cursor.number:
-            self._set_aside(source, entry, "it is not its writer's next entry", batch)
+            set_aside(batch, self._role.desk, source.key, entry, "it is not its writer's next entry")
             return Cursor(entry.id, cursor.number)
         if number > cursor.number + 1:
             raise StoreDamagedError(f"{source.key} has lost entries {cursor.number + 1} to {number - 1}.")
         if reason := self._poison.get((source.key, entry.id)):
-            self._set_aside(source, entry, reason, batch)
+            set_aside(batch, self._role.desk, source.key, entry, reason)
             return Cursor(entry.id, number)
         try:
             service.handle(message, now)
@@ -233,12 +179,6 @@ class ServiceLoop:
             self._poison[source.key, entry.id] = f"{type(error).__name__}: {error}"[:300]
             raise _RebuildError("A message may have been half handled.") from None
         return Cursor(entry.id, number)
-
-    def _set_aside(self, source: Source, entry: Entry, reason: str, batch: Batch) -> None:
-        log.warning("an entry was set aside", stream=source.key, id=entry.id, reason=reason)
-        data = entry.data[:_DEAD_LETTER_BYTES].decode(errors="replace")
-        letter = to_json({"stream": source.key, "id": entry.id, "error": reason, "data": data})
-        batch.append(self._role.desk.dead, Kind.RELAY, "dead", letter, keep=_DEAD_LETTERS_KEPT)
 
     def _now(self) -> Moment:
         return Moment(asyncio.get_running_loop().time(), int(self._wall_clock() * 1000))

@@ -76,7 +76,7 @@ class Append:
 class Batch:
     """All that one commit writes, whole or not at all. A hash field set to None is deleted."""
 
-    heads: Mapping[str, int]
+    heads: dict[str, int]  # the writer's count of each stream
     appends: dict[str, Append] = field(default_factory=dict)
     hashes: dict[str, dict[str, bytes | None]] = field(default_factory=dict)
     trims: dict[str, str] = field(default_factory=dict)  # each stream's oldest id to keep
@@ -108,6 +108,16 @@ class DeskState:
     def commit(self) -> int:
         return int(self.fields.get("commit", 0))
 
+    @property
+    def taken(self) -> tuple[int, int]:
+        """The epoch in which the lease was last taken, and the commit count then."""
+        epoch, commit = self.fields.get("taken", "0 0").split()
+        return int(epoch), int(commit)
+
+    @property
+    def halted(self) -> str | None:
+        return self.fields.get("halted")
+
     def cursor(self, key: str) -> Cursor:
         entry_id, number = self.fields.get(cursor_field(key), str(Cursor())).split()
         return Cursor(entry_id, int(number))
@@ -133,6 +143,12 @@ class Store(Protocol):
         """Keep the heartbeat going. False if the lease has passed to another."""
 
     async def release(self, desk: Desk, owner: str) -> None: ...
+
+    async def halt(self, desk: Desk, reason: str) -> None:
+        """Mark the store, so that no service works on it until a person has looked."""
+
+    async def cut_log(self, desk: Desk, epoch: int, key: str, head: int) -> None:
+        """Remove all that stands after a log's entry `head`, so that its numbering can go on."""
 
     async def commit(self, desk: Desk, epoch: int, number: int, batch: Batch) -> None:
         """Write the desk's commit `number`. A batch that is sent again is not written again."""

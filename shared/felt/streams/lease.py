@@ -1,0 +1,105 @@
+"""The right to commit at a desk, and the memory that shows when a store has gone backwards."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import structlog
+
+from felt.errors import FeltError
+from felt.limits import LEASE_SECONDS
+from felt.streams.keys import DEALER, DESKS, Desk
+from felt.streams.store import (
+    Batch,
+    DeskState,
+    FencedError,
+    Store,
+    StoreDamagedError,
+    StoreDownError,
+    read_heads,
+)
+
+_BEAT_SECONDS = LEASE_SECONDS / 3
+_STANDBY_SECONDS = 0.25
+_HALTED = (
+    "The room has halted: {}. Put the right data back, or go on without it by running 'felt accept-loss'."
+)
+
+log = structlog.get_logger()
+
+
+async def check_room(store: Store) -> dict[Desk, DeskState]:
+    """Raises StoreDamagedError if no service may work on this store."""
+    states = {desk: DeskState(await store.mapping(desk.state)) for desk in DESKS}
+    for state in states.values():
+        state.check_format()
+        if state.halted:
+            raise StoreDamagedError(_HALTED.format(state.halted))
+    return states
+
+
+class Lease:
+    def __init__(self, store: Store, desk: Desk, owner: str) -> None:
+        self._store, self.desk, self._owner = store, desk, owner
+        self.epoch = 0  # the newest that the store has shown
+        self._commit = 0  # the highest that it has acknowledged or shown
+        self._room = ""
+
+    async def acquire(self) -> DeskState:
+        """Stands by for as long as another owner's heart beats."""
+        standing_by = False
+        while True:
+            await self._witness((await check_room(self._store))[self.desk])
+            if state := await self._store.acquire(self.desk, self._owner):
+                await self._witness(state)
+                return state
+            if not standing_by:
+                standing_by = True
+                log.info("standing by", reason=f"another {self.desk.role} is at work")
+            await asyncio.sleep(_STANDBY_SECONDS)
+
+    async def _witness(self, state: DeskState) -> None:
+        # A successor that started from too early a commit may since have counted past ours.
+        taken_in, taken_at = state.taken
+        reached = taken_at if taken_in > self.epoch else state.commit
+        if self._room and (state.room != self._room or reached < self._commit):
+            went_back = f"the broker went back from the {self.desk.role}'s commit {self._commit} to {reached}"
+            reason = (
+                went_back if state.room == self._room else "the broker came back empty, or with other data"
+            )
+            # A service that is started afresh has no memory of this, so the store must tell it.
+            with suppress(StoreDownError):
+                await self._store.halt(self.desk, reason)
+            raise StoreDamagedError(_HALTED.format(reason))
+        self._room, self._commit, self.epoch = state.room, state.commit, state.epoch
+
+    async def beat(self) -> None:
+        """Until the lease is lost."""
+        while True:
+            await asyncio.sleep(_BEAT_SECONDS)
+            if not await self._store.beat(self.desk, self._owner, self.epoch):
+                raise FencedError(f"Another {self.desk.role} has taken over.")
+
+    async def commit(self, batch: Batch) -> None:
+        """Also brings the batch's `heads` up to date."""
+        await self._store.commit(self.desk, self.epoch, self._commit + 1, batch)
+        self._commit += 1
+        batch.heads |= {key: append.after + len(append.entries) for key, append in batch.appends.items()}
+
+    async def release(self) -> None:
+        await self._store.release(self.desk, self._owner)
+
+
+async def lift_halt(store: Store, owner: str, make_safe: Callable[[Batch], Awaitable[None]]) -> None:
+    """Let services work again. The dealer's desk goes first, in one commit with what `make_safe` adds."""
+    if not any([DeskState(await store.mapping(desk.state)).halted for desk in DESKS]):
+        raise FeltError("This room has not halted, so there is no loss to accept.")
+    for desk in DESKS:
+        if not (state := await store.acquire(desk, owner)):
+            raise FeltError(f"A {desk.role} is still at work; stop it, and try again.")
+        batch = Batch(await read_heads(store, desk))
+        if desk == DEALER:
+            await make_safe(batch)
+        batch.set(desk.state, "halted", None)
+        await store.commit(desk, state.epoch, state.commit + 1, batch)
+        await store.release(desk, owner)
