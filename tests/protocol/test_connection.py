@@ -104,3 +104,11 @@ def test_a_leave_that_finds_the_seat_gone_has_succeeded():
     hear(connection, op="error", code="rejoin")
     shake(connection, op="error", code="not_seated")
     assert (pending.done, pending.failure) == (True, None)
+
+
+def test_a_room_that_has_gone_backwards_is_an_error_and_not_silence():
+    connection = seated()
+    push(connection, 1, 2, head=2)
+    hear(connection, op="error", code="rejoin")
+    shake(connection, head=1)
+    assert "lost events" in str(connection.failure)

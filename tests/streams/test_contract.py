@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 import redis
@@ -25,6 +26,7 @@ from felt.streams.store import (
 )
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
+from simulation.memory import MemoryStore
 from support.needs import program
 
 LOG, OTHER = keys.table_log("t-1"), keys.table_log("t-2")
@@ -40,19 +42,39 @@ class Broker:
         self.owner = redis.Redis.from_url(self.note.url)
 
 
+@asynccontextmanager
+async def started(path, kind):
+    if kind == "redis":
+        program("redis-server")
+    server = Broker(path, kind)
+    await server.start()
+    try:
+        yield server
+    finally:
+        await server.child.stop()
+
+
 @pytest.fixture
 async def server(broker, tmp_path):
-    if broker == "redis":
-        program("redis-server")
-    server = Broker(tmp_path, broker)
-    await server.start()
-    yield server
-    await server.child.stop()
+    async with started(tmp_path, broker) as server:
+        yield server
 
 
 @pytest.fixture
 async def store(server):
     async with RedisStore(server.note.url) as store:
+        await store.acquire(DEALER, "first")
+        yield store
+
+
+@pytest.fixture(params=["redis", "embedded", "simulated"])
+async def any_store(request, tmp_path):
+    """The simulation's store keeps the same contract, as far as that needs no process."""
+    async with AsyncExitStack() as stack:
+        store = MemoryStore()
+        if request.param != "simulated":
+            server = await stack.enter_async_context(started(tmp_path, request.param))
+            store = await stack.enter_async_context(RedisStore(server.note.url))
         await store.acquire(DEALER, "first")
         yield store
 
@@ -69,71 +91,85 @@ async def contents(store, key):
     return (await store.ranges([(key, "-", "+")], 100))[0]
 
 
-async def test_a_commit_numbers_its_entries_and_keeps_payloads_exact(store):
+async def test_a_commit_numbers_its_entries_and_keeps_payloads_exact(any_store):
     payloads = [b'{"n":9007199254740993}', "é🂡\r\n".encode(), b"\xff\x00", b""]
-    batch = await batch_of(store, *payloads)
+    batch = await batch_of(any_store, *payloads)
     batch.append(keys.FEED, Kind.RELAY, "commit", b"OK")
     batch.set(keys.TABLES, "t-1", b"listing")
-    await store.commit(DEALER, 1, 1, batch)
-    assert [(n, entry.data) async for n, entry in read_log(store, LOG, 1, 4)] == list(enumerate(payloads, 1))
-    assert [(entry.number, entry.data) for entry in await contents(store, keys.FEED)] == [(1, b"OK")]
-    assert await read_heads(store, DEALER) == {LOG: 4, keys.FEED: 1}
-    assert await store.mapping(keys.TABLES) == {"t-1": "listing"}
+    await any_store.commit(DEALER, 1, 1, batch)
+    assert [(n, entry.data) async for n, entry in read_log(any_store, LOG, 1, 4)] == list(
+        enumerate(payloads, 1)
+    )
+    assert [(entry.number, entry.data) for entry in await contents(any_store, keys.FEED)] == [(1, b"OK")]
+    assert await read_heads(any_store, DEALER) == {LOG: 4, keys.FEED: 1}
+    assert await any_store.mapping(keys.TABLES) == {"t-1": "listing"}
 
 
-async def test_a_batch_that_is_sent_again_is_written_once(store):
-    batch = await batch_of(store, b"a")
-    await store.commit(DEALER, 1, 1, batch)
-    await store.commit(DEALER, 1, 1, batch)
-    assert len(await contents(store, LOG)) == 1
+async def test_a_batch_that_is_sent_again_is_written_once(any_store):
+    batch = await batch_of(any_store, b"a")
+    await any_store.commit(DEALER, 1, 1, batch)
+    await any_store.commit(DEALER, 1, 1, batch)
+    assert len(await contents(any_store, LOG)) == 1
 
 
-async def test_a_lease_passes_on_only_when_free_and_then_fences_its_old_owner(store):
-    assert await store.acquire(DEALER, "second") is None
-    await store.release(DEALER, "second")
-    assert await store.acquire(DEALER, "second") is None
-    assert await store.beat(DEALER, "first", 1)
-    await store.release(DEALER, "first")
-    assert (await store.acquire(DEALER, "second")).epoch == 2
-    assert not await store.beat(DEALER, "first", 1)
+async def test_a_lease_passes_on_only_when_free_and_then_fences_its_old_owner(any_store):
+    assert await any_store.acquire(DEALER, "second") is None
+    await any_store.release(DEALER, "second")
+    assert await any_store.acquire(DEALER, "second") is None
+    assert await any_store.beat(DEALER, "first", 1)
+    await any_store.release(DEALER, "first")
+    assert (await any_store.acquire(DEALER, "second")).taken == (3, 0)
+    assert not await any_store.beat(DEALER, "first", 1)
     with pytest.raises(FencedError):
-        await store.commit(DEALER, 1, 1, await batch_of(store, b"late"))
+        await any_store.commit(DEALER, 1, 1, await batch_of(any_store, b"late"))
     with pytest.raises(FencedError):
-        await store.commit(DEALER, 2, 5, await batch_of(store, b"out of step"))
-    assert await contents(store, LOG) == []
+        await any_store.commit(DEALER, 3, 5, await batch_of(any_store, b"out of step"))
+    assert await contents(any_store, LOG) == []
 
 
 @pytest.mark.parametrize("after", [0, 2])
-async def test_a_wrong_version_of_one_stream_writes_nothing_to_any(store, after):
-    await store.commit(DEALER, 1, 1, await batch_of(store, b"a"))
-    batch = await batch_of(store, b"b", streams=(OTHER, LOG))
+async def test_a_wrong_version_of_one_stream_writes_nothing_to_any(any_store, after):
+    await any_store.commit(DEALER, 1, 1, await batch_of(any_store, b"a"))
+    batch = await batch_of(any_store, b"b", streams=(OTHER, LOG))
     batch.appends[LOG].after = after
     with pytest.raises(StrayEntryError):
-        await store.commit(DEALER, 1, 2, batch)
-    assert await contents(store, OTHER) == []
-    assert DeskState(await store.mapping(DEALER.state)).commit == 1
+        await any_store.commit(DEALER, 1, 2, batch)
+    assert await contents(any_store, OTHER) == []
+    assert DeskState(await any_store.mapping(DEALER.state)).commit == 1
 
 
-async def test_a_read_waits_for_an_entry_and_goes_on_from_its_cursor(store):
-    assert await store.read({keys.COMMANDS: START}, 10, 0.01) == {}
-    waiting = asyncio.create_task(store.read({keys.COMMANDS: START, keys.CREDITS: START}, 2, 4))
-    await store.submit(keys.COMMANDS, [b"a", b"b", b"c"])
+async def test_a_read_waits_for_an_entry_and_goes_on_from_its_cursor(any_store):
+    assert await any_store.read({keys.COMMANDS: START}, 10, 0.01) == {}
+    waiting = asyncio.create_task(any_store.read({keys.COMMANDS: START, keys.CREDITS: START}, 2, 4))
+    await any_store.submit(keys.COMMANDS, [b"a", b"b", b"c"])
     first = (await waiting)[keys.COMMANDS]
-    rest = (await store.read({keys.COMMANDS: first[-1].id}, 2, 0))[keys.COMMANDS]
+    rest = (await any_store.read({keys.COMMANDS: first[-1].id}, 2, 0))[keys.COMMANDS]
     assert [entry.data for entry in first + rest] == [b"a", b"b", b"c"]
 
 
-async def test_trimming_is_exact_and_a_trimmed_log_does_not_read_as_whole(store):
-    await store.commit(DEALER, 1, 1, await batch_of(store, b"a", b"b", b"c", streams=(LOG, OTHER)))
-    batch = await batch_of(store, b"d")
+async def test_trimming_is_exact_and_a_trimmed_log_does_not_read_as_whole(any_store):
+    await any_store.commit(DEALER, 1, 1, await batch_of(any_store, b"a", b"b", b"c", streams=(LOG, OTHER)))
+    batch = await batch_of(any_store, b"d")
     batch.appends[LOG].keep, batch.trims[OTHER] = 1, "2-0"
-    await store.commit(DEALER, 1, 2, batch)
-    assert [[entry.id for entry in await contents(store, key)] for key in (LOG, OTHER)] == [
+    await any_store.commit(DEALER, 1, 2, batch)
+    assert [[entry.id for entry in await contents(any_store, key)] for key in (LOG, OTHER)] == [
         ["4-0"],
         ["2-0", "3-0"],
     ]
     with pytest.raises(StoreDamagedError, match="Entry 1"):
-        _ = [entry async for entry in read_log(store, OTHER, 1, 3)]
+        _ = [entry async for entry in read_log(any_store, OTHER, 1, 3)]
+
+
+async def test_a_log_is_cut_back_to_its_writers_entries_and_its_numbering_goes_on(any_store):
+    await any_store.commit(DEALER, 1, 1, await batch_of(any_store, *[b"a"] * 600))
+    for key, head in [(LOG, 600), (OTHER, 0)]:
+        await any_store.submit(key, [b"stray"])
+        with pytest.raises(FencedError):
+            await any_store.cut_log(DEALER, 7, key, head)
+        await any_store.cut_log(DEALER, 1, key, head)
+    await any_store.commit(DEALER, 1, 2, await batch_of(any_store, b"b", streams=(LOG, OTHER)))
+    assert [entry.data async for _, entry in read_log(any_store, LOG, 1, 601)] == [b"a"] * 600 + [b"b"]
+    assert [entry.id for entry in await contents(any_store, OTHER)] == ["1-0"]
 
 
 async def test_what_was_acknowledged_survives_kill_9(server, store):
@@ -204,3 +240,18 @@ async def test_the_embedded_broker_offers_nothing_that_it_cannot_journal(server)
     ]:
         with pytest.raises(redis.ResponseError, match="does not offer"):
             server.owner.execute_command(*command)
+
+
+@pytest.mark.parametrize("broker", ["embedded"])
+async def test_a_cancel_is_never_swallowed_whatever_step_of_a_call_it_meets(store):
+    async def forever():
+        while True:
+            await store.mapping(DEALER.state)
+
+    for steps in range(40):
+        task = asyncio.create_task(forever())
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task], timeout=20)
+        assert task.cancelled()

@@ -1,0 +1,97 @@
+"""One seed: an evening of play under faults, and then a calm in which all must end well."""
+
+import asyncio
+from contextlib import contextmanager
+from random import Random
+
+import structlog
+
+from felt.games.registry import GAMES
+from felt.streams import keys
+from felt.table.menu import Menu, build_rules
+from felt_bank.audit import audit
+from simulation import clock, games, people
+from simulation.world import World
+
+STORM_SECONDS = 25
+RECOVERY_SECONDS = 15  # for the last pause, outage and restart to end
+CALM_SECONDS = 120
+CLOCKS = {"turn_seconds": 3, "ready_seconds": 2, "idle_seconds": 12}
+
+
+class BrokenPromiseError(AssertionError):
+    def __init__(self, seed, error, trace):
+        super().__init__(f"seed {seed}: {error!r}\nSee it again with: scripts/simulate --seed {seed} --trace")
+        self.trace = trace
+
+
+def _fail_on_error(logger, level, line):
+    assert level not in ("error", "exception"), line
+    raise structlog.DropEvent
+
+
+@contextmanager
+def quiet_logs():
+    """A service that logs an error has met a fault of its own."""
+    structlog.configure(processors=[structlog.processors.format_exc_info, _fail_on_error])
+    try:
+        yield
+    finally:
+        structlog.reset_defaults()
+
+
+def simulate(seed):
+    """Returns the world, for its tally and its trace."""
+    with quiet_logs():
+        return clock.run(_supervised(seed))
+
+
+async def _supervised(seed):
+    chance = Random(seed)
+    name = list(GAMES)[seed % len(GAMES)]
+    rules = {
+        f"{name}{n}": build_rules(games.GAMES[name].rules(chance) | CLOCKS)
+        for n in range(chance.choice([1, 1, 2]))
+    }
+    world = World(seed, Menu(default=f"{name}0", rules=rules))
+    world.open()
+    await asyncio.wait([world.spawn(_evening(world)), world.failure], return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.sleep(0)
+    error = world.failure.result() if world.failure.done() else None
+    await world.close()
+    if error:
+        raise BrokenPromiseError(seed, error, world.trace) from error
+    return world
+
+
+async def _evening(world):
+    players = [world.spawn(people.play(world, f"p{n}")) for n in range(world.chance.randint(2, 4))]
+    world.spawn(people.spectate(world))
+    await asyncio.sleep(STORM_SECONDS)
+    world.faults = False
+    world.note("the faults stop")
+    calm = clock.now() + RECOVERY_SECONDS
+    await asyncio.sleep(5)  # what was delayed lands within this time, and may still seat someone
+    await _until_all_have_left(world, players, calm)
+    needed = world.menu.rules[world.menu.default].min_players
+    await _until_all_have_left(
+        world, [world.spawn(people.play_one_round(world, f"late{n}")) for n in range(needed)], calm
+    )
+    result = await audit(world.store)
+    assert (result.problems, result.behind) == ([], 0)
+    world.promises.check_closed_books()
+
+
+async def _until_all_have_left(world, players, calm):
+    while not all(player.done() for player in players) or world.promises.stacks or not _drained(world):
+        assert clock.now() < calm + CALM_SECONDS, "7: play did not finish once the faults had stopped"
+        world.promises.check_waits(calm)
+        await asyncio.sleep(0.5)
+
+
+def _drained(world):
+    streams = world.store.streams
+    return all(
+        not streams[key] or streams[key][-1].id == world.store.state(desk).cursor(key).id
+        for key, desk in keys.READERS.items()
+    )

@@ -1,0 +1,154 @@
+"""Simulated players, on the real client's state machine."""
+
+import asyncio
+from contextlib import suppress
+from random import Random
+
+from felt.games.registry import ACTIONS
+from felt.protocol.connection import Connection, Stage
+from felt.protocol.requests import Join, Watch
+from simulation.clock import now
+from simulation.games import GAMES
+from simulation.world import EDGES
+
+
+class Device:
+    """One run of a client program, at an address of its own."""
+
+    def __init__(self, world, opening, edge):
+        self.world, self.edge, self.address = world, edge, ("10.0.1.1", 1024 + next(world.births))
+        self.connection = Connection(opening, Random(world.chance.random()), now())
+        self._news = asyncio.Event()
+        world.listeners[self.address] = self._receive
+        world.promises.viewers[self.address] = getattr(opening, "name", None), self.connection
+
+    def _receive(self, data, sender):
+        self.connection.receive(data, now())
+        self._news.set()
+
+    def switch_off(self):
+        del self.world.listeners[self.address]
+
+    @property
+    def closed(self):
+        return self.connection.stage is Stage.CLOSED
+
+    async def until(self, condition, seconds=1000):
+        deadline = now() + seconds
+        while not (condition() or self.closed) and now() < deadline:
+            for data in self.connection.datagrams(now()):
+                self.world.send(data, self.address, self.edge)
+            self._news.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(max(now() + 0.001, min(self.connection.due(), deadline))):
+                    await self._news.wait()
+        return condition()
+
+    async def arrive(self):
+        return await self.until(lambda: self.connection.caught_up)
+
+    async def command(self, op, seconds=1000, **fields):
+        """Returns `ok` or the refusal's code; None if no answer came in time."""
+        pending = self.connection.command(op, now(), **fields)
+        if not await self.until(lambda: pending.done, seconds):
+            return None
+        self.world.note(f"{self.connection.welcome.name} {pending.order!r}: {pending.failure or 'ok'}")
+        self.world.promises.answered(self.connection, pending)
+        return pending.failure.code if pending.failure else "ok"
+
+
+async def play(world, name):
+    """Sit, play well and badly, vanish and come back; once the faults stop, leave."""
+    chance = world.chance
+    rules, bot = chance.choice(list(world.menu.rules)), chance.random() < 0.2
+    while world.faults:
+        where = {"rules": rules} if chance.random() < 0.8 else {"table": f"{rules}-1"}
+        buy_in = chance.choice([None, None, None, 400, 1500])
+        device = Device(
+            world, Join(xid="-", name=name, key=name, bot=bot, buy_in=buy_in, **where), chance.choice(EDGES)
+        )
+        if await device.until(lambda device=device: device.connection.caught_up, chance.choice([0.3, 20])):
+            await _stay(world, device)
+        device.switch_off()
+        await asyncio.sleep(chance.choice([0, 0, 0.5, 6]))
+    device = Device(world, Join(xid="-", name=name, key=name, resume=True), chance.choice(EDGES))
+    if await device.arrive():
+        assert await device.command("leave", 60) in ("ok", "replaced"), f"7: {name} cannot leave"
+    else:
+        assert device.closed, f"7: {name} gets no answer to a join"
+    device.switch_off()
+
+
+async def _stay(world, device):
+    chance, connection = world.chance, device.connection
+    view, rules = connection.view, connection.welcome.rule_set
+    while world.faults and not device.closed:
+        await device.until(lambda: connection.caught_up and (view.turn or view.can_ready), 2)
+        await device.until(lambda: False, chance.choice([0, 0, 0.05, 0.3]) + 4 * (chance.random() < 0.03))
+        order = _choose(chance, view, rules)
+        if order == "vanish" or (
+            order and not await device.command(seconds=chance.choice([1, 30, 30]), **order)
+        ):
+            return
+        if order and order["op"] == "leave":
+            return
+
+
+def _choose(chance, view, rules):
+    roll, (least, most) = chance.random(), rules.bet_limits()
+    if roll < 0.02:
+        return "vanish"
+    if roll < 0.05:
+        return {"op": "leave"}
+    if roll < 0.12 or (view.can_ready and view.chips < least and roll < 0.8):
+        return {"op": "buy", "chips": chance.choice([None, None, 0, 50, 5000])}
+    if roll < 0.18:
+        return {"op": chance.choice(ACTIONS), "turn": view.turn.seq if view.turn else chance.randrange(50)}
+    if roll < 0.22:
+        return {
+            "op": "ready",
+            "round": max(0, view.round + chance.choice([-1, 0, 1])),
+            "bet": chance.choice([1, most, 9999]),
+        }
+    if view.turn:
+        return {"op": chance.choice(view.turn.actions), "turn": view.turn.seq}
+    if view.can_ready:
+        return {
+            "op": "ready",
+            "round": view.round,
+            "bet": chance.choice([least, least, min(most, view.chips)]),
+        }
+    return None
+
+
+async def spectate(world):
+    while world.faults:
+        device = Device(
+            world, Watch(table=f"{world.chance.choice(list(world.menu.rules))}-1"), world.chance.choice(EDGES)
+        )
+        await device.until(lambda: not world.faults, 15)
+        numbers = [event.seq for event in device.connection.events]
+        assert numbers == sorted(set(numbers)), "a client delivered events out of order"
+        device.switch_off()
+        await asyncio.sleep(1)
+
+
+async def play_one_round(world, name):
+    """In the calm, the room must still be fit for a round."""
+    device = Device(world, Join(xid="-", name=name, key=name), EDGES[0])
+    connection, view = device.connection, device.connection.view
+    assert await device.arrive(), f"7: {name} cannot sit down: {connection.failure}"
+
+    def settled():
+        return any(event.type == "settled" and event.name == name for event in connection.events)
+
+    while not settled():
+        assert await device.until(lambda: settled() or view.turn or view.can_ready, 30), (
+            "7: no round is dealt"
+        )
+        if view.turn:
+            await device.command(GAMES[connection.welcome.rule_set.game].meek(view.turn), turn=view.turn.seq)
+        elif not settled():
+            await device.command("ready", round=view.round, bet=connection.welcome.rule_set.bet_limits()[0])
+    assert await device.command("leave") == "ok"
+    device.switch_off()

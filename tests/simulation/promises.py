@@ -1,0 +1,179 @@
+"""The seven promises, checked at every commit and for every datagram, from the stored JSON."""
+
+import json
+from collections import Counter, defaultdict
+
+from felt.limits import MAX_REPLY_BYTES
+from felt.streams import keys
+from felt.table.events import event_reader
+from felt.table.replay import Replay
+from simulation.clock import now
+from simulation.games import GAMES
+
+SLACK_SECONDS = 1
+
+
+class Promises:
+    def __init__(self, world):
+        self.world, self.tally = world, Counter()
+        self.logs = defaultdict(list)
+        self.accepted = defaultdict(list)  # command ids, by sitting
+        self.stacks = {}  # by sitting, as the tables have them
+        self.viewers = {}  # by address: the client's name and connection
+        self._seats = defaultdict(dict)
+        self._rounds = {}
+        self._shoes = defaultdict(list)  # the cards that each table's vault has yet to give
+        self._ledger = Counter()
+        self._posted = set()
+        self._dealer_since = 0
+        world.store.committed = self._committed
+
+    def lease_taken(self, desk):
+        if desk == keys.DEALER:
+            self._dealer_since = now()
+
+    def _committed(self, desk, batch):
+        try:
+            for key, append in batch.appends.items():
+                for _, data in append.entries:
+                    self._stored(key, json.loads(data))
+            self._check_shoes(batch)
+            self._check_stacks()
+        except Exception as error:
+            self.world.fail(error)
+
+    def _stored(self, key, fields):
+        if key.startswith(keys.table_log("")):
+            self._event(key.rpartition(":")[2], fields)
+        elif key == keys.LEDGER:
+            self._posting(fields)
+        elif key == keys.FEED:
+            for answer in fields["answers"]:
+                self._answer(answer)
+        elif key.endswith(":dead"):
+            assert fields["data"] == "poison", f"a real message was set aside: {fields}"
+            self.tally["set aside"] += 1
+
+    def _event(self, table, event):
+        self.world.note(f"{table} {event}")
+        log, seats, kind = self.logs[table], self._seats[table], event["type"]
+        assert event["seq"] == len(log) + 1, "1: the log has a gap or a repeat"
+        log.append(event)
+        self.tally[kind] += 1
+        if kind == "joined":
+            assert event["sitting"] not in self.accepted, "3: a sitting began twice"
+            seats[event["seat"]], self.accepted[event["sitting"]] = event["sitting"], []
+        if "id" in event:
+            ids = self.accepted[seats[event["seat"]]]
+            assert not ids or event["id"] > ids[-1], "3: a command took effect twice"
+            ids.append(event["id"])
+        if kind in ("joined", "bought", "settled"):
+            self.stacks[event["sitting"]] = event["chips"]
+        elif kind == "left":
+            assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
+        if event.get("timed_out"):
+            self._check_timeout(log)
+        self._replay(table, event_reader(log[0]["game"]).validate_python(event))
+
+    def _replay(self, table, event):
+        """6: each round is checked by a replay that has seen nothing before it."""
+        if table in self._rounds:
+            self._rounds[table].add(event)
+        if event.type == "round_opened":
+            self._rounds[table] = Replay()
+            self._rounds[table].add(event)
+
+    def _check_timeout(self, log):
+        self.tally["timed out"] += 1
+        turn = next(event for event in reversed(log) if event["type"] == "turn")
+        began = max(turn["at"] / 1000, self._dealer_since)
+        assert log[-1]["at"] / 1000 >= began + turn["seconds"] - 0.002, "7: a clock did not start afresh"
+
+    def _check_shoes(self, batch):
+        """1: whatever crashes, the cards come as the vault stored them."""
+        for table, log in self.logs.items():
+            vault, events = batch.appends.get(keys.vault(table)), batch.appends.get(keys.table_log(table))
+            if vault:
+                self._shoes[table] = json.loads(vault.entries[-1][1])["order"]
+            if events:
+                opened = max(i for i, event in enumerate(log) if event["type"] == "round_opened")
+                reader, position, dealt = (
+                    event_reader(log[0]["game"]),
+                    log[opened]["start"]["shoe_position"],
+                    [],
+                )
+                for event in log[opened:]:
+                    position *= event.get("source") != "new_shoe"
+                    dealt += reader.validate_python(event)._drawn()
+                assert dealt == self._shoes[table][position : position + len(dealt)], "1: not the stored shoe"
+
+    def _answer(self, answer):
+        ids = self.accepted.get(answer.get("sitting"), [])
+        if answer["kind"] == "command" and ids[-1:] == [answer["id"]] and "refusal" in answer:
+            code = answer["refusal"]["code"]
+            assert code in ("replaced", "not_seated", "busy"), f"3: an accepted command was answered {code}"
+
+    def _posting(self, entry):
+        assert sum(entry["postings"].values()) == 0, "4: an entry does not balance"
+        self._ledger.update(entry["postings"])
+        for account in entry["postings"].keys() - {"mint", "house"}:
+            assert self._ledger[account] >= 0, f"4: {account} is below zero"
+        if "seq" in entry:
+            assert (entry["table"], entry["seq"]) not in self._posted, "3: an event was posted twice"
+            self._posted.add((entry["table"], entry["seq"]))
+        self.tally[f"ledger {entry['type']}"] += 1
+
+    @property
+    def bank_has_caught_up(self):
+        store = self.world.store
+        return store.state(keys.BANK).cursor(keys.FEED).number == int(
+            store.hashes[keys.DEALER.heads].get(keys.FEED, 0)
+        )
+
+    def _check_stacks(self):
+        if self.bank_has_caught_up:
+            held = {int(a[5:]): chips for a, chips in self._ledger.items() if a.startswith("seat:") and chips}
+            assert held == {s: chips for s, chips in self.stacks.items() if chips}, (
+                "4: the ledger and a stack differ"
+            )
+
+    def shown(self, data, address):
+        try:
+            self._check_datagram(data, *self.viewers[address])
+        except Exception as error:
+            self.world.fail(error)
+
+    def _check_datagram(self, data, name, connection):
+        assert len(data) <= MAX_REPLY_BYTES
+        message = json.loads(data)
+        log = self.logs[message["table"]] if "head" in message else []
+        assert message.get("head", 0) <= len(log), "2: an event was announced before it was stored"
+        for event in message.get("events", ()):
+            assert event["seq"] <= len(log), "2: an event was shown before it was stored"
+            stored = {field: value for field, value in log[event["seq"] - 1].items() if field != "start"}
+            right = GAMES[log[0]["game"]].visible(stored, name, log)
+            assert event == right, f"2 or 5: {name} was shown {event}, not {right}"
+
+    def answered(self, connection, pending):
+        """What a client was told of its command must be what happened, now and for ever."""
+        order, ids = pending.order, self.accepted[connection.welcome.sitting]
+        if pending.failure is None:
+            gone = connection.welcome.sitting not in self.stacks
+            assert order.id in ids or (order.op == "leave" and gone), (
+                f"2: {order} was accepted, but is not stored"
+            )
+        elif pending.failure.code not in ("replaced", "not_seated"):
+            assert order.id not in ids, f"3: {order} was refused, but took effect"
+            self.tally[f"refused {pending.failure.code}"] += 1
+
+    def check_waits(self, calm_since):
+        """7: once the faults have stopped, no turn outlasts its clock."""
+        for table, log in self.logs.items():
+            asked = next((e for e in reversed(log) if e["type"] in ("turn", "round_opened")), {})
+            if asked.get("type") == "turn":
+                began = max(asked["at"] / 1000, self._dealer_since, calm_since)
+                assert now() <= began + asked["seconds"] + SLACK_SECONDS, f"7: {table} waits for ever"
+
+    def check_closed_books(self):
+        astray = {a: chips for a, chips in self._ledger.items() if chips and a.startswith(("seat:", "held:"))}
+        assert not astray, f"4: everyone has left, but {astray}"

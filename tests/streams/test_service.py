@@ -1,0 +1,100 @@
+"""The service loop and trimming, on the simulation's clock and store."""
+
+import asyncio
+import json
+from math import inf
+
+import pytest
+
+from felt.streams import keys
+from felt.streams.keys import BANK, DEALER
+from felt.streams.lease import Lease
+from felt.streams.service import Role, ServiceLoop, Source
+from felt.streams.store import Batch, Kind, StoreDamagedError, cursor_field
+from felt.streams.trimming import Trimmer
+from simulation.clock import now, run
+from simulation.memory import MemoryStore
+
+
+class Adder:
+    """Logs a running sum. It chokes on 13, but only after adding it."""
+
+    def __init__(self, total):
+        self.total, self.unwritten = total, []
+
+    def handle(self, number, now):
+        self.total += number
+        assert number != 13, "unlucky"
+        self.unwritten.append(b"%d" % self.total)
+
+    def tick(self, now):
+        pass
+
+    def due(self):
+        return inf
+
+    def flush(self, batch):
+        while self.unwritten:
+            batch.append(keys.LEDGER, Kind.LOG, "sum", self.unwritten.pop(0))
+        return 0
+
+
+async def add(store, numbered):
+    async def restore(store, heads, now):
+        return Adder(sum(int(entry.data) for entry in await store.newest(keys.LEDGER, 1)))
+
+    for n, number in numbered:
+        store.add(keys.FEED, {b"n": b"%d" % n, b"data": b"%d" % number})
+    role = Role(BANK, [Source(keys.FEED, int, relay=True)], restore, lambda: Trimmer(keys.CREDITS, DEALER, 0))
+    task = asyncio.create_task(ServiceLoop(role, store, "me", now).run())
+    await asyncio.wait([task], timeout=10)
+    return task.result() if task.done() else [int(entry.data) for entry in store.streams[keys.LEDGER]]
+
+
+def test_a_message_that_fails_half_way_leaves_no_trace_but_its_dead_letter():
+    store = MemoryStore()
+    assert run(add(store, [(1, 5), (2, 13), (3, 7), (3, 7)])) == [5, 12]
+    errors = [json.loads(entry.data)["error"] for entry in store.streams[BANK.dead]]
+    assert [error[:23] for error in errors] == ["AssertionError: unlucky", "it is not its writer's "]
+
+
+def test_a_gap_stops_the_service():
+    with pytest.raises(StoreDamagedError, match="lost entries 2 to 3"):
+        run(add(MemoryStore(), [(1, 5), (4, 7)]))
+
+
+def test_a_newer_format_is_refused():
+    store = MemoryStore()
+    store.hashes[DEALER.state]["format"] = "2"
+    with pytest.raises(StoreDamagedError, match="upgrade Felt"):
+        run(add(store, []))
+
+
+def test_a_rollback_is_seen_even_after_a_successor_has_counted_past_it():
+    async def story():
+        store = MemoryStore()
+        old, new = Lease(store, DEALER, "old"), Lease(store, DEALER, "new")
+        await old.acquire()
+        for _ in range(2):
+            await old.commit(Batch({}))
+        store.hashes[DEALER.state]["commit"] = "1"
+        await new.acquire()
+        for _ in range(5):
+            await new.commit(Batch({}))
+        await old.acquire()
+
+    with pytest.raises(StoreDamagedError, match="commit 2 to 1"):
+        run(story())
+
+
+@pytest.mark.parametrize(("read_to", "oldest_kept"), [(2, 2), (10, 6)])
+def test_a_relay_keeps_what_is_unread_and_its_newest_items(read_to, oldest_kept):
+    async def story():
+        store, trimmer = MemoryStore(), Trimmer(keys.FEED, BANK, keep=30)
+        store.hashes[BANK.state][cursor_field(keys.FEED)] = f"{read_to}-0 {read_to}"
+        for n in range(1, 11):
+            trims = await trimmer.trims(store, 10, now=10 * n)
+            store.add(keys.FEED, {}, f"{n}-0")
+        return trims
+
+    assert run(story()) == {keys.FEED: f"{oldest_kept}-0"}
