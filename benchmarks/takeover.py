@@ -53,9 +53,8 @@ def main() -> None:
                             takeover_seconds(f"redis://127.0.0.1:{port}", service, number)
                             for _ in range(RUNS)
                         ]
-                        print(
-                            f"{service:7} {number.name:8} median {statistics.median(runs):.2f} s, worst {max(runs):.2f} s"
-                        )
+                        figures = f"median {statistics.median(runs):.2f} s, worst {max(runs):.2f} s"
+                        print(f"{service:7} {number.name:8} {figures}")
             finally:
                 redis.terminate()
 
