@@ -31,6 +31,8 @@ class SeatViewer:
     def __call__(self, event: Event) -> Event:
         match event:
             case RoundOpened():
+                if event.start and (self._seat or 0) >= (seats := event.start.rules.seats):
+                    raise FeltError(f"There is no seat {self._seat}; the seats are 0 to {seats - 1}.")
                 self._name = next((seated.name for seated in event.seats if seated.seat == self._seat), None)
             case Joined() | Left() if event.seat == self._seat:
                 self._name = event.name if isinstance(event, Joined) else None

@@ -1,11 +1,14 @@
 """`felt replay`."""
 
 import json
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from typer import Exit
 
 from felt.errors import FeltError, printable
 from felt.games.events import Event
@@ -25,6 +28,8 @@ class Telling:
         self._only, self._seat, self._step, self._as_json = round_number, seat, step, as_json
         self._screen = Screen()
         self._rounds = self._told = 0
+        if step and not as_json:
+            self._screen.say("Enter shows the next event, and q stops.", "dim")
 
     def tell_file(self, path: Path) -> None:
         with self._reporting(str(path)):
@@ -55,6 +60,8 @@ class Telling:
                 )
             self._only = self._only or played[table]
         log = await room.log(table)
+        if played and not self._as_json:
+            self._screen.say(f"At {table}:", "bold")
         with self._reporting(table):
             replay = Replay()
             try:
@@ -64,8 +71,8 @@ class Telling:
             except ReplayError as error:
                 raise FeltError(f"The log is wrong: {error}.") from None
         if played and not self._as_json:
-            others = ", ".join(f"{name} has 1 to {rounds}" for name, rounds in list(played.items())[:10])
-            self._screen.say(f"For any other round, add --table NAME --round N: {others}.", "dim")
+            others = ", ".join(f"{name} has {rounds:,}" for name, rounds in list(played.items())[:10])
+            self._screen.say(f"For any other round, add --table NAME --round N; {others}.", "dim")
 
     def _tell(self, events: Sequence[Event], replay: Replay) -> None:
         if not events or self._only not in (None, events[0].round):
@@ -78,7 +85,7 @@ class Telling:
         commentary, viewer = Commentary(self._screen, events[0].game), SeatViewer(self._seat)
         for event in events:
             if commentary.tell(event if self._seat is None else viewer(event)) and self._step:
-                self._step = bool(sys.stdin.readline())
+                self._step = _wait_for_enter()
 
     @contextmanager
     def _reporting(self, source: str) -> Iterator[None]:
@@ -99,6 +106,19 @@ class Telling:
             self._screen.say(
                 f"{source}: {rounds} checked, and every event follows from the rules.", "green", [source]
             )
+
+
+def _wait_for_enter() -> bool:
+    """Returns whether there may be more input."""
+    # asyncio's handler only cancels at the next await, which a blocked read never reaches.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        line = sys.stdin.readline()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if line.strip().lower() == "q":
+        raise Exit
+    return bool(line)
 
 
 async def _rounds_played(room: "Record") -> dict[str, int]:

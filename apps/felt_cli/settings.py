@@ -75,6 +75,9 @@ def load(config: Path | None, **flags: object) -> Settings:
         flag, variable = f"--{name.replace('_', '-')}", _PREFIX + name.upper()
         where = flag if name in given else variable if name in variables else f"{path}: {name}"
         raise BadInputError(f"{where}:{first_fault(error).partition(':')[2]}.") from None
+    if "table" in given and "rules" in given:
+        raise BadInputError("Give --table or --rules, not both.")
+    settings.table = None if "rules" in given else settings.table
     settings._rule_sections = sections
     return settings
 

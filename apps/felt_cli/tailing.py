@@ -13,9 +13,9 @@ from felt.limits import MAX_PAGE
 from felt.streams import keys
 from felt.streams.messages import FeedEntry
 from felt.streams.store import START, Entry, read_heads
-from felt.table.events import event_reader
+from felt.table.events import event_reader, event_types
 from felt.table.story import Narrator
-from felt_bank.ledger import LedgerEntry
+from felt_bank.ledger import LedgerEntry, Movement
 from felt_cli.banking import describe
 from felt_cli.reading import Record
 from felt_cli.stream_list import stream_keys
@@ -34,11 +34,13 @@ class Tail:
     last: int | None
     as_json: bool
     _games: dict[str, str] = field(default_factory=dict)  # by the key of the table's log
+    _shown: bool = False
     _narrators: dict[str, Narrator] = field(default_factory=dict)
 
     async def run(self, room: Record) -> None:
         self._games = {log.key: log.game for log in (await room.logs()).values()}
         key, screen = await self._key(room), Screen()
+        self._check_types(key)
         after, kept = await self._start(room, key), deque[_Item](maxlen=self.last)
         async for entry in room.store.entries(key, after):
             after = entry.id
@@ -47,6 +49,8 @@ class Tail:
                 self._show(kept.popleft(), screen)
         for item in kept:
             self._show(item, screen)
+        if not (self._shown or self.follow):
+            print("No event matches.", file=sys.stderr)
         if self.follow and not room.running:
             print("The room is not running, so there is nothing to follow.", file=sys.stderr)
         while self.follow and room.running:
@@ -55,8 +59,15 @@ class Tail:
                 for item in self._items(key, entry):
                     self._show(item, screen)
 
+    def _check_types(self, key: str) -> None:
+        if key == keys.FEED or key in self._games or key == keys.LEDGER:
+            known = list(Movement) if key == keys.LEDGER else event_types()
+            for kind in self.types:
+                if kind not in known:
+                    raise unknown("event type", kind, known)
+
     async def _key(self, room: Record) -> str:
-        known = await stream_keys(room.store)
+        known = [*await stream_keys(room.store), *(desk.dead for desk in keys.DESKS)]
         names = {
             key.partition("}:")[2].removeprefix("table:").removesuffix(":0"): key for key in reversed(known)
         }
@@ -104,6 +115,7 @@ class Tail:
         return {**fields, "table": table}, [f"{table} {event.seq}  {line}" for line in narrator.tell(event)]
 
     def _show(self, item: _Item, screen: Screen) -> None:
+        self._shown = True
         if self.as_json:
             print(to_json(item[0]).decode(), flush=self.follow)
         else:

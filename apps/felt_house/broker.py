@@ -55,7 +55,8 @@ async def start_broker(
         )
     if note.broker is BrokerKind.REDIS and not program:
         raise FeltError(
-            f"The room in {folder.path} needs redis-server or valkey-server; put one on the PATH."
+            f"The room in {folder.path} needs redis-server or valkey-server; put one on the PATH, "
+            "or start another room with --data."
         )
     await _wait_for_last_broker(note, folder)
     note = note.model_copy(update={"port": _free_port(note.port)})

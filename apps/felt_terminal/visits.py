@@ -23,7 +23,7 @@ async def play(
     sit_down: SitDown, name: str | None, keyring: Keyring, screen: Screen, demo: Autoplay | None
 ) -> None:
     keyboard = Keyboard()
-    first_time = name is None and keyring.usual_name() is None
+    first_time = keyring.usual_name() is None
     name = name or keyring.usual_name()
     if name is None:
         name = _login_name()
@@ -86,7 +86,8 @@ async def _stay(player: Player, screen: Screen, keyboard: Keyboard, demo: Autopl
         await player._depart()
         screen.say()
         screen.say(_farewell(player))
-        if number := commentary.last_round_played:
+        view = player._connection.view
+        if number := view.round if view.dealt and view.ready else commentary.last_round_played:
             screen.say(
                 f"The host can see your last round again: felt replay --table {player.table} --round {number}"
             )

@@ -15,6 +15,10 @@ from felt.errors import BadInputError, printable
 from felt.limits import MAX_TOML_BYTES
 
 _MAX_TOML_LINE_DOTS = 200  # tomllib takes quadratic time and memory over one long dotted key
+_TOML_HINTS = (
+    ("\u201c\u201d\u2018\u2019", ' Use straight quotes, as in "this".'),
+    ("\\", " Put a path with backslashes in single quotes."),
+)
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -59,7 +63,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise BadInputError("It is nested too deeply.") from None
     except ValueError as error:
-        hint = ' Use straight quotes, as in "this".' if any(quote in text for quote in "“”‘’") else ""  # noqa: RUF001
+        hint = next((hint for marks, hint in _TOML_HINTS if any(mark in text for mark in marks)), "")
         raise BadInputError(f"It is not valid TOML: {printable(str(error))[:200]}.{hint}") from None
 
 

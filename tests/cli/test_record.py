@@ -1,9 +1,11 @@
 import codecs
 import json
+import signal
+from subprocess import PIPE
 
 import pytest
 
-from support.rooms import Up, felt
+from support.rooms import FELT, Up, felt, running, until
 from support.wire import Wire
 
 HOSTILE = "[red]:x:[/] {0}"
@@ -144,3 +146,24 @@ def test_the_audit_finds_a_payout_that_no_table_made(tmp_path):
         False,
         ["vegas-1: the ledger posts event 2, which moved no chips."],
     )
+
+
+def test_a_mistyped_filter_is_named(record):
+    assert (
+        "did you mean 'settled'" in felt("tail", "--type", "setled", "--data", record.data, status=2).stderr
+    )
+    assert (
+        "0 to 0"
+        in felt("export", "--table", "stacked-1", "--seat", 4, "--data", record.data, status=1).stderr
+    )
+
+
+def test_stepping_waits_for_enter_and_stops_on_q_or_ctrl_c(record):
+    assert (
+        record.look("replay", "--step", input="\nq\n")
+        .splitlines()[-1]
+        .endswith("starts a new shoe of 312 cards.")
+    )
+    with running([*FELT, "replay", "--step", "--data", record.data], stdin=PIPE, stdout=PIPE) as process:
+        assert any(line.startswith("Round 2:") for line in process.stdout)
+        until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)

@@ -191,3 +191,8 @@ def test_a_reply_leaves_from_the_address_that_was_asked_where_the_system_can(pac
         port.send(b"{}", Peer(("127.0.0.1", 9)))  # a closed port harms nothing
         port.send(b'{"op":"hello"}', peer)
         assert (wire.receive(), wire.sender[0]) == ({"op": "hello"}, source)
+
+
+def test_a_mistyped_table_or_rule_set_gets_the_nearest_name(wire):
+    assert "did you mean 'vegas'?" in wire.join("typist", rules="vegs")["message"]
+    assert "did you mean 'vegas-1'?" in wire.ask(wire.opening("watch", table="vegas"))["message"]

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from felt.errors import Code, RefusedError, shown
+from felt.errors import Code, RefusedError
 from felt.games.events import Event, Settled
 from felt.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.streams import keys
@@ -129,10 +129,8 @@ class Bank:
         return self._begin_sitting(request, account)
 
     def _begin_sitting(self, request: JoinRequest, account: Account | None) -> Credit:
-        if request.terms is None:
-            raise RefusedError(
-                Code.NO_SUCH_TABLE, f"This room has no {shown(request.table or request.rules)}."
-            )
+        if isinstance(request.terms, Refusal):
+            raise RefusedError(request.terms.code, request.terms.message)
         name, funds = (account.name, self._books.purse(account)) if account else (request.name, OPENING_CHIPS)
         refill = self._refill_for(funds, request.terms)
         chips = _buy_in(request.buy_in, funds + refill, request.terms)

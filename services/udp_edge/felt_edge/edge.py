@@ -140,6 +140,10 @@ class Edge:
             del self._handshakes[next(iter(self._handshakes))]
         if handshake.answer:
             self.datagrams.append((handshake.answer, peer))
+        elif isinstance(request, Watch) and request.table not in self.lobby.tables:
+            self._refuse(
+                peer, self.lobby.no_such(rules_of_table(request.table), request.table), xid=request.xid
+            )
         elif not handshake.repeats.allows(now):
             return
         elif isinstance(request, Watch):
@@ -199,8 +203,9 @@ class Edge:
     def _forwarded(self, command: Command, session: Session, sitting: int) -> Outbound:
         if command.op != "buy":
             return PlayCommand(link=session.link, sitting=sitting, order=command)
-        least, most = session.place.rule_set.buy_in_limits()
-        terms = self.lobby.terms(rules_of_table(session.place.table), None) or Terms(least=least, most=most)
+        offered = self.lobby.menu.rules if self.lobby.menu else {}
+        least, most = offered.get(rules_of_table(session.place.table), session.place.rule_set).buy_in_limits()
+        terms = Terms(least=least, most=most)
         return BuyRequest(link=session.link, sitting=sitting, id=command.id, chips=command.chips, terms=terms)
 
     def _spectator_command(self, session: Session, command: Command, now: float) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from pydantic_core import to_json
 
+from felt.errors import Code, unknown
 from felt.limits import MAX_REPLY_BYTES
 from felt.protocol.replies import Listing, fill, with_list
 from felt.protocol.requests import Browse, Discover
-from felt.streams.messages import Terms, encode
+from felt.streams.messages import Refusal, Terms, encode
 from felt.table.menu import Menu, table_order
 
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields
@@ -36,6 +37,16 @@ class Lobby:
             return None
         least, most = self.menu.rules[rules].buy_in_limits()
         return Terms(least=least, most=most)
+
+    def no_such(self, rules: str, table: str | None) -> Refusal:
+        assert self.menu is not None
+        if rules in self.menu.off:
+            message = self.menu.off[rules]
+        elif table is None:
+            message = str(unknown("rule set", rules, self.menu.rules))
+        else:
+            message = str(unknown("table", table, (f"{name}-1" for name in self.menu.rules)))
+        return Refusal(code=Code.NO_SUCH_TABLE, message=message)
 
     def offer(self, request: Discover, cookie: str, limit: int) -> bytes:
         """As many tables as fit in `limit` bytes."""

@@ -48,7 +48,9 @@ class Autoplay:
                 await self._stake(player)
 
     async def _stake(self, player: Player) -> None:
-        least = player.rules.bet_limits()[0]
+        least, most = player.rules.bet_limits()
+        if most and self.bet is not None and not least <= self.bet <= most:
+            raise FeltError(f"This table takes bets of {least} to {most}; choose one of those with --bet.")
         if player.chips < least:
             try:
                 await player.buy()

@@ -31,7 +31,7 @@ class Terms(BaseModel, frozen=True):
 
 
 class JoinRequest(BaseModel, frozen=True):
-    """`terms` is None where the room has no such table or rules, which matters only to a new sitting."""
+    """`terms` is a refusal where the room has no such table, which matters only to a new sitting."""
 
     kind: Literal["join"] = "join"
     link: str
@@ -40,7 +40,7 @@ class JoinRequest(BaseModel, frozen=True):
     key_hash: str
     rules: str
     table: str | None = None
-    terms: Terms | None = None
+    terms: Terms | Refusal
     buy_in: int | None = None
     resume: bool = False
     bot: bool = False

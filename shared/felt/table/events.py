@@ -111,5 +111,10 @@ def event_reader(game: str) -> TypeAdapter[Event]:
     return TypeAdapter(Annotated[union, Field(discriminator="type")])  # type: ignore[arg-type]
 
 
+def event_types() -> list[str]:
+    models = [*_TABLE_EVENTS, *(model for game in GAMES.values() for model in game.events)]
+    return sorted({model.model_fields["type"].default for model in models})
+
+
 def event_json(event: Event) -> bytes:
     return event.__pydantic_serializer__.to_json(event, exclude_none=True)

@@ -16,6 +16,7 @@ _RULES_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{MAX_RULES_NAME_CHARACTE
 class Menu(BaseModel, frozen=True):
     default: str
     rules: dict[str, AnyRules]
+    off: dict[str, str] = {}  # rule sets that this machine cannot deal, and why
 
 
 def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> Menu:
