@@ -55,7 +55,7 @@ def test_a_message_that_fails_half_way_leaves_no_trace_but_its_dead_letter():
     store = MemoryStore()
     assert run(add(store, [(1, 5), (2, 13), (3, 7), (3, 7)])) == [5, 12]
     errors = [json.loads(entry.data)["error"] for entry in store.streams[BANK.dead]]
-    assert [error[:23] for error in errors] == ["AssertionError: unlucky", "it is not its writer's "]
+    assert [error[:23] for error in errors] == ["AssertionError('unlucky", "it is not its writer's "]
 
 
 def test_a_gap_stops_the_service():
@@ -98,3 +98,15 @@ def test_a_relay_keeps_what_is_unread_and_its_newest_items(read_to, oldest_kept)
         return trims
 
     assert run(story()) == {keys.FEED: f"{oldest_kept}-0"}
+
+
+def test_one_who_has_been_replaced_does_not_take_a_good_message_for_poison(monkeypatch):
+    store, handle = MemoryStore(), Adder.handle
+
+    def out_of_date(self, number, now):
+        monkeypatch.setattr(Adder, "handle", handle)
+        store.hashes[BANK.state]["epoch"] = "7"
+        raise KeyError("something that only the successor knows")
+
+    monkeypatch.setattr(Adder, "handle", out_of_date)
+    assert (run(add(store, [(1, 5)])), store.streams[BANK.dead]) == ([5], [])

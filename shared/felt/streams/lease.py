@@ -77,8 +77,11 @@ class Lease:
         """Until the lease is lost."""
         while True:
             await asyncio.sleep(_BEAT_SECONDS)
-            if not await self._store.beat(self.desk, self._owner, self.epoch):
-                raise FencedError(f"Another {self.desk.role} has taken over.")
+            await self.confirm()
+
+    async def confirm(self) -> None:
+        if not await self._store.beat(self.desk, self._owner, self.epoch):
+            raise FencedError(f"Another {self.desk.role} has taken over.")
 
     async def commit(self, batch: Batch) -> None:
         """Also brings the batch's `heads` up to date."""

@@ -79,6 +79,12 @@ class _RebuildError(Exception):
     """Memory can no longer be trusted, or the clocks must start afresh."""
 
 
+@dataclass
+class _PoisonError(Exception):
+    key: str
+    entry_id: str
+
+
 class ServiceLoop:
     def __init__(self, role: Role, store: Store, owner: str, wall_clock: Callable[[], float]) -> None:
         self._role, self._store, self._wall_clock = role, store, wall_clock
@@ -111,6 +117,7 @@ class ServiceLoop:
             await self._sweep.clear_suspects(heads)
             cursors = {source.key: state.cursor(source.key) for source in self._role.sources}
             service = await self._role.restore(self._store, heads, self._now)
+            await self._lease.confirm()  # so all that was read is of one moment
             log.info("serving", epoch=state.epoch, commit=state.commit)
             awake = self._now().clock
             while not heart.done():
@@ -124,6 +131,15 @@ class ServiceLoop:
                 await self._sweep.look(heads, now.clock)
                 self._backoff.succeeded()
             heart.result()
+        # To one who has been replaced without knowing it, the successor's work looks like poison or damage.
+        except _PoisonError as error:
+            await self._lease.confirm()
+            log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
+            self._poison[error.key, error.entry_id] = repr(error.__cause__)[:300]
+            raise _RebuildError("A message may have been half handled.") from None
+        except StoreDamagedError:
+            await self._lease.confirm()
+            raise
         finally:
             heart.cancel()
             await asyncio.gather(heart, return_exceptions=True)
@@ -175,9 +191,7 @@ class ServiceLoop:
         try:
             service.handle(message, now)
         except Exception as error:
-            log.exception("a message could not be handled", stream=source.key, id=entry.id)
-            self._poison[source.key, entry.id] = f"{type(error).__name__}: {error}"[:300]
-            raise _RebuildError("A message may have been half handled.") from None
+            raise _PoisonError(source.key, entry.id) from error
         return Cursor(entry.id, number)
 
     def _now(self) -> Moment:
