@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import tempfile
 import tomllib
@@ -14,7 +15,10 @@ from typing import Any, TextIO
 from felt.errors import BadInputError, printable
 from felt.limits import MAX_TOML_BYTES
 
-_MAX_TOML_LINE_DOTS = 200  # tomllib takes quadratic time and memory over one long dotted key
+# tomllib takes quadratic time and memory over a key of very many dotted parts.
+_LONG_DOTTED_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+){50}"""
+)
 _TOML_HINTS = (
     ("\u201c\u201d\u2018\u2019", ' Use straight quotes, as in "this".'),
     ("\\", " Put a path with backslashes in single quotes."),
@@ -50,14 +54,14 @@ def open_text(path: Path) -> Iterator[TextIO]:
         yield text
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
     """Errors do not name the file: the caller does."""
     with open_text(path) as file:
-        text = file.read(MAX_TOML_BYTES + 1)
-    if len(text) > MAX_TOML_BYTES:
-        raise BadInputError(f"It is larger than the limit of {MAX_TOML_BYTES >> 20} MiB.")
+        text = file.read(limit + 1)
+    if len(text) > limit:
+        raise BadInputError(f"It is larger than the limit of {limit >> 20} MiB.")
     try:
-        if any(line.partition("#")[0].count(".") > _MAX_TOML_LINE_DOTS for line in text.splitlines()):
+        if _LONG_DOTTED_KEY.search(text):
             raise RecursionError
         return tomllib.loads(text)
     except RecursionError:

@@ -151,6 +151,7 @@ class Bank:
             rules=request.rules,
             table=request.table,
             bot=request.bot,
+            players=request.players,
         )
 
     def _buy(self, request: BuyRequest) -> int:
@@ -248,6 +249,8 @@ def _purchase(request: BuyRequest, funds: int, refill: int, at_table: int) -> in
     if request.chips == 0:
         raise RefusedError(Code.BAD_AMOUNT, "Buy at least one chip.")
     available, most = funds + refill, request.terms.most
+    if most and at_table >= most:
+        raise RefusedError(Code.BAD_AMOUNT, f"Nobody may buy beyond a stack of {most}.")
     chips = request.chips or (min(available, most - at_table) if most else available)
     if refill and chips <= OPENING_CHIPS:
         chips = min(chips, available)  # one with 5 chips left who asks for 1,000 means "back to 1,000"

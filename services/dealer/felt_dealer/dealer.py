@@ -1,5 +1,7 @@
 """Answering players: each command takes effect once, and each answer is final."""
 
+from contextlib import suppress
+
 from felt.errors import Code, RefusedError, shown
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Order
@@ -19,7 +21,7 @@ from felt.streams.messages import (
 )
 from felt.streams.service import Moment
 from felt.streams.store import Batch
-from felt.table.commands import Buy, Command, Leave, Move, Ready, Sit
+from felt.table.commands import Sit, Stay
 from felt.table.state import Occupant, TableState
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
@@ -64,7 +66,10 @@ class Dealer:
         assert self._floor.find(credit.sitting) is None
         try:
             self._floor.seat(
-                Sit(credit.name, credit.sitting, credit.chips, credit.bot), credit.rules, credit.table, now
+                Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players),
+                credit.rules,
+                credit.table,
+                now,
             )
         except RefusedError as error:
             refusal = Refusal.of(error)
@@ -86,6 +91,9 @@ class Dealer:
         if visit is None or (visit.link, visit.xid) != (credit.link, credit.xid):
             # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
             self._floor.remember(credit.sitting, Visit(link=credit.link, xid=credit.xid))
+            if occupant.leaving and isinstance(credit, ResumeCredit) and resumed and not credit.only_resume:
+                with suppress(RefusedError):
+                    self._floor.play(live, Stay(occupant.seat), now)
         live.clocks.commanded(occupant.seat, now.clock)
         self._answer_opening(credit, _welcome(live.table.state, occupant, resumed=resumed))
 
@@ -138,7 +146,7 @@ class Dealer:
         live.clocks.commanded(occupant.seat, now.clock)
         if refusal is None:
             try:
-                self._floor.play(live, _command(order, occupant.seat), now)
+                self._floor.play(live, order.at_table(occupant.seat), now)
             except RefusedError as error:
                 refusal = Refusal.of(error)
             else:
@@ -154,17 +162,6 @@ def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusa
     if command_id == occupant.last_id > 0:
         return None
     return visit.refusal if visit.refusal and command_id == visit.refused_id else _STALE
-
-
-def _command(order: Order, seat: int) -> Command:
-    match order.op:
-        case "ready":
-            return Ready(seat, order.id, order.round or 0, order.bet)
-        case "leave":
-            return Leave(seat, order.id)
-        case "buy":
-            return Buy(seat, order.id, order.chips or 0)
-    return Move(seat, order.id, order.turn or 0, order.op)
 
 
 def _welcome(state: TableState, occupant: Occupant | None, *, resumed: bool) -> Welcome:

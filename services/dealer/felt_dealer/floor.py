@@ -17,8 +17,8 @@ from felt.table.clocks import Clocks
 from felt.table.commands import ChangeRules, Command, Leave, Sit
 from felt.table.events import Departure, Joined, Left, RoundOpened, Shuffled
 from felt.table.menu import Menu, table_order
-from felt.table.state import Occupant
-from felt.table.table import Table, check_buy_in, first_round
+from felt.table.state import Occupant, TableState
+from felt.table.table import Table, check_entry, first_round
 from felt_dealer.output import Output, VaultEntry, Visit
 
 
@@ -28,6 +28,7 @@ class LiveTable:
     shoe: ShuffledShoe
     clocks: Clocks
     alarm: float = inf  # no later than its first clock runs out
+    room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
 
 
 class Floor:
@@ -71,16 +72,19 @@ class Floor:
     def seat(self, sit: Sit, rules: str, table: str | None, now: Moment) -> None:
         if rules not in self._menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
-        check_buy_in(self._menu.rules[rules], sit.chips)
-        live = self.tables[table] if table else self._choose(rules, sit.bot) or self._open(rules, now)
+        check_entry(self._menu.rules[rules], sit)
+        live = self.tables[table] if table else self._choose(rules, sit) or self._open(rules, now)
         if not live.table.state.free_seats and not sit.bot:
             self._make_room(live, now)
         self.play(live, sit, now)
 
-    def _choose(self, rules: str, for_bot: bool) -> LiveTable | None:
-        tables = [self.tables[name] for name in self._with_room[rules]]
-        fit = [live for live in tables if live.table.state.free_seats or not for_bot]
-        return min(fit, key=lambda live: table_order(live.table.state.name), default=None)
+    def _choose(self, rules: str, sit: Sit) -> LiveTable | None:
+        def suits(state: TableState) -> bool:
+            same_size = not (sit.players and state.is_tournament and state.seats) or state.size == sit.players
+            return same_size and bool(state.free_seats or not sit.bot)
+
+        names = [name for name in self._with_room[rules] if suits(self.tables[name].table.state)]
+        return self.tables[min(names, key=table_order)] if names else None
 
     def _open(self, rules: str, now: Moment) -> LiveTable:
         opened = first_round(f"{rules}-{self._opened[rules] + 1}", rules, self._menu.rules[rules], now.at)
@@ -92,7 +96,7 @@ class Floor:
 
     def _make_room(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        if not (bots := [occupant for occupant in state.seats.values() if occupant.bot]):
+        if not (bots := state.bots_to_spare()):
             return
         bot = min(bots, key=lambda o: (state.is_playing(o), not o.leaving, -o.seat))
         if not bot.leaving:
@@ -101,6 +105,8 @@ class Floor:
             raise RefusedError(Code.BUSY, "A bot will give you its seat when this round ends.")
 
     def play(self, live: LiveTable, command: Command, now: Moment) -> None:
+        if reason := live.table.state.game.why_unavailable():
+            raise RefusedError(Code.NOT_NOW, reason)
         events = live.table.handle(command, now.at)
         self._record(live, events, now)
         if any(isinstance(event, RoundOpened) for event in events):
@@ -123,12 +129,12 @@ class Floor:
                     self.output.vaults[state.name] = VaultEntry(shoe=state.shoe, order=live.shoe.order)
                 case Joined():
                     self._sittings[event.sitting] = live, event.seat
-                    self._relist(live)
                 case Left():
                     del self._sittings[event.sitting]
                     self.visits.pop(event.sitting, None)
                     self.output.visits[event.sitting] = None
-                    self._relist(live)
+        if live.room != (state.free_seats, len(state.seats), len(state.bots_to_spare())):
+            self._relist(live)
         live.clocks.observe(events, now.clock)
         self._set_alarm(live)
 
@@ -138,7 +144,8 @@ class Floor:
 
     def _note_room(self, live: LiveTable) -> None:
         state = live.table.state
-        if state.free_seats or any(occupant.bot for occupant in state.seats.values()):
+        live.room = state.free_seats, len(state.seats), len(state.bots_to_spare())
+        if state.free_seats or state.bots_to_spare():
             self._with_room[state.rules_name].add(state.name)
         else:
             self._with_room[state.rules_name].discard(state.name)
@@ -146,7 +153,7 @@ class Floor:
     def _set_alarm(self, live: LiveTable) -> None:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
         clock = live.clocks.next()
-        if clock and clock[0] < live.alarm:
+        if clock and clock[0] < live.alarm and not live.table.state.game.why_unavailable():
             live.alarm = clock[0]
             heapq.heappush(self._alarms, (live.alarm, live.table.state.name))
 

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Callable, Mapping
 from random import Random
 
+import structlog
+
 from felt.cards.shoe import ShuffledShoe
 from felt.errors import BadInputError
 from felt.streams import keys
@@ -29,6 +31,8 @@ async def restore(
         if name in menu.rules and menu.rules[name].game != game:
             raise BadInputError(f"In this room '{name}' has been {game}; rename the new rules.")
         floor.add(table, shoe, start)
+    for reason in set(menu.off.values()):
+        structlog.get_logger().info("a game is off", reason=reason)
     floor.publish_menu(start)
     return Dealer(floor)
 

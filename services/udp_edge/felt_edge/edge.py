@@ -166,6 +166,7 @@ class Edge:
             buy_in=join.buy_in,
             resume=join.resume,
             bot=join.bot,
+            players=join.players,
         )
 
     def _sync(self, session: Session, after: int, now: float) -> None:

@@ -28,13 +28,10 @@ class Lobby:
             self.menu, self._offered, self._pages = menu or self.menu, {}, {}
             self.tables |= changed
 
-    def terms(self, rules: str, table: str | None) -> Terms | None:
-        if (
-            self.menu is None
-            or rules not in self.menu.rules
-            or (table is not None and table not in self.tables)
-        ):
-            return None
+    def terms(self, rules: str, table: str | None) -> Terms | Refusal:
+        assert self.menu is not None
+        if rules not in self.menu.rules or (table is not None and table not in self.tables):
+            return self.no_such(rules, table)
         least, most = self.menu.rules[rules].buy_in_limits()
         return Terms(least=least, most=most)
 

@@ -22,6 +22,8 @@ class Shoe(Protocol):
 
     def card_at(self, position: int) -> Card: ...
 
+    def pick(self, options: Sequence[int]) -> int: ...
+
 
 class ShuffledShoe:
     """A live table's shoe. `order` is secret."""
@@ -39,12 +41,15 @@ class ShuffledShoe:
     def card_at(self, position: int) -> Card:
         return self.order[position]
 
+    def pick(self, options: Sequence[int]) -> int:
+        return self._chance.choice(options)
+
 
 class StackedShoe:
     """Deals the given cards in turn, whatever is shuffled: for replays and scenarios."""
 
-    def __init__(self, cards: Iterable[Card]) -> None:
-        self._cards = list(cards)
+    def __init__(self, cards: Iterable[Card], picked: int | None = None) -> None:
+        self._cards, self._picked = list(cards), picked
         self.used = 0
 
     def renew(self, shuffle: Shuffle, decks: int) -> None:
@@ -58,3 +63,6 @@ class StackedShoe:
             raise OutOfCardsError(f"The cards ran out after {self.used}; the rules call for another.")
         self.used += 1
         return self._cards[self.used - 1]
+
+    def pick(self, options: Sequence[int]) -> int:
+        return next((option for option in options if option == self._picked), options[-1])

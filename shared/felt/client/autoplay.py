@@ -1,4 +1,4 @@
-"""Playing basic strategy: the demo and the bots."""
+"""Playing by `felt.strategy`: the demo and the bots."""
 
 import asyncio
 import random
@@ -7,17 +7,13 @@ from dataclasses import dataclass
 
 from felt.client.player import Player
 from felt.errors import Code, FeltError, RefusedError
-from felt.games.blackjack.events import BlackjackTurn
-from felt.games.blackjack.rules import BlackjackRules
 from felt.games.events import Event, Settled, Turn
-from felt.games.rules import Rules
-from felt.strategy.basic import Advice, advise
+from felt.strategy import advise
+from felt.strategy.advice import Advice
 
 
-async def advice_for(rules: Rules, turn: Turn) -> Advice:
-    if not (isinstance(rules, BlackjackRules) and isinstance(turn, BlackjackTurn)):
-        raise FeltError(f"This version of Felt has no strategy for {rules.game}.")
-    return await asyncio.to_thread(advise, rules, turn)
+async def advice_for(player: Player, turn: Turn) -> Advice:
+    return await asyncio.to_thread(advise, player.rules, turn, player.events, random.Random())
 
 
 @dataclass
@@ -36,11 +32,13 @@ class Autoplay:
             self.see(event)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
+                if self.rounds == 0 and player.rules.tournament_pause():
+                    return
             if turn := player.turn:
-                advice = await advice_for(player.rules, turn)
+                advice = await advice_for(player, turn)
                 await self._pause(self.pace, turn.seconds)
                 self.say(advice.reason)
-                await player.move(advice.action)
+                await player.move(advice.action, advice.to)
             elif player.can_ready and self.rounds == 0:
                 await player.leave()
             elif player.can_ready:
@@ -51,13 +49,17 @@ class Autoplay:
         least, most = player.rules.bet_limits()
         if most and self.bet is not None and not least <= self.bet <= most:
             raise FeltError(f"This table takes bets of {least} to {most}; choose one of those with --bet.")
-        if player.chips < least:
+        # Where a buy-in is asked for, a stack of a tenth of it is too short to play well.
+        if player.chips < (least or -(-player.rules.buy_in_limits()[0] // 10)):
             try:
                 await player.buy()
             except RefusedError as refusal:
                 if refusal.code != Code.NO_FUNDS:
                     return
-                raise FeltError(f"{player.name} is out of chips, and this room gives no refill.") from None
+                if player.chips < max(least, 1):
+                    raise FeltError(
+                        f"{player.name} is out of chips, and this room gives no refill."
+                    ) from None
         await player.ready(least if self.bet is None else min(self.bet, player.chips))
 
     @staticmethod

@@ -5,12 +5,13 @@ A thread of its own keeps the seat alive while the script thinks.
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from felt import client
+from felt.cards import Card
 from felt.games.events import Event, Turn
 from felt.games.rules import Rules
 
@@ -78,11 +79,26 @@ class Player:
     def turn(self) -> Turn | None:
         return self._read(lambda: self._player.turn)
 
+    @property
+    def events(self) -> Sequence[Event]:
+        return self._read(lambda: self._player.events)
+
+    @property
+    def hole_cards(self) -> tuple[Card, ...]:
+        return self._read(lambda: self._player.hole_cards)
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        return self._read(lambda: self._player.board)
+
+    def start(self) -> None:
+        _wait(self._player.start(), self._loop)
+
     def ready(self, bet: int | None = None) -> bool:
         return _wait(self._player.ready(bet), self._loop)
 
-    def move(self, action: str) -> bool:
-        return _wait(self._player.move(action), self._loop)
+    def move(self, action: str, to: int | None = None) -> bool:
+        return _wait(self._player.move(action, to), self._loop)
 
     def buy(self, chips: int | None = None) -> None:
         _wait(self._player.buy(chips), self._loop)

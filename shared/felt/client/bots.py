@@ -1,14 +1,15 @@
-"""House bots: labelled players of basic strategy, who come back when they lose their seat."""
+"""House bots: labelled players who come back when they lose their seat."""
 
 import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from felt.client import NoRoomError, Player, RefusedError, join
 from felt.client.autoplay import Autoplay
+from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
-from felt.errors import Code
+from felt.client.player import Player, join
+from felt.errors import Code, RefusedError
 
 _NAMES = ("Clover", "Marble", "Domino", "Pepper", "Button", "Nickel")
 _COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it
@@ -29,15 +30,16 @@ class Bot:
     rules: str | None = None
     table: str | None = None
     seated: Callable[[Player], None] = lambda player: None
+    players: int | None = None
     _has_sat: bool = False
 
-    async def run(self, name: str | None = None) -> None:
-        """Without a name, it takes the first that nobody else has."""
+    async def run(self, name: str | None = None, *, once: bool = False) -> None:
+        """Without a name, it takes the first that nobody else has. With `once` it does not come back."""
         for candidate in [name] if name else _bot_names():
             if not (claim := self.keyring.claim(candidate)):
                 continue
             try:
-                await self._play(candidate)
+                await self._play(candidate, once)
                 return
             except RefusedError as refusal:
                 if name or refusal.code != Code.BAD_KEY:
@@ -48,7 +50,7 @@ class Bot:
             Code.REPLACED, f"{name} is playing on this machine already; choose another --name."
         )
 
-    async def _play(self, name: str) -> None:
+    async def _play(self, name: str, once: bool) -> None:
         key = self.keyring.key(name)
         while True:
             try:
@@ -57,6 +59,7 @@ class Bot:
                     key=key,
                     rules=self.rules,
                     table=self.table,
+                    players=self.players,
                     bot=True,
                     host=self.host,
                     port=self.port,
@@ -64,11 +67,13 @@ class Bot:
                     self._has_sat = True
                     self.seated(player)
                     await self.autoplay.play(player)
+                    if once or player.rules.bots_need_inviting():
+                        return
             except NoRoomError:
                 if not self._has_sat:
                     raise
             except RefusedError as refusal:
-                if refusal.code not in _TEMPORARY:
+                if once or refusal.code not in _TEMPORARY:
                     raise
             if self.autoplay.rounds == 0:
                 return

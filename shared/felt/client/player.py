@@ -1,7 +1,7 @@
 """A seat, or a spectator's place, over a real socket."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from math import inf
 from random import SystemRandom
@@ -9,11 +9,13 @@ from typing import Self
 
 from pydantic import ValidationError
 
+from felt.cards import Card
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
 from felt.client.endpoint import Send, open_endpoint
 from felt.client.keyring import Keyring
 from felt.errors import Code, FeltError, RefusedError, first_fault
 from felt.games.events import Event, Turn
+from felt.games.holdem.sight import sight_of
 from felt.games.registry import ACTIONS
 from felt.games.rules import Rules
 from felt.limits import DEFAULT_PORT
@@ -89,6 +91,24 @@ class Player:
         turn = self._connection.view.turn
         return turn if turn and turn.seq != self._answered_turn and self._up_to_date else None
 
+    @property
+    def events(self) -> Sequence[Event]:
+        """This round's, as far as they have arrived."""
+        return tuple(self._connection.view.events)
+
+    @property
+    def hole_cards(self) -> tuple[Card, ...]:
+        """In hold'em, this player's own."""
+        return sight_of(self.events).cards
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        return sight_of(self.events).board
+
+    async def start(self) -> None:
+        """As its opener, begin a tournament with those who are there."""
+        await self._command("start")
+
     async def ready(self, bet: int | None = None) -> bool:
         """Confirm this round, by default with the smallest bet. False if it was too late for that."""
         number = self.round
@@ -98,13 +118,16 @@ class Player:
         self._readied_round = number
         return in_time
 
-    async def move(self, action: str) -> bool:
-        """Answer the turn with one of its `actions`. False if it is not, or no longer, this player's turn."""
+    async def move(self, action: str, to: int | None = None) -> bool:
+        """Answer the turn with one of its `actions`. False if it is not, or no longer, this player's turn.
+
+        A raise names in `to` the player's total for the street.
+        """
         if action not in ACTIONS:
             raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(ACTIONS)}.")
         if (turn := self._connection.view.turn) is None:
             return False
-        in_time = await self._in_time(str(action), turn=turn.seq)
+        in_time = await self._in_time(str(action), turn=turn.seq, to=to)
         self._answered_turn = turn.seq
         return in_time
 
@@ -237,6 +260,7 @@ async def join(
     rules: str | None = None,
     table: str | None = None,
     buy_in: int | None = None,
+    players: int | None = None,
     bot: bool = False,
     host: str | None = None,
     port: int = DEFAULT_PORT,
@@ -245,7 +269,7 @@ async def join(
     """Find a room and sit down, or resume the seat that the name holds. Leaves when the block ends.
 
     Without `key`, the one that `felt play` keeps for the name is used. A `bot` is labelled as one, and gives
-    up its seat to a person when the table is full.
+    up its seat to a person when the table is full. `players` is how many a tournament is to have.
     """
     try:
         opening = Join(
@@ -255,6 +279,7 @@ async def join(
             rules=rules,
             table=table,
             buy_in=buy_in,
+            players=players,
             bot=bot,
         )
     except ValidationError as error:

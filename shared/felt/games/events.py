@@ -21,6 +21,10 @@ class Event(BaseModel, frozen=True):
         """The cards that this event took from the shoe, in dealing order."""
         return ()
 
+    def _picked(self) -> int | None:
+        """What this event got from `Luck.pick`, if it asked."""
+        return None
+
     def _seen_by(self, viewer: str | None) -> Self:
         """This event with the cards blanked that `viewer` may not see. Call it through `felt.table.view`."""
         return self
@@ -57,6 +61,10 @@ class Moved(SeatEvent, frozen=True):
 
     action: ClassVar[str]
     timed_out: bool = False
+
+    def _to(self) -> int | None:
+        """The amount that the move named."""
+        return None
 
 
 class Settled(Event, frozen=True):

@@ -8,8 +8,16 @@ from felt.cards import Card
 from felt.games.events import Event, Moved, Turn
 from felt.games.rules import Rules
 
-Draw = Callable[[], Card]
 Who = Callable[[int], str]
+Carry = Mapping[str, int]  # what one round leaves for the next, such as the button
+
+
+class Luck(Protocol):
+    """All the chance that a game may use. The event that it goes into must give it back, for replays."""
+
+    def card(self) -> Card: ...
+
+    def pick(self, options: Sequence[int]) -> int: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +34,19 @@ class Entrant:
 class Round(Protocol):
     """One round's state. Only `evolve` changes it, so a fold of the round's events rebuilds it."""
 
-    def decide(self, turn: Turn, action: str, draw: Draw) -> Moved:
+    def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
         """What one of `turn.actions` does. It may refuse, but only before it draws."""
 
-    def proceed(self, draw: Draw) -> Event | None:
+    def proceed(self, luck: Luck) -> Event | None:
         """What the house does next: deal, ask for a move, settle a seat. None once the round is over."""
 
     def evolve(self, event: Event) -> None: ...
 
-    def default_action(self, turn: Turn) -> str:
+    def default_action(self, turn: Turn, *, leaving: bool) -> str:
         """The move of a player who is out of time or leaving."""
+
+    def carry(self) -> Carry:
+        """Asked once the round is over. It is forgotten when the table empties."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class Game:
     presets: Mapping[str, Rules]
     actions: tuple[str, ...]
     events: tuple[type[Event], ...]
-    start: Callable[[Any, Sequence[Entrant]], Round]  # takes an instance of `rules`
+    start: Callable[[Any, Sequence[Entrant], Carry], Round]  # takes an instance of `rules`
     dealing_order: Callable[[Sequence[Event]], list[Card]]  # of one round's events, or of a view of them
     tell: Callable[[Event, Who], list[str]]
+    why_unavailable: Callable[[], str | None] = lambda: None

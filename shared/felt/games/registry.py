@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, SerializeAsAny
 from felt.errors import FeltError, shown
 from felt.games.blackjack import BLACKJACK
 from felt.games.game import Game
+from felt.games.holdem import HOLDEM
 from felt.games.rules import Rules
 
-GAMES = {game.name: game for game in (BLACKJACK,)}
+GAMES = {game.name: game for game in (BLACKJACK, HOLDEM)}
 
 PRESETS = {name: rules for game in GAMES.values() for name, rules in game.presets.items()}
 ACTIONS = tuple(dict.fromkeys(action for game in GAMES.values() for action in game.actions))

@@ -53,3 +53,14 @@ class Rules(BaseModel, frozen=True):
     def shoe_plan(self) -> tuple[int, float]:
         """How many decks, and the share of them dealt before the next shuffle."""
         return 1, 0
+
+    def tournament_pause(self) -> float | None:
+        """In a game that is played on until one player has every chip, the seconds between its rounds."""
+        return None
+
+    def bots_need_inviting(self) -> bool:
+        return False
+
+    def stakes(self) -> str:
+        least, most = self.bet_limits()
+        return f"bets of {least:,} to {most:,}" if most else "no stakes"

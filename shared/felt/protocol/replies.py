@@ -1,9 +1,10 @@
 """What the server sends, and how it is made to fit a datagram."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import not_
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from felt.games.events import Event
@@ -24,8 +25,9 @@ class Listing(BaseModel, frozen=True):
     free: int
     min_bet: int
     max_bet: int
-    bots: int = 0
-    predictable: bool = False
+    bots: int = Field(0, exclude_if=not_)
+    predictable: bool = Field(False, exclude_if=not_)
+    stakes: str | None = None  # in words, where the bets do not tell them
 
 
 def listing_of(state: TableState) -> Listing:
@@ -34,11 +36,12 @@ def listing_of(state: TableState) -> Listing:
         table=state.name,
         game=state.rules.game,
         rules=state.rules_name,
-        seats=state.rules.seats,
+        seats=state.size,
         free=state.free_seats,
         min_bet=least,
         max_bet=most,
-        bots=sum(occupant.bot for occupant in state.seats.values()),
+        bots=len(state.bots_to_spare()),
+        stakes=state.rules.stakes() if state.rules.buy_in_limits()[1] else None,
         predictable=state.rules.shuffle is not ShuffleKind.RANDOM,
     )
 

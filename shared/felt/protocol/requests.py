@@ -12,14 +12,16 @@ from felt.limits import (
     MAX_COMMAND_ID,
     MAX_DATAGRAM_BYTES,
     MAX_KEY_CHARACTERS,
+    MAX_SEATS,
     MAX_XID_CHARACTERS,
     PROTOCOL_VERSION,
 )
 from felt.names import clean_name
+from felt.table import commands
 
 _Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
 _Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
-_AMOUNT_FIELDS = ("bet", "chips", "buy_in")
+_AMOUNT_FIELDS = ("bet", "chips", "buy_in", "to")
 
 
 def _echoable(xid: str) -> str:
@@ -58,6 +60,7 @@ class Join(Opening, frozen=True):
     buy_in: _Amount | None = None
     resume: bool = False
     bot: bool = False
+    players: int | None = Field(None, ge=2, le=MAX_SEATS)
 
 
 class Watch(Opening, frozen=True):
@@ -84,6 +87,19 @@ class Order(Request, frozen=True):
     bet: _Amount | None = None
     chips: _Amount | None = None
     turn: _Number | None = None
+    to: _Amount | None = None
+
+    def at_table(self, seat: int) -> commands.Command:
+        match self.op:
+            case "ready":
+                return commands.Ready(seat, self.id, self.round or 0, self.bet)
+            case "leave":
+                return commands.Leave(seat, self.id)
+            case "start":
+                return commands.Start(seat, self.id)
+            case "buy":
+                return commands.Buy(seat, self.id, self.chips or 0)
+        return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 
 class Command(Order, frozen=True):
@@ -108,6 +124,7 @@ _MODELS: dict[str, type[Request]] = {
     "ready": _Ready,
     "buy": Command,
     "leave": Command,
+    "start": Command,
     **dict.fromkeys(ACTIONS, _Move),
 }
 

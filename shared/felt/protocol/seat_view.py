@@ -2,7 +2,7 @@
 
 from felt.games.events import Dealt, Event, Moved, Settled, Turn
 from felt.protocol.replies import Welcome
-from felt.table.events import Bought, Joined, Leaving, Left, Readied, RoundOpened
+from felt.table.events import Bought, Joined, Leaving, Left, Readied, RoundOpened, Stayed
 
 
 class SeatView:
@@ -13,11 +13,17 @@ class SeatView:
         self.ready = False
         self.leaving = False
         self.turn: Turn | None = None  # its own
+        self.events: list[Event] = []  # of this round
+        self.auto = False
+        self.seated = 0
 
     def evolve(self, event: Event, place: Welcome) -> None:
+        self.events.append(event)
+        self.seated += isinstance(event, Joined) - isinstance(event, Left)
         match event:
             case RoundOpened():
-                self.round, self.dealt, self.ready, self.turn = event.round, False, False, None
+                self.events, self.auto, self.seated = [event], event.auto, len(event.seats)
+                self.round, self.dealt, self.ready, self.turn = event.round, False, event.auto, None
                 self.chips = next((s.chips for s in event.seats if s.name == place.name), self.chips)
             case Dealt():
                 self.dealt = True
@@ -32,6 +38,8 @@ class SeatView:
                 self.chips = event.chips
             case Readied() if event.seat == place.seat:
                 self.ready = True
+            case Stayed() if event.seat == place.seat:
+                self.leaving = False
             case Leaving() | Left() if event.seat == place.seat:
                 self.leaving = True
 

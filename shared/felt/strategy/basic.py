@@ -6,12 +6,12 @@ without resplitting; that keeps a column quick. Cards are their points, an ace 1
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.totals import POINTS
+from felt.strategy.advice import Advice
 
 _Cards = tuple[int, ...]
 _VALUES = range(1, 11)
@@ -23,12 +23,6 @@ _VERBS = {
     Action.SPLIT: "splitting",
     Action.SURRENDER: "surrendering",
 }
-
-
-@dataclass(frozen=True)
-class Advice:
-    action: str
-    reason: str
 
 
 def advise(rules: BlackjackRules, turn: BlackjackTurn) -> Advice:

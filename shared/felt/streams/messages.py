@@ -44,6 +44,7 @@ class JoinRequest(BaseModel, frozen=True):
     buy_in: int | None = None
     resume: bool = False
     bot: bool = False
+    players: int | None = None
 
 
 class BuyRequest(BaseModel, frozen=True):
@@ -67,6 +68,7 @@ class SitCredit(BaseModel, frozen=True):
     rules: str
     table: str | None = None
     bot: bool = False
+    players: int | None = None
 
 
 class ResumeCredit(BaseModel, frozen=True):

@@ -17,7 +17,7 @@ class Clocks:
         self._active = dict.fromkeys(state.seats, now)
         self._present = dict(self._active)
         self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
-        self._timed_out: set[int] = set()
+        self._timed_out: set[int] = set()  # and silent since
         self.observe((), now)
 
     def commanded(self, seat: int, now: float) -> None:
@@ -42,7 +42,7 @@ class Clocks:
                     self._kept_waiting.add(event.seat)
                 case RoundOpened():
                     self._active.update(dict.fromkeys(self._kept_waiting - self._timed_out, now))
-                    self._kept_waiting, self._timed_out, self._ready_began = set(), set(), None
+                    self._kept_waiting, self._ready_began = set(), None
         if not self._enough_are_ready():
             self._ready_began = None
         elif self._ready_began is None:
@@ -55,7 +55,7 @@ class Clocks:
         ready = state.ready()
         # Bots never hurry a person.
         no_one_hurried = any(not o.bot for o in ready) or all(o.bot for o in state.seats.values())
-        return len(ready) >= state.rules.min_players and no_one_hurried
+        return len(ready) >= max(state.needed, 1) and no_one_hurried
 
     def next(self) -> tuple[float, Command] | None:
         """When the first clock runs out, and what happens then."""
@@ -67,10 +67,12 @@ class Clocks:
             yield self._turn_began + rules.turn_seconds, EndTurn()
             return
         if self._ready_began is not None:
-            yield self._ready_began + rules.ready_seconds, StartRound()
+            pause = rules.tournament_pause() if state.under_way else None
+            yield self._ready_began + (pause or rules.ready_seconds), StartRound()
         for seat, occupant in state.seats.items():
-            if occupant.bet is None:
-                deadline = self._active[seat] + rules.idle_seconds
-            else:
+            if occupant.bet is not None and not state.under_way:
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
-            yield deadline, Leave(seat, reason=Departure.IDLE)
+            else:
+                deadline = self._active[seat] + rules.idle_seconds
+            if not occupant.leaving:
+                yield deadline, Leave(seat, reason=Departure.IDLE)

@@ -12,6 +12,7 @@ class Sit:
     sitting: int
     chips: int
     bot: bool = False
+    players: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class Move:
     id: int | None
     turn: int
     action: str
+    to: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +47,28 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class Start:
+    """Begin the tournament with those who are there."""
+
+    seat: int
+    id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Stay:
+    """Take back a `Leave` from a tournament."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class EndTurn:
     """The turn clock ran out."""
 
 
 @dataclass(frozen=True, slots=True)
 class StartRound:
-    """The ready clock ran out."""
+    """The ready clock, or the pause between the rounds of a tournament, ran out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,4 +76,4 @@ class ChangeRules:
     rules: Rules
 
 
-Command = Sit | Ready | Move | Buy | Leave | EndTurn | StartRound | ChangeRules
+Command = Sit | Ready | Move | Buy | Leave | Start | Stay | EndTurn | StartRound | ChangeRules

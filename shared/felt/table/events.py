@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import cache, reduce
-from operator import or_
+from operator import not_, or_
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -12,11 +12,18 @@ from felt.games.registry import GAMES, AnyRules
 from felt.limits import FORMAT
 
 
+class Departure(StrEnum):
+    ASKED = "asked"
+    IDLE = "idle"
+    MADE_ROOM = "made_room"
+    FINISHED = "finished"
+
+
 class Seated(BaseModel, frozen=True):
     seat: int
     name: str
     chips: int
-    bot: bool = False
+    bot: bool = Field(False, exclude_if=not_)
 
 
 class RoundStart(BaseModel, frozen=True):
@@ -30,24 +37,34 @@ class RoundStart(BaseModel, frozen=True):
     shoe: int = 0
     shoe_size: int = 0
     shoe_position: int = 0
+    carry: dict[str, int] = Field({}, exclude_if=not_)
+    players: int | None = None
+    leaving: dict[int, Departure] = Field({}, exclude_if=not_)
 
 
 class RoundOpened(Event, frozen=True):
-    """The last round is over. `start` is in the log, but is too large to travel in a datagram."""
+    """The last round is over. `start` is in the log, but is too large to travel in a datagram.
+
+    `auto` marks a round of a tournament under way, which is dealt after a pause with no `ready`.
+    """
 
     type: Literal["round_opened"] = "round_opened"
     game: str
     rules: str
     seats: tuple[Seated, ...]
+    auto: bool = Field(False, exclude_if=not_)
     start: RoundStart | None = None
 
 
 class Joined(SeatEvent, frozen=True):
+    """`players` is how many the opener of a tournament asks for."""
+
     type: Literal["joined"] = "joined"
     name: str
     sitting: int
     chips: int
     bot: bool = False
+    players: int | None = None
 
 
 class Readied(SeatEvent, frozen=True):
@@ -62,12 +79,6 @@ class Bought(SeatEvent, frozen=True):
     sitting: int
     amount: int
     chips: int
-
-
-class Departure(StrEnum):
-    ASKED = "asked"
-    IDLE = "idle"
-    MADE_ROOM = "made_room"
 
 
 class Leaving(SeatEvent, frozen=True):
@@ -85,6 +96,28 @@ class Left(SeatEvent, frozen=True):
     reason: Departure
 
 
+class Started(SeatEvent, frozen=True):
+    """A tournament's opener will wait for no more than the `players` who are there."""
+
+    type: Literal["started"] = "started"
+    players: int
+
+
+class Stayed(SeatEvent, frozen=True):
+    """One who was being blinded away has come back."""
+
+    type: Literal["stayed"] = "stayed"
+
+
+class Placed(Event, frozen=True):
+    """A player's place in a tournament; 1 is the winner."""
+
+    type: Literal["placed"] = "placed"
+    seat: int
+    name: str
+    place: int
+
+
 class CardSource(StrEnum):
     NEW_SHOE = "new_shoe"
     DISCARDS = "discards"
@@ -100,7 +133,7 @@ class Shuffled(Event, frozen=True):
     source: CardSource
 
 
-_TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled)
+_TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled, Started, Stayed, Placed)
 
 
 @cache
@@ -112,7 +145,7 @@ def event_reader(game: str) -> TypeAdapter[Event]:
 
 
 def event_types() -> list[str]:
-    models = [*_TABLE_EVENTS, *(model for game in GAMES.values() for model in game.events)]
+    models: list[type[Event]] = [*_TABLE_EVENTS, *(model for game in GAMES.values() for model in game.events)]
     return sorted({model.model_fields["type"].default for model in models})
 
 

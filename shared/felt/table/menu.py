@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pydantic import BaseModel, ValidationError
 
 from felt.errors import BadInputError, first_fault, shown, unknown
-from felt.games.registry import DEFAULT_RULES, PRESETS, AnyRules
+from felt.games.registry import DEFAULT_RULES, GAMES, PRESETS, AnyRules
 from felt.games.rules import Rules
 from felt.limits import MAX_RULES_NAME_CHARACTERS
 
@@ -36,7 +36,10 @@ def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> 
             raise BadInputError(f"In [rules.{name}]: {error}") from None
     if default not in rules:
         raise unknown("rule set", default, rules)
-    return Menu(default=default, rules=rules)
+    off = {name: why for name, each in rules.items() if (why := GAMES[each.game].why_unavailable())}
+    if default in off:
+        raise BadInputError(off[default])
+    return Menu(default=default, rules={name: rules[name] for name in rules if name not in off}, off=off)
 
 
 def build_rules(section: Mapping[str, object], bases: Mapping[str, Rules] = PRESETS) -> Rules:

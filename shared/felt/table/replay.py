@@ -1,18 +1,41 @@
 """Checking a log: the rules, given the logged cards and moves, must produce the logged events."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pydantic_core import to_json
 
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError, StackedShoe
-from felt.errors import FeltError, RefusedError
+from felt.errors import BadInputError, FeltError, RefusedError
 from felt.games.events import Dealt, Event, Moved
 from felt.games.registry import game_named
 from felt.limits import FORMAT
-from felt.table.commands import Buy, ChangeRules, Command, EndTurn, Leave, Move, Ready, Sit, StartRound
-from felt.table.events import Bought, CardSource, Joined, Leaving, Left, Readied, RoundOpened, Shuffled
+from felt.table.commands import (
+    Buy,
+    ChangeRules,
+    Command,
+    EndTurn,
+    Leave,
+    Move,
+    Ready,
+    Sit,
+    Start,
+    StartRound,
+    Stay,
+)
+from felt.table.events import (
+    Bought,
+    CardSource,
+    Joined,
+    Leaving,
+    Left,
+    Readied,
+    RoundOpened,
+    Shuffled,
+    Started,
+    Stayed,
+)
 from felt.table.state import TableState
 from felt.table.table import Table
 from felt.table.views import view
@@ -62,7 +85,13 @@ class Replay:
 
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = _opening(events[0]), events[-1]
-        table = Table(opened, StackedShoe(game_named(opened.game).dealing_order(events)))
+        picked = next((pick for event in events if (pick := event._picked()) is not None), None)
+        table = Table(opened, StackedShoe(game_named(opened.game).dealing_order(events), picked))
+        viewers = {
+            None,
+            *(seated.name for seated in opened.seats),
+            *(e.name for e in events if isinstance(e, Joined)),
+        }
         decks = table.state.rules.shoe_plan()[0]
         expected = deque(table.begin())
         for index, logged in enumerate(events[1:], 1):
@@ -72,7 +101,7 @@ class Replay:
                 if cause is None:
                     raise _cut_short(last)
                 expected.extend(_cause(table, cause, last))
-            _compare(logged, expected.popleft())
+            _compare(logged, expected.popleft(), viewers)
             self._count_cards(logged, decks)
         closed = isinstance(last, RoundOpened) and last is not opened
         over = closed or (bool(expected) and isinstance(expected[0], RoundOpened))
@@ -106,6 +135,10 @@ def _opening(event: Event) -> RoundOpened:
         raise ReplayError(event, "lists seats that do not agree with its 'start'")
     if event.game != start.rules.game or not 0 <= start.shoe_position <= start.shoe_size:
         raise ReplayError(event, "has a 'start' that no table can have")
+    if event.auto and not (
+        start.rules.tournament_pause() and len(seats) > 1 and all(s.chips > 0 for s in event.seats)
+    ):
+        raise ReplayError(event, "goes on with a tournament that cannot be under way")
     return event
 
 
@@ -119,6 +152,10 @@ def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
         if isinstance(last, RoundOpened):
             raise ReplayError(logged, "leads the rules to a card that the round does not have") from None
         raise _cut_short(last) from None
+    except BadInputError as error:
+        raise ReplayError(
+            logged, f"leads to a showdown that cannot be judged: {str(error).rstrip('.')}"
+        ) from None
 
 
 def _command(event: Event, state: TableState) -> Command:
@@ -126,15 +163,19 @@ def _command(event: Event, state: TableState) -> Command:
         case Moved() if event.timed_out:
             return EndTurn()
         case Moved():
-            return Move(event.seat, event.id, state.turn.seq if state.turn else 0, event.action)
+            return Move(event.seat, event.id, state.turn.seq if state.turn else 0, event.action, event._to())
         case Readied():
             return Ready(event.seat, event.id, event.round, event.bet)
         case Joined():
-            return Sit(event.name, event.sitting, event.chips, event.bot)
+            return Sit(event.name, event.sitting, event.chips, event.bot, event.players)
         case Bought():
             return Buy(event.seat, event.id, event.amount)
         case Left() | Leaving():
             return Leave(event.seat, event.id, event.reason)
+        case Started():
+            return Start(event.seat, event.id)
+        case Stayed():
+            return Stay(event.seat)
         case Dealt():
             return StartRound()
         case RoundOpened() if event.start:
@@ -142,15 +183,23 @@ def _command(event: Event, state: TableState) -> Command:
     raise ReplayError(event, "has no cause: the rules are waiting for a player here")
 
 
-def _compare(logged: Event, expected: Event) -> None:
-    if logged.__dict__ == expected.__dict__:
+def _compare(logged: Event, expected: Event, viewers: Iterable[str | None]) -> None:
+    if logged.__dict__ == expected.__dict__ or any(
+        logged.__dict__ == view(expected, v).__dict__ for v in viewers
+    ):
         return
     if logged.type != expected.type:
         raise ReplayError(logged, f"stands where the rules give a '{expected.type}' event")
-    for field, value in logged.__dict__.items():
-        right = getattr(expected, field)
-        if value not in (right, getattr(view(expected, None), field)):
-            raise ReplayError(logged, f"has {field} {_json(value)}, but the rules give {_json(right)}")
+    public = view(expected, None).__dict__
+    differing = [
+        (field, value) for field, value in logged.__dict__.items() if value != expected.__dict__[field]
+    ]
+    field, value = next(
+        ((field, value) for field, value in differing if value != public[field]), differing[0]
+    )
+    raise ReplayError(
+        logged, f"has {field} {_json(value)}, but the rules give {_json(expected.__dict__[field])}"
+    )
 
 
 def _json(value: object) -> str:

@@ -58,10 +58,9 @@ def play_scenario(fields: Mapping[str, object], menu: Menu) -> Played:
         cards = parse_cards(scenario.cards if isinstance(scenario.cards, str) else " ".join(scenario.cards))
         if Card.HIDDEN in cards:
             raise BadInputError("A scenario's cards are all known; ?? is not a card.")
-        # Whoever is listed plays, even where the rules would wait for more.
         rules = build_rules({"base": menu.default, **scenario.rules}, menu.rules)
         played.game, shoe = rules.game, StackedShoe(cards)
-        for events in _play(scenario, rules.model_copy(update={"min_players": 1}), shoe):
+        for events in _play(scenario, rules, shoe):
             played.events += events
     except FeltError as error:
         played.error = str(error)
@@ -81,12 +80,17 @@ def _read(fields: Mapping[str, object]) -> _Scenario:
 
 
 def _play(scenario: _Scenario, rules: Rules, shoe: StackedShoe) -> Iterator[list[Event]]:
+    # Whoever is listed plays, as long as the game itself allows so few.
+    fewest = type(rules).model_fields["min_players"].default
+    if len(scenario.seats) < fewest:
+        raise BadInputError(f"{rules.game} takes {fewest} seats or more.")
+    rules = rules.model_copy(update={"min_players": fewest})
     opened = first_round("scenario-1", "scenario", rules, at=0)
     table, ids = Table(opened, shoe), count(1)
     yield [opened, *table.begin()]
     try:
         for seat, player in enumerate(scenario.seats):
-            yield table.handle(Sit(player.name, seat + 1, player.chips), at=0)
+            yield table.handle(Sit(player.name, seat + 1, player.chips, players=len(scenario.seats)), at=0)
         for seat, player in enumerate(scenario.seats):
             yield table.handle(Ready(seat, next(ids), opened.round, player.bet), at=0)
     except RefusedError as refusal:
@@ -100,7 +104,9 @@ def _play(scenario: _Scenario, rules: Rules, shoe: StackedShoe) -> Iterator[list
 
 def _act(table: Table, number: int, typed: str, command_id: int) -> list[Event]:
     forbidden = typed.strip().startswith("!")
-    action = typed.strip().removeprefix("!").strip().lower()
+    action, _, amount = " ".join(typed.strip().removeprefix("!").lower().split()).partition(" ")
+    if amount and not (amount.isascii() and amount.isdigit() and len(amount) < 13):
+        raise BadInputError(f"Action {number} has no whole number after its move, as in 'raise 40'.")
     if action not in ACTIONS:
         raise unknown("action", action, ACTIONS)
     turn = table.state.turn
@@ -109,7 +115,9 @@ def _act(table: Table, number: int, typed: str, command_id: int) -> list[Event]:
             return []
         raise FeltError(f"Action {number} ({action}) is left over: the round has ended.")
     try:
-        events = table.handle(Move(turn.seat, command_id, turn.seq, action), at=0)
+        events = table.handle(
+            Move(turn.seat, command_id, turn.seq, action, int(amount) if amount else None), at=0
+        )
     except RefusedError as refusal:
         if forbidden:
             return []

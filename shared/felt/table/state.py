@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
-from felt.games.game import Entrant, Round
+from felt.games.game import Carry, Entrant, Round
 from felt.games.registry import game_named
 from felt.games.rules import Rules
 from felt.table.events import (
@@ -13,11 +13,14 @@ from felt.table.events import (
     Joined,
     Leaving,
     Left,
+    Placed,
     Readied,
     RoundOpened,
     RoundStart,
     Seated,
     Shuffled,
+    Started,
+    Stayed,
 )
 
 
@@ -51,6 +54,12 @@ class TableState:
         }
         self.shoe, self.shoe_size, self.shoe_position = start.shoe, start.shoe_size, start.shoe_position
         self.discards = start.shoe_position
+        self.carry: Carry = start.carry
+        self.players = start.players  # how many a tournament waits for
+        self.under_way = event.auto  # a tournament is, so nobody comes or goes
+        for seat, occupant in self.seats.items():
+            occupant.bet, occupant.leaving = 0 if event.auto else None, start.leaving.get(seat)
+        self.entrants: list[Entrant] = []
         self.play: Round | None = None  # None until the deal
         self.turn: Turn | None = None
 
@@ -65,6 +74,13 @@ class TableState:
                 self.seats[event.seat] = Occupant(
                     event.seat, event.name, event.sitting, event.chips, event.bot
                 )
+                self.players = event.players or self.players
+            case Started():
+                self.players = event.players
+            case Stayed():
+                self.seats[event.seat].leaving = None
+            case Placed():
+                pass
             case Readied():
                 self.seats[event.seat].bet = event.bet
             case Bought():
@@ -73,6 +89,8 @@ class TableState:
                 self.seats[event.seat].leaving = event.reason
             case Left():
                 del self.seats[event.seat]
+                if not self.seats:
+                    self.carry, self.players, self.under_way = {}, None, False
             case Shuffled() if event.source is CardSource.NEW_SHOE:
                 self.shoe, self.shoe_size, self.shoe_position, self.discards = event.shoe, event.cards, 0, 0
             case Shuffled():
@@ -89,15 +107,18 @@ class TableState:
             case Settled():
                 self.seats[event.seat].chips = event.chips
             case Dealt():
-                self.play = self.new_play()
+                self.play, self.entrants = self.new_play(), self._entrants()
+                self.under_way = self.is_tournament
         assert self.play is not None
         self.play.evolve(event)
         self.shoe_position += len(event._drawn())
 
-    def new_play(self) -> Round:
+    def _entrants(self) -> list[Entrant]:
         seated = (self.seats[seat] for seat in sorted(self.seats))
-        entrants = [Entrant(o.seat, o.name, o.sitting, o.chips, o.bet) for o in seated if o.bet is not None]
-        return self.game.start(self.rules, entrants)
+        return [Entrant(o.seat, o.name, o.sitting, o.chips, o.bet) for o in seated if o.bet is not None]
+
+    def new_play(self) -> Round:
+        return self.game.start(self.rules, self._entrants(), self.carry)
 
     def next_round(self, rules: Rules) -> RoundOpened:
         seated = [self.seats[seat] for seat in sorted(self.seats)]
@@ -106,6 +127,7 @@ class TableState:
             game=rules.game,
             rules=self.rules_name,
             seats=tuple(Seated(seat=o.seat, name=o.name, chips=o.chips, bot=o.bot) for o in seated),
+            auto=self.under_way,
             start=RoundStart(
                 table=self.name,
                 rules=rules,
@@ -114,15 +136,37 @@ class TableState:
                 shoe=self.shoe,
                 shoe_size=self.shoe_size if same_shoe else 0,
                 shoe_position=self.shoe_position if same_shoe else 0,
+                carry=dict(self.play.carry() if self.play and seated else self.carry),
+                players=self.players if rules.tournament_pause() else None,
+                leaving={o.seat: o.leaving for o in seated if o.leaving},
             ),
         )
 
     def is_playing(self, occupant: Occupant) -> bool:
-        return self.play is not None and occupant.bet is not None
+        return (self.play is not None or self.under_way) and occupant.bet is not None
 
     def ready(self) -> list[Occupant]:
         return [occupant for occupant in self.seats.values() if occupant.bet is not None]
 
     @property
+    def is_tournament(self) -> bool:
+        return self.rules.tournament_pause() is not None
+
+    @property
+    def size(self) -> int:
+        return min(self.players or self.rules.seats, self.rules.seats)
+
+    @property
+    def needed(self) -> int:
+        """How many must be ready for a deal."""
+        if self.under_way:
+            return len(self.seats)
+        return self.size if self.is_tournament else self.rules.min_players
+
+    @property
     def free_seats(self) -> int:
-        return self.rules.seats - len(self.seats)
+        return 0 if self.under_way else max(0, self.size - len(self.seats))
+
+    def bots_to_spare(self) -> list[Occupant]:
+        """Those that would give up their seats to people."""
+        return [] if self.under_way else [occupant for occupant in self.seats.values() if occupant.bot]

@@ -1,5 +1,7 @@
 """A table's events as sentences."""
 
+from collections.abc import Iterable
+
 from felt.games.events import Event, Turn
 from felt.games.registry import GAMES
 from felt.table.events import (
@@ -9,13 +11,17 @@ from felt.table.events import (
     Joined,
     Leaving,
     Left,
+    Placed,
     Readied,
     RoundOpened,
     Shuffled,
+    Started,
+    Stayed,
 )
 
 _DEPARTURES = {
     Departure.ASKED: "leaves",
+    Departure.FINISHED: "leaves",
     Departure.IDLE: "has been idle too long, and leaves",
     Departure.MADE_ROOM: "makes room for a person, and leaves",
 }
@@ -28,6 +34,10 @@ class Narrator:
         self._game = GAMES.get(game)
         self._turns = turns
         self._names: dict[int, str] = {}
+
+    def introduce(self, names: Iterable[str]) -> None:
+        """For events that come with no `round_opened`."""
+        self._names = dict(enumerate(names))
 
     @property
     def names(self) -> list[str]:
@@ -44,15 +54,22 @@ class Narrator:
                 return [f"Round {event.round}: {seats or 'the table is empty'}."]
             case Joined():
                 self._names[event.seat] = event.name
-                return [
-                    f"{_label(event.name, event.bot)} takes seat {event.seat} with {event.chips:,} chips."
-                ]
+                asks = f", and asks for {event.players} players" if event.players else ""
+                who = _label(event.name, event.bot)
+                return [f"{who} takes seat {event.seat} with {event.chips:,} chips{asks}."]
+            case Started():
+                return [f"{self.who(event.seat)} calls the start, with {event.players} players."]
+            case Stayed():
+                return [f"{self.who(event.seat)} is back."]
+            case Placed():
+                result = "wins the tournament" if event.place == 1 else f"finishes in place {event.place}"
+                return [f"{event.name} {result}."]
             case Readied():
                 return [f"{self.who(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
             case Bought():
                 return [f"{self.who(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
             case Leaving():
-                return [f"{self.who(event.seat)} will leave after this round."]
+                return [f"{self.who(event.seat)} is leaving, and makes no more moves."]
             case Left():
                 return [f"{event.name} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
             case Shuffled():

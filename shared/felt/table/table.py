@@ -9,7 +9,19 @@ from felt.errors import Code, RefusedError
 from felt.games.events import Event, Turn
 from felt.games.rules import Rules
 from felt.limits import MAX_CHIPS
-from felt.table.commands import Buy, ChangeRules, Command, EndTurn, Leave, Move, Ready, Sit, StartRound
+from felt.table.commands import (
+    Buy,
+    ChangeRules,
+    Command,
+    EndTurn,
+    Leave,
+    Move,
+    Ready,
+    Sit,
+    Start,
+    StartRound,
+    Stay,
+)
 from felt.table.events import (
     Bought,
     CardSource,
@@ -17,10 +29,13 @@ from felt.table.events import (
     Joined,
     Leaving,
     Left,
+    Placed,
     Readied,
     RoundOpened,
     RoundStart,
     Shuffled,
+    Started,
+    Stayed,
 )
 from felt.table.state import Occupant, TableState
 
@@ -33,7 +48,10 @@ def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpen
 
 
 class Table:
-    """Every check comes before the first event, so a refused command changes nothing."""
+    """Every check comes before the first event, so a refused command changes nothing.
+
+    The table is also its game's `Luck`.
+    """
 
     def __init__(self, opened: RoundOpened, shoe: Shoe) -> None:
         self.state = TableState(opened)
@@ -71,6 +89,10 @@ class Table:
                 self._buy(command)
             case Leave():
                 self._leave(command)
+            case Start():
+                self._start_early(command)
+            case Stay():
+                self._stay(command.seat)
             case EndTurn():
                 self._move_by_default(self._awaited_turn(), timed_out=True)
             case StartRound():
@@ -81,16 +103,37 @@ class Table:
         return self._events
 
     def _sit(self, command: Sit) -> None:
-        state = self.state
+        state, rules = self.state, self.state.rules
         if not state.free_seats:
-            raise RefusedError(Code.TABLE_FULL, f"All {state.rules.seats} seats at {state.name} are taken.")
-        check_buy_in(state.rules, command.chips)
-        seat = next(seat for seat in range(state.rules.seats) if seat not in state.seats)
+            why = "has begun, and takes no late entry" if state.under_way else "has no free seat"
+            raise RefusedError(Code.TABLE_FULL, f"{state.name} {why}.")
+        check_entry(rules, command)
         self._emit(
             Joined(
-                seat=seat, name=command.name, sitting=command.sitting, chips=command.chips, bot=command.bot
+                seat=next(seat for seat in range(rules.seats) if seat not in state.seats),
+                name=command.name,
+                sitting=command.sitting,
+                chips=command.chips,
+                bot=command.bot,
+                players=command.players if state.is_tournament and not state.seats else None,
             )
         )
+
+    def _start_early(self, command: Start) -> None:
+        state, occupant = self.state, self._occupant(command.seat)
+        opener = min(state.seats.values(), key=lambda seated: seated.sitting)
+        if not state.is_tournament or state.under_way:
+            raise RefusedError(Code.NOT_NOW, "No tournament is waiting to start.")
+        if occupant is not opener:
+            raise RefusedError(Code.ILLEGAL, f"Only {opener.name}, who came first, can start it.")
+        if len(state.seats) < state.rules.min_players:
+            raise RefusedError(Code.NOT_NOW, f"It takes {state.rules.min_players} players.")
+        self._emit(Started(seat=command.seat, id=command.id, players=len(state.seats)))
+
+    def _stay(self, seat: int) -> None:
+        if not (self._occupant(seat).leaving and self.state.under_way):
+            raise RefusedError(Code.NOT_NOW, "That seat is not being blinded away.")
+        self._emit(Stayed(seat=seat))
 
     def _ready(self, command: Ready) -> None:
         state, occupant = self.state, self._occupant(command.seat)
@@ -100,13 +143,15 @@ class Table:
             raise RefusedError(Code.NOT_NOW, f"That round has not opened; this is round {state.round}.")
         if state.play is not None:
             raise RefusedError(Code.NOT_NOW, "The cards are dealt; wait for the next round.")
+        if state.under_way:
+            raise RefusedError(Code.NOT_NOW, "The next hand comes by itself.")
         if occupant.bet is not None:
             raise RefusedError(Code.NOT_NOW, "You are ready already.")
         least, most = state.rules.bet_limits()
         bet = command.bet if most else 0
         if bet is None or not least <= bet <= most:
             raise RefusedError(Code.BAD_AMOUNT, f"Bet from {least} to {most} chips.")
-        if bet > occupant.chips:
+        if bet > occupant.chips or (state.rules.buy_in_limits()[0] and not occupant.chips):
             raise RefusedError(Code.NO_FUNDS, f"You have only {occupant.chips} chips at the table.")
         self._emit(Readied(seat=command.seat, id=command.id, bet=bet))
 
@@ -121,15 +166,20 @@ class Table:
                 Code.ILLEGAL, f"You cannot {command.action} now, only {', '.join(turn.actions)}."
             )
         assert self.state.play is not None
-        self._emit(self.state.play.decide(turn, command.action, self._draw), id=command.id)
+        self._emit(self.state.play.decide(turn, command.action, command.to, self), id=command.id)
 
     def _move_by_default(self, turn: Turn, *, timed_out: bool) -> None:
         play = self.state.play
         assert play is not None
-        self._emit(play.decide(turn, play.default_action(turn), self._draw), timed_out=timed_out)
+        self._emit(
+            play.decide(turn, play.default_action(turn, leaving=not timed_out), None, self),
+            timed_out=timed_out,
+        )
 
     def _buy(self, command: Buy) -> None:
         occupant = self._occupant(command.seat)
+        if self.state.is_tournament:
+            raise RefusedError(Code.ILLEGAL, "A tournament has no top-up.")
         if self.state.is_playing(occupant):
             raise RefusedError(Code.NOT_NOW, "Buy chips between rounds.")
         chips = occupant.chips + command.chips
@@ -163,36 +213,54 @@ class Table:
 
     def _change_rules(self, rules: Rules) -> None:
         state = self.state
-        if state.play is not None or rules.game != state.rules.game or rules == state.rules:
+        if (
+            state.play is not None
+            or state.under_way
+            or rules.game != state.rules.game
+            or rules == state.rules
+        ):
             raise RefusedError(Code.NOT_NOW, "Rules change only between rounds, to others of the same game.")
-        if any(seat >= rules.seats for seat in state.seats):
-            raise RefusedError(Code.NOT_NOW, "The new rules have too few seats for those who are seated.")
+        if any(seat >= rules.seats or rules.tournament_pause() for seat in state.seats):
+            raise RefusedError(Code.NOT_NOW, "The new rules do not suit those who are seated.")
         self._open_round(rules)
 
     def _start(self) -> None:
         state = self.state
-        if state.play is not None or len(state.ready()) < state.rules.min_players:
+        if state.play is not None or len(state.ready()) < max(state.needed, 1):
             raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
-        dealt = state.new_play().proceed(self._draw)
+        dealt = state.new_play().proceed(self)
         assert dealt is not None
         self._emit(dealt)
 
     def _proceed(self) -> None:
         state = self.state
-        if state.play is None and len(state.ready()) == len(state.seats) >= state.rules.min_players:
+        if (
+            state.play is None
+            and not state.under_way
+            and len(state.ready()) == len(state.seats) >= state.needed
+        ):
             self._start()
         while state.play is not None:
             if state.turn is not None:
                 if not state.seats[state.turn.seat].leaving:
                     return
                 self._move_by_default(state.turn, timed_out=False)
-            elif event := state.play.proceed(self._draw):
+            elif event := state.play.proceed(self):
                 self._emit(event)
             else:
-                for _, occupant in sorted(state.seats.items()):
-                    if occupant.leaving:
-                        self._free(occupant, occupant.leaving)
-                self._open_round(state.rules)
+                self._close_round()
+
+    def _close_round(self) -> None:
+        state = self.state
+        if state.under_way:
+            for occupant, place in _finishers(state):
+                self._emit(Placed(seat=occupant.seat, name=occupant.name, place=place))
+                self._free(occupant, Departure.FINISHED)
+        else:
+            for _, occupant in sorted(state.seats.items()):
+                if occupant.leaving:
+                    self._free(occupant, occupant.leaving)
+        self._open_round(state.rules)
 
     def _open_round(self, rules: Rules) -> None:
         self._emit(self.state.next_round(rules))
@@ -206,7 +274,10 @@ class Table:
             self._shoe.renew(state.rules.shuffler(), decks)
             self._emit(Shuffled(shoe=state.shoe + 1, cards=decks * _DECK_SIZE, source=CardSource.NEW_SHOE))
 
-    def _draw(self) -> Card:
+    def pick(self, options: Sequence[int]) -> int:
+        return self._shoe.pick(options)
+
+    def card(self) -> Card:
         state, taken = self.state, self._drawing
         if state.shoe_position + taken == state.shoe_size:
             self._shoe.extend(state.rules.shuffler(), state.discards)
@@ -235,8 +306,20 @@ class Table:
         return self.state.turn
 
 
-def check_buy_in(rules: Rules, chips: int) -> None:
+def _finishers(state: TableState) -> list[tuple[Occupant, int]]:
+    """Who is out of the tournament, last place first. In one hand, the larger stack goes out higher."""
+    began = {entrant.seat: entrant.chips for entrant in state.entrants}
+    out = [occupant for occupant in state.seats.values() if not occupant.chips]
+    still_in = [occupant for occupant in state.seats.values() if occupant.chips]
+    places = [(o, 1 + len(still_in) + sum(began[other.seat] > began[o.seat] for other in out)) for o in out]
+    places.sort(key=lambda finisher: (-finisher[1], finisher[0].seat))
+    return places + [(winner, 1) for winner in still_in if len(still_in) == 1]
+
+
+def check_entry(rules: Rules, sit: Sit) -> None:
     least, most = rules.buy_in_limits()
-    if not least <= chips <= (most or MAX_CHIPS):
+    if not least <= sit.chips <= (most or MAX_CHIPS):
         span = f"{least} to {most}" if most else f"at least {least}"
         raise RefusedError(Code.BAD_AMOUNT, f"Sit down with {span} chips.")
+    if rules.tournament_pause() and not rules.min_players <= (sit.players or rules.seats) <= rules.seats:
+        raise RefusedError(Code.BAD_REQUEST, f"Ask for {rules.min_players} to {rules.seats} players.")

@@ -24,12 +24,12 @@ from felt.games.blackjack.events import (
 from felt.games.blackjack.hands import Box, Hand, Status, choices, is_natural, outcome, own_outcome, winnings
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.events import DealtHand, Event, Moved, Turn
-from felt.games.game import Draw, Entrant
+from felt.games.game import Carry, Entrant, Luck
 from felt.games.totals import POINTS, count, total
 
 
 class BlackjackRound:
-    def __init__(self, rules: BlackjackRules, entrants: Sequence[Entrant]) -> None:
+    def __init__(self, rules: BlackjackRules, entrants: Sequence[Entrant], carry: Carry) -> None:
         self._rules = rules
         self._boxes = {entrant.seat: Box(entrant) for entrant in entrants}
         self._dealer: list[Card] = []
@@ -37,16 +37,16 @@ class BlackjackRound:
         self._peeked = False
         self._settling = False
 
-    def decide(self, turn: Turn, action: str, draw: Draw) -> Moved:
+    def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
         assert isinstance(turn, BlackjackTurn)
         seat, index = turn.seat, turn.hand
         hand = self._boxes[seat].hands[index]
         match Action(action):
             case Action.HIT:
-                card = draw()
+                card = luck.card()
                 return Hit(seat=seat, hand=index, card=card, total=total([*hand.cards, card]))
             case Action.DOUBLE:
-                card = draw()
+                card = luck.card()
                 points = total([*hand.cards, card])
                 return Doubled(seat=seat, hand=index, card=card, total=points, bet=2 * hand.bet)
             case Action.STAND:
@@ -60,27 +60,30 @@ class BlackjackRound:
             case Action.DECLINE:
                 return Declined(seat=seat)
 
-    def default_action(self, turn: Turn) -> str:
+    def default_action(self, turn: Turn, *, leaving: bool) -> str:
         return Action.DECLINE if Action.DECLINE in turn.actions else Action.STAND
 
-    def proceed(self, draw: Draw) -> Event | None:
+    def carry(self) -> Carry:
+        return {}
+
+    def proceed(self, luck: Luck) -> Event | None:
         if not self._dealer:
-            return self._deal(draw)
+            return self._deal(luck)
         if self._settling:
             return self._settle()
         return (
             self._offer_insurance()
             or self._peek()
-            or self._ask_players(draw)
-            or self._play_dealer(draw)
+            or self._ask_players(luck)
+            or self._play_dealer(luck)
             or self._settle()
         )
 
-    def _deal(self, draw: Draw) -> Event:
-        firsts = {seat: draw() for seat in self._boxes}
-        up = draw()
-        hands = tuple(DealtHand(seat=seat, cards=(first, draw())) for seat, first in firsts.items())
-        return BlackjackDealt(hands=hands, dealer=(up, draw()) if self._rules.peek else (up,))
+    def _deal(self, luck: Luck) -> Event:
+        firsts = {seat: luck.card() for seat in self._boxes}
+        up = luck.card()
+        hands = tuple(DealtHand(seat=seat, cards=(first, luck.card())) for seat, first in firsts.items())
+        return BlackjackDealt(hands=hands, dealer=(up, luck.card()) if self._rules.peek else (up,))
 
     def _offer_insurance(self) -> Event | None:
         if self._rules.insurance and POINTS[self._dealer[0]] == 1:
@@ -94,13 +97,13 @@ class BlackjackRound:
             return Peeked(natural=is_natural(self._dealer))
         return None
 
-    def _ask_players(self, draw: Draw) -> Event | None:
+    def _ask_players(self, luck: Luck) -> Event | None:
         if is_natural(self._dealer):
             return None
         for seat, box in self._boxes.items():
             for index, hand in enumerate(box.hands):
                 if len(hand.cards) == 1:
-                    card = draw()
+                    card = luck.card()
                     return Drew(seat=seat, hand=index, card=card, total=total([*hand.cards, card]))
                 if actions := choices(self._rules, box, hand):
                     return self._ask(box, index, actions)
@@ -120,11 +123,11 @@ class BlackjackRound:
             up=self._dealer[0],
         )
 
-    def _play_dealer(self, draw: Draw) -> Event | None:
+    def _play_dealer(self, luck: Luck) -> Event | None:
         if self._hole_down:
             return Revealed(card=self._dealer[1], total=total(self._dealer))
         if self._dealer_needs_card():
-            card = draw()
+            card = luck.card()
             return DealerDrew(card=card, total=total([*self._dealer, card]))
         return None
 

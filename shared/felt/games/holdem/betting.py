@@ -1,0 +1,92 @@
+"""Whose turn it is, what they may bet, and what the pots are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(slots=True, eq=False)
+class Bettor:
+    seat: int
+    stack: int
+    street: int = 0  # in front of them now
+    total: int = 0  # over the hand, as far as it counts towards side pots
+    folded: bool = False
+    acted_at: int | None = None  # the bet to match when they last acted on this street
+
+
+class Betting:
+    """`players` runs from the button's left round to the button."""
+
+    def __init__(self, players: Sequence[Bettor], min_bet: int) -> None:
+        self.players = players
+        self.by_seat = {player.seat: player for player in players}
+        self.dead = 0  # antes that buy no share of a side pot
+        self.bet = 0  # to match on this street
+        self._min_bet = self._full_raise = min_bet
+        self._next = 0
+
+    @property
+    def live(self) -> list[Bettor]:
+        return [player for player in self.players if not player.folded]
+
+    @property
+    def pot(self) -> int:
+        return self.dead + sum(player.total for player in self.players)
+
+    def open_street(self, bet: int = 0, after: Bettor | None = None) -> None:
+        """Before the flop the bet is the full big blind, however short its poster is."""
+        self.bet, self._full_raise = bet, max(bet, self._min_bet)
+        self._next = self.players.index(after) + 1 if after else 0
+        for player in self.players:
+            player.street, player.acted_at = 0, None
+
+    def put_in(self, player: Bettor, chips: int) -> None:
+        player.stack -= chips
+        player.street += chips
+        player.total += chips
+
+    def act(self, player: Bettor, chips: int = 0) -> None:
+        self.put_in(player, chips)
+        self._full_raise = max(self._full_raise, player.street - self.bet)
+        player.acted_at = self.bet = max(self.bet, player.street)
+        self._next = self.players.index(player) + 1
+
+    def to_act(self) -> Bettor | None:
+        live = self.live
+        able = [player for player in live if player.stack]
+        if len(live) == 1 or (len(able) == 1 and able[0].street >= max(player.street for player in live)):
+            return None  # nobody is left to bet against
+        for player in (*self.players[self._next :], *self.players[: self._next]):
+            if player.stack and not player.folded and (player.acted_at is None or player.street < self.bet):
+                return player
+        return None
+
+    def to_call(self, player: Bettor) -> int:
+        return min(self.bet - player.street, player.stack)
+
+    def why_no_raise(self, player: Bettor) -> str | None:
+        if player.street + player.stack <= self.bet:
+            return "a call takes the whole stack"
+        if player.acted_at is not None and self.bet - player.acted_at < self._full_raise:
+            return "a short all-in does not reopen the betting"
+        if not any(other.street + other.stack > self.bet for other in self.live if other is not player):
+            return "nobody has chips left to call a raise"
+        return None
+
+    def raise_limits(self, player: Bettor) -> tuple[int, int]:
+        """A short all-in is always allowed."""
+        most = player.street + player.stack
+        return min(self.bet + self._full_raise, most), most
+
+    def uncalled(self) -> tuple[Bettor, int]:
+        *_, second, first = sorted(self.players, key=lambda player: player.street)
+        return first, first.street - second.street
+
+    def pots(self) -> Iterator[tuple[int, list[Bettor]]]:
+        """The main pot and then each side pot, with those who contest it."""
+        levels, below, dead = sorted({player.total for player in self.live}), 0, self.dead
+        for level in levels:
+            top = level if level < levels[-1] else self.pot  # what a folded player put in beyond all stays in
+            if chips := dead + sum(max(0, min(player.total, top) - below) for player in self.players):
+                yield chips, [player for player in self.live if player.total >= level]
+            below, dead = level, 0

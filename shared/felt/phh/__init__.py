@@ -1,0 +1,1 @@
+"""Private: hold'em hands in the PHH format, in and out."""
