@@ -53,6 +53,7 @@ def _invitation(room: Room, settings: Settings) -> list[str]:
         f"Felt is ready on UDP port {room.port}.",
         f"  To play, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
         f"  Chips and rounds are kept in {store}.",
+        *(f"  {reason}" for reason in set(room._menu.off.values())),
         "  Ctrl-C stops the room.",
     ]
 

@@ -13,6 +13,7 @@ from felt.files import open_text
 from felt.games.events import Event
 from felt.games.registry import game_named
 from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
+from felt.phh.writing import write_hand
 from felt.table.events import Joined, Left, RoundOpened, event_json, event_reader
 from felt.table.views import view
 
@@ -61,6 +62,28 @@ async def export_log(
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
+
+
+async def export_phh(
+    room: "Record", table: str, round_number: int | None, seat: int | None, *, public: bool
+) -> None:
+    """One hand is a .phh file; a whole table's are sections, as in a .phhs file."""
+    log, viewer, hands = await room.log(table), SeatViewer(seat), 0
+    if log.game != "holdem":
+        raise FeltError(f"PHH is a format for poker, and {table} plays {log.game}.")
+    events: list[Event] = []
+
+    def write() -> int:
+        if text := events and write_hand(events):
+            print(text if round_number else f"[{events[0].round}]\n{text}\n", end="")
+        return bool(text)
+
+    async for event in events_of(log, round_number):
+        if isinstance(event, RoundOpened):
+            hands, events = hands + write(), []
+        events.append(viewer(event) if public or seat is not None else event)
+    if not hands + write():
+        raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
 
 
 def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:

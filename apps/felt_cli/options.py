@@ -27,3 +27,4 @@ Seat = Annotated[int | None, Option(metavar="N", min=0, help="Only what this sea
 Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, and no colour.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 LogLevel = Annotated[str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")]
+Players = Annotated[int | None, Option(metavar="N", min=2, max=9, help="How many a freezeout is to have.")]

@@ -31,8 +31,12 @@ def play(
     name: options.Name = None,
     rules: options.Rules = None,
     table: options.Table = None,
-    demo: Annotated[bool, Option("--demo", help="Let basic strategy play, and say why.")] = False,
+    demo: Annotated[bool, Option("--demo", help="Let the house strategy play, and say why.")] = False,
     plain: options.Plain = False,
+    buy_in: Annotated[
+        int | None, Option(metavar="N", min=0, help="Chips to sit down with; by default all.")
+    ] = None,
+    players: options.Players = None,
     pace: options.Pace = None,
     rounds: options.Rounds = None,
     host: options.Host = None,
@@ -48,18 +52,27 @@ def play(
     from felt_cli.settings import load
     from felt_terminal import visits
     from felt_terminal.screen import Screen
+    from felt_terminal.seat import Manner
 
     if rounds and not demo:
         raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
     s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
     visit = visits.play(
         lambda name, key: join(
-            name, key=key, rules=s.rules, table=s.table, host=s.host, port=s.port, timeout=_FIND_SECONDS
+            name,
+            key=key,
+            rules=s.rules,
+            table=s.table,
+            buy_in=buy_in,
+            players=players,
+            host=s.host,
+            port=s.port,
+            timeout=_FIND_SECONDS,
         ),
         s.name,
         Keyring(s.keys),
         Screen(plain=plain),
-        Autoplay(s.pace, rounds=rounds) if demo else None,
+        Autoplay(s.pace, rounds=rounds) if demo else Manner(s.pace, s.confirm_folds),
     )
     runtime.run(runtime.until_stopped(visit))
 
@@ -89,23 +102,24 @@ def bot(
     rules: options.Rules = None,
     table: options.Table = None,
     bet: Annotated[int | None, Option(metavar="N", min=1, help="Its bet; by default the smallest.")] = None,
+    players: options.Players = None,
     pace: options.Pace = None,
     rounds: options.Rounds = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
 ) -> None:
-    """Seat a labelled bot that plays basic strategy."""
+    """Seat a labelled bot."""
     from felt import runtime
     from felt.client.autoplay import Autoplay
+    from felt.client.bots import Bot
     from felt.client.keyring import Keyring
     from felt_cli.settings import load
-    from felt_house.bots import Bot
     from felt_terminal.commentary import OwnResults
     from felt_terminal.screen import Screen
 
     s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
     results = OwnResults(Screen())
     autoplay = Autoplay(s.pace, bet, rounds, see=results.tell)
-    house_bot = Bot(autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated)
+    house_bot = Bot(autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated, players)
     runtime.run(runtime.until_stopped(house_bot.run(s.name)))

@@ -1,5 +1,6 @@
 """Commands that look at the record."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,11 @@ from typer import Argument, Exit, Option, Typer
 from felt_cli import options
 
 app = Typer()
+
+
+class LogFormat(StrEnum):
+    JSONL = "jsonl"
+    PHH = "phh"
 
 
 @app.command()
@@ -54,23 +60,27 @@ def export(
     round_number: options.Round = None,
     seat: options.Seat = None,
     public: Annotated[bool, Option("--public", help="Only what a spectator could see.")] = False,
+    file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = LogFormat.JSONL,
     data: options.Data = None,
     redis: options.Redis = None,
     config: options.Config = None,
 ) -> None:
-    """Print a table's log as JSON Lines."""
+    """Print a table's log as JSON Lines, or its hands as PHH."""
     from felt.errors import BadInputError
-    from felt_cli.log_files import export_log
+    from felt_cli.log_files import export_log, export_phh
     from felt_cli.reading import read_room
 
     if public and seat is not None:
         raise BadInputError("Give --seat or --public, not both.")
-    read_room(config, data, redis, lambda room: export_log(room, table, round_number, seat, public=public))
+    write = export_phh if file_format is LogFormat.PHH else export_log
+    read_room(config, data, redis, lambda room: write(room, table, round_number, seat, public=public))
 
 
 @app.command()
 def replay(
-    files: Annotated[list[Path] | None, Argument(help="Exported logs; - is standard input.")] = None,
+    files: Annotated[
+        list[Path] | None, Argument(help="Exported logs or .phh hands; - is standard input.")
+    ] = None,
     table: options.Table = None,
     round_number: options.Round = None,
     seat: options.Seat = None,

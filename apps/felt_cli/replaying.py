@@ -3,17 +3,21 @@
 import json
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from felt.errors import FeltError, printable
+from felt.errors import FeltError, printable, shown
+from felt.files import read_toml
 from felt.games.events import Event
+from felt.limits import MAX_PHH_BYTES
+from felt.phh.playback import Playback, play_back
 from felt.table.events import RoundOpened
 from felt.table.replay import Replay, ReplayError
+from felt.table.views import view
 from felt_cli.log_files import SeatViewer, events_of, read_log_file
 from felt_terminal.commentary import Commentary
 from felt_terminal.screen import Screen
@@ -32,6 +36,57 @@ class Telling:
             self._screen.say("Enter shows the next event, and q stops.", "dim")
 
     def tell_file(self, path: Path) -> None:
+        if path.suffix.lower() in (".phh", ".phhs"):
+            self._tell_hands(path)
+        else:
+            self._tell_log(path)
+
+    def _tell_hands(self, path: Path) -> None:
+        result: dict[str, object] = {"finishing_stacks": None}
+        with self._reporting(str(path), result):
+            fields, stacks = read_toml(path, MAX_PHH_BYTES), []
+            several = bool(fields) and all(isinstance(section, dict) for section in fields.values())
+            for title, hand in fields.items() if several else [("", fields)]:
+                if several and self._only not in (None, int(title) if title.isdecimal() else 0):
+                    continue
+                try:
+                    stacks.append((playback := play_back(hand)).finishing_stacks)
+                    result["finishing_stacks"] = stacks if several else stacks[0]
+                    self._tell_hand(playback)
+                    if playback.warning:
+                        result["warning"] = playback.warning
+                        print(printable(f"{path}: {playback.warning}"), file=sys.stderr)
+                    if playback.disagreement:
+                        raise FeltError(playback.disagreement)
+                except FeltError as error:
+                    raise FeltError(f"Hand {shown(title)}: {error}" if several else str(error)) from None
+            if not stacks:
+                raise FeltError(f"It holds no hand {self._only}.")
+
+    def _tell_hand(self, playback: Playback) -> None:
+        self._rounds += 1
+        if not self._as_json:
+            commentary = Commentary(self._screen, "holdem", names=playback.names)
+            self._screen.say(
+                "" if playback.scale == 1 else f"Amounts are told times {playback.scale}.", "dim"
+            )
+            owner = (
+                playback.names[self._seat]
+                if self._seat is not None and self._seat < len(playback.names)
+                else None
+            )
+            self._narrate(
+                commentary,
+                playback.events if self._seat is None else [view(e, owner) for e in playback.events],
+            )
+            self._screen.say(f"The finishing stacks are {playback.finishing_stacks}.")
+
+    def _narrate(self, commentary: Commentary, events: Iterable[Event]) -> None:
+        for event in events:
+            if commentary.tell(event) and self._step:
+                self._step = _wait_for_enter()
+
+    def _tell_log(self, path: Path) -> None:
         with self._reporting(str(path)):
             replay, lines = Replay(), dict[int, int]()
             try:
@@ -82,13 +137,11 @@ class Telling:
         if self._as_json:
             return
         assert isinstance(events[0], RoundOpened)
-        commentary, viewer = Commentary(self._screen, events[0].game), SeatViewer(self._seat)
-        for event in events:
-            if commentary.tell(event if self._seat is None else viewer(event)) and self._step:
-                self._step = _wait_for_enter()
+        seen = events if self._seat is None else map(SeatViewer(self._seat), events)
+        self._narrate(Commentary(self._screen, events[0].game), seen)
 
     @contextmanager
-    def _reporting(self, source: str) -> Iterator[None]:
+    def _reporting(self, source: str, more: dict[str, object] | None = None) -> Iterator[None]:
         self._rounds, self._told, problem = 0, 0, None
         try:
             yield
@@ -96,7 +149,15 @@ class Telling:
             self.failed, problem = True, str(error)
         if self._as_json:
             print(
-                json.dumps({"file": source, "ok": problem is None, "rounds": self._rounds, "error": problem})
+                json.dumps(
+                    {
+                        "file": source,
+                        "ok": problem is None,
+                        "rounds": self._rounds,
+                        "error": problem,
+                        **(more or {}),
+                    }
+                )
             )
         elif problem:
             print(printable(f"{source}: {problem}"), file=sys.stderr)

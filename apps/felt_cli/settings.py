@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     table: str | None = None
     keys: _Folder | None = None
     pace: float = Field(1.5, ge=0, le=3600)
+    confirm_folds: bool = False
     _rule_sections: dict[str, Any] = {}
 
     @property

@@ -13,6 +13,7 @@ import structlog
 
 from felt.client import NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
+from felt.client.bots import Bot
 from felt.client.keyring import Keyring
 from felt.errors import FeltError
 from felt.games.blackjack.rules import BlackjackRules
@@ -23,7 +24,6 @@ from felt.streams.redis_store import RedisStore
 from felt.streams.store import StoreDownError
 from felt.table.menu import build_menu
 from felt_edge.port import Port
-from felt_house.bots import Bot
 from felt_house.broker import start_broker
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
@@ -81,11 +81,26 @@ class Room:
         return self._redis or (self._note.reader_url if self._note else "")
 
     def join(
-        self, name: str, *, rules: str | None = None, table: str | None = None, buy_in: int | None = None
+        self,
+        name: str,
+        *,
+        rules: str | None = None,
+        table: str | None = None,
+        buy_in: int | None = None,
+        players: int | None = None,
     ) -> AbstractAsyncContextManager[Player]:
         """`felt.client.join` at this room, with a key that is kept beside its data."""
         key = self._keyring.key(name)
-        return join(name, key=key, rules=rules, table=table, buy_in=buy_in, host=self.host, port=self.port)
+        return join(
+            name,
+            key=key,
+            rules=rules,
+            table=table,
+            buy_in=buy_in,
+            players=players,
+            host=self.host,
+            port=self.port,
+        )
 
     def watch(self, table: str) -> AbstractAsyncContextManager[Player]:
         return watch(table, host=self.host, port=self.port)
@@ -178,7 +193,7 @@ class Room:
         if self._bots and isinstance(rules := self._menu.rules[self._menu.default], BlackjackRules):
             await asyncio.to_thread(study, rules)
         async with asyncio.TaskGroup() as group:
-            for _ in range(self._bots):
+            for _ in range(0 if self._menu.rules[self._menu.default].bots_need_inviting() else self._bots):
                 group.create_task(self._run_bot())
 
     async def _run_bot(self) -> None:

@@ -1,13 +1,13 @@
 """Telling a table's events on the screen, as they happen or from a log."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from felt.client import Player
 from felt.games.events import Event, Settled, Turn
 from felt.games.rules import ShuffleKind
-from felt.table.events import Left, RoundOpened
+from felt.table.events import Left, Placed, RoundOpened
 from felt.table.story import Narrator
 from felt_terminal.screen import Screen
 
@@ -15,8 +15,9 @@ _OUT_OF_REACH_SECONDS = 3
 
 
 class Commentary:
-    def __init__(self, screen: Screen, game: str, me: str | None = None) -> None:
+    def __init__(self, screen: Screen, game: str, me: str | None = None, names: Sequence[str] = ()) -> None:
         self._screen, self._narrator, self._me = screen, Narrator(game), me
+        self._narrator.introduce(names)
         self.last_round_played: int | None = None
 
     def tell(self, event: Event) -> bool:
@@ -32,19 +33,23 @@ class Commentary:
             self._screen.say(line, style, self._narrator.names)
         return bool(lines)
 
+    @property
+    def names(self) -> list[str]:
+        return self._narrator.names
+
     def waiting_for(self, turn: Turn) -> None:
         self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.", "dim", self._narrator.names)
 
 
 def greet(player: Player, screen: Screen) -> None:
-    least, most = player.rules.bet_limits()
-    stakes = f"bets of {least:,} to {most:,}" if most else "no stakes"
     if player.seat is None:
         place = "You are watching"
     else:
         back = "back " if player.resumed else ""
         place = f"{player.name}, you are {back}in seat {player.seat} with {player.chips:,} chips at"
-    screen.say(f"{place} {player.table}: {player.rules.game}, {stakes}.", "bold", [player.name or ""])
+    screen.say(
+        f"{place} {player.table}: {player.rules.game}, {player.rules.stakes()}.", "bold", [player.name or ""]
+    )
     if player.rules.shuffle is not ShuffleKind.RANDOM:
         screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
 
@@ -80,6 +85,6 @@ class OwnResults:
         greet(player, self._screen)
 
     def tell(self, event: Event) -> None:
-        if self._player and isinstance(event, Settled | Left) and event.name == self._player.name:
+        if self._player and isinstance(event, Settled | Placed | Left) and event.name == self._player.name:
             for line in Narrator(self._player.rules.game).tell(event):
                 self._screen.say(f"Round {event.round}: {line}", names=[event.name])

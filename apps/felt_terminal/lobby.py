@@ -18,11 +18,11 @@ async def show_tables(host: str | None, port: int, *, as_json: bool) -> None:
             )
         )
     else:
-        headings = ("Host", "Table", "Game", "Free seats", "Bots", "Bets", "")
+        headings = ("Host", "Table", "Game", "Free seats", "Bots", "Stakes", "")
         Screen().table(headings, ([room.host, *_row(table)] for room, table in found))
 
 
 def _row(table: Listing) -> list[str | int]:
-    bets = f"{table.min_bet:,} to {table.max_bet:,}" if table.max_bet else "no stakes"
+    bets = f"{table.min_bet:,} to {table.max_bet:,}" if table.max_bet else table.stakes or "no stakes"
     warning = "predictable cards" if table.predictable else ""
     return [table.table, table.game, f"{table.free} of {table.seats}", table.bots, bets, warning]

@@ -2,36 +2,53 @@
 
 import asyncio
 import re
+from dataclasses import dataclass
 
-from felt.client import Player, RefusedError
-from felt.client.autoplay import advice_for
+from felt.client import FeltError, Player, RefusedError
+from felt.client.autoplay import Autoplay, advice_for
+from felt.client.bots import Bot
+from felt.client.keyring import Keyring
 from felt.errors import Code
-from felt.games.blackjack.events import BlackjackTurn
-from felt.games.events import Turn
-from felt.games.totals import describe
+from felt.games.events import Event, Turn
+from felt.games.holdem.sight import sight_of
+from felt_terminal import turns
+from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
 
-_KEYS = {
-    "hit": "h",
-    "stand": "s",
-    "double": "d",
-    "split": "p",
-    "surrender": "r",
-    "insure": "y",
-    "decline": "n",
-}
 _QUIT = ("q", "quit", "exit", "leave")
+_HELP = ("?", "hint", "help")
 _READY = ("", "y", "yes", "ready", "bet")
+_FOLD = ("f", "fold")
 _AMOUNT = re.compile(r"(?:(bet|ready|buy)\s*)?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})?", re.ASCII)
+_SWAP = re.compile(r"swap (\d{1,3})(?: (?:for )?(\d{1,3}))?", re.ASCII)
+_ANY_TIME = "bot invites a house bot, chips shows your stack, swap 100 makes change, and q quits"
+
+
+@dataclass(frozen=True)
+class Manner:
+    pace: float  # of the bots that this person invites
+    confirm_folds: bool
 
 
 class Seat:
-    def __init__(self, player: Player, screen: Screen, keyboard: Keyboard, commentary: Commentary) -> None:
+    def __init__(
+        self,
+        player: Player,
+        screen: Screen,
+        keyboard: Keyboard,
+        commentary: Commentary,
+        manner: Manner,
+        keyring: Keyring,
+    ) -> None:
         self._player, self._screen, self._keyboard, self._commentary = player, screen, keyboard, commentary
+        self._manner, self._keyring = manner, keyring
         self._bet = player.rules.bet_limits()[0]
-        self._asked = ""
+        self._asked: tuple[int, int] | None = None  # the round and turn
+        self._fold_in_round = self._fold_to_confirm = 0
+        self._rack = Rack()
+        self._guests: list[asyncio.Task[None]] = []
 
     async def play(self) -> None:
         """Until the person quits, the input ends or the seat is gone."""
@@ -39,98 +56,149 @@ class Seat:
         line: asyncio.Task[str | None] | None = None
         try:
             while True:
+                await asyncio.sleep(0)  # lets an event that has arrived be taken
                 # Piped lines are answers in order, so one is taken only when there is a question.
-                listening = (not event.done() and self._prompt()) or self._keyboard.interactive
+                listening = (not event.done() and await self._prompt()) or self._keyboard.interactive
                 line = line or (asyncio.create_task(self._keyboard.line()) if listening else None)
+                awaited: list[asyncio.Future[Event | None] | asyncio.Task[str | None]] = [event]
                 await asyncio.wait(
-                    [event, line] if line and listening else [event], return_when=asyncio.FIRST_COMPLETED
+                    [*awaited, line] if line and listening else awaited, return_when=asyncio.FIRST_COMPLETED
                 )
                 if event.done():
                     if (news := event.result()) is None:
                         return
-                    self._commentary.tell(news)
-                    if isinstance(news, Turn) and news.seat != self._player.seat and self._player._up_to_date:
-                        self._commentary.waiting_for(news)
+                    self._tell(news)
                     event = asyncio.ensure_future(anext(self._player, None))
                 elif line:
                     typed, line = line.result(), None
                     if typed is None or typed.lower() in _QUIT:
                         return
-                    await self._obey(typed.lower())
+                    await self._obey(" ".join(typed.lower().split()))
         finally:
             self._screen.stop_asking()
-            event.cancel()
-            if line:
-                line.cancel()
+            for task in (event, line, *self._guests):
+                if task:
+                    task.cancel()
+            await asyncio.gather(*self._guests, return_exceptions=True)
 
-    def _prompt(self) -> bool:
+    def _tell(self, event: Event) -> None:
+        self._commentary.tell(event)
+        if isinstance(event, Turn) and event.seat != self._player.seat and self._player._up_to_date:
+            self._commentary.waiting_for(event)
+
+    async def _prompt(self) -> bool:
         """Ask whatever is to be asked, once. Returns whether there is a question."""
-        question = self._question()
-        if question and f"{self._player.round} {question}" != self._asked:
-            self._asked = f"{self._player.round} {question}"
+        player, turn = self._player, self._player.turn
+        if turn and self._fold_in_round == player.round and "fold" in turn.actions:
+            await player.move("check" if "check" in turn.actions else "fold")
+            return False
+        if not (turn or player.can_ready or self._awaits_company()):
+            if player._up_to_date:
+                self._screen.stop_asking()
+            return False
+        if self._asked != (occasion := (player.round, turn.seq if turn else -player.can_ready)):
+            self._asked = occasion
+            *facts, question = turns.question(player, turn) if turn else [self._between_rounds()]
+            for fact in facts:
+                self._screen.say(fact, names=self._commentary.names)
             self._screen.ask(question)
-        elif not question and self._player._up_to_date:
-            self._screen.stop_asking()
-        return bool(question)
+        return True
 
-    def _question(self) -> str | None:
-        player = self._player
-        if turn := player.turn:
-            moves = ", ".join(f"{action} ({_KEYS.get(action, action)})" for action in turn.actions)
-            held = (
-                f"You hold {describe(turn.cards)} against {turn.up}"
-                if isinstance(turn, BlackjackTurn)
-                else "Your turn"
-            )
-            return f"{held}: {moves}, hint (?)"
+    def _awaits_company(self) -> bool:
+        """Whether a person at a terminal is ready, but the deal needs more players than are seated."""
+        player, view = self._player, self._player._connection.view
+        short = player.rules.tournament_pause() or view.seated < player.rules.min_players
+        return bool(self._keyboard.interactive and short and view.ready and not (view.dealt or view.auto))
+
+    def _between_rounds(self) -> str:
+        player, (least, most) = self._player, self._player.rules.bet_limits()
+        start = ", start to begin with those who are here" if player.rules.tournament_pause() else ""
         if not player.can_ready:
-            return None
-        least, most = player.rules.bet_limits()
+            return f"Waiting for company. Type bot to invite a house bot{start}, or q to quit."
+        if player.chips < (least or min(1, player.rules.buy_in_limits()[0])):
+            return f"You have {player.chips:,} chips, too few to play. Type buy for more, or q to quit."
         if not most:
-            return "Ready? Press Enter to play, or q to quit."
-        if player.chips < least:
-            return f"You have {player.chips:,} chips, too few to bet. Type buy for more, or q to quit."
+            return f"Ready? Press Enter to play{start}, bot to invite a house bot, or q to quit."
         self._bet = max(least, min(self._bet, player.chips))
         span = f"{least:,} to {min(most, player.chips):,}"
         return f"You have {player.chips:,} chips. Bet {span} (Enter bets {self._bet:,}), or q to quit."
 
     async def _obey(self, typed: str) -> None:
-        self._asked = ""
+        self._asked = None
         self._screen.stop_asking()
         try:
+            if await self._any_time(typed):
+                return
             if turn := self._player.turn:
                 await self._move(typed, turn)
             elif self._player.can_ready:
                 await self._stake(typed)
+            elif typed in _FOLD and self._player.hole_cards:
+                self._fold_in_round = self._player.round
+                self._warn("You will check while that is free, and else fold.")
             else:
-                self._screen.say("Nothing is asked of you just now; q quits.", "yellow")
-        except RefusedError as refusal:
-            if refusal.code == Code.REPLACED:
+                self._warn(f"Nothing is asked of you just now; {_ANY_TIME}.")
+        except FeltError as error:
+            if isinstance(error, RefusedError) and error.code == Code.REPLACED:
                 raise
-            self._screen.say(refusal.message, "yellow")
+            self._warn(str(error))
+
+    async def _any_time(self, typed: str) -> bool:
+        player, swap = self._player, _SWAP.fullmatch(typed)
+        if typed == "start":
+            await player.start()
+            if player.can_ready:
+                await player.ready()
+        elif typed in ("bot", "invite"):
+            self._guests.append(asyncio.create_task(self._invite()))
+        elif typed == "chips" or swap:
+            self._rack.hold(turns.stacks(player, sight_of(player.events)).get(player.seat or 0, 0))
+            if swap and not self._rack.swap(int(swap[1]), int(swap[2] or 0)):
+                self._warn("You have no such chips to swap; they are worth 1, 5, 25, 100 and 500.")
+            self._screen.say(f"Your chips: {self._rack}.")
+        else:
+            return False
+        return True
+
+    async def _invite(self) -> None:
+        """The bot runs in this process, and leaves when its host does."""
+        try:
+            await Bot(
+                Autoplay(self._manner.pace), self._keyring, *self._player._room, table=self._player.table
+            ).run(once=True)
+        except FeltError as error:
+            self._warn(f"The bot cannot play: {error}")
 
     async def _move(self, typed: str, turn: Turn) -> None:
-        action = next((action for action in turn.actions if typed in (action, _KEYS.get(action))), None)
-        if typed in ("?", "hint", "help"):
-            self._screen.say((await advice_for(self._player.rules, turn)).reason, "magenta")
-        elif action is None:
-            self._screen.say("That is not one of your moves.", "yellow")
-        elif not await self._player.move(action):
-            self._screen.say("Too late: the clock moved for you.", "yellow")
+        confirmed = self._fold_to_confirm == turn.seq and typed in (*_FOLD, "y", "yes")
+        move, self._fold_to_confirm = ("fold", None) if confirmed else turns.read_move(typed, turn), 0
+        free = "check" in turn.actions
+        if typed in _HELP:
+            self._screen.say((await advice_for(self._player, turn)).reason, "magenta")
+        elif move is None:
+            self._warn("That is not one of your moves.")
+        elif move[0] == "fold" and not confirmed and (free or self._manner.confirm_folds):
+            self._fold_to_confirm, self._asked = turn.seq, (self._player.round, turn.seq)
+            self._screen.ask(f"{'Checking is free. ' * free}Really fold? Type y, or another move.")
+        elif not await self._player.move(*move):
+            self._warn("Too late: the clock moved for you.")
 
     async def _stake(self, typed: str) -> None:
-        match = _AMOUNT.fullmatch("" if typed in _READY else typed)
-        if match is None:
-            self._screen.say("Type a whole number of chips to bet, or buy, or q.", "yellow")
+        if (match := _AMOUNT.fullmatch("" if typed in _READY else typed)) is None:
+            bet = (
+                "Type a whole number of chips to bet"
+                if self._player.rules.bet_limits()[1]
+                else "Press Enter to play"
+            )
+            self._warn(f"{bet}. Besides, buy brings chips from the bank, {_ANY_TIME}.")
             return
         amount = int(match[2].replace(",", "")) if match[2] else None
         if match[1] == "buy":
             await self._player.buy(amount)
-        elif await self._player.ready(bet := self._bet if amount is None else amount):
-            self._bet = bet
-            if self._player.rules.min_players > 1 and not self._player._connection.view.dealt:
-                self._screen.say(
-                    f"The deal needs {self._player.rules.min_players} players who are ready.", "dim"
-                )
+        elif await self._player.ready(chosen := self._bet if amount is None else amount):
+            self._bet = chosen
         else:
-            self._screen.say("Too late for this round; you are in the next.", "yellow")
+            self._warn("Too late for this round; you are in the next.")
+
+    def _warn(self, line: str) -> None:
+        self._screen.say(line, "yellow")

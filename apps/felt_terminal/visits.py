@@ -14,13 +14,13 @@ from felt.names import clean_name
 from felt_terminal.commentary import Commentary, greet, reporting_outages
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
-from felt_terminal.seat import Seat
+from felt_terminal.seat import Manner, Seat
 
 SitDown = Callable[[str, str], AbstractAsyncContextManager[Player]]  # by name and key
 
 
 async def play(
-    sit_down: SitDown, name: str | None, keyring: Keyring, screen: Screen, demo: Autoplay | None
+    sit_down: SitDown, name: str | None, keyring: Keyring, screen: Screen, manner: Autoplay | Manner
 ) -> None:
     keyboard = Keyboard()
     first_time = keyring.usual_name() is None
@@ -35,7 +35,7 @@ async def play(
             async with sit_down(name, keyring.key(name)) as player:
                 if first_time:
                     keyring.set_usual_name(name)
-                await _stay(player, screen, keyboard, demo)
+                await _stay(player, screen, keyboard, manner, keyring)
             return
         except RefusedError as refusal:
             if refusal.code != Code.BAD_KEY or not keyboard.interactive:
@@ -72,16 +72,18 @@ async def _ask_name(question: str, default: str | None, screen: Screen, keyboard
             question = f"Not that one: {error}. Your name?"
 
 
-async def _stay(player: Player, screen: Screen, keyboard: Keyboard, demo: Autoplay | None) -> None:
+async def _stay(
+    player: Player, screen: Screen, keyboard: Keyboard, manner: Autoplay | Manner, keyring: Keyring
+) -> None:
     commentary = Commentary(screen, player.rules.game, player.name)
     greet(player, screen)
     try:
         async with reporting_outages(player, screen):
-            if demo:
-                demo.see, demo.say = commentary.tell, lambda reason: screen.say(reason, "magenta")
-                await demo.play(player)
+            if isinstance(manner, Autoplay):
+                manner.see, manner.say = commentary.tell, lambda reason: screen.say(reason, "magenta")
+                await manner.play(player)
             else:
-                await Seat(player, screen, keyboard, commentary).play()
+                await Seat(player, screen, keyboard, commentary, manner, keyring).play()
     finally:
         await player._depart()
         screen.say()
@@ -97,8 +99,13 @@ def _farewell(player: Player) -> str:
     view = player._connection.view
     if not (player._has_left or view.leaving):
         return "You could not give up your seat from here. Your chips are safe: play again to get them back."
-    if view.dealt and view.ready:
-        return "You have left. Your hand stands, and your chips go back to the bank when the round ends."
+    playing = view.ready and (view.dealt or view.auto) and not player._closed
+    if playing and player.rules.tournament_pause():
+        return "You have left, and your stack will be blinded away. Play again in time to take it back."
+    if playing:
+        return (
+            "You have left. You make no more moves, and your chips go back to the bank when the round ends."
+        )
     return f"You have left, and your {player.chips:,} chips are back in the bank."
 
 

@@ -65,7 +65,7 @@ def test_the_commands_and_environment_of_compose_serve_a_round(tmp_path):
             flags = ["--port", tcp, "--bind", "127.0.0.1"] if name == "redis" else []
             stack.enter_context(running([*service["command"], *flags], env=env, cwd=tmp_path))
             until(lambda service=service, env=env: is_healthy(service, env))
-        until(lambda: Wire(udp).discover()["tables"][0]["bots"] == 2)
+        until(lambda: Wire(udp).discover()["tables"][0].get("bots") == 2)
         said = felt(
             "play",
             "--demo",

@@ -75,7 +75,7 @@ def test_a_random_shoe_and_the_chips_outlive_the_whole_room(tmp_path, broker):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_leaves_no_process_behind_and_the_bots_stand_up(tmp_path, broker, number):
     with Up(tmp_path, broker, "--bots", "2", "--pace", "60") as room:
-        until(lambda: Wire(room.port).discover()["tables"][0]["bots"] == 2)
+        until(lambda: Wire(room.port).discover()["tables"][0].get("bots") == 2)
         pids = room.pids.values()
         os.kill(room.process.pid, number)
         assert room.process.wait(30) == 0

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from felt.games.blackjack.events import BlackjackSettled, SettledHand
+from felt.games.holdem.events import HoldemDealt, HoleCards
 from felt.limits import MAX_CHIPS, MAX_COMMAND_ID, MAX_REPLY_BYTES, MAX_RULES_NAME_CHARACTERS, MAX_SEATS
 from felt.names import clean_name, fold_name
 from felt.protocol.cookies import Cookies
@@ -91,11 +92,17 @@ def test_a_cookie_is_good_for_a_minute_at_one_address_and_one_edge():
 def test_the_largest_events_of_the_fullest_table_fit_a_datagram():
     rules, stamp = "r" * MAX_RULES_NAME_CHARACTERS, {"seq": 10**9, "round": 10**8, "at": 10**12}
     assert clean_name(LONGEST_NAME) == LONGEST_NAME
-    seats = [Seated(seat=seat, name=LONGEST_NAME, chips=MAX_CHIPS) for seat in range(MAX_SEATS)]
+    seats = [Seated(seat=seat, name=LONGEST_NAME, chips=MAX_CHIPS, bot=True) for seat in range(MAX_SEATS)]
     hands = [SettledHand(cards=["As"] * 21, bet=2_000_000, outcome="blackjack")] * 4
     money = {"net": -MAX_CHIPS, "chips": MAX_CHIPS, "insurance": -500_000, "sitting": 10**9}
     events = [
-        RoundOpened(game="blackjack", rules=rules, seats=seats, **stamp),
+        RoundOpened(game="blackjack", rules=rules, seats=seats, auto=True, **stamp),
+        HoldemDealt(
+            hands=[HoleCards(seat=s.seat, name=s.name, cards=["As", "Ah"]) for s in seats],
+            button=8,
+            blinds=(MAX_CHIPS, MAX_CHIPS),
+            **stamp,
+        ),
         BlackjackSettled(seat=8, name=LONGEST_NAME, dealer=["As"] * 17, hands=hands, **money, **stamp),
     ]
     for event in events:

@@ -29,8 +29,34 @@ def blackjack_visible(event, name, log):
     return event
 
 
+def holdem_rules(chance):
+    antes = chance.choice([{}, {"ante": 30}, {"big_blind_ante": 150}])
+    table = {"seats": chance.choice([2, 3, 4]), "small_blind": 50, "big_blind": 100, **antes}
+    return table | chance.choice(
+        [{"base": "holdem"}, {"base": "freezeout", "blind_step": 150, "pause_seconds": 0.5}]
+    )
+
+
+def holdem_visible(event, name, log):
+    if event["type"] == "dealt":
+        return event | {
+            "hands": [
+                hand | ({} if hand["name"] == name else {"cards": ["??", "??"]}) for hand in event["hands"]
+            ]
+        }
+    if event["type"] == "showed":
+        moves = [e for e in log if e["round"] == event["round"]]
+        folded = {e["seat"] for e in moves if e["type"] == "folded"}
+        dealt_in = next(len(e["hands"]) for e in moves if e["type"] == "dealt")
+        assert event["seat"] not in folded and dealt_in - len(folded) > 1, (
+            "5: a hand that nobody called is shown"
+        )
+    return event
+
+
 GAMES = {
     "blackjack": Game(
         blackjack_rules, blackjack_visible, lambda turn: "decline" if "decline" in turn.actions else "stand"
-    )
+    ),
+    "holdem": Game(holdem_rules, holdem_visible, lambda turn: turn.actions[1]),
 }

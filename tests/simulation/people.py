@@ -65,7 +65,17 @@ async def play(world, name):
         where = {"rules": rules} if chance.random() < 0.8 else {"table": f"{rules}-1"}
         buy_in = chance.choice([None, None, None, 400, 1500])
         device = Device(
-            world, Join(xid="-", name=name, key=name, bot=bot, buy_in=buy_in, **where), chance.choice(EDGES)
+            world,
+            Join(
+                xid="-",
+                name=name,
+                key=name,
+                bot=bot,
+                buy_in=buy_in,
+                players=chance.choice([None, 2, 2, 3]),
+                **where,
+            ),
+            chance.choice(EDGES),
         )
         if await device.until(lambda device=device: device.connection.caught_up, chance.choice([0.3, 20])):
             await _stay(world, device)
@@ -100,7 +110,7 @@ def _choose(chance, view, rules):
         return "vanish"
     if roll < 0.05:
         return {"op": "leave"}
-    if roll < 0.12 or (view.can_ready and view.chips < least and roll < 0.8):
+    if roll < 0.12 or (view.can_ready and view.chips < max(least, 1) and roll < 0.8):
         return {"op": "buy", "chips": chance.choice([None, None, 0, 50, 5000])}
     if roll < 0.18:
         return {"op": chance.choice(ACTIONS), "turn": view.turn.seq if view.turn else chance.randrange(50)}
@@ -110,8 +120,13 @@ def _choose(chance, view, rules):
             "round": max(0, view.round + chance.choice([-1, 0, 1])),
             "bet": chance.choice([1, most, 9999]),
         }
-    if view.turn:
-        return {"op": chance.choice(view.turn.actions), "turn": view.turn.seq}
+    if roll < 0.25:
+        return {"op": "start"}
+    if turn := view.turn:
+        amounts = (
+            [turn.min_to, turn.min_to, turn.max_to, turn.max_to + 1] if hasattr(turn, "min_to") else [None]
+        )
+        return {"op": chance.choice(turn.actions), "turn": turn.seq, "to": chance.choice(amounts)}
     if view.can_ready:
         return {
             "op": "ready",
@@ -135,7 +150,7 @@ async def spectate(world):
 
 async def play_one_round(world, name):
     """In the calm, the room must still be fit for a round."""
-    device = Device(world, Join(xid="-", name=name, key=name), EDGES[0])
+    device = Device(world, Join(xid="-", name=name, key=name, players=2), EDGES[0])
     connection, view = device.connection, device.connection.view
     assert await device.arrive(), f"7: {name} cannot sit down: {connection.failure}"
 

@@ -5,7 +5,9 @@ from random import Random
 from felt.cards import parse_cards
 from felt.cards.shoe import ShuffledShoe, StackedShoe
 from felt.table.commands import Move, Ready, Sit
+from felt.table.events import event_json, event_reader
 from felt.table.menu import build_menu, build_rules
+from felt.table.replay import Replay
 from felt.table.scenario import play_scenario
 from felt.table.table import Table, first_round
 
@@ -25,20 +27,32 @@ class Played:
         self.log += events
         return events
 
-    def sit(self, *names, chips=1000, bot=False):
+    def sit(self, *names, chips=1000, bot=False, players=None):
         for name in names:
-            self.do(Sit(name, len(self.log), chips, bot))
+            self.do(Sit(name, len(self.log), chips, bot, players))
         return self
 
     def ready(self, *seats, bet=10):
         return [e for seat in seats for e in self.do(Ready(seat, len(self.log), self.state.round, bet))]
 
-    def move(self, action):
+    def move(self, action, to=None):
         turn = self.state.turn
-        return self.do(Move(turn.seat, len(self.log), turn.seq, action))
+        return self.do(Move(turn.seat, len(self.log), turn.seq, action, to))
 
 
 def scenario(cards, actions="", bets=(10,), chips=1000, **rules):
     seats = [{"name": f"p{seat}", "chips": chips, "bet": bet} for seat, bet in enumerate(bets)]
     fields = {"cards": cards, "actions": actions.split(), "seats": seats, "rules": rules}
     return play_scenario(fields, build_menu({}))
+
+
+def replayed(events):
+    replay = Replay()
+    for event in events:
+        replay.add(event)
+    replay.finish(is_head=True)
+    return replay.rounds
+
+
+def through_json(events, game="blackjack"):
+    return [event_reader(game).validate_json(event_json(event)) for event in events]

@@ -16,11 +16,11 @@ from felt.games.blackjack.rules import BlackjackRules
 from felt.games.registry import ACTIONS
 from felt.protocol.replies import wire_event
 from felt.table.commands import Buy, EndTurn, Leave, Move, Ready, Sit, StartRound
-from felt.table.events import event_json, event_reader
+from felt.table.events import event_json
 from felt.table.replay import Replay, ReplayError
 from felt.table.table import Table
 from felt.table.views import view
-from support.tables import Played
+from support.tables import Played, replayed, through_json
 
 FIELDS = {
     "seats": st.integers(1, 9),
@@ -70,18 +70,6 @@ def play(rules, seed, steps=300):
             played.do(any_command(played, chance))
         assert played.state.seq == len(played.log), "a refusal changed the table"
     return played
-
-
-def replayed(events):
-    replay = Replay()
-    for event in events:
-        replay.add(event)
-    replay.finish(is_head=True)
-    return replay.rounds
-
-
-def through_json(events):
-    return [event_reader("blackjack").validate_json(event_json(event)) for event in events]
 
 
 def games(test):
