@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from felt.client import Player
+from felt.games.duel.events import Decided
 from felt.games.events import Event, Settled, Turn
 from felt.games.rules import ShuffleKind
 from felt.table.events import Left, Placed, RoundOpened
@@ -85,6 +86,7 @@ class OwnResults:
         greet(player, self._screen)
 
     def tell(self, event: Event) -> None:
-        if self._player and isinstance(event, Settled | Placed | Left) and event.name == self._player.name:
+        own = self._player and isinstance(event, Settled | Placed | Left) and event.name == self._player.name
+        if self._player and (own or isinstance(event, Decided)):
             for line in Narrator(self._player.rules.game).tell(event):
-                self._screen.say(f"Round {event.round}: {line}", names=[event.name])
+                self._screen.say(f"Round {event.round}: {line}", names=[self._player.name or ""])

@@ -4,6 +4,7 @@ import re
 
 from felt.client import Player
 from felt.games.blackjack.events import BlackjackTurn
+from felt.games.duel.events import DuelTurn
 from felt.games.events import Turn
 from felt.games.holdem.events import HoldemTurn
 from felt.games.holdem.ranking import best_hand, why_unavailable
@@ -30,11 +31,8 @@ def question(player: Player, turn: Turn) -> list[str]:
     if isinstance(turn, HoldemTurn):
         return _poker_question(player, turn)
     moves = ", ".join(f"{action} ({_KEYS.get(action, action)})" for action in turn.actions)
-    held = (
-        f"You hold {describe(turn.cards)} against {turn.up}"
-        if isinstance(turn, BlackjackTurn)
-        else "Your turn"
-    )
+    held = f"You hold {describe(turn.cards)}" if isinstance(turn, BlackjackTurn | DuelTurn) else "Your turn"
+    held += f" against {turn.up}" if isinstance(turn, BlackjackTurn) else ""
     return [f"{held}: {moves}, hint (?)"]
 
 

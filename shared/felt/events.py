@@ -17,6 +17,7 @@ from felt.games.blackjack.events import (
     Stood,
     Surrendered,
 )
+from felt.games.duel.events import Decided, DuelDealt, DuelHit, DuelOutcome, DuelSettled, DuelStood, DuelTurn
 from felt.games.events import Dealt, Event, Settled, Turn
 from felt.games.holdem.events import (
     Awarded,
@@ -54,9 +55,16 @@ __all__ = [
     "Checked",
     "DealerDrew",
     "Dealt",
+    "Decided",
     "Declined",
     "Doubled",
     "Drew",
+    "DuelDealt",
+    "DuelHit",
+    "DuelOutcome",
+    "DuelSettled",
+    "DuelStood",
+    "DuelTurn",
     "Event",
     "Folded",
     "Hit",

@@ -54,7 +54,30 @@ def holdem_visible(event, name, log):
     return event
 
 
+def duel_visible(event, name, log):
+    start = next(e["start"] for e in log if e["type"] == "round_opened" and e["round"] == event["round"])
+    if not start["rules"]["blind"] or event["type"] not in ("dealt", "turn", "hit"):
+        return event
+    sitters = {}
+    for earlier in log[: event["seq"]]:
+        if earlier["type"] == "joined":
+            sitters[earlier["seat"]] = earlier["name"]
+
+    def blanked(part):
+        if sitters[part["seat"]] == name:
+            return part
+        cards = {"card": "??"} if "card" in part else {"cards": ["??"] * len(part["cards"])}
+        return {field: value for field, value in part.items() if field != "total"} | cards
+
+    return (
+        event | {"hands": list(map(blanked, event["hands"]))} if event["type"] == "dealt" else blanked(event)
+    )
+
+
 GAMES = {
+    "duel": Game(
+        lambda chance: {"base": chance.choice(["duel", "duel-blind"])}, duel_visible, lambda turn: "stand"
+    ),
     "blackjack": Game(
         blackjack_rules, blackjack_visible, lambda turn: "decline" if "decline" in turn.actions else "stand"
     ),

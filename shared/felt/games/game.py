@@ -60,3 +60,4 @@ class Game:
     dealing_order: Callable[[Sequence[Event]], list[Card]]  # of one round's events, or of a view of them
     tell: Callable[[Event, Who], list[str]]
     why_unavailable: Callable[[], str | None] = lambda: None
+    steered_by_secrets: bool = False  # so that a view of an unfinished round cannot be checked

@@ -6,11 +6,12 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from felt.errors import FeltError, shown
 from felt.games.blackjack import BLACKJACK
+from felt.games.duel import DUEL
 from felt.games.game import Game
 from felt.games.holdem import HOLDEM
 from felt.games.rules import Rules
 
-GAMES = {game.name: game for game in (BLACKJACK, HOLDEM)}
+GAMES = {game.name: game for game in (BLACKJACK, DUEL, HOLDEM)}
 
 PRESETS = {name: rules for game in GAMES.values() for name, rules in game.presets.items()}
 ACTIONS = tuple(dict.fromkeys(action for game in GAMES.values() for action in game.actions))

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError, StackedShoe
 from felt.errors import BadInputError, FeltError, RefusedError
-from felt.games.events import Dealt, Event, Moved
+from felt.games.events import Dealt, Event, Moved, Settled
 from felt.games.registry import game_named
 from felt.limits import FORMAT
 from felt.table.commands import (
@@ -86,7 +86,12 @@ class Replay:
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = _opening(events[0]), events[-1]
         picked = next((pick for event in events if (pick := event._picked()) is not None), None)
-        table = Table(opened, StackedShoe(game_named(opened.game).dealing_order(events), picked))
+        game, self.was_played = game_named(opened.game), False
+        cards = game.dealing_order(events)
+        in_play = is_head and not any(isinstance(event, Settled) for event in events)
+        if in_play and game.steered_by_secrets and Card.HIDDEN in cards:
+            return
+        table = Table(opened, StackedShoe(cards, picked))
         viewers = {
             None,
             *(seated.name for seated in opened.seats),

@@ -1,0 +1,124 @@
+"""The duel's events. In a blind duel, whatever has an `owner` shows its cards to that name alone."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel
+
+from felt.cards import Card
+from felt.games.events import Dealt, DealtHand, Event, Moved, Settled, Turn
+
+
+class DuelOutcome(StrEnum):
+    WIN = "win"
+    PUSH = "push"
+    LOSE = "lose"
+    BUST = "bust"
+
+
+def _blank(cards: Sequence[Card]) -> dict[str, object]:
+    return {"cards": (Card.HIDDEN,) * len(cards), "total": None}
+
+
+class DuelHand(DealtHand, frozen=True):
+    total: int | None = None
+    owner: str | None = None
+
+
+class DuelDealt(Dealt, frozen=True):
+    """`first` is the seat that moves first."""
+
+    hands: tuple[DuelHand, ...]
+    first: int
+
+    def _drawn(self) -> Sequence[Card]:
+        return [card for index in (0, 1) for hand in self.hands for card in hand.cards[index : index + 1]]
+
+    def _seen_by(self, viewer: str | None) -> Self:
+        if all(hand.owner is None for hand in self.hands):
+            return self
+        hands = tuple(
+            hand if hand.owner == viewer else hand.model_copy(update=_blank(hand.cards))
+            for hand in self.hands
+        )
+        return self.model_copy(update={"hands": hands})
+
+
+class DuelTurn(Turn, frozen=True):
+    hand: int = 0
+    cards: tuple[Card, ...]
+    total: int | None = None
+    owner: str | None = None
+
+    def _seen_by(self, viewer: str | None) -> Self:
+        return self if self.owner in (None, viewer) else self.model_copy(update=_blank(self.cards))
+
+
+class DuelHit(Moved, frozen=True):
+    """`done` is true where the card ended that player's play."""
+
+    action: ClassVar[str] = "hit"
+    type: Literal["hit"] = "hit"
+    hand: int = 0
+    card: Card
+    total: int | None = None
+    done: bool
+    owner: str | None = None
+
+    def _drawn(self) -> Sequence[Card]:
+        return (self.card,)
+
+    def _seen_by(self, viewer: str | None) -> Self:
+        return (
+            self
+            if self.owner in (None, viewer)
+            else self.model_copy(update={"card": Card.HIDDEN, "total": None})
+        )
+
+
+class DuelStood(Moved, frozen=True):
+    action: ClassVar[str] = "stand"
+    type: Literal["stood"] = "stood"
+    hand: int = 0
+
+
+class Duellist(BaseModel, frozen=True):
+    """`score` is the rounds won against this opponent, this one included."""
+
+    seat: int
+    name: str
+    cards: tuple[Card, ...]
+    total: int
+    score: int
+
+
+class Decided(Event, frozen=True):
+    """Both hands, face up. `winner` is a seat, or is absent in a draw."""
+
+    type: Literal["decided"] = "decided"
+    hands: tuple[Duellist, Duellist]
+    winner: int | None = None
+
+
+class DuelSettled(Settled, frozen=True):
+    outcome: DuelOutcome
+
+
+EVENTS = (DuelDealt, DuelTurn, DuelHit, DuelStood, Decided, DuelSettled)
+
+
+def dealing_order(events: Sequence[Event]) -> list[Card]:
+    """The cards as they left the deck. In a view of a blind duel, they are known from the result."""
+    shown = {
+        hand.seat: iter(hand.cards) for event in events if isinstance(event, Decided) for hand in event.hands
+    }
+    order = []
+    for event in events:
+        seats = [hand.seat for hand in event.hands] * 2 if isinstance(event, DuelDealt) else []
+        for seat, card in zip(
+            [event.seat] if isinstance(event, DuelHit) else seats, event._drawn(), strict=False
+        ):
+            face = next(shown.get(seat, iter(())), card)
+            order.append(face if card is Card.HIDDEN else card)
+    return order
