@@ -31,6 +31,8 @@ def describe(entry: LedgerEntry) -> str:
             return f"{verb} {chips:,} in round {entry.round} at {entry.table}"
         case Movement.LEFT:
             return f"left {entry.table} with {chips:,}"
+        case Movement.REKEYED:
+            return "the name passed to another key or address"
         case Movement.RESUMED:
             return "came back to the seat"
 

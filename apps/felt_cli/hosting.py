@@ -27,6 +27,7 @@ async def host(settings: Settings) -> None:
         rules=settings.rule_sections,
         default_rules=settings.default_rules,
         refill=settings.refill,
+        text_from=settings.text_from,
         bots=settings.bots,
         pace=settings.pace,
         log_level=settings.log_level or "warning",
@@ -73,7 +74,16 @@ async def serve(service: str, settings: Settings) -> None:
         case "bank":
             await services.serve_bank(_redis(settings), settings.refill)
         case "edge":
-            await services.serve_edge(_redis(settings), settings.bind, settings.port)
+            await services.serve_edge(_redis(settings), settings.bind, settings.port, settings.text_from)
+
+
+async def bridge(settings: Settings, bind: str, pull_port: int, pub_port: int, gap_seconds: float) -> None:
+    try:
+        from felt_bridge.bridge import serve_bridge
+    except ImportError:
+        raise FeltError("The bridge needs pyzmq; in a clone, run: pip install '.[zmq]'") from None
+    (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=10)
+    await serve_bridge(room, bind, pull_port, pub_port, gap_seconds)
 
 
 async def check_health(service: str, settings: Settings) -> None:

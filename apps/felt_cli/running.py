@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from felt_cli import options
 
@@ -52,23 +52,54 @@ def up(
     runtime.run(runtime.until_stopped(hosting.host(settings)))
 
 
-@app.command()
+serving = Typer(help="Run one service on a Redis of your own, or a gateway.", no_args_is_help=True)
+app.add_typer(serving, name="serve")
+
+
+@serving.command("dealer", help="Run a dealer; beside another, as its standby.")
+@serving.command("bank", help="Run a bank; beside another, as its standby.")
+@serving.command("edge", help="Run an edge, which takes --bind and --port.")
 def serve(
-    service: Annotated[Service, Argument(help="Which one.")],
+    context: Context,
     redis: options.Redis = None,
     bind: options.Bind = None,
     port: options.Port = None,
     log_level: options.LogLevel = None,
     config: options.Config = None,
 ) -> None:
-    """Run one service on a Redis of your own."""
     from felt import runtime
     from felt_cli import hosting
     from felt_cli.settings import load
 
-    settings = load(config, redis=redis, bind=bind, port=port, log_level=log_level)
+    service, settings = (
+        str(context.info_name),
+        load(config, redis=redis, bind=bind, port=port, log_level=log_level),
+    )
     runtime.configure_logs(service, settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
+
+
+@serving.command()
+def zmq(
+    host: Annotated[
+        str | None, Option(metavar="ADDR", help="The edge's machine; by default this one.")
+    ] = None,
+    port: options.Port = None,
+    bind: Annotated[str, Option(metavar="ADDR", help="The address to listen on.")] = "127.0.0.1",
+    pull_port: Annotated[int, Option(metavar="N", min=1, max=65535, help="Where clients push.")] = 24041,
+    pub_port: Annotated[int, Option(metavar="N", min=1, max=65535, help="Where they subscribe.")] = 24042,
+    gap: Annotated[float, Option(metavar="SECONDS", min=0, max=10, help="The wait before each message.")] = 1,
+    log_level: options.LogLevel = None,
+    config: options.Config = None,
+) -> None:
+    """Bridge ZeroMQ clients of the text dialect to an edge, one duel at a time."""
+    from felt import runtime
+    from felt_cli import hosting
+    from felt_cli.settings import load
+
+    settings = load(config, host=host, port=port, log_level=log_level)
+    runtime.configure_logs("zmq", settings.log_level or "info")
+    runtime.run(runtime.until_stopped(hosting.bridge(settings, bind, pull_port, pub_port, gap)))
 
 
 @app.command()

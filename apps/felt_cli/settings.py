@@ -13,6 +13,7 @@ from felt.files import read_toml
 from felt.games.registry import DEFAULT_RULES, PRESETS
 from felt.limits import DEFAULT_PORT
 from felt.names import clean_name
+from felt.protocol.text import TextFrom
 from felt.table.menu import build_menu
 
 _PREFIX = "FELT_"
@@ -35,6 +36,7 @@ class Settings(BaseSettings):
     redis: str | None = None
     broker: Literal["redis", "embedded"] | None = None
     bind: str = "0.0.0.0"
+    text_from: TextFrom = "private"
     port: _Whole = Field(DEFAULT_PORT, ge=0, le=65535)
     web_port: _Whole = 0
     bots: _Whole = Field(2, ge=0, le=100)

@@ -52,13 +52,14 @@ class Room:
         rules: Mapping[str, Mapping[str, object]] | None = None,
         default_rules: str = DEFAULT_RULES,
         refill: bool = True,
+        text_from: Literal["private", "anywhere", "nowhere"] = "private",
         bots: int = 0,
         pace: float = 1.5,
         log_level: Literal["debug", "info", "warning", "error"] = "warning",
     ) -> None:
         self._data = None if data is None else Path(data)
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
-        self._bind, self._port = bind, port
+        self._bind, self._port, self._text_from = bind, port, text_from
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._stack = AsyncExitStack()
@@ -169,7 +170,7 @@ class Room:
         orders: dict[str, dict[str, Any]] = {
             "dealer": {"menu": self._menu.model_dump(mode="json"), "owner": owner},
             "bank": {"refill": self._refill, "owner": owner},
-            "edge": {"bind": self._bind, "port": self._port},
+            "edge": {"bind": self._bind, "port": self._port, "text_from": self._text_from},
         }
         # They stop in reverse, so the bank goes last and posts what the dealer did.
         for name in ("bank", "dealer", "edge"):

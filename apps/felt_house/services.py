@@ -9,6 +9,7 @@ from random import SystemRandom
 
 import structlog
 
+from felt.protocol.text import TextFrom
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Role, ServiceLoop
 from felt.streams.store import StoreDownError
@@ -29,11 +30,11 @@ async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
     await _serve(url, bank_role(refill=refill), owner)
 
 
-async def serve_edge(url: str, bind: str, port: int) -> None:
+async def serve_edge(url: str, bind: str, port: int, text_from: TextFrom) -> None:
     from felt_edge.port import Port, serve_port
 
     async with _broker(url) as store:
-        await serve_port(store, Port(bind, port))
+        await serve_port(store, Port(bind, port), text_from)
 
 
 async def _serve(url: str, role: Role, owner: str | None) -> None:

@@ -11,7 +11,6 @@ from felt.streams.service import ServiceLoop
 from felt.streams.store import StoreDownError
 from felt_bank import bank_role
 from felt_dealer import dealer_role
-from felt_edge.edge import Edge
 from felt_edge.relay import Relay
 from felt_edge.sessions import Peer
 from simulation.clock import now
@@ -34,7 +33,7 @@ class Process:
     async def _live(self):
         world, chance = self.world, Random(self.world.chance.random())
         if self.kind == "edge":
-            relay = Relay(Edge(chance), self, lambda data, peer: world.edge_sends(self, data, peer.address))
+            relay = Relay(self, lambda data, peer: world.edge_sends(self, data, peer.address), chance)
             world.listeners[self.address] = lambda data, sender: (
                 self.running and relay.receive([(data, Peer(sender))])
             )

@@ -8,6 +8,7 @@ from felt.games.events import Event, Settled
 from felt.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.streams import keys
 from felt.streams.messages import (
+    KEYLESS,
     BankRequest,
     BuyCredit,
     BuyRequest,
@@ -108,7 +109,7 @@ class Bank:
 
     def _join(self, request: JoinRequest) -> Credit:
         account = self._books.account(request.name)
-        if account and account.key_hash != request.key_hash:
+        if account and account.key_hash != request.key_hash and not _is_unclaimed(account):
             raise RefusedError(
                 Code.BAD_KEY, f"The name {account.name} belongs to another key; choose another name."
             )
@@ -136,6 +137,12 @@ class Bank:
         chips = _buy_in(request.buy_in, funds + refill, request.terms)
         if account is None:
             self._move(Movement.OPENED, name, MINT, purse(name), OPENING_CHIPS, key_hash=request.key_hash)
+        elif account.key_hash != request.key_hash:
+            self._post(
+                LedgerEntry(
+                    type=Movement.REKEYED, at=self._at, name=name, postings={}, key_hash=request.key_hash
+                )
+            )
         if refill:
             self._move(Movement.REFILLED, name, MINT, purse(name), refill)
         number = self._books.last_sitting + 1
@@ -231,6 +238,10 @@ class Bank:
     def _post(self, entry: LedgerEntry) -> None:
         self._books.apply(entry)
         self._entries.append(entry)
+
+
+def _is_unclaimed(account: Account) -> bool:
+    return account.key_hash.startswith(KEYLESS) and account.sitting is None
 
 
 def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:

@@ -74,6 +74,8 @@ class Books:
                 self.accounts[fold_name(entry.name)] = Account(entry.name, entry.key_hash or "")
             case Movement.RESERVED if not entry.id:
                 self._begin(entry)
+            case Movement.REKEYED if owner := self.account(entry.name):
+                owner.key_hash = entry.key_hash or ""
             case Movement.REFILLED | Movement.SETTLED:
                 pass
             case _ if entry.sitting in self.sittings:

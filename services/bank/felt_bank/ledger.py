@@ -35,6 +35,7 @@ class Movement(StrEnum):
     VOIDED = "voided"  # hold to purse
     SETTLED = "settled"  # between house and stack
     LEFT = "left"  # stack to purse
+    REKEYED = "rekeyed"  # moves nothing: a name that had no key passes to a key, or to another address
     RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
 
 

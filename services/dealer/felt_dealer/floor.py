@@ -84,7 +84,11 @@ class Floor:
             return same_size and bool(state.free_seats or not sit.bot)
 
         names = [name for name in self._with_room[rules] if suits(self.tables[name].table.state)]
-        return self.tables[min(names, key=table_order)] if names else None
+        # Company comes first, so that two who want a duel meet.
+        best = min(
+            names, key=lambda name: (not self.tables[name].table.state.seats, table_order(name)), default=None
+        )
+        return self.tables[best] if best else None
 
     def _open(self, rules: str, now: Moment) -> LiveTable:
         opened = first_round(f"{rules}-{self._opened[rules] + 1}", rules, self._menu.rules[rules], now.at)

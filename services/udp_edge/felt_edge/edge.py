@@ -32,6 +32,7 @@ from felt.protocol.requests import (
     read_request,
 )
 from felt.streams.messages import (
+    KEYLESS,
     BankRequest,
     BuyRequest,
     CommandAnswer,
@@ -149,9 +150,9 @@ class Edge:
         elif isinstance(request, Watch):
             self.outbound.append(WatchCommand(link=link, xid=xid, table=request.table))
         else:
-            self.outbound.append(self._join_request(request, link, self.lobby.menu.default))
+            self.outbound.append(self._join_request(request, link, peer, self.lobby.menu.default))
 
-    def _join_request(self, join: Join, link: str, default_rules: str) -> JoinRequest:
+    def _join_request(self, join: Join, link: str, peer: Peer, default_rules: str) -> JoinRequest:
         rules = (
             (join.rules or default_rules) if join.table is None else rules_of_table(join.table) or join.table
         )
@@ -159,7 +160,8 @@ class Edge:
             link=link,
             xid=join.xid,
             name=join.name,
-            key_hash=hashlib.sha256(f"{fold_name(join.name)}\n{join.key}".encode()).hexdigest(),
+            key_hash=KEYLESS * peer.keyless
+            + hashlib.sha256(f"{fold_name(join.name)}\n{join.key}".encode()).hexdigest(),
             rules=rules,
             table=join.table,
             terms=self.lobby.terms(rules, join.table),

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from random import Random
 
 import structlog
 from pydantic import ValidationError
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 from felt.errors import first_fault
 from felt.games.events import Event
 from felt.limits import MAX_BATCH
+from felt.protocol.text import TextFrom, is_text
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room
@@ -21,17 +23,26 @@ from felt.table.events import event_reader
 from felt.table.menu import Menu
 from felt_edge.edge import Edge, Outbound
 from felt_edge.sessions import Peer
+from felt_edge.text_desk import TextDesk
 
 _EVENTS_PER_SYNC = 16  # more never fit a datagram
 _WAIT_SECONDS = 2
 _EXPIRE_SECONDS = 5
+_TEXT_SECONDS = 0.25
 
 log = structlog.get_logger()
 
 
 class Relay:
-    def __init__(self, edge: Edge, store: Store, send: Callable[[bytes, Peer], None]) -> None:
-        self._edge, self._store, self._send = edge, store, send
+    def __init__(
+        self,
+        store: Store,
+        send: Callable[[bytes, Peer], None],
+        chance: Random,
+        text_from: TextFrom = "private",
+    ) -> None:
+        self._edge, self._store, self._send = Edge(chance), store, send
+        self._text, self._has_text = TextDesk(self._edge, chance, text_from), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
         self._now = asyncio.get_running_loop().time
         self._feed_number = 0
@@ -41,24 +52,25 @@ class Relay:
         now = self._now()
         for data, sender in datagrams:
             try:
-                self._edge.receive(data, sender, now)
+                (self._text if is_text(data) else self._edge).receive(data, sender, now)
             except Exception:
                 log.exception("a datagram could not be handled")
         self._flush()
+
+    def _flush(self) -> None:
+        for data, peer in self._text.exchange(self._now()):
+            self._send(data, peer)
         if self._edge.outbound:
             self._has_outbound.set()
         if self._edge.lookups:
             self._has_lookups.set()
-
-    def _flush(self) -> None:
-        datagrams, self._edge.datagrams = self._edge.datagrams, []
-        for data, peer in datagrams:
-            self._send(data, peer)
+        if self._text.players:
+            self._has_text.set()
 
     async def run(self) -> None:
         tasks = [
             asyncio.create_task(job())
-            for job in (self._follow, self._submit, self._look_up, self._keep_house)
+            for job in (self._follow, self._submit, self._look_up, self._keep_house, self._mind_text)
         ]
         try:
             await asyncio.gather(*tasks)
@@ -140,6 +152,13 @@ class Relay:
                 ):
                     self._edge.looked_up(session, _events(page, session.place.rule_set.game))
                 self._flush()
+
+    async def _mind_text(self) -> None:
+        while await self._has_text.wait():
+            await asyncio.sleep(_TEXT_SECONDS)
+            self._has_text.clear()
+            self._text.tick()
+            self._flush()
 
     async def _keep_house(self) -> None:
         while True:

@@ -15,10 +15,14 @@ _LAST_REPEAT_SECONDS = 8.0
 
 
 class Peer(NamedTuple):
-    """A client's address, and which of this machine's addresses it wrote to, where the system tells."""
+    """A client's address, and which of this machine's addresses it wrote to, where the system tells.
+
+    A `keyless` one is a text player's stand-in, inside the edge.
+    """
 
     address: Address
     local: bytes | None = None
+    keyless: bool = False
 
     def at_port(self, port: int | None) -> "Peer":
         return Peer((self.address[0], port), self.local) if port else self

@@ -13,6 +13,9 @@ from felt.protocol.replies import Listing, Welcome
 from felt.protocol.requests import Order
 from felt.table.menu import Menu
 
+# Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
+KEYLESS = "address:"
+
 
 class Refusal(BaseModel, frozen=True):
     code: str

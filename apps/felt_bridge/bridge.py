@@ -1,0 +1,82 @@
+"""Lines come in on a PULL socket and go out on a PUB socket, for one duel at a time."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack
+
+import structlog
+import zmq
+import zmq.asyncio
+
+from felt.client import FoundRoom
+from felt.client.endpoint import open_endpoint
+from felt.errors import BadInputError, FeltError
+from felt.limits import MAX_DATAGRAM_BYTES
+from felt.protocol.cookies import Address
+from felt.protocol.text import Verb, lines_in, read_line
+from felt_bridge.pair import Pair
+
+_MAX_UNPUBLISHED = 100
+
+log = structlog.get_logger()
+
+
+async def serve_bridge(room: FoundRoom, bind: str, pull_port: int, pub_port: int, gap_seconds: float) -> None:
+    unpublished: asyncio.Queue[bytes] = asyncio.Queue(_MAX_UNPUBLISHED)
+    edge = (room.host, room.port)
+
+    def from_edge(data: bytes, sender: Address) -> None:
+        for line in data.splitlines() if sender == edge else ():
+            if line.startswith(b"BlackJack>help!>"):  # the clients count what is published, so this is not
+                log.info("the edge says", line=line.decode(errors="replace"))
+            elif not unpublished.full():
+                unpublished.put_nowait(line)
+            pair.heard(line)
+
+    with zmq.asyncio.Context() as context, ExitStack() as stack:
+        pull, pub = (
+            stack.enter_context(_bound(context, *at))
+            for at in ((zmq.PULL, bind, pull_port), (zmq.PUB, bind, pub_port))
+        )
+        async with open_endpoint(from_edge) as send:
+            pair = Pair(lambda line: send(line.encode(), edge), asyncio.get_running_loop().time)
+            log.info(
+                "bridging",
+                pull=f"{bind}:{pull_port}",
+                pub=f"{bind}:{pub_port}",
+                edge=f"{room.host}:{room.port}",
+            )
+            async with asyncio.TaskGroup() as group:
+                group.create_task(_publish(unpublished, pub, gap_seconds))
+                group.create_task(_pull(pull, pair.carry))
+
+
+def _bound(context: zmq.asyncio.Context, kind: int, bind: str, port: int) -> zmq.asyncio.Socket:
+    socket = context.socket(kind)
+    socket.linger, socket.maxmsgsize = 0, MAX_DATAGRAM_BYTES
+    try:
+        socket.bind(f"tcp://{bind}:{port}")
+    except zmq.ZMQError as error:
+        socket.close()
+        raise FeltError(
+            f"The bridge cannot listen on {bind}, TCP port {port}: {zmq.strerror(error.errno or 0).lower()}."
+        ) from None
+    return socket
+
+
+async def _publish(lines: asyncio.Queue[bytes], pub: zmq.asyncio.Socket, gap_seconds: float) -> None:
+    while True:
+        line = await lines.get()
+        # A client subscribes to each prefix only after the message before it, or after sending its own.
+        await asyncio.sleep(gap_seconds)
+        await pub.send(line)
+
+
+async def _pull(pull: zmq.asyncio.Socket, carry: Callable[[Verb, str], None]) -> None:
+    while True:
+        for text in lines_in(await pull.recv()):
+            try:
+                if line := read_line(text):
+                    carry(line.verb, line.name)
+            except BadInputError as hint:
+                log.warning("a line was not understood", hint=str(hint))
