@@ -33,6 +33,7 @@ def play(
     table: options.Table = None,
     demo: Annotated[bool, Option("--demo", help="Let the house strategy play, and say why.")] = False,
     plain: options.Plain = False,
+    gui: Annotated[bool, Option("--gui", help="Play in the browser.")] = False,
     buy_in: Annotated[
         int | None, Option(metavar="N", min=0, help="Chips to sit down with; by default all.")
     ] = None,
@@ -57,6 +58,11 @@ def play(
     if rounds and not demo:
         raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
     s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
+    if gui:
+        from felt_cli.windows import play_in_browser
+
+        runtime.run(runtime.until_stopped(play_in_browser(s)))
+        return
     visit = visits.play(
         lambda name, key: join(
             name,

@@ -159,6 +159,7 @@ class Bank:
             table=request.table,
             bot=request.bot,
             players=request.players,
+            new_table=request.new_table,
         )
 
     def _buy(self, request: BuyRequest) -> int:

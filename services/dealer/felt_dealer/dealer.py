@@ -70,6 +70,7 @@ class Dealer:
                 credit.rules,
                 credit.table,
                 now,
+                alone=credit.new_table,
             )
         except RefusedError as error:
             refusal = Refusal.of(error)

@@ -69,19 +69,19 @@ class Floor:
     def remember(self, sitting: int, visit: Visit) -> None:
         self.visits[sitting] = self.output.visits[sitting] = visit
 
-    def seat(self, sit: Sit, rules: str, table: str | None, now: Moment) -> None:
+    def seat(self, sit: Sit, rules: str, table: str | None, now: Moment, *, alone: bool) -> None:
         if rules not in self._menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
         check_entry(self._menu.rules[rules], sit)
-        live = self.tables[table] if table else self._choose(rules, sit) or self._open(rules, now)
+        live = self.tables[table] if table else self._choose(rules, sit, alone) or self._open(rules, now)
         if not live.table.state.free_seats and not sit.bot:
             self._make_room(live, now)
         self.play(live, sit, now)
 
-    def _choose(self, rules: str, sit: Sit) -> LiveTable | None:
+    def _choose(self, rules: str, sit: Sit, alone: bool) -> LiveTable | None:
         def suits(state: TableState) -> bool:
             same_size = not (sit.players and state.is_tournament and state.seats) or state.size == sit.players
-            return same_size and bool(state.free_seats or not sit.bot)
+            return same_size and not (alone and state.seats) and bool(state.free_seats or not sit.bot)
 
         names = [name for name in self._with_room[rules] if suits(self.tables[name].table.state)]
         # Company comes first, so that two who want a duel meet.

@@ -169,6 +169,7 @@ class Edge:
             resume=join.resume,
             bot=join.bot,
             players=join.players,
+            new_table=join.new_table,
         )
 
     def _sync(self, session: Session, after: int, now: float) -> None:

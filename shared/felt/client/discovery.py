@@ -7,13 +7,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Network
+from typing import Literal
 
 import ifaddr
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from felt.client.endpoint import open_endpoint
 from felt.errors import FeltError, shown
+from felt.games.registry import AnyRules
+from felt.games.rules import Rules
 from felt.limits import DEFAULT_PORT
 from felt.protocol.connection import PAD, read_reply
 from felt.protocol.cookies import Address
@@ -76,7 +79,23 @@ def _appeal(room: FoundRoom, rules: str | None) -> tuple[bool, int, bool, bool]:
 
 
 async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
-    """Every open table, page by page."""
+    return list(
+        {
+            table.table: table for page in await _pages(room, "tables", timeout) for table in page.tables
+        }.values()
+    )
+
+
+async def all_rules(room: FoundRoom, timeout: float = 3) -> dict[str, Rules]:
+    read = TypeAdapter[Rules](AnyRules).validate_python
+    return {
+        str(fields.get("name")): read(fields)
+        for page in await _pages(room, "rules", timeout)
+        for fields in page.rules
+    }
+
+
+async def _pages(room: FoundRoom, op: Literal["tables", "rules"], timeout: float) -> list[Offer]:
     async with _inquiry(room.port) as ask:
 
         async def answer(request: Opening) -> Offer:
@@ -84,14 +103,12 @@ async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
                 return offer
             raise NoRoomError(f"The room at {room.host} stopped answering.")
 
-        cookie = (await answer(Discover(xid=secrets.token_hex(8), pad=PAD))).cookie
-        tables: dict[str, Listing] = {}
-        for number in range(_MAX_PAGES):
-            page = await answer(Browse(op="tables", xid=secrets.token_hex(8), cookie=cookie, page=number))
-            tables |= {table.table: table for table in page.tables}
-            if number + 1 >= page.pages:
-                break
-        return list(tables.values())
+        cookie, pages = (await answer(Discover(xid=secrets.token_hex(8), pad=PAD))).cookie, list[Offer]()
+        while len(pages) < (min(pages[-1].pages, _MAX_PAGES) if pages else 1):
+            pages.append(
+                await answer(Browse(op=op, xid=secrets.token_hex(8), cookie=cookie, page=len(pages)))
+            )
+        return pages
 
 
 @asynccontextmanager
@@ -123,7 +140,7 @@ async def _inquiry(port: int) -> AsyncIterator[_Ask]:
 
 def _offer(data: bytes, request: Opening) -> Offer | None:
     message = read_reply(data)
-    if message.get("xid") == request.xid and message.get("op") in ("offer", "tables"):
+    if message.get("xid") == request.xid and message.get("op") in ("offer", "tables", "rules"):
         with suppress(ValidationError):
             return Offer.model_validate(message)
     return None

@@ -173,6 +173,19 @@ class Player:
     def _unanswered_seconds(self) -> float:
         return self._connection.unanswered_seconds(self._loop.time())
 
+    async def _recall(self, after: int) -> list[Event]:
+        """Some of the table's earlier events, from number `after` + 1."""
+        self._connection.recall(after, self._loop.time())
+        self._pump()
+        await self._until(lambda: bool(self._connection.recalled) or self._closed)
+        if not self._connection.recalled:
+            raise self._connection.failure or FeltError("The visit has ended.")
+        return self._connection.recalled
+
+    def _keep_seat(self) -> None:
+        """End the `async with` without leaving, so that the seat can be resumed."""
+        self._has_left = True
+
     async def _in_time(self, op: str, **fields: int | None) -> bool:
         try:
             await self._command(op, **fields)
@@ -261,6 +274,8 @@ async def join(
     table: str | None = None,
     buy_in: int | None = None,
     players: int | None = None,
+    new_table: bool = False,
+    resume: bool = False,
     bot: bool = False,
     host: str | None = None,
     port: int = DEFAULT_PORT,
@@ -269,7 +284,8 @@ async def join(
     """Find a room and sit down, or resume the seat that the name holds. Leaves when the block ends.
 
     Without `key`, the one that `felt play` keeps for the name is used. A `bot` is labelled as one, and gives
-    up its seat to a person when the table is full. `players` is how many a tournament is to have.
+    up its seat to a person when the table is full. `players` is how many a tournament is to have. `new_table`
+    asks for an empty table, and `resume` for nothing but the seat that the name holds.
     """
     try:
         opening = Join(
@@ -280,6 +296,8 @@ async def join(
             table=table,
             buy_in=buy_in,
             players=players,
+            new_table=new_table,
+            resume=resume,
             bot=bot,
         )
     except ValidationError as error:

@@ -74,6 +74,14 @@ def refusal_in(message: dict[str, Any]) -> RefusedError:
     return RefusedError(code, printable(str(message.get("message") or f"The room answered '{code}'.")))
 
 
+def _read_event(fields: dict[str, Any], welcome: Welcome) -> Event:
+    try:
+        return event_reader(welcome.rule_set.game).validate_python(fields)
+    except ValidationError:
+        # Of a type that this version does not know. It is still delivered, so that every number is.
+        return Event(seq=fields["seq"], type=printable(str(fields.get("type"))))
+
+
 class Connection:
     """Call `receive` with each datagram, then `datagrams` for what to send; call that again by `due`."""
 
@@ -94,7 +102,9 @@ class Connection:
         self._asked_at: float | None = None  # when the oldest datagram since the room's last was sent
         self._early: dict[int, dict[str, Any]] = {}
         self._synced_at = self._advanced_at = now
-        self._resend, self._repair = _Backoff(chance), _Backoff(chance)
+        self.recalled: list[Event] = []
+        self._recall_after = 0
+        self._resend, self._repair, self._recall = _Backoff(chance), _Backoff(chance), _Backoff(chance)
         self._resend.start(now)
 
     @property
@@ -115,6 +125,11 @@ class Connection:
             self._resend.start(now)
         return pending
 
+    def recall(self, after: int, now: float) -> None:
+        """Ask for events that were delivered or skipped before. As many as fit a datagram come in `recalled`."""
+        self.recalled, self._recall_after = [], after
+        self._recall.start(now)
+
     def datagrams(self, now: float) -> list[bytes]:
         out = []
         if self._resend.fires(now):
@@ -122,6 +137,8 @@ class Connection:
         if self.stage is Stage.AT_TABLE and (self._repair.fires(now) or now >= self._routine_sync_at()):
             self._synced_at = now
             out.append(to_json({"op": "sync", "token": self._token, "after": self.seq}))
+        if self.stage is Stage.AT_TABLE and self._recall.fires(now):
+            out.append(to_json({"op": "sync", "token": self._token, "after": self._recall_after}))
         if out and self._asked_at is None:
             self._asked_at = now
         return out
@@ -132,7 +149,7 @@ class Connection:
     def due(self) -> float:
         if self.stage is not Stage.AT_TABLE:
             return self._resend.due
-        return min(self._resend.due, self._repair.due, self._routine_sync_at())
+        return min(self._resend.due, self._repair.due, self._recall.due, self._routine_sync_at())
 
     def _routine_sync_at(self) -> float:
         due = self._synced_at + KEEPALIVE_SECONDS
@@ -228,10 +245,12 @@ class Connection:
         if message.get("table") != self.welcome.table or not isinstance(head, int):
             return
         self.head = max(self.head, head)
-        for fields in events if isinstance(events, list) else ():
-            seq = fields.get("seq") if isinstance(fields, dict) else None
-            if isinstance(seq, int) and self.seq < seq <= self.seq + MAX_QUEUED:
-                self._early[seq] = fields
+        listed = events if isinstance(events, list) else ()
+        numbered = {e["seq"]: e for e in listed if isinstance(e, dict) and isinstance(e.get("seq"), int)}
+        self._early |= {seq: e for seq, e in numbered.items() if self.seq < seq <= self.seq + MAX_QUEUED}
+        if self._recall.due < inf and next(iter(numbered), None) == self._recall_after + 1:
+            self.recalled = [_read_event(fields, self.welcome) for fields in numbered.values()]
+            self._recall.stop()
         while self.stage is not Stage.CLOSED and self.seq + 1 in self._early:
             self.seq, self._advanced_at = self.seq + 1, now
             self._deliver(self._early.pop(self.seq), self.welcome)
@@ -241,11 +260,7 @@ class Connection:
             self._repair.start(now)
 
     def _deliver(self, fields: dict[str, Any], welcome: Welcome) -> None:
-        try:
-            event = event_reader(welcome.rule_set.game).validate_python(fields)
-        except ValidationError:
-            # Of a type that this version does not know. It is still delivered, so that every number is.
-            event = Event(seq=self.seq, type=printable(str(fields.get("type"))))
+        event = _read_event(fields, welcome)
         self.events.append(event)
         self.view.evolve(event, welcome)
         if isinstance(event, Left) and event.sitting == welcome.sitting:

@@ -47,11 +47,12 @@ def listing_of(state: TableState) -> Listing:
 
 
 class Offer(BaseModel, frozen=True):
-    """The answer to `discover`, and, with `pages` and no cookie, to `tables`."""
+    """The answer to `discover`, and, with `pages` and no cookie, to `tables` and `rules`."""
 
     cookie: str = ""
     default: str | None = None
     tables: tuple[Listing, ...] = ()
+    rules: tuple[dict[str, Any], ...] = ()
     pages: int = 1
 
 

@@ -59,6 +59,7 @@ class Join(Opening, frozen=True):
     rules: str | None = None
     buy_in: _Amount | None = None
     resume: bool = False
+    new_table: bool = False
     bot: bool = False
     players: int | None = Field(None, ge=2, le=MAX_SEATS)
 

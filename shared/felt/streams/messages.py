@@ -48,6 +48,7 @@ class JoinRequest(BaseModel, frozen=True):
     resume: bool = False
     bot: bool = False
     players: int | None = None
+    new_table: bool = False
 
 
 class BuyRequest(BaseModel, frozen=True):
@@ -72,6 +73,7 @@ class SitCredit(BaseModel, frozen=True):
     table: str | None = None
     bot: bool = False
     players: int | None = None
+    new_table: bool = False
 
 
 class ResumeCredit(BaseModel, frozen=True):

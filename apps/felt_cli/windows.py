@@ -1,0 +1,59 @@
+"""Commands that open the browser: `felt play --gui` and `felt demo`."""
+
+import asyncio
+import sys
+import webbrowser
+from urllib.parse import urlencode
+
+from felt.client import find_rooms
+from felt.client.keyring import Keyring
+from felt_cli.settings import Settings
+
+_GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
+_DEMO_PLAYERS = ("North", "South")
+
+
+async def _open(url: str) -> None:
+    print(url.partition("#")[0], flush=True)
+    if not await asyncio.to_thread(webbrowser.open_new, url):
+        print("No browser could be started; open that address yourself.", file=sys.stderr)
+
+
+async def play_in_browser(settings: Settings) -> None:
+    from felt_web.listening import listen
+    from felt_web.server import serve_web
+
+    (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
+    keyring, listener = Keyring(settings.keys), listen("127.0.0.1", _GUI_PORT, or_any=True)
+    path = (
+        f"table/{settings.table}?sit"
+        if settings.table
+        else f"table?rules={settings.rules}"
+        if settings.rules
+        else ""
+    )
+    # The terminal's key goes along, so that the name has the same chips in both.
+    name = settings.name or keyring.usual_name()
+    player = f"#{urlencode({'name': name, 'key': keyring.key(name)})}" if name else ""
+    print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
+    async with asyncio.TaskGroup() as group:
+        group.create_task(serve_web(listener, room.host, room.port, keyring))
+        await _open(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")
+
+
+async def demo(settings: Settings) -> None:
+    from felt_web.listening import listen
+
+    from felt_house import Room
+
+    with listen("127.0.0.1", 0) as free:
+        port = free.getsockname()[1]
+    rules = settings.rules or "duel-blind"
+    async with Room(
+        rules=settings.rule_sections, default_rules=rules, web_port=port, pace=settings.pace
+    ) as room:
+        print("A throwaway room is open until Ctrl-C, with two players' windows and the bank's:")
+        for name in _DEMO_PLAYERS:
+            await _open(f"{room.web_url}table?{urlencode({'rules': rules, 'players': 2, 'as': name})}")
+        await _open(f"{room.web_url}bank")
+        await room.serve_forever()

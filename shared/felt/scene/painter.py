@@ -1,0 +1,80 @@
+"""The part of a scene that all games share."""
+
+from collections import deque
+
+from felt.games.events import Dealt, Event, Moved, Settled, Turn
+from felt.scene import holdem, twenty_one
+from felt.scene.picture import Hand, Place, Scene
+from felt.table.events import Bought, Joined, Leaving, Left, Placed, Readied, RoundOpened, Stayed
+from felt.table.story import Narrator
+
+_LINES_KEPT = 60
+_GAMES = {"blackjack": twenty_one.paint_blackjack, "duel": twenty_one.paint_duel, "holdem": holdem.paint}
+_RESULTS = {"blackjack": ("settled",), "duel": ("decided",), "holdem": ("awarded", "placed")}
+
+
+class Painter:
+    """`log` is the latest sentences, each with its event's `seq`."""
+
+    def __init__(self, game: str, seats: int) -> None:
+        self.scene = Scene(game, seats)
+        self.log: deque[tuple[int, str]] = deque(maxlen=_LINES_KEPT)
+        self._narrator = Narrator(game)
+
+    def add(self, event: Event) -> list[str]:
+        """Returns the event's sentences."""
+        scene, lines = self.scene, self._narrator.tell(event)
+        self.log.extend((event.seq, line) for line in lines)
+        self._paint_seats(event)
+        if paint := _GAMES.get(scene.game):
+            paint(scene, event)
+        if event.type in _RESULTS.get(scene.game, ()):
+            scene.result += lines
+            scene.result_round = event.round
+        return lines
+
+    def _paint_seats(self, event: Event) -> None:
+        scene, places = self.scene, self.scene.places
+        match event:
+            case RoundOpened():
+                self._open(event)
+            case Joined():
+                places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
+            case Left():
+                del places[event.seat]
+            case Readied():
+                places[event.seat].ready, places[event.seat].bet = True, event.bet
+            case Bought():
+                places[event.seat].chips = event.chips
+            case Leaving() | Stayed():
+                places[event.seat].leaving = isinstance(event, Leaving)
+            case Dealt():
+                scene.playing, scene.centre, scene.pot, scene.result = True, Hand([]), 0, []
+                for seat, old in places.items():
+                    places[seat] = Place(
+                        seat, old.name, old.chips, old.bot, bet=old.bet, leaving=old.leaving, score=old.score
+                    )
+                for hand in event.hands:
+                    places[hand.seat].hands = [Hand(list(hand.cards))]
+            case Turn():
+                scene.turn = event.seat
+            case Moved():
+                scene.turn = None
+            case Settled():
+                places[event.seat].chips, places[event.seat].net = event.chips, event.net
+            case Placed():
+                places[event.seat].note = f"Place {event.place}"
+
+    def _open(self, event: RoundOpened) -> None:
+        scene, before = self.scene, self.scene.places
+        scene.round, scene.playing, scene.auto, scene.turn, scene.places = (
+            event.round,
+            False,
+            event.auto,
+            None,
+            {},
+        )
+        for seated in event.seats:
+            place = before.get(seated.seat) or Place(seated.seat, seated.name, seated.chips, seated.bot)
+            place.chips, place.ready, place.bet, place.owes = seated.chips, False, 0, 0
+            scene.places[seated.seat] = place

@@ -1,0 +1,54 @@
+"""What is on the table."""
+
+from dataclasses import dataclass, field
+
+from felt.cards import Card
+
+
+@dataclass
+class Hand:
+    """`label` is a total or a hand's name. `outcome` is empty until it is known, and `won` says how it went."""
+
+    cards: list[Card]
+    label: str = ""
+    bet: int = 0
+    active: bool = False
+    outcome: str = ""
+    won: bool | None = None
+
+
+@dataclass
+class Place:
+    """`chips` is what the player has behind. `bet` is theirs on this street, or for the next deal."""
+
+    seat: int
+    name: str
+    chips: int
+    bot: bool = False
+    ready: bool = False
+    bet: int = 0
+    hands: list[Hand] = field(default_factory=list)
+    badges: list[str] = field(default_factory=list)
+    note: str = ""  # the last thing that they did
+    owes: int = 0
+    folded: bool = False
+    leaving: bool = False
+    net: int | None = None
+    score: int | None = None
+
+
+@dataclass
+class Scene:
+    """The last round's cards, outcomes and `result` stay, with `playing` false, until the next deal."""
+
+    game: str
+    size: int
+    round: int = 0
+    playing: bool = False
+    auto: bool = False  # the next deal needs no confirming
+    places: dict[int, Place] = field(default_factory=dict)
+    centre: Hand = field(default_factory=lambda: Hand([]))  # the dealer's hand, or the board
+    pot: int = 0
+    turn: int | None = None  # the seat that is to move
+    result: list[str] = field(default_factory=list)
+    result_round: int = 0
