@@ -13,3 +13,6 @@ services:
       FELT_REDIS: redis://127.0.0.1:6379
   bot-1: *bot
   bot-2: *bot
+  web:
+    <<: *bot
+    ports: !reset []

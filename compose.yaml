@@ -72,6 +72,14 @@ services:
       <<: *health
       test: [CMD, felt, health, edge]
 
+  web:
+    <<: *bot
+    command: [felt, serve, web]
+    ports: ["8121:8121"]
+    healthcheck:
+      <<: *health
+      test: [CMD, felt, health, web]
+
   bot-1:
     <<: *bot
 

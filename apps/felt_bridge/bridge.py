@@ -13,7 +13,7 @@ from felt.client.endpoint import open_endpoint
 from felt.errors import BadInputError, FeltError
 from felt.limits import MAX_DATAGRAM_BYTES
 from felt.protocol.cookies import Address
-from felt.protocol.text import Verb, lines_in, read_line
+from felt.protocol.text import Verb, is_hint, lines_in, read_line
 from felt_bridge.pair import Pair
 
 _MAX_UNPUBLISHED = 100
@@ -27,7 +27,7 @@ async def serve_bridge(room: FoundRoom, bind: str, pull_port: int, pub_port: int
 
     def from_edge(data: bytes, sender: Address) -> None:
         for line in data.splitlines() if sender == edge else ():
-            if line.startswith(b"BlackJack>help!>"):  # the clients count what is published, so this is not
+            if is_hint(line):  # the clients count what is published, so this is not
                 log.info("the edge says", line=line.decode(errors="replace"))
             elif not unpublished.full():
                 unpublished.put_nowait(line)

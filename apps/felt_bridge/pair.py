@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import structlog
 
-from felt.protocol.text import Verb
+from felt.protocol.text import Verb, is_hint
 
 _ROUND_SECONDS = 600  # after which a round whose result never came is taken to be over
 
@@ -15,6 +15,7 @@ class Pair:
     def __init__(self, send: Callable[[str], None], now: Callable[[], float]) -> None:
         self._send, self._now = send, now
         self._asked: dict[str, bool] = {}  # by name: whether it has asked for the next round
+        self._next: str | None = None  # a third player, who asked during a duel
         self._dealt_at: float | None = None
 
     def carry(self, verb: Verb, name: str) -> None:
@@ -27,7 +28,8 @@ class Pair:
             self._asked[name] = True
             self._send(f"BlackJack>join?>{name}>")
         else:
-            log.warning("a third player must wait for the duel to end, and then join again", name=name)
+            self._next = name
+            log.info("a third player waits for a place", name=name)
 
     def _make_room(self) -> bool:
         """A client quits without a word, so a newcomer takes the place of one who has not asked for more."""
@@ -45,8 +47,14 @@ class Pair:
             self._asked, self._dealt_at = dict.fromkeys(self._asked, False), self._now()
         elif line.startswith(b"BlackJack>winner!>"):
             self._dealt_at = None
-        elif line.startswith(b"BlackJack>help!>"):
+        elif is_hint(line):
             # One who was refused, or whom the edge has given up on, holds no place.
             for name in list(self._asked):
-                if f">The name {name} is".encode() in line or b">Nobody came" in line:
+                signs = (f">The name {name} is", f">{name} has left the table", ">Nobody came")
+                if any(sign.encode() in line for sign in signs) and not (
+                    signs[1].encode() in line and self._asked[name]
+                ):
                     del self._asked[name]
+            if self._next and len(self._asked) < 2:
+                name, self._next = self._next, None
+                self.carry(Verb.JOIN, name)

@@ -1,13 +1,18 @@
 """What `up`, `serve`, `health` and `redis-url` do."""
 
+import http.client
+import io
 import secrets
 from random import SystemRandom
 
+import segno
+
 from felt.client import find_rooms
+from felt.client.discovery import lan_address
 from felt.errors import BadInputError, FeltError, printable
-from felt.limits import DEFAULT_PORT
+from felt.limits import DEFAULT_PORT, DEFAULT_WEB_PORT
 from felt.streams import keys
-from felt.streams.lease import lift_halt
+from felt.streams.lease import check_room, lift_halt
 from felt.streams.redis_store import RedisStore
 from felt.table.menu import build_menu
 from felt_cli.settings import Settings
@@ -16,14 +21,13 @@ from felt_house.folder import BrokerKind, DataFolder
 
 
 async def host(settings: Settings) -> None:
-    if settings.web_port:
-        raise BadInputError("This version of Felt has no web page, so --web-port can only be 0.")
     room = Room(
         data=settings.data if settings.redis else settings.folder,
         redis=settings.redis,
         broker=settings.broker,
         bind=settings.bind,
         port=settings.port,
+        web_port=settings.web_port,
         rules=settings.rule_sections,
         default_rules=settings.default_rules,
         refill=settings.refill,
@@ -52,11 +56,22 @@ def _invitation(room: Room, settings: Settings) -> list[str]:
         store = f"{settings.folder}, by {broker}"
     return [
         f"Felt is ready on UDP port {room.port}.",
-        f"  To play, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
+        *_page(room, settings),
+        f"  In a terminal, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
         f"  Chips and rounds are kept in {store}.",
         *(f"  {reason}" for reason in set(room._menu.off.values())),
         "  Ctrl-C stops the room.",
     ]
+
+
+def _page(room: Room, settings: Settings) -> list[str]:
+    if not room.web_url:
+        return []
+    address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
+    url, code = room.web_url.replace(room.host, address, 1), io.StringIO()
+    if not address.startswith("127."):
+        segno.make_qr(url, error="l").terminal(code, compact=True, border=2)
+    return [f"  In a browser:  {url}", *(f"  {line}" for line in code.getvalue().splitlines())]
 
 
 def _redis(settings: Settings) -> str:
@@ -87,12 +102,20 @@ async def bridge(settings: Settings, bind: str, pull_port: int, pub_port: int, g
 
 
 async def check_health(service: str, settings: Settings) -> None:
-    if service == "edge":
+    if service == "web":
+        try:
+            page = http.client.HTTPConnection("127.0.0.1", settings.web_port or DEFAULT_WEB_PORT, timeout=3)
+            page.request("GET", "/")
+            page.getresponse().read()
+        except OSError:
+            raise FeltError("No page is served on this machine; start 'felt serve web'.") from None
+    elif service == "edge":
         (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=2)
         if not room.tables:
             raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
     else:
         async with RedisStore(_redis(settings)) as store:
+            await check_room(store)
             if not await store.is_staffed(keys.DEALER if service == "dealer" else keys.BANK):
                 raise FeltError(
                     f"No {service} is at work on {store.place}; start one with 'felt serve {service}'."

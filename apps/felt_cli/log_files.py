@@ -103,6 +103,7 @@ def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
             except ValueError as error:
                 reason = str(error).partition(" at line ")[0]
                 advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
+                advice += "; if this is a PHH hand, give it the ending .phh" * (" = " in text)
                 raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
             if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
                 raise BadInputError(f"Line {number} is no event: each has seq, type and round.")

@@ -10,6 +10,7 @@ Data = Annotated[Path | None, Option(metavar="DIR", help="The room's data folder
 Redis = Annotated[str | None, Option(metavar="URL", help="The Redis or Valkey that holds the room.")]
 Bind = Annotated[str | None, Option(metavar="ADDR", help="The address to listen on; by default all.")]
 Port = Annotated[int | None, Option(metavar="N", help="The room's UDP port; by default 2121.")]
+WebPort = Annotated[int | None, Option(metavar="N", help="The page's TCP port; by default 8121.")]
 Host = Annotated[
     str | None, Option(metavar="ADDR", help="The room's machine; by default this one, then broadcast.")
 ]

@@ -1,13 +1,15 @@
 """Opening a room's record, whether or not the room is running."""
 
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from felt import runtime
-from felt.errors import FeltError, unknown
+from felt.errors import FeltError, printable, unknown
 from felt.streams import keys
+from felt.streams.lease import HALTED
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import DeskState, read_heads
 from felt.streams.table_logs import TableLog, read_listings
@@ -61,4 +63,6 @@ async def _read(
             state.check_format()
         if not any(state.fields for state in states):
             raise FeltError(f"Redis at {store.place} holds no room; check the URL, or start a dealer there.")
+        if not writable and (reason := next((state.halted for state in states if state.halted), None)):
+            print(printable(HALTED.format(reason)), file=sys.stderr)
         await job(Record(store, running))

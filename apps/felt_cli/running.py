@@ -14,6 +14,7 @@ class Service(StrEnum):
     DEALER = "dealer"
     BANK = "bank"
     EDGE = "edge"
+    WEB = "web"
 
 
 @app.command()
@@ -25,7 +26,10 @@ def up(
     ] = None,
     bind: options.Bind = None,
     port: options.Port = None,
-    web_port: Annotated[int | None, Option(hidden=True)] = None,
+    web_port: options.WebPort = None,
+    advertise: Annotated[
+        str | None, Option(metavar="ADDR", help="The address in links and the QR code.")
+    ] = None,
     bots: Annotated[int | None, Option(metavar="N", help="How many house bots; by default 2.")] = None,
     pace: options.Pace = None,
     log_level: options.LogLevel = None,
@@ -44,6 +48,7 @@ def up(
         bind=bind,
         port=port,
         web_port=web_port,
+        advertise=advertise,
         bots=bots,
         pace=pace,
         log_level=log_level,
@@ -77,6 +82,40 @@ def serve(
     )
     runtime.configure_logs(service, settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
+
+
+@serving.command()
+def web(
+    host: Annotated[
+        str | None, Option(metavar="ADDR", help="The edge's machine; by default this one.")
+    ] = None,
+    port: options.Port = None,
+    bind: options.Bind = None,
+    web_port: options.WebPort = None,
+    config: options.Config = None,
+) -> None:
+    """Serve the browser's pages for an edge."""
+    from felt import runtime
+    from felt_cli import windows
+    from felt_cli.settings import load
+
+    runtime.run(
+        runtime.until_stopped(windows.serve(load(config, host=host, port=port, bind=bind, web_port=web_port)))
+    )
+
+
+@app.command()
+def demo(
+    rules: Annotated[str | None, Option(metavar="NAME", help="By default duel-blind.")] = None,
+    config: options.Config = None,
+) -> None:
+    """Open two players' windows and the bank's on a throwaway room, until Ctrl-C."""
+    from felt import runtime
+    from felt_cli import windows
+    from felt_cli.settings import load
+
+    runtime.configure_logs("room", "warning")
+    runtime.run(runtime.until_stopped(windows.demo(load(config, rules=rules))))
 
 
 @serving.command()

@@ -38,7 +38,8 @@ class Settings(BaseSettings):
     bind: str = "0.0.0.0"
     text_from: TextFrom = "private"
     port: _Whole = Field(DEFAULT_PORT, ge=0, le=65535)
-    web_port: _Whole = 0
+    web_port: _Whole | None = Field(None, ge=0, le=65535)
+    advertise: str | None = None
     bots: _Whole = Field(2, ge=0, le=100)
     default_rules: str = DEFAULT_RULES
     refill: bool = True

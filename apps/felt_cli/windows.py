@@ -1,4 +1,4 @@
-"""Commands that open the browser: `felt play --gui` and `felt demo`."""
+"""Commands for the browser: `felt serve web`, `felt play --gui` and `felt demo`."""
 
 import asyncio
 import sys
@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 
 from felt.client import find_rooms
 from felt.client.keyring import Keyring
+from felt.limits import DEFAULT_WEB_PORT
 from felt_cli.settings import Settings
+from felt_web.listening import listen
 
 _GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
 _DEMO_PLAYERS = ("North", "South")
@@ -19,8 +21,15 @@ async def _open(url: str) -> None:
         print("No browser could be started; open that address yourself.", file=sys.stderr)
 
 
+async def serve(settings: Settings) -> None:
+    from felt_web.server import serve_web
+
+    listener = listen(settings.bind, settings.web_port or DEFAULT_WEB_PORT)
+    print("The page is on {}, TCP port {}.".format(*listener.getsockname()), flush=True)
+    await serve_web(listener, settings.host or "127.0.0.1", settings.port, Keyring(settings.keys))
+
+
 async def play_in_browser(settings: Settings) -> None:
-    from felt_web.listening import listen
     from felt_web.server import serve_web
 
     (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
@@ -42,15 +51,12 @@ async def play_in_browser(settings: Settings) -> None:
 
 
 async def demo(settings: Settings) -> None:
-    from felt_web.listening import listen
 
     from felt_house import Room
 
-    with listen("127.0.0.1", 0) as free:
-        port = free.getsockname()[1]
     rules = settings.rules or "duel-blind"
     async with Room(
-        rules=settings.rule_sections, default_rules=rules, web_port=port, pace=settings.pace
+        rules=settings.rule_sections, default_rules=rules, web_port=None, pace=settings.pace
     ) as room:
         print("A throwaway room is open until Ctrl-C, with two players' windows and the bank's:")
         for name in _DEMO_PLAYERS:

@@ -64,7 +64,7 @@ async def start_broker(
     if note.broker is BrokerKind.EMBEDDED:
         passwords = {"default": note.password, "reader": note.reader_password}
         orders = {"journal": str(folder.journal), "port": note.port, "passwords": passwords}
-        return Child.of_felt("broker", log_level=log_level, **orders), note
+        return Child.of_felt("broker", (), log_level=log_level, **orders), note
     folder.redis.mkdir(mode=0o700, exist_ok=True)
     readable = " ".join(f"%R~{pattern}" for pattern in READABLE)
     write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note, readable=readable))

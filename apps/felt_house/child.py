@@ -3,8 +3,10 @@
 import asyncio
 import json
 import os
+import socket
 import sys
 import threading
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,8 +14,6 @@ import structlog
 
 from felt import runtime
 from felt.errors import FeltError
-from felt.table.menu import Menu
-from felt_house import services
 from felt_house.processes import GAVE_UP
 
 log = structlog.get_logger()
@@ -41,10 +41,26 @@ async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> N
     await asyncio.Event().wait()
 
 
+async def _serve_web(fd: int | None, bind: str, web_port: int, host: str, port: int, keys: str) -> None:
+    from felt.client.keyring import Keyring
+    from felt_web.listening import listen
+    from felt_web.server import serve_web
+
+    listener = listen(bind, web_port) if fd is None else socket.socket(fileno=fd)
+    await serve_web(listener, host, port, Keyring(Path(keys)))
+
+
+_WITHOUT_REDIS: dict[str, Callable[..., Awaitable[None]]] = {"broker": _serve_broker, "web": _serve_web}
+
+
 async def _serve(name: str, orders: dict[str, Any]) -> None:
+    if name in _WITHOUT_REDIS:
+        await _WITHOUT_REDIS[name](**orders)
+        return
+    from felt.table.menu import Menu
+    from felt_house import services
+
     match name:
-        case "broker":
-            await _serve_broker(**orders)
         case "dealer":
             await services.serve_dealer(orders["url"], Menu.model_validate(orders["menu"]), orders["owner"])
         case "bank":

@@ -26,17 +26,25 @@ log = structlog.get_logger()
 
 class Child:
     def __init__(
-        self, name: str, command: Sequence[str], orders: bytes = b"", cwd: Path | None = None
+        self,
+        name: str,
+        command: Sequence[str],
+        orders: bytes = b"",
+        cwd: Path | None = None,
+        fds: Sequence[int] = (),
     ) -> None:
         self.name = name
-        self._command, self._orders, self._cwd = command, orders, cwd
+        self._command, self._orders, self._cwd, self._fds = command, orders, cwd, fds
         self._start()
 
     @classmethod
-    def of_felt(cls, name: str, **orders: object) -> "Child":
+    def of_felt(cls, name: str, fds: Sequence[int] = (), **orders: object) -> "Child":
         """The orders travel by the pipe, since anyone can read a command line."""
         return cls(
-            name, [sys.executable, "-P", "-m", "felt_house.child", name], json.dumps(orders).encode() + b"\n"
+            name,
+            [sys.executable, "-P", "-m", "felt_house.child", name],
+            json.dumps(orders).encode() + b"\n",
+            fds=fds,
         )
 
     @property
@@ -51,6 +59,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._cwd,
+            pass_fds=self._fds,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import secrets
+import socket
+import sys
 import tempfile
 from collections.abc import Coroutine, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
@@ -18,6 +20,7 @@ from felt.client.keyring import Keyring
 from felt.errors import FeltError
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.registry import DEFAULT_RULES
+from felt.limits import DEFAULT_WEB_PORT
 from felt.strategy.basic import study
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
@@ -27,6 +30,7 @@ from felt_edge.port import Port
 from felt_house.broker import start_broker
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
+from felt_web.listening import listen
 
 _POLL_SECONDS = 0.05
 _LOCK_WAIT_SECONDS = 5
@@ -39,6 +43,7 @@ class Room:
 
     By default it is a throwaway one: on loopback, on any free port, with its data in a temporary folder.
     `rules` holds sections as `[rules.NAME]` does in felt.toml; the other arguments are settings of `felt up`.
+    There is no web page unless `web_port` names a port, or is None, for 8121 or else any that is free.
     """
 
     def __init__(
@@ -49,6 +54,7 @@ class Room:
         broker: Literal["redis", "embedded"] | None = None,
         bind: str = "127.0.0.1",
         port: int = 0,
+        web_port: int | None = 0,
         rules: Mapping[str, Mapping[str, object]] | None = None,
         default_rules: str = DEFAULT_RULES,
         refill: bool = True,
@@ -62,6 +68,7 @@ class Room:
         self._bind, self._port, self._text_from = bind, port, text_from
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
+        self._web_port = web_port
         self._stack = AsyncExitStack()
         self._children: dict[str, Child] = {}
         self._note: BrokerNote | None = None
@@ -75,6 +82,10 @@ class Room:
     @property
     def port(self) -> int:
         return self._port
+
+    @property
+    def web_url(self) -> str | None:
+        return f"http://{self.host}:{self._web_port}/" if self._web_port else None
 
     @property
     def redis_url(self) -> str:
@@ -127,6 +138,7 @@ class Room:
         folder = await self._open_folder()
         with Port(self._bind, self._port).socket as udp:
             self._bind, self._port = udp.getsockname()
+        page = self._open_web_port()
         if folder and not self._redis:
             self._children["broker"], self._note = await start_broker(folder, self._kind, self._log_level)
             self._stack.push_async_callback(self._children["broker"].stop)
@@ -136,6 +148,8 @@ class Room:
                 await store.ping()
             self._start_services(url)
             await self._wait_until_ready(store)
+        if page:
+            self._start_web(page)
 
         def note_pids() -> None:
             with suppress(OSError):  # a full disk must not stop a restart
@@ -164,6 +178,31 @@ class Room:
         raise FeltError(
             f"The data folder {folder.path} is in use by another felt; stop that, or use another --data."
         )
+
+    def _open_web_port(self) -> socket.socket | None:
+        if self._web_port == 0:
+            return None
+        page = listen(self._bind, self._web_port or DEFAULT_WEB_PORT, or_any=self._web_port is None)
+        self._web_port = page.getsockname()[1]
+        return self._stack.enter_context(page)
+
+    def _start_web(self, page: socket.socket) -> None:
+        """The child inherits the open socket, so a browser that comes before it is up just waits a moment."""
+        fds = [page.fileno()] if sys.platform != "win32" else []
+        if not fds:
+            page.close()
+        self._children["web"] = Child.of_felt(
+            "web",
+            fds,
+            fd=next(iter(fds), None),
+            bind=self._bind,
+            web_port=self._web_port,
+            host=self.host,
+            port=self._port,
+            keys=str(self._keyring.folder),
+            log_level=self._log_level,
+        )
+        self._stack.push_async_callback(self._children["web"].stop)
 
     def _start_services(self, url: str) -> None:
         owner = secrets.token_hex(8)

@@ -4,6 +4,7 @@ FORMAT = 1  # of everything stored: streams, exported logs, the journal and the 
 
 PROTOCOL_VERSION = 1
 DEFAULT_PORT = 2121
+DEFAULT_WEB_PORT = 8121
 MAX_DATAGRAM_BYTES = 1200
 MAX_REPLY_BYTES = 1150
 MAX_AMPLIFICATION = 3

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 import pytest
 import zmq
 
+from felt.protocol.text import Verb
+from felt_bridge.pair import Pair
 from support.rooms import FELT, Up, free_port, running, until
 
 
@@ -102,3 +104,16 @@ def test_by_default_it_leaves_a_second_between_messages_and_listens_only_on_loop
         assert all(seconds >= number for number, seconds in enumerate(arrivals, 1))
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.2", ports[0]))
+
+
+def test_a_third_player_waits_and_takes_the_place_of_one_who_vanishes():
+    sent = []
+    pair = Pair(sent.append, lambda: 0)
+    for name in ("ann", "bob"):
+        pair.carry(Verb.JOIN, name)
+    pair.heard(b"BlackJack>join!>All players are here.>")
+    pair.carry(Verb.JOIN, "cy")
+    assert len(sent) == 2
+    pair.heard(b"BlackJack>winner!>bob ran out of time.>")
+    pair.heard(b"BlackJack>help!>bob has left the table.>")
+    assert sent[2:] == ["BlackJack>join?>cy>"]

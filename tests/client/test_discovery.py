@@ -1,37 +1,19 @@
 """Broadcast between network namespaces of the test's own."""
 
 import json
-import os
 import subprocess
 from contextlib import ExitStack
 
 import pytest
 
-from support.needs import need, program
+from support import networks
 from support.rooms import FELT, running
 
 
 @pytest.fixture
 def lan():
-    """Three hosts on one bridge, with no gateway. Gives each one's command prefix."""
-    need(hasattr(os, "geteuid") and os.geteuid() == 0, "root, for network namespaces")
-    ip, names = program("ip"), [f"felt{os.getpid()}-{n}" for n in range(4)]
-    with ExitStack() as stack:
-        for name in names:
-            need(subprocess.run([ip, "netns", "add", name]).returncode == 0, "network namespaces")
-            stack.callback(subprocess.run, [ip, "netns", "delete", name], check=True)
-        switch, *hosts = names
-        steps = [(switch, "link add lan up type bridge")]
-        for n, host in enumerate(hosts, 1):
-            steps += [
-                (switch, f"link add port{n} up master lan type veth peer eth0 netns {host}"),
-                (host, f"address add 10.77.0.{n}/24 broadcast + dev eth0"),
-                (host, "link set eth0 up"),
-                (host, "link set lo up"),
-            ]
-        for namespace, step in steps:
-            subprocess.run([ip, "-n", namespace, *step.split()], check=True)
-        yield [[ip, "netns", "exec", host, *FELT] for host in hosts]
+    with networks.lan(3) as hosts:
+        yield [[*host, *FELT] for host in hosts]
 
 
 def test_a_player_finds_the_rooms_by_broadcast_and_takes_the_one_with_a_free_seat(lan, tmp_path):

@@ -41,6 +41,7 @@ def test_the_commands_and_environment_of_compose_serve_a_round(tmp_path):
     here = {
         "FELT_PORT": str(udp),
         "FELT_BIND": "127.0.0.1",
+        "FELT_WEB_PORT": str(free_port()),
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
     }
 

@@ -240,3 +240,17 @@ def test_a_duel_in_the_terminal_against_a_bot(room):
         assert bot.stdout.read().count("The score is") == said.count("The score is") == 2
     assert "Clover is dealt two cards, face down." in said
     assert json.loads(room.look("replay", "--table", "duel-blind-1", "--json"))["rounds"] == 2
+
+
+def test_one_who_quits_in_a_round_is_answered_and_may_join_again(room):
+    ann = Typist(room, "ann").join()
+    seated(room, 1)
+    bob = Typist(room, "bob").join()
+    ann.until("game!>ann>")
+    bob.until("game!")
+    assert bob.say("quit") == "help!>You have left the table."
+    assert "new seat when it ends" in bob.join().read()
+    ann.say("stand")
+    ann.until("winner!")
+    ann.join()
+    assert bob.read().startswith("join!>All players are here for round 2")

@@ -56,7 +56,7 @@ def test_a_raise_is_at_least_the_last_full_one_though_its_maker_is_nearly_all_in
     played = hand([200, 900, 900], small_blind=10, big_blind=20)
     assert act(played, "100 180").min_to == 260
     for to in (259, 901, None):
-        with pytest.raises(RefusedError, match="260 to 900"):
+        with pytest.raises(RefusedError, match="between 260 and 900"):
             played.move("raise", to)
 
 

@@ -106,6 +106,7 @@ def test_a_rollback_halts_the_room_until_the_loss_is_accepted_and_seen_cards_are
     assert "the broker went back" in room.log.read_text()
     again = felt("up", "--data", room.data, "--bind", "127.0.0.1", "--port", 0, status=1)
     assert "felt accept-loss" in again.stderr
+    assert "has halted" in room.look("audit", status=1)
     room.look("accept-loss")
     with room:
         assert (sorted(shoe()) == sorted(seen), shoe() == seen) == (True, False)

@@ -95,7 +95,7 @@ def test_a_person_plays_a_hand_against_an_invited_bot(tmp_path):
             "button",
             "high card",
             "The pot is",
-            "Raise to ",
+            "A raise must come to",
             "to win against 1",
             "wins",
         ):

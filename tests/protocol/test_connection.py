@@ -112,3 +112,12 @@ def test_a_room_that_has_gone_backwards_is_an_error_and_not_silence():
     hear(connection, op="error", code="rejoin")
     shake(connection, head=1)
     assert "lost events" in str(connection.failure)
+
+
+def test_a_move_that_ends_the_sitting_has_still_succeeded():
+    connection = seated()
+    pending = connection.command("stand", 0, turn=5)
+    stood = {"seq": 1, "type": "stood", "round": 1, "seat": 0, "hand": 0, "id": 1}
+    left = {"seq": 2, "type": "left", "round": 1, "seat": 0, "name": "ann", "sitting": 1, "chips": 0}
+    hear(connection, op="ok", id=1, table="t-1", head=2, events=[stood, left | {"reason": "finished"}])
+    assert (pending.done, pending.failure, connection.stage) == (True, None, Stage.CLOSED)

@@ -83,7 +83,7 @@ class Up:
             program("redis-server")
         self.data, self.config, self.log = (Path(folder, name) for name in ("data", "room.toml", "room.log"))
         self.config.write_text(settings)
-        self.flags = ["--broker", broker, "--bind", "127.0.0.1", "--bots", "0", *flags]
+        self.flags = ["--broker", broker, "--bind", "127.0.0.1", "--bots", "0", "--web-port", "0", *flags]
         self.port = 0
 
     def __enter__(self):

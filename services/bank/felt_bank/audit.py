@@ -30,6 +30,9 @@ class Audit:
 async def audit(store: Store) -> Audit:
     """Safe on a running room: the bank is read first, so the tables are never behind it."""
     result = Audit()
+    for desk in keys.DESKS:
+        if reason := DeskState(await store.mapping(desk.state)).halted:
+            result.report(f"The room has halted: {reason}.")
     feed_read = DeskState(await store.mapping(keys.BANK.state)).cursor(keys.FEED).number
     posted = await _check_ledger(store, result)
     listings, heads = await read_listings(store), await read_heads(store, keys.DEALER)

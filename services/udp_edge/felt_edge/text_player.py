@@ -7,7 +7,7 @@ from felt.errors import Code, RefusedError
 from felt.games.events import Moved
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join
-from felt.protocol.text import Line, Verb, write_line
+from felt.protocol.text import Line, Verb, is_hint, write_line
 from felt.table.events import RoundOpened
 from felt_edge.sessions import Peer
 from felt_edge.text_voice import Voice
@@ -56,6 +56,9 @@ class TextPlayer:
             self._hint("It is not your turn." if view.ready else "Send join? to play another round.")
         elif line.verb is Verb.JOIN and line.rules not in (None, self.rules):
             self.rules, self._moving_on = line.rules or self.rules, True
+        elif self._leaving and line.verb is not Verb.QUIT:
+            self._moving_on |= line.verb is Verb.JOIN
+            self._hint(f"You have quit this round{'; you get a new seat when it ends' * self._moving_on}.")
         elif line.verb is Verb.JOIN and view.ready and not view.dealt:
             self._hint("Waiting for another player.")
         elif line.verb is Verb.QUIT and not typed_ahead:
@@ -86,8 +89,8 @@ class TextPlayer:
         catching_up = self._voice is None
         self._voice = self._voice or Voice(connection.welcome, self.name)
         lines = list(self._voice.lines(events))
-        self._last_line = lines[-1][1] if lines else self._last_line
-        if not catching_up:
+        self._last_line = next((line for _, line in reversed(lines) if not is_hint(line)), self._last_line)
+        if not (catching_up or self._leaving):
             self.said += lines
         for event in events:
             if isinstance(event, RoundOpened):
@@ -109,6 +112,9 @@ class TextPlayer:
         if verb is Verb.QUIT or self._moving_on or (not view.dealt and verb is None and self._is_absent(now)):
             if self.waits_alone and verb is None and not self._moving_on:
                 self._hint("Nobody came; send join? to wait again.")
+            if verb is Verb.QUIT:
+                self._waiting.popleft()
+                self._hint("You have left the table.")
             self._leaving = True
             connection.command("leave", now)
         elif verb is Verb.JOIN and not view.dealt:
@@ -133,7 +139,10 @@ class TextPlayer:
             self._moving_on = False
             self._connect(now, resume=False)
         elif isinstance(failure, RefusedError) and failure.code == Code.BAD_KEY:
-            self._hint(f"The name {self.name} is someone else's; choose another.")
+            self._hint(
+                f"The name {self.name} is someone else's; choose another. "
+                "If it was yours, it is free once its seat times out."
+            )
         elif isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED:
             self._hint(f"You have no seat; send BlackJack>join?>{self.name}> for one.")
         elif failure:

@@ -10,10 +10,22 @@ from felt.errors import Code, FeltError, RefusedError
 from felt.games.events import Event, Settled, Turn
 from felt.strategy import advise
 from felt.strategy.advice import Advice
+from felt.table.events import Joined, Left, RoundOpened
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
     return await asyncio.to_thread(advise, player.rules, turn, player.events, random.Random())
+
+
+def _people_after(event: Event, seats: set[int]) -> set[int]:
+    match event:
+        case RoundOpened():
+            return {seated.seat for seated in event.seats if not seated.bot}
+        case Joined() if not event.bot:
+            return seats | {event.seat}
+        case Left():
+            return seats - {event.seat}
+    return seats
 
 
 @dataclass
@@ -25,24 +37,36 @@ class Autoplay:
     rounds: int | None = None
     see: Callable[[Event], object] = lambda event: None
     say: Callable[[str], None] = lambda reason: None
+    wanted: Callable[[], bool] = lambda: True  # asked again after each pause
+    only_with_people: bool = False
 
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
+        people: set[int] = set()  # their seats
         async for event in player:
             self.see(event)
+            people = _people_after(event, people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
-                if self.rounds == 0 and player.rules.tournament_pause():
-                    return
-            if turn := player.turn:
-                advice = await advice_for(player, turn)
-                await self._pause(self.pace, turn.seconds)
+            deserted = self.only_with_people and not people and player._up_to_date
+            if deserted or (self.rounds == 0 and player.rules.tournament_pause()):
+                return
+            if self.rounds == 0 and player.can_ready:
+                await player.leave()
+            else:
+                await self.act(player)
+
+    async def act(self, player: Player) -> None:
+        """Make the move or the bet that is awaited, if one is."""
+        if turn := player.turn:
+            advice = await advice_for(player, turn)
+            await self._pause(self.pace, turn.seconds)
+            if self.wanted() and player._connection.view.turn is turn:
                 self.say(advice.reason)
                 await player.move(advice.action, advice.to)
-            elif player.can_ready and self.rounds == 0:
-                await player.leave()
-            elif player.can_ready:
-                await self._pause(2 * self.pace, min(player.rules.ready_seconds, player.rules.idle_seconds))
+        elif player.can_ready:
+            await self._pause(2 * self.pace, min(player.rules.ready_seconds, player.rules.idle_seconds))
+            if self.wanted():
                 await self._stake(player)
 
     async def _stake(self, player: Player) -> None:

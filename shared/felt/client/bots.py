@@ -11,7 +11,7 @@ from felt.client.keyring import Keyring
 from felt.client.player import Player, join
 from felt.errors import Code, RefusedError
 
-_NAMES = ("Clover", "Marble", "Domino", "Pepper", "Button", "Nickel")
+_NAMES = ("Clover", "Marble", "Domino", "Pepper", "Biscuit", "Nickel")
 _COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it
 _TEMPORARY = (Code.TABLE_FULL, Code.BUSY, Code.NOT_SEATED)
 

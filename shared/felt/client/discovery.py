@@ -6,7 +6,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from ipaddress import IPv4Network
+from ipaddress import IPv4Interface
 from typing import Literal
 
 import ifaddr
@@ -156,11 +156,19 @@ async def _resolve(host: str) -> str:
 
 def _broadcast_addresses() -> list[str]:
     """Each network's own, because 255.255.255.255 leaves by one interface, or by none without a gateway."""
-    networks = [
-        IPv4Network((address.ip, address.network_prefix), strict=False)
-        for adapter in ifaddr.get_adapters()
-        for address in adapter.ips
-        if address.is_IPv4
-    ]
+    networks = [interface.network for interface in _interfaces()]
     own = {str(network.broadcast_address) for network in networks if network.prefixlen < 31}
     return [*sorted(own), "255.255.255.255"]
+
+
+def lan_address() -> str | None:
+    """This machine's likeliest address for others: a home network's before Docker's or a VPN's."""
+    own = [str(i.ip) for i in _interfaces() if not (i.ip.is_loopback or i.ip.is_link_local)]
+    return min(
+        own, key=lambda ip: (not ip.startswith("192.168."), ip.startswith(("172.", "100."))), default=None
+    )
+
+
+def _interfaces() -> list[IPv4Interface]:
+    addresses = (address for adapter in ifaddr.get_adapters() for address in adapter.ips if address.is_IPv4)
+    return [IPv4Interface((address.ip, address.network_prefix)) for address in addresses]

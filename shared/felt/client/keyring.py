@@ -16,21 +16,21 @@ from felt.names import fold_name
 class Keyring:
     def __init__(self, folder: Path | None = None) -> None:
         default = os.environ.get("FELT_KEYS") or user_data_path("felt", appauthor=False) / "keys"
-        self._folder = Path(folder or default)
+        self.folder = Path(folder or default)
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise FeltError(
-                f"Keys cannot be kept in {self._folder} ({error.strerror}); set FELT_KEYS."
+                f"Keys cannot be kept in {self.folder} ({error.strerror}); set FELT_KEYS."
             ) from None
 
     def _path(self, name: str, suffix: str) -> Path:
         """A hash names the file, since a player's name may hold anything that a path may not."""
-        return self._folder / (hashlib.sha256(fold_name(name).encode()).hexdigest()[:32] + suffix)
+        return self.folder / (hashlib.sha256(fold_name(name).encode()).hexdigest()[:32] + suffix)
 
     def key(self, name: str) -> str:
         path = self._path(name, ".key")
-        with FileLock(self._folder / "keys.lock"):
+        with FileLock(self.folder / "keys.lock"):
             if not path.exists():
                 write_private(path, f"{secrets.token_urlsafe(24)}\n{name}\n")
         with open_text(path) as file:
@@ -48,11 +48,11 @@ class Keyring:
         return lock
 
     def usual_name(self) -> str | None:
-        path = self._folder / "name"
+        path = self.folder / "name"
         if not path.exists():
             return None
         with open_text(path) as file:
             return file.readline().strip() or None
 
     def set_usual_name(self, name: str) -> None:
-        write_private(self._folder / "name", f"{name}\n")
+        write_private(self.folder / "name", f"{name}\n")

@@ -106,8 +106,10 @@ class Player:
         return sight_of(self.events).board
 
     async def start(self) -> None:
-        """As its opener, begin a tournament with those who are there."""
+        """As its opener, begin a tournament with those who are there. That also confirms this player."""
         await self._command("start")
+        if self._connection.view.can_ready:
+            await self.ready()
 
     async def ready(self, bet: int | None = None) -> bool:
         """Confirm this round, by default with the smallest bet. False if it was too late for that."""

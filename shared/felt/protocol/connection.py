@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from felt.errors import Code, FeltError, RefusedError, printable
-from felt.games.events import Event
+from felt.games.events import Event, SeatEvent
 from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
@@ -126,7 +126,7 @@ class Connection:
         return pending
 
     def recall(self, after: int, now: float) -> None:
-        """Ask for events that were delivered or skipped before. As many as fit a datagram come in `recalled`."""
+        """Ask for earlier events. As many as fit a datagram come in `recalled`."""
         self.recalled, self._recall_after = [], after
         self._recall.start(now)
 
@@ -263,6 +263,13 @@ class Connection:
         event = _read_event(fields, welcome)
         self.events.append(event)
         self.view.evolve(event, welcome)
+        # The event proves the command, and a `left` may close the connection before the `ok` is read.
+        if (
+            self._pending
+            and isinstance(event, SeatEvent)
+            and (event.seat, event.id) == (welcome.seat, self._pending.order.id)
+        ):
+            self._finish(None)
         if isinstance(event, Left) and event.sitting == welcome.sitting:
             self.close(None)
 

@@ -75,3 +75,7 @@ def write_line(kind: str, text: str, name: str | None = None) -> bytes:
         + printable(text).encode()[: MAX_LINE_BYTES - len(start) - 2].decode(errors="ignore").encode()
         + b">"
     )
+
+
+def is_hint(line: bytes) -> bool:
+    return line.startswith(b"BlackJack>help!>")

@@ -7,7 +7,7 @@ from felt.cards import Card
 
 @dataclass
 class Hand:
-    """`label` is a total or a hand's name. `outcome` is empty until it is known, and `won` says how it went."""
+    """`label` is a total or a name. `outcome` is empty until it is known, and `won` says how it went."""
 
     cards: list[Card]
     label: str = ""

@@ -21,7 +21,7 @@ from felt.streams.store import (
 
 _BEAT_SECONDS = LEASE_SECONDS / 3
 _STANDBY_SECONDS = 0.25
-_HALTED = (
+HALTED = (
     "The room has halted: {}. Put the right data back, or go on without it by running 'felt accept-loss'."
 )
 
@@ -34,7 +34,7 @@ async def check_room(store: Store) -> dict[Desk, DeskState]:
     for state in states.values():
         state.check_format()
         if state.halted:
-            raise StoreDamagedError(_HALTED.format(state.halted))
+            raise StoreDamagedError(HALTED.format(state.halted))
     return states
 
 
@@ -70,7 +70,7 @@ class Lease:
             # A service that is started afresh has no memory of this, so the store must tell it.
             with suppress(StoreDownError):
                 await self._store.halt(self.desk, reason)
-            raise StoreDamagedError(_HALTED.format(reason))
+            raise StoreDamagedError(HALTED.format(reason))
         self._room, self._commit, self.epoch = state.room, state.commit, state.epoch
 
     async def beat(self) -> None:

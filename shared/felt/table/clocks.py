@@ -8,6 +8,8 @@ from felt.table.commands import Command, EndTurn, Leave, StartRound
 from felt.table.events import Departure, Joined, RoundOpened
 from felt.table.state import TableState
 
+_DESERTED_PAUSE_SECONDS = 0.05  # a tournament that all have left is played out, to free its chips and names
+
 
 class Clocks:
     def __init__(self, state: TableState, now: float) -> None:
@@ -68,6 +70,8 @@ class Clocks:
             return
         if self._ready_began is not None:
             pause = rules.tournament_pause() if state.under_way else None
+            if pause and all(occupant.leaving for occupant in state.seats.values()):
+                pause = min(pause, _DESERTED_PAUSE_SECONDS)
             yield self._ready_began + (pause or rules.ready_seconds), StartRound()
         for seat, occupant in state.seats.items():
             if occupant.bet is not None and not state.under_way:

@@ -183,7 +183,10 @@ class Table:
         if self.state.is_playing(occupant):
             raise RefusedError(Code.NOT_NOW, "Buy chips between rounds.")
         chips = occupant.chips + command.chips
-        most = self.state.rules.buy_in_limits()[1] or MAX_CHIPS
+        least, limit = self.state.rules.buy_in_limits()
+        most = limit or MAX_CHIPS
+        if limit and not occupant.chips and chips < least:
+            raise RefusedError(Code.BAD_AMOUNT, f"To come back in, buy at least {least} chips.")
         if command.chips < 1 or chips > most:
             raise RefusedError(Code.BAD_AMOUNT, f"Buy at least one chip, up to a stack of {most}.")
         self._emit(
@@ -253,8 +256,10 @@ class Table:
     def _close_round(self) -> None:
         state = self.state
         if state.under_way:
-            for occupant, place in _finishers(state):
+            finishers = _finishers(state)
+            for occupant, place in finishers:
                 self._emit(Placed(seat=occupant.seat, name=occupant.name, place=place))
+            for occupant, _ in finishers:  # only now, so that the runner-up hears who won
                 self._free(occupant, Departure.FINISHED)
         else:
             for _, occupant in sorted(state.seats.items()):

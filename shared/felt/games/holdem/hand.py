@@ -60,9 +60,11 @@ class Hand:
             case Action.RAISE:
                 if to is None or not turn.min_to <= to <= turn.max_to:
                     span = (
-                        f"{turn.min_to} to " * (turn.min_to < turn.max_to) + f"{turn.max_to}, which is all-in"
+                        f"between {turn.min_to} and {turn.max_to}"
+                        if turn.min_to < turn.max_to
+                        else turn.max_to
                     )
-                    raise RefusedError(Code.BAD_AMOUNT, f"Raise to {span}.")
+                    raise RefusedError(Code.BAD_AMOUNT, f"A raise must come to {span} here.")
                 opening = not self.betting.bet
                 return e.Raised(
                     seat=seat, to=to, amount=to - player.street, all_in=to == turn.max_to, opening=opening

@@ -1,0 +1,122 @@
+"""The lobby, the bank's window and the replay viewer."""
+
+import asyncio
+from copy import deepcopy
+from typing import Any
+
+from felt.client import FeltError, Player, watch
+from felt.events import Event
+from felt.games.rules import Rules
+from felt.scene import Painter, Scene
+from felt.scene.rule_words import GAME_TITLES, in_words
+from felt_web.house import House
+from felt_web.observer import Observer
+from felt_web.visitor import Message, Visitor
+
+_TABLES_SHOWN = 12  # of each rule set
+_MAX_FRAMES = 600
+
+
+async def lobby(visitor: Visitor, house: House) -> None:
+    def state() -> dict[str, object]:
+        games: dict[str, list[dict[str, Any]]] = {}
+        for name in sorted(house.rules, key=lambda name: name != house.default_rules):
+            rules = house.rules[name]
+            games.setdefault(GAME_TITLES.get(rules.game, rules.game), []).append(_offer(name, rules, house))
+        return {"show": "lobby", "games": list(games.items()), "trouble": house.trouble}
+
+    async def poll() -> None:
+        while True:
+            await house.refresh()
+            visitor.show(state)
+            await asyncio.sleep(1)
+
+    async with asyncio.TaskGroup() as group:
+        group.create_task(poll())
+        while True:
+            await visitor.receive()
+
+
+def _offer(name: str, rules: Rules, house: House) -> dict[str, Any]:
+    tables = [table for table in house.tables if table.rules == name and table.free < table.seats]
+    return {
+        "rules": name,
+        "stakes": rules.stakes().capitalize(),
+        "about": in_words(rules),
+        "needs_company": rules.min_players > 1,
+        "tables": [dict(table) for table in tables[:_TABLES_SHOWN]],
+    }
+
+
+async def bank(visitor: Visitor, observer: Observer) -> None:
+    chosen = ""
+
+    def state() -> dict[str, object]:
+        stacks = observer.stacks()[:20]
+        name = chosen or (stacks[0][0] if stacks else "")
+        scenes = {table: painter.scene for table, painter in sorted(observer.painters.items())}
+        return {
+            "show": "bank",
+            "tables": [
+                _progress(table, scene) for table, scene in scenes.items() if scene.places or scene.result
+            ],
+            "richest": stacks,
+            "chart": {"name": name, "points": observer.history(name)},
+            "trouble": observer.house.trouble,
+        }
+
+    async def poll() -> None:
+        while True:
+            visitor.show(state)
+            await asyncio.sleep(0.3)
+
+    async with observer.watching(), asyncio.TaskGroup() as group:
+        group.create_task(poll())
+        while True:
+            chosen = (await visitor.receive()).name
+            visitor.show(state)
+
+
+def _progress(table: str, scene: Scene) -> dict[str, object]:
+    ready = sum(place.ready for place in scene.places.values())
+    if scene.turn is not None:
+        status = f"{scene.places[scene.turn].name} is to move"
+    else:
+        status = (
+            "Dealing" if scene.auto else f"{ready} of {len(scene.places)} ready" if scene.places else "Empty"
+        )
+    return {"table": table, "status": status, "scene": scene}
+
+
+async def replay(visitor: Visitor, first: Message, house: House) -> None:
+    async with watch(first.table or "", host=house.host, port=house.port) as spectator:
+        if not 1 <= first.round < spectator.round:
+            last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
+            raise FeltError(f"{spectator.table} has no finished round {first.round}; {last}.")
+        painter, frames = Painter(spectator.rules.game, spectator.rules.seats), []
+        for event in await _round(spectator, first.round):
+            if lines := painter.add(event):
+                frames.append({"scene": deepcopy(painter.scene), "lines": lines})
+        state = {
+            "show": "replay",
+            "table": spectator.table,
+            "round": first.round,
+            "last_round": spectator.round - 1,
+        }
+    visitor.show(lambda: state | {"frames": frames})
+
+
+async def _round(spectator: Player, number: int) -> list[Event]:
+    low, high = 0, spectator._connection.head - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (
+            (middle + 1, high) if (await spectator._recall(middle))[0].round < number else (low, middle)
+        )
+    events: list[Event] = []
+    while len(events) < _MAX_FRAMES:
+        for event in await spectator._recall(low + len(events)):
+            if event.round > number:
+                return events
+            events.append(event)
+    return events

@@ -1,0 +1,181 @@
+"""A browser at a table, seated or watching."""
+
+import asyncio
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+from felt.client import FeltError, Player, join, watch
+from felt.client.autoplay import Autoplay, advice_for
+from felt.events import Event, Turn
+from felt.names import fold_name
+from felt.scene import Painter
+from felt.scene.rule_words import in_words
+from felt.table.menu import rules_of_table
+from felt_web import controls
+from felt_web.house import House
+from felt_web.visitor import Message, Visitor
+
+_OUT_OF_REACH_SECONDS = 2
+_PARKED_SECONDS = 120
+_DEMO_PACE = 1.2
+
+
+async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
+    where: dict[str, Any] = {"host": house.host, "port": house.port}
+    if first.do == "watch":
+        visit = watch(first.table or "", **where)
+    else:
+        wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume"})
+        visit = join(first.name, key=first.key, **wishes, **where)
+    async with AsyncExitStack() as stack:
+        player = await stack.enter_async_context(visit)
+        if parked := house.parked.pop(fold_name(player.name or ""), None):
+            parked.cancel()
+        try:
+            await _Seat(visitor, player, house).run()
+        finally:
+            if player.name and not player._closed:
+                house.parked[fold_name(player.name)] = house.spawn(_park(player, stack.pop_all(), house))
+
+
+async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
+    """Keep the seat for a reload or a dropped connection; but a closed tab should not hold up the others."""
+    async with stack:
+        try:
+            await asyncio.sleep(_PARKED_SECONDS)
+        except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
+            player._keep_seat()
+            raise
+        del house.parked[fold_name(player.name or "")]
+        if player.rules.tournament_pause():
+            player._keep_seat()
+
+
+class _Seat:
+    def __init__(self, visitor: Visitor, player: Player, house: House) -> None:
+        self._visitor, self._player, self._house = visitor, player, house
+        self._painter = Painter(player.rules.game, player.rules.seats)
+        self._now = asyncio.get_running_loop().time
+        self._turn: tuple[Turn, float] | None = None  # the newest, and when it came
+        self._advice: dict[str, object] | None = None
+        self._notice: tuple[int, str] = (0, "")
+        self._demo = self._gone = False
+        self._stirred = asyncio.Event()
+        self._deeds: asyncio.Queue[Message] = asyncio.Queue(8)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            for job in (self._follow, self._obey, self._play_demo, self._mind_the_link):
+                group.create_task(job())
+            while True:
+                # A deed can wait long on a room that is down, and meanwhile the socket must still be read.
+                message = await self._visitor.receive()
+                with suppress(asyncio.QueueFull):
+                    self._deeds.put_nowait(message)
+
+    def _redraw(self) -> None:
+        self._visitor.show(self._state)
+        self._stirred.set()
+
+    def _state(self) -> dict[str, object]:
+        player, scene = self._player, self._painter.scene
+        lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
+        turn, began = self._turn if self._turn and scene.turn is not None else (None, 0)
+        return {
+            "show": "table",
+            "table": player.table,
+            "rules": rules_of_table(player.table),
+            "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
+            "me": None if self._gone else player.seat,
+            "name": player.name,
+            "chips": player.chips,
+            "scene": scene,
+            "log": list(self._painter.log)[-40:],
+            "clock": turn
+            and {
+                "turn": turn.seq,
+                "seconds": turn.seconds,
+                "left": round(began + turn.seconds - self._now()),
+            },
+            "ask": controls.question(player, scene),
+            "may": controls.options(player, scene),
+            "advice": self._advice,
+            "demo": self._demo,
+            "notice": self._notice,
+            "trouble": "The room is out of reach." if lost else busy and busy.message,
+        }
+
+    async def _follow(self) -> None:
+        async for event in self._player:
+            self._see(event)
+        self._gone = True
+        self._redraw()
+
+    def _see(self, event: Event) -> None:
+        self._painter.add(event)
+        if isinstance(event, Turn):
+            self._turn = event, self._now()
+            self._advice = self._advice if self._demo or event.seat != self._player.seat else None
+        if self._player._up_to_date:
+            self._redraw()
+
+    async def _mind_the_link(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            self._visitor.show(self._state)
+
+    async def _obey(self) -> None:
+        while True:
+            message = await self._deeds.get()
+            try:
+                await self._do(message)
+            except FeltError as error:
+                self._say(error)
+            self._redraw()
+
+    def _say(self, error: FeltError) -> None:
+        self._notice = self._notice[0] + 1, str(error)
+        self._redraw()
+
+    async def _do(self, message: Message) -> None:
+        """A click names the turn or round that it was made for, so a late one cannot play the next."""
+        player, turn = self._player, self._player.turn
+        match message.do:
+            case "move" if turn and turn.seq == message.turn:
+                self._advice = None
+                await player.move(message.action, message.amount)
+            case "ready" if player.can_ready and player.round == message.round:
+                await player.ready(message.amount)
+            case "hint" if turn:
+                self._advice = vars(await advice_for(player, turn))
+            case "buy":
+                await player.buy()
+            case "start":
+                await player.start()
+            case "leave":
+                await player.leave()
+                self._gone = True
+            case "demo":
+                self._demo, self._advice = message.on, None
+            case "invite":
+                self._house.spawn(self._invite())
+
+    async def _invite(self) -> None:
+        try:
+            await self._house.invite_bot(self._player.table)
+        except FeltError as error:
+            self._say(error)
+
+    async def _play_demo(self) -> None:
+        def explain(reason: str) -> None:
+            self._advice = {"reason": reason}
+
+        autoplay = Autoplay(_DEMO_PACE, say=explain, wanted=lambda: self._demo)
+        while await self._stirred.wait():
+            self._stirred.clear()
+            try:
+                if self._demo:
+                    await autoplay.act(self._player)
+            except FeltError as error:
+                self._demo = False
+                self._say(error)

@@ -1,0 +1,75 @@
+"""HTTP: the page's files, and the WebSocket that carries everything else."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+
+from felt.client.keyring import Keyring
+from felt_web.gateway import Gateway
+from felt_web.visitor import MAX_MESSAGE_BYTES
+
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PAGES = ("/", "/table", "/table/{table}", "/bank", "/replay/{table}/{round:int}")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+_MAX_CONNECTIONS = 2000
+
+
+def _application(gateway: Gateway) -> Starlette:
+    files = {path.name: path.read_bytes() for path in _STATIC.iterdir() if path.suffix in _TYPES}
+
+    async def send_file(request: Request) -> Response:
+        name = request.path_params.get("file", "index.html")
+        if name not in files:
+            return PlainTextResponse("There is no such file.", 404, _HEADERS)
+        return Response(files[name], headers=_HEADERS, media_type=_TYPES[Path(name).suffix])
+
+    pages = [Route(path, send_file) for path in (*_PAGES, "/static/{file}")]
+    return Starlette(routes=[*pages, WebSocketRoute("/ws", gateway.attend)])
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # the process has handlers of its own
+
+
+async def serve_web(listener: socket.socket, host: str, port: int, keyring: Keyring) -> None:
+    """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots."""
+    logging.getLogger("uvicorn").setLevel(logging.ERROR)
+    async with Gateway(host, port, keyring) as gateway:
+        config = uvicorn.Config(
+            _application(gateway),
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            proxy_headers=False,
+            server_header=False,
+            ws="websockets-sansio",
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            limit_concurrency=_MAX_CONNECTIONS,
+            timeout_graceful_shutdown=2,
+        )
+        server = _Server(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            await asyncio.shield(serving)
+        finally:
+            server.should_exit = True
+            await serving

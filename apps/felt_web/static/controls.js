@@ -1,0 +1,130 @@
+// The buttons under the table. What they offer comes from the gateway.
+import { h, number } from "./dom.js";
+import { preference } from "./identity.js";
+import { DENOMINATIONS } from "./pieces.js";
+
+const KEY_NAMES = { enter: "↵", arrowleft: "←", arrowright: "→", " ": "space" };
+
+export function button(kind, label, key, click) {
+  return h(
+    `button.${kind}`,
+    { click, "data-key": key, "data-id": key },
+    label,
+    key && h("kbd", { "aria-hidden": "true" }, KEY_NAMES[key] ?? key),
+  );
+}
+
+/** A number that can be typed, or built from chips. */
+function amountField(label, { least, most }, start, enter, changed) {
+  const field = h("input", {
+    type: "number",
+    inputmode: "numeric",
+    min: least,
+    max: most,
+    value: start,
+    "aria-label": label,
+    "data-enter": enter,
+  });
+  const value = () => Math.min(most, Math.max(least, Math.floor(Number(field.value)) || 0));
+  let built = 0;
+  function set(amount) {
+    field.value = Math.min(most, amount);
+    changed(value());
+  }
+  field.addEventListener("input", () => changed(value()));
+  const chips = DENOMINATIONS.toReversed().map((worth, index) => {
+    const add = () => set((built = Math.min(most, built + worth)));
+    return (
+      worth <= most &&
+      h(
+        `button.chip.worth-${worth}`,
+        {
+          click: (event) => {
+            add();
+            if (event.detail) event.currentTarget.blur();
+          },
+          "data-key": index + 1,
+          "aria-label": `Add ${worth}`,
+          title: `Key ${index + 1}`,
+        },
+        String(worth),
+      )
+    );
+  });
+  const clear = h(
+    "button.quiet",
+    { click: () => set((built = 0) || least), "data-key": "x", title: "Key X" },
+    "Clear",
+  );
+  return { value, set, field, chips: h(".row.rack", {}, chips, field, clear) };
+}
+
+export function betControls(ask, send) {
+  const ready = (amount) => send({ do: "ready", round: ask.round, amount });
+  if (!ask.most)
+    return h(
+      ".row.moves",
+      {},
+      button("primary", "Ready", "enter", () => ready(null)),
+    );
+  const last = Math.min(ask.most, Math.max(ask.least, Number(sessionStorage.getItem("bet"))));
+  const label = h("span", {}, `Bet ${number(last)}${sessionStorage.getItem("bet") ? " again" : ""}`);
+  const amount = amountField(
+    "Bet",
+    ask,
+    last,
+    "enter",
+    (value) => (label.textContent = `Bet ${number(value)}`),
+  );
+  function bet() {
+    sessionStorage.setItem("bet", amount.value());
+    ready(amount.value());
+  }
+  return [amount.chips, h(".row.moves", {}, button("primary", label, "enter", bet))];
+}
+
+export function turnControls(ask, send) {
+  const move = (action, amount) => send({ do: "move", turn: ask.turn, action, amount });
+  const free = ask.actions.some(({ action }) => action === "check");
+  const sum = h("span", {}, number(ask.raise?.least ?? 0));
+  const sizing = ask.raise && raiseControls(ask.raise, (value) => (sum.textContent = number(value)));
+  const buttons = ask.actions.map(({ action, label, key }) => {
+    if (action === "raise")
+      return button("move", [`${label} `, sum], key, () => move(action, sizing.value()));
+    if (action !== "fold" || !(free || preference("confirmFolds")))
+      return button("move", label, key, () => move(action));
+    const words = h("span", {}, label);
+    return button("move", words, key, () => {
+      if (words.textContent !== label) move(action);
+      words.textContent = "Really fold?";
+    });
+  });
+  return [
+    sizing?.nodes,
+    h(
+      ".row.moves",
+      {},
+      buttons,
+      button("quiet", "Hint", "?", () => send({ do: "hint" })),
+    ),
+  ];
+}
+
+function raiseControls(limits, changed) {
+  const slider = h("input", {
+    type: "range",
+    min: limits.least,
+    max: limits.most,
+    value: limits.least,
+    "aria-label": "Size of the raise",
+    "data-enter": "r",
+  });
+  const amount = amountField("Raise to", limits, limits.least, "r", (value) =>
+    changed((slider.value = value)),
+  );
+  slider.addEventListener("input", () => amount.set(Number(slider.value)));
+  const presets = limits.presets.map(([label, to]) =>
+    h("button.quiet", { click: () => amount.set(to), "data-key": to === limits.most && "a" }, label),
+  );
+  return { value: amount.value, nodes: [amount.chips, h(".row.sizes", {}, slider, presets)] };
+}

@@ -1,0 +1,113 @@
+// Building the page. Text goes in only as text nodes, so a name can never become markup.
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...present(children));
+  return node;
+}
+
+const present = (children) => children.flat(2).filter(Boolean);
+
+/** `h("p.note", {}, "text")`. Children that are false, null, 0 or empty are left out. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag || "div");
+  node.classList.add(...classes.filter(Boolean));
+  return fill(node, attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Redraws only when `state` has changed, and keeps the keyboard's place across a redraw. */
+export function region(node) {
+  let drawn;
+  return (state, draw) => {
+    const fingerprint = JSON.stringify(state) ?? "";
+    if (fingerprint === drawn) return;
+    drawn = fingerprint;
+    const focused = node.contains(document.activeElement) && document.activeElement.dataset.id;
+    node.replaceChildren(...present([draw(state)]));
+    if (focused)
+      [...node.querySelectorAll("[data-id]")].find((other) => other.dataset.id === focused)?.focus();
+  };
+}
+
+export const number = (value) => value.toLocaleString("en-US");
+export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + number(Math.abs(value));
+export const tablePath = (table) => `/table/${encodeURIComponent(table)}`;
+export const replayPath = (table, round) => `/replay/${encodeURIComponent(table)}/${round}`;
+
+let toastTimer;
+
+export function toast(text) {
+  const node = document.getElementById("toast");
+  node.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => node.replaceChildren(), 5000);
+}
+
+export function banner(text) {
+  const node = document.getElementById("banner");
+  const words = text ? `${text} Still trying…` : "";
+  if (node.textContent !== words) node.textContent = words;
+}
+
+/** Over plain HTTP on a LAN there is no clipboard API, but the old command still works. */
+export function shareButton(path) {
+  function copy({ currentTarget }) {
+    const link = location.origin + path();
+    const field = h("input.offscreen", { value: link, readonly: true, "aria-label": "Link" });
+    document.body.append(field);
+    field.select();
+    toast(document.execCommand("copy") ? `Copied ${link}` : `The link is ${link}`);
+    field.remove();
+    currentTarget.focus();
+  }
+  return h("button.quiet", { click: copy }, "Copy link");
+}
+
+/** Presses the button whose `data-key` was typed. */
+export function listenForKeys() {
+  document.addEventListener("keydown", (event) => {
+    const { target } = event;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.repeat ||
+      document.querySelector("dialog[open]")
+    )
+      return;
+    if (["Enter", " "].includes(event.key) && target.matches("button, a, summary")) return;
+    if (target.matches("input:not([type=checkbox])") && !/^(Enter|[a-z?])$/i.test(event.key)) return;
+    const key =
+      event.key === "Enter" && target.dataset.enter ? target.dataset.enter : event.key.toLowerCase();
+    const button = [...document.querySelectorAll("[data-key]")].find((other) => other.dataset.key === key);
+    if (button) {
+      event.preventDefault();
+      button.click();
+    }
+  });
+}
+
+const SUIT_SIGNS = { s: "♠", h: "♥", d: "♦", c: "♣" };
+
+/** A sentence with its cards written as 10♥. The players' names are left alone, whatever they look like. */
+export function prose(text, scene) {
+  const names = Object.values(scene.places).map(({ name }) =>
+    name.replace(/[^\w\s]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+  const pattern = new RegExp(
+    [...names.map((name) => `(?<!\\w)${name}(?!\\w)`), "\\b([2-9TJQKA])([shdc])\\b"].join("|"),
+    "g",
+  );
+  return text
+    .replace(", with ?? face down", "")
+    .replace(pattern, (whole, rank, suit) => (rank ? rank.replace("T", "10") + SUIT_SIGNS[suit] : whole));
+}

@@ -1,0 +1,138 @@
+// Drawing a scene: the same for live play, spectators and replays.
+import { h, number, signed } from "./dom.js";
+import { card, pile } from "./pieces.js";
+
+// Places on a grid of three rows and five columns, clockwise from the viewer's own.
+const RING = {
+  2: [33, 13],
+  3: [33, 21, 25],
+  4: [33, 21, 13, 25],
+  5: [33, 21, 12, 14, 25],
+  6: [33, 21, 12, 13, 14, 25],
+  7: [33, 32, 21, 12, 14, 25, 34],
+  8: [33, 32, 21, 12, 13, 14, 25, 34],
+  9: [33, 32, 31, 21, 12, 14, 25, 35, 34],
+};
+
+/** Facing a dealer, the seats curve round the near side only. */
+function arc(size) {
+  const left = [32, 31, 21, 11].slice(0, Math.floor(size / 2));
+  const right = [34, 35, 25, 15].slice(0, Math.floor((size - 1) / 2));
+  return [33, ...left, ...right.reverse()];
+}
+
+export function feltDrawer() {
+  let shown = null;
+
+  return (scene, me, clock) => {
+    const before = shown;
+    shown = new Set();
+
+    function cards(hand, owner) {
+      return h(
+        `.cards${hand.cards.length > 4 ? ".many" : ""}`,
+        {},
+        hand.cards.map((code, index) => {
+          const id = `${owner} ${index} ${code}`;
+          shown.add(id);
+          return card(code, before && !before.has(id));
+        }),
+      );
+    }
+
+    const slots = scene.game === "blackjack" ? arc(scene.size) : RING[scene.size];
+    const seats = slots.map((slot, offset) => {
+      const seat = ((me ?? 0) + offset) % scene.size;
+      const node = scene.places[seat]
+        ? place(scene, scene.places[seat], me, clock, cards)
+        : h(".seat.empty", {}, "Free seat");
+      node.style.setProperty("--slot", `${Math.floor(slot / 10)} / ${slot % 10}`);
+      return node;
+    });
+    return h(`.felt.${scene.game}`, {}, centre(scene, cards), seats.slice(1), seats[0]);
+  };
+}
+
+function centre(scene, cards) {
+  const dealer = scene.game === "blackjack" && scene.centre.cards.length > 0;
+  return h(
+    ".centre",
+    {},
+    scene.centre.cards.length ? cards(scene.centre, "centre") : h(".mark", { "aria-hidden": "true" }),
+    dealer && h(".tags", {}, h("span.tag", {}, `Dealer ${scene.centre.label}`), outcome(scene.centre)),
+    scene.pot > 0 && pile(scene.pot, "Pot "),
+  );
+}
+
+function outcome(hand) {
+  return (
+    hand.outcome && h(`span.tag.${{ true: "won", false: "lost", null: "even" }[hand.won]}`, {}, hand.outcome)
+  );
+}
+
+function place(scene, who, me, clock, cards) {
+  const moving = scene.turn === who.seat;
+  const waiting = !scene.playing && !scene.auto;
+  const notes = [
+    who.bot && "Bot",
+    ...who.badges,
+    who.note,
+    who.owes > 0 && `Owes ${number(who.owes)}`,
+    who.score !== null && `Score ${who.score}`,
+    who.leaving && "Leaving",
+  ];
+  const hands = who.hands.map((hand, index) =>
+    h(
+      `.hand${hand.active && who.hands.length > 1 ? ".active" : ""}`,
+      {},
+      cards(hand, `${who.seat} ${index}`),
+      h(
+        ".tags",
+        {},
+        hand.label && !who.folded && h("span.tag", {}, hand.label),
+        outcome(hand),
+        hand.bet > 0 && scene.playing && pile(hand.bet),
+      ),
+    ),
+  );
+  const kinds = [
+    who.seat === me && "mine",
+    moving && "moving",
+    who.folded && "folded",
+    hands.length > 1 && "split",
+  ];
+  return h(
+    `section.seat.${kinds.filter(Boolean).join(".")}`,
+    { "aria-label": `Seat ${who.seat}: ${who.name}` },
+    h(".hands", {}, hands),
+    who.bet > 0 && pile(who.bet),
+    h(
+      ".plate",
+      {},
+      h("bdi.name", {}, who.name),
+      h(
+        ".stack",
+        {},
+        number(who.chips),
+        who.net && h(`span.${who.net > 0 ? "up" : "down"}`, {}, signed(who.net)),
+      ),
+      h(
+        ".notes",
+        {},
+        waiting && h(`span.${who.ready ? "up" : "muted"}`, {}, who.ready ? "✓ Ready" : "Not ready"),
+        notes.filter(Boolean).map((note) => h("span", {}, note)),
+      ),
+      moving && clock && timer(clock),
+    ),
+  );
+}
+
+function timer({ left, seconds }) {
+  const bar = h(
+    `.clock${left <= 5 ? ".short" : ""}`,
+    { role: "timer", "aria-label": "Seconds left" },
+    `${Math.max(left, 0)} s`,
+  );
+  bar.style.setProperty("--left", Math.max(left, 0) / seconds);
+  return bar;
+}

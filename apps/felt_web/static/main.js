@@ -1,0 +1,20 @@
+// The address says which page this is.
+import { showBank } from "./bank.js";
+import { listenForKeys } from "./dom.js";
+import { adoptFromAddress } from "./identity.js";
+import { showLobby } from "./lobby.js";
+import { showReplay } from "./replay.js";
+import { showTable } from "./table.js";
+
+const [page, tools] = ["page", "tools"].map((id) => document.getElementById(id));
+const [, kind, table, round] = location.pathname.split("/").map(decodeURIComponent);
+
+adoptFromAddress();
+listenForKeys();
+// A page that comes back from the browser's cache has lost its socket, and may show a seat that is gone.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+if (kind === "table") showTable(page, tools, table);
+else if (kind === "bank") showBank(page);
+else if (kind === "replay") showReplay(page, table, Number(round));
+else showLobby(page, tools);

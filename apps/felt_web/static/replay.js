@@ -1,0 +1,102 @@
+// The replay viewer.
+import { button } from "./controls.js";
+import { h, prose, region, replayPath, shareButton, tablePath } from "./dom.js";
+import { feltDrawer } from "./felt.js";
+import { connect } from "./link.js";
+
+const STEP_MS = 900;
+
+function view(page, { table, round, last_round, frames }) {
+  const [stage, said, controls] = [
+    h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
+    h(".result", { "aria-live": "polite" }),
+    h(".controls"),
+  ];
+  const [drawControls, drawFelt] = [region(controls), feltDrawer()];
+  const steps = frames.map(({ lines, scene }, index) =>
+    h("button", { click: () => jump(index) }, prose(lines.join(" "), scene)),
+  );
+  const log = h(
+    "ol.log.steps",
+    { "aria-label": "The round’s events" },
+    steps.map((step) => h("li", {}, step)),
+  );
+  let at = 0;
+  let timer = null;
+
+  function show(index) {
+    at = Math.max(0, Math.min(index, frames.length - 1));
+    if (at === frames.length - 1) timer = clearInterval(timer);
+    stage.replaceChildren(drawFelt(frames[at].scene, null, null));
+    said.replaceChildren(h("span", {}, steps[at].textContent));
+    steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
+    log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;
+    drawControls(Boolean(timer), (playing) =>
+      h(
+        ".row.moves",
+        {},
+        button("move", "Back", "arrowleft", () => jump(at - 1)),
+        button("primary", playing ? "Pause" : "Play", " ", play),
+        button("move", "Step", "arrowright", () => jump(at + 1)),
+      ),
+    );
+  }
+
+  function jump(index) {
+    timer = clearInterval(timer);
+    show(index);
+  }
+
+  function play() {
+    timer = timer ? clearInterval(timer) : setInterval(() => show(at + 1), STEP_MS);
+    show(at === frames.length - 1 ? 0 : at);
+  }
+
+  const other = (label, number) =>
+    number >= 1 && number <= last_round && h("a.button.quiet", { href: replayPath(table, number) }, label);
+  page.className = "with-side";
+  page.replaceChildren(
+    h(
+      ".play",
+      {},
+      h(
+        ".heading",
+        {},
+        h("h1", {}, table),
+        h("span.muted", {}, `Replay of round ${round}`),
+        shareButton(() => location.pathname),
+      ),
+      stage,
+      said,
+      h(".dock", {}, controls),
+    ),
+    h(
+      "aside.side",
+      { "aria-label": "Events" },
+      h(
+        ".row",
+        {},
+        other("Earlier", round - 1),
+        other("Later", round + 1),
+        h("a.button.quiet", { href: tablePath(table) }, "Live table"),
+      ),
+      log,
+    ),
+  );
+  show(0);
+}
+
+export function showReplay(page, table, round) {
+  let shown = false;
+  document.title = `${table}, round ${round} · Felt`;
+  connect(
+    () => ({ do: "replay", table, round }),
+    (state) => {
+      if (shown) return;
+      shown = state.show === "replay";
+      if (shown) return view(page, state);
+      page.className = "message";
+      page.replaceChildren(h("h1", {}, state.message), h("a.button", { href: "/" }, "Back to the lobby"));
+    },
+  );
+}

@@ -1,0 +1,285 @@
+// The table's page.
+import { betControls, button, turnControls } from "./controls.js";
+import { banner, h, number, prose, region, replayPath, shareButton, tablePath, toast } from "./dom.js";
+import { feltDrawer } from "./felt.js";
+import { askName, currentName, keyOf, prefer, preference, rememberSeat, seatOf } from "./identity.js";
+import { connect } from "./link.js";
+import { DENOMINATIONS, Rack } from "./pieces.js";
+
+function wishFrom(table) {
+  const query = new URLSearchParams(location.search);
+  if (table && !query.has("sit")) return seatOf(currentName()) === table ? { resume: true } : null;
+  return {
+    table,
+    rules: query.get("rules"),
+    new_table: query.has("new"),
+    players: Number(query.get("players")) || null,
+  };
+}
+
+function chime() {
+  const audio = (chime.audio ??= new AudioContext());
+  const tone = new OscillatorNode(audio, { frequency: 660 });
+  const volume = new GainNode(audio, { gain: 0.15 });
+  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + 0.35);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.35);
+}
+
+function toggle(label, on, change) {
+  return h(
+    "label.switch",
+    {},
+    h("input", {
+      type: "checkbox",
+      checked: on,
+      "data-id": label,
+      change: ({ target }) => change(target.checked),
+    }),
+    label,
+  );
+}
+
+export async function showTable(page, tools, named) {
+  let table = named;
+  let wish = wishFrom(table);
+  let wantsBot = new URLSearchParams(location.search).has("bot");
+  let last = {};
+  let foldInRound = null;
+  if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
+
+  const nodes = {
+    heading: h(".heading"),
+    felt: h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
+    result: h(".result", { "aria-live": "polite" }),
+    advice: h(".advice", { "aria-live": "polite" }),
+    controls: h(".controls"),
+    extras: h(".extras"),
+    rack: h("div"),
+    log: h("ol.log", { tabindex: 0, "aria-label": "What has happened" }),
+  };
+  const draw = Object.fromEntries(
+    Object.entries({ ...nodes, tools }).map(([name, node]) => [name, region(node)]),
+  );
+  const drawFelt = feltDrawer();
+  const rack = new Rack();
+  const layout = [
+    h(".play", {}, nodes.heading, nodes.felt, nodes.result, h(".dock", {}, nodes.advice, nodes.controls)),
+    h("aside.side", { "aria-label": "Options and events" }, nodes.extras, nodes.rack, nodes.log),
+  ];
+  const opening = () =>
+    wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
+  const link = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
+  const send = link.send;
+
+  function visit(newWish) {
+    wish = newWish;
+    link.reopen();
+  }
+
+  async function sit() {
+    if (currentName() ?? (await askName())) visit({ table });
+  }
+
+  async function fail({ code, message }) {
+    if (code === null && (last.table || wish?.resume)) {
+      banner("The room is out of reach.");
+      return setTimeout(link.reopen, 1000);
+    }
+    if (code === "bad_key" || (code === "bad_request" && message.startsWith("name:"))) {
+      return (await askName(message.replace(/^name: a/, "A"))) ? link.reopen() : location.assign("/");
+    }
+    if (code === "not_seated") rememberSeat(currentName(), null);
+    if (table && wish && code !== "replaced" && code !== "no_such_table") {
+      toast(message);
+      return visit(null);
+    }
+    last = {};
+    page.className = "message";
+    const back =
+      code === "replaced" &&
+      h("button.primary", { click: () => visit({ resume: true }) }, "Play here instead");
+    page.replaceChildren(
+      h("h1", {}, message),
+      h(".row", {}, back, h("a.button", { href: "/" }, "Back to the lobby")),
+    );
+  }
+
+  function update(state) {
+    const { scene, me, ask, may } = state;
+    if (!last.table) {
+      page.className = "with-side";
+      page.replaceChildren(...layout);
+    }
+    react(state);
+    last = state;
+    draw.tools([state.name, me, state.chips], () => [
+      me !== null && h("span.balance", {}, h("bdi", {}, state.name), h("b", {}, number(state.chips))),
+      me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
+    ]);
+    draw.heading([table, scene.round], () => [
+      h("h1", {}, table),
+      h("span.muted", {}, `Round ${scene.round}`),
+      shareButton(() => tablePath(table)),
+    ]);
+    draw.felt([scene, me, state.clock], () => drawFelt(scene, me, state.clock));
+    draw.result([scene.result, scene.playing, me], () => result(scene, me));
+    draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
+    draw.controls([ask, me, !ask && [may, scene.turn, scene.playing, foldInRound === scene.round]], () =>
+      controls(state),
+    );
+    draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
+    drawRack(state);
+    draw.log(state.log, (log) => log.map(([, line]) => h("li", {}, prose(line, scene))));
+    if (!nodes.log.matches(":hover, :focus")) nodes.log.scrollTop = nodes.log.scrollHeight;
+  }
+
+  /** What a new state sets off, besides being drawn. */
+  function react({ table: actual, me, ask, notice, scene }) {
+    if (location.pathname + location.search !== tablePath(actual))
+      history.replaceState(null, "", tablePath(actual));
+    table = actual;
+    if (wish) rememberSeat(currentName(), me === null ? null : table);
+    if (wish && me === null) return visit(null);
+    wish &&= { resume: true };
+    if (wantsBot) send({ do: "invite" });
+    wantsBot = false;
+    if (notice[0] > (last.notice?.[0] ?? 0)) toast(notice[1]);
+    document.title = `${ask?.kind === "turn" ? "● Your turn · " : ""}${table} · Felt`;
+    if (ask?.kind !== "turn" || ask.turn === last.ask?.turn) return;
+    if (foldInRound === scene.round)
+      send({
+        do: "move",
+        turn: ask.turn,
+        action: ask.actions.some(({ action }) => action === "check") ? "check" : "fold",
+      });
+    else if (preference("sound")) chime();
+  }
+
+  function result(scene, me) {
+    if (scene.playing || !scene.result.length) return null;
+    const mine = scene.places[me];
+    const net = mine?.net;
+    const verdict = net
+      ? `You ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}`
+      : mine?.hands[0]?.outcome;
+    const own =
+      scene.game === "blackjack" && mine
+        ? scene.result.filter((line) => line.startsWith(`${mine.name} `))
+        : [];
+    return [
+      verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, {}, verdict),
+      h("span", {}, prose((own.length ? own : scene.result).slice(0, 4).join(" "), scene)),
+      h("a", { href: replayPath(table, scene.result_round) }, "Replay"),
+    ];
+  }
+
+  function controls({ ask, me, may, scene }) {
+    if (me === null)
+      return h(
+        ".row.moves",
+        {},
+        h("span.muted", {}, "You are watching."),
+        button("primary", "Sit down", "enter", sit),
+      );
+    if (ask?.kind === "turn") return turnControls(ask, send);
+    if (ask?.kind === "ready") return betControls(ask, send);
+    if (ask)
+      return h(
+        ".row.moves",
+        {},
+        h("span", {}, "You are out of chips."),
+        button("primary", "Refill", "enter", () => send({ do: "buy" })),
+      );
+    const mover = scene.places[scene.turn];
+    function foldAhead() {
+      foldInRound = foldInRound === scene.round ? null : scene.round;
+      update(last);
+    }
+    const alone = !scene.playing && !scene.auto && may.invite;
+    return h(
+      ".row.moves",
+      {},
+      h(
+        "span.muted",
+        {},
+        mover
+          ? ["Waiting for ", h("bdi", {}, mover.name), "…"]
+          : scene.auto
+            ? "The next hand is coming…"
+            : "Waiting for the others…",
+      ),
+      may.fold_ahead &&
+        button(
+          "quiet",
+          foldInRound === scene.round ? "✓ Will check or fold" : "Check or fold",
+          "f",
+          foldAhead,
+        ),
+      alone && may.start && button("primary", "Start now", "g", () => send({ do: "start" })),
+      alone && button("quiet", "Add a bot", "b", () => send({ do: "invite" })),
+    );
+  }
+
+  function extras({ about, me, may, demo, scene }) {
+    const setting = (label, name) => toggle(label, preference(name), (on) => prefer(name, on));
+    const deed = (label, name) =>
+      h("button.quiet", { click: () => send({ do: name }), "data-id": name }, label);
+    return [
+      h("p.muted", {}, about),
+      h(
+        ".row",
+        {},
+        may.invite && deed("Invite a house bot", "invite"),
+        may.start && deed("Start with these players", "start"),
+        may.top_up && deed("Top up", "buy"),
+      ),
+      me !== null &&
+        h(
+          ".row",
+          {},
+          toggle("Demo", demo, (on) => send({ do: "demo", on })),
+          setting("Sound", "sound"),
+          scene.game === "holdem" && setting("Confirm folds", "confirmFolds"),
+        ),
+    ];
+  }
+
+  function drawRack({ scene, me }) {
+    const total = scene.game === "holdem" ? (scene.places[me]?.chips ?? 0) : 0;
+    rack.hold(total);
+    function swap(change) {
+      change();
+      drawRack(last);
+    }
+    const chip = (count, index) =>
+      count > 0 &&
+      h(
+        "span",
+        {},
+        h(
+          `button.chip.worth-${DENOMINATIONS[index]}`,
+          {
+            click: () => swap(() => rack.breakDown(index)),
+            disabled: DENOMINATIONS[index] === 1,
+            "data-id": `chip ${index}`,
+            "aria-label": `Make change for ${DENOMINATIONS[index]}`,
+          },
+          String(DENOMINATIONS[index]),
+        ),
+        `×${count}`,
+      );
+    draw.rack(
+      rack.counts,
+      (counts) =>
+        total > 0 &&
+        h(
+          ".row.own-chips",
+          {},
+          counts.map(chip),
+          h("button.quiet", { click: () => swap(() => rack.colourUp(total)), "data-id": "up" }, "Colour up"),
+        ),
+    );
+  }
+}

@@ -1,0 +1,83 @@
+"""One browser's WebSocket: what it may send, and how it is kept up to date at a bounded cost."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+MAX_MESSAGE_BYTES = 2048
+_MESSAGES_A_SECOND = 20
+_BURST = 60
+_SEND_SECONDS = 20
+_POLICY_VIOLATION = 1008
+
+_Text = Annotated[str, Field(max_length=256)]
+Page = Literal["lobby", "sit", "watch", "bank", "replay"]
+Deed = Literal["ready", "move", "buy", "start", "leave", "hint", "demo", "invite", "chart"]
+
+
+class Message(BaseModel, strict=True):
+    """A page's first message says which it is, and the rest are what its person does."""
+
+    do: Page | Deed
+    name: _Text = ""
+    key: _Text = Field("", repr=False)
+    rules: _Text | None = None
+    table: _Text | None = None
+    players: int | None = None
+    new_table: bool = False
+    resume: bool = False
+    round: int = 0
+    turn: int = 0
+    action: _Text = ""
+    amount: int | None = None
+    on: bool = False
+
+
+class GoneError(Exception):
+    """The browser has gone, or has been sent away."""
+
+
+class Visitor:
+    """Every frame is a page's whole state, so a slow browser skips some: only the newest is owed."""
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._now = asyncio.get_running_loop().time
+        self._allowance, self._counted_at = float(_BURST), self._now()
+        self._state: Callable[[], Mapping[str, object]] = dict
+        self._stale = asyncio.Event()
+
+    async def receive(self) -> Message:
+        frame = await self._socket.receive()
+        if frame["type"] == "websocket.disconnect":
+            raise GoneError
+        now = self._now()
+        self._allowance = min(_BURST, self._allowance + (now - self._counted_at) * _MESSAGES_A_SECOND) - 1
+        self._counted_at = now
+        try:
+            if self._allowance >= 0:
+                return Message.model_validate_json(frame.get("text") or "")
+            reason = "Too many messages."
+        except ValidationError:
+            reason = "That is no message of Felt's."
+        await self._socket.close(_POLICY_VIOLATION, reason)
+        raise GoneError
+
+    def show(self, state: Callable[[], Mapping[str, object]]) -> None:
+        self._state = state
+        self._stale.set()
+
+    async def keep_up_to_date(self) -> None:
+        sent = b""
+        while await self._stale.wait():
+            self._stale.clear()
+            if (frame := to_json(self._state())) != sent:
+                try:
+                    async with asyncio.timeout(_SEND_SECONDS):
+                        await self._socket.send_text((sent := frame).decode())
+                except (TimeoutError, WebSocketDisconnect, RuntimeError):
+                    raise GoneError from None

@@ -1,0 +1,62 @@
+"""Debian's Chromium, driven by Playwright."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from support.needs import program
+
+DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+]
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program("chromium"), args=QUIET) as browser,
+    ):
+        yield browser
+
+
+def open_page(browser, url, size=DESKTOP, name=None):
+    """In a profile of its own. It records the frames that it gets, and its errors and outside requests."""
+    page = browser.new_context(viewport=size, has_touch=size is PHONE).new_page()
+    page.frames_seen, page.faults = [], []
+    origin = re.match(r"http://[^/]+", url)[0]
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda frame: page.frames_seen.append(frame))
+    )
+    page.on("pageerror", lambda error: page.faults.append(error))
+    page.on("console", lambda line: "Content Security" in line.text and page.faults.append(line.text))
+    page.on("request", lambda request: request.url.startswith(origin) or page.faults.append(request.url))
+    page.goto(url)
+    if name:
+        give_name(page, name)
+    return page
+
+
+def give_name(page, name):
+    page.get_by_label("What shall we call you?").fill(name)
+    page.keyboard.press("Enter")
+    expect(page.locator(".seat.mine")).to_be_visible()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(f"^({name})"))
+
+
+def own_cards(page):
+    return page.locator(".seat.mine [data-card]").evaluate_all(
+        "cards => cards.map(card => card.dataset.card)"
+    )

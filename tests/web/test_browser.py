@@ -1,0 +1,208 @@
+import json
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
+from support.needs import ROOT, need
+from support.rooms import FELT, running, until
+from support.wire import Wire
+
+
+def play_to_a_result(*pages):
+    def step():
+        for page in pages:
+            moves = page.locator(".controls .move").all_inner_texts()
+            if key := next(
+                (
+                    key
+                    for key, word in zip("nscc", ("Decline", "Stand", "Check", "Call"), strict=True)
+                    if any(word in move for move in moves)
+                ),
+                None,
+            ):
+                page.keyboard.press(key)
+        return all(page.locator(".result a").count() for page in pages)
+
+    for page in pages:
+        button(page, "Ready|Bet").click()
+    until(step, 90)
+
+
+def assert_nothing_hidden_was_sent(page, log, name):
+    """Hole cards, the dealer's and other players', are in no frame before the log turns them over."""
+    dealt = next(event for event in log if event["type"] == "dealt")
+    hidden = [
+        card
+        for hand in dealt["hands"]
+        if hand.get("name", hand.get("owner", name)) != name
+        for card in hand["cards"]
+    ]
+    folded = {event["seat"] for event in log if event["type"] == "folded"}
+    never = [
+        card for hand in dealt["hands"] if hand["seat"] in folded for card in hand["cards"] if card in hidden
+    ]
+    frames = [json.loads(frame) for frame in page.frames_seen]
+    in_play = [frame for frame in frames if frame.get("scene", {}).get("turn") is not None]
+    assert in_play
+    for cards, where in ((hidden + dealt.get("dealer", [])[1:], in_play), (never, frames)):
+        assert [card for card in cards if re.search(rf"\b{card}\b", json.dumps(where))] == []
+
+
+@pytest.mark.parametrize("rules", ["vegas", "holdem", "duel", "duel-blind"])
+def test_two_browsers_and_a_udp_bot_play_to_a_result_and_see_no_hidden_card(room, browser, rules):
+    names = [f"{who} {rules}" for who in ("Ann", "Bob")]
+    bot = [*FELT, "bot", "--rules", rules, "--pace", 0, "--rounds", 1, *room.address]
+    ann = open_page(browser, f"{room.url}/table?rules={rules}", name=names[0])
+    with running(bot, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        # A duel has two seats, so there the second browser watches, and plays the next round.
+        duel = rules.startswith("duel")
+        bob = open_page(browser, ann.url if duel else f"{ann.url}?sit", PHONE, None if duel else names[1])
+        expect(bob.locator(".plate")).to_have_count(2 if duel else 3)
+        play_to_a_result(*([ann] if duel else [ann, bob]))
+        assert process.wait(30) == 0
+    expect(bob.locator(".result a")).to_be_visible()
+    log = room.log_of(f"{rules}-1")
+    for page, name in zip((ann, bob), names, strict=True):
+        assert_nothing_hidden_was_sent(page, log, name)
+    if duel:
+        button(bob, "Sit down").click()
+        give_name(bob, names[1])
+        expect(ann.locator(".log")).to_contain_text(f"{names[1]} takes seat")
+        for page in (ann, bob):
+            button(page, "Ready").click()
+        for page in (ann, bob):
+            button(page, "Stand").click()
+        expect(ann.locator(".result")).to_contain_text(names[1])
+
+
+def test_a_reload_and_a_restart_of_the_edge_or_the_gateway_return_to_the_same_hand(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=stacked", name="Rita")
+    button(page, "Bet").click()
+    expect(page).to_have_title(re.compile("Your turn"))
+    page.reload()
+    expect(button(page, "Hit")).to_be_visible()
+    assert own_cards(page) == ["As", "3s"]
+    room.kill("edge")
+    button(page, "Hit").click()
+    expect(page.locator(".seat.mine [data-card]")).to_have_count(3)
+    room.kill("web")
+    expect(page.locator("#banner")).to_contain_text("out of reach")
+    expect(page.locator("#banner")).to_be_empty()
+    button(page, "Stand").click()
+    expect(page.locator(".result strong")).to_have_text("Push")
+
+
+def test_a_whole_round_by_keyboard_and_its_replay_by_link(room, browser):
+    page = open_page(browser, room.url)
+    page.get_by_label("Play: stacked").focus()
+    page.keyboard.press("Enter")
+    give_name(page, "Keys")
+    for key, then in [
+        ("3", "Bet 25"),
+        ("2", "Bet 30"),
+        ("Enter", "Hit"),
+        ("?", "Hit: that returns"),
+        ("s", "You lost 30"),
+    ]:
+        expect(page.locator(".controls button").first).to_be_visible()
+        page.keyboard.press(key)
+        expect(page.locator(".play")).to_contain_text(then)
+    expect(button(page, "Bet 30 again")).to_be_visible()
+    viewer = open_page(browser, room.url + page.locator(".result a").get_attribute("href"))
+    expect(viewer.locator(".steps li").last).to_contain_text("Keys loses")
+    viewer.locator(".steps button", has_text="is dealt").click()
+    expect(viewer.locator(".centre .back")).to_have_count(1)
+    button(viewer, "Play").click()
+    expect(viewer.locator(".tag.lost")).to_have_text("Lost")
+    button(viewer, "Back").click()
+    expect(viewer.locator(".tag.lost")).to_have_count(0)
+    expect(open_page(browser, f"{room.url}/replay/stacked-1/999").locator("h1")).to_contain_text(
+        "no finished round 999"
+    )
+
+
+def test_a_name_full_of_markup_stays_text_on_every_page(room, browser):
+    name = "<img src=x &amp; As"
+    page = open_page(browser, f"{room.url}/table?rules=stacked", name=name)
+    play_to_a_result(page)
+    replay = open_page(browser, room.url + page.locator(".result a").get_attribute("href"))
+    bank = open_page(browser, f"{room.url}/bank")
+    bank.locator(".richest button", has_text=name).click()
+    expect(bank.locator(".chart")).to_have_attribute("aria-label", f"{name}: from 1,000 to 990 chips")
+    for each in (page, replay, bank):
+        expect(each.locator("main")).to_contain_text(f"{name} loses")
+        assert each.locator("main img").count() == 0
+
+
+def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=all-in", name="Rash")
+    page.get_by_label("Bet", exact=True).fill("1000")
+    play_to_a_result(page)
+    button(page, "Refill").click()
+    expect(page.locator(".balance b")).to_have_text("1,000")
+    page.get_by_label("Demo").check()
+    expect(page.locator(".advice")).to_contain_text("Hit: that returns")
+    button(page, "Leave").click()
+    expect(button(page, "Sit down")).to_be_visible()
+
+
+def test_a_freezeout_against_an_invited_bot_takes_a_raise_by_pot_fraction(room, browser):
+    page = open_page(browser, room.url)
+    page.get_by_label("Play a bot: freezeout").click()
+    give_name(page, "Tess")
+    button(page, "Ready").click()
+    button(page, "Pot").click()
+    size = button(page, "Raise to|Bet").inner_text().split()[-2]
+    button(page, "Raise to|Bet").click()
+    expect(page.locator(".log")).to_contain_text(re.compile(rf"Tess (raises to|bets) {size}\b"))
+
+
+OVERLAPS = """() => {
+  const boxes = [...document.querySelectorAll('.hand, .plate, .centre > *, .controls button, .result, .top > *')]
+    .map((node) => [node.className, node.getBoundingClientRect()]).filter(([, box]) => box.width && box.height);
+  const meet = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+  const wide = [document.documentElement, ...document.querySelectorAll('.stage')].filter((n) => n.scrollWidth > n.clientWidth);
+  const below = [...document.querySelectorAll('.controls button')].filter((n) => n.getBoundingClientRect().bottom > innerHeight);
+  const pairs = boxes.flatMap(([one, a], i) => boxes.slice(i + 1).filter(([, b]) => meet(a, b)).map(([other]) => `${one} / ${other}`));
+  return [...pairs, ...wide.map(() => 'sideways'), ...below.map((node) => `${node.textContent} is out of view`)];
+}"""
+
+
+def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser):
+    need((axe := ROOT / "node_modules/axe-core/axe.min.js").exists(), "axe-core (npm install)")
+    pages = []
+    for rules, seats in (("european", 7), ("holdem", 9)):
+        page = open_page(browser, f"{room.url}/table?rules={rules}&new", name=f"Wide {rules}")
+        wires = {}
+        for n in range(1, seats):
+            wires[n] = Wire(room.port)
+            wires[n].join(f"{'W' * 16} {seats}{n}", table=page.url.rpartition("/")[2])
+            wires[n].ready(500)
+        button(page, "Ready|Bet").click()
+        while (turn := until(lambda wire=wires[1]: wire.last("turn")))["seat"] and wires[1].sync()[
+            -1
+        ] == turn:
+            wires[turn["seat"]].move(turn["actions"][1])
+        expect(page.locator(".controls button").first).to_be_visible()
+        pages.append(page)
+    play_to_a_result(done := open_page(browser, f"{room.url}/table?rules=stacked", name="Done"))
+    pages.append(done)
+    for path, sign in (
+        ("/", ".tables"),
+        ("/bank", ".chart, .ledger"),
+        (done.locator(".result a").get_attribute("href"), ".felt"),
+    ):
+        pages.append(open_page(browser, room.url + path))
+        expect(pages[-1].locator(sign).first).to_be_visible()
+    for page in pages:
+        page.evaluate(axe.read_text())
+        page.emulate_media(reduced_motion="reduce")
+        for size in (DESKTOP, PHONE):
+            page.set_viewport_size(size)
+            assert page.evaluate(OVERLAPS) == [], (page.url, size)
+            violations = page.evaluate("async () => (await axe.run()).violations")
+            assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (page.url, size)
