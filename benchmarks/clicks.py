@@ -34,9 +34,8 @@ def main() -> None:
             waits.append(page.evaluate(TIME_A_HIT))
             button(page, "Stand").click()
         sizes = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
-        print(
-            f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms; {page.evaluate(sizes):,} bytes"
-        )
+        print(f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms")
+        print(f"the page weighs {page.evaluate(sizes):,} bytes")
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def cpu_seconds(data: Path) -> float:
 
 
 def start_and_idle(broker: str) -> dict[str, float]:
-    """With the default two house bots, who play on."""
+    """With the web page, and the default two house bots, who play on."""
     with room(broker) as (data, _, ready):
         time.sleep(3)
         before = cpu_seconds(data)

@@ -1,8 +1,7 @@
 """A browser at a table, seated or watching."""
 
 import asyncio
-from contextlib import AsyncExitStack, suppress
-from typing import Any
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 from felt.client import FeltError, Player, join, watch
 from felt.client.autoplay import Autoplay, advice_for
@@ -21,21 +20,34 @@ _DEMO_PACE = 1.2
 
 
 async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
-    where: dict[str, Any] = {"host": house.host, "port": house.port}
-    if first.do == "watch":
-        visit = watch(first.table or "", **where)
-    else:
-        wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume"})
-        visit = join(first.name, key=first.key, **wishes, **where)
     async with AsyncExitStack() as stack:
-        player = await stack.enter_async_context(visit)
+        player = await stack.enter_async_context(_visit(first, house))
+        if _is_elsewhere(player, first) and not player._in_a_round:
+            await stack.aclose()
+            player = await stack.enter_async_context(_visit(first, house))
         if parked := house.parked.pop(fold_name(player.name or ""), None):
             parked.cancel()
         try:
-            await _Seat(visitor, player, house).run()
+            seat = _Seat(visitor, player, house)
+            if _is_elsewhere(player, first):
+                seat.say(FeltError("You are still in a round here. Leave this table to sit at another."))
+            await seat.run()
         finally:
             if player.name and not player._closed:
                 house.parked[fold_name(player.name)] = house.spawn(_park(player, stack.pop_all(), house))
+
+
+def _visit(first: Message, house: House) -> AbstractAsyncContextManager[Player]:
+    if first.do == "watch":
+        return watch(first.table or "", host=house.host, port=house.port)
+    wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume"})
+    return join(first.name, key=first.key, **wishes, host=house.host, port=house.port)
+
+
+def _is_elsewhere(player: Player, first: Message) -> bool:
+    """A name holds one seat, so asking for another table first resumes the old one."""
+    asked = first.table not in (None, player.table) or first.rules not in (None, rules_of_table(player.table))
+    return player.resumed and (asked or first.new_table)
 
 
 async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
@@ -130,10 +142,10 @@ class _Seat:
             try:
                 await self._do(message)
             except FeltError as error:
-                self._say(error)
+                self.say(error)
             self._redraw()
 
-    def _say(self, error: FeltError) -> None:
+    def say(self, error: FeltError) -> None:
         self._notice = self._notice[0] + 1, str(error)
         self._redraw()
 
@@ -164,7 +176,7 @@ class _Seat:
         try:
             await self._house.invite_bot(self._player.table)
         except FeltError as error:
-            self._say(error)
+            self.say(error)
 
     async def _play_demo(self) -> None:
         def explain(reason: str) -> None:
@@ -178,4 +190,4 @@ class _Seat:
                     await autoplay.act(self._player)
             except FeltError as error:
                 self._demo = False
-                self._say(error)
+                self.say(error)

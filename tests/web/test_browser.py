@@ -161,14 +161,17 @@ def test_a_freezeout_against_an_invited_bot_takes_a_raise_by_pot_fraction(room, 
     expect(page.locator(".log")).to_contain_text(re.compile(rf"Tess (raises to|bets) {size}\b"))
 
 
-OVERLAPS = """() => {
-  const boxes = [...document.querySelectorAll('.hand, .plate, .centre > *, .controls button, .result, .top > *')]
-    .map((node) => [node.className, node.getBoundingClientRect()]).filter(([, box]) => box.width && box.height);
-  const meet = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
-  const wide = [document.documentElement, ...document.querySelectorAll('.stage')].filter((n) => n.scrollWidth > n.clientWidth);
-  const below = [...document.querySelectorAll('.controls button')].filter((n) => n.getBoundingClientRect().bottom > innerHeight);
-  const pairs = boxes.flatMap(([one, a], i) => boxes.slice(i + 1).filter(([, b]) => meet(a, b)).map(([other]) => `${one} / ${other}`));
-  return [...pairs, ...wide.map(() => 'sideways'), ...below.map((node) => `${node.textContent} is out of view`)];
+LAYOUT_FAULTS = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const boxes = all(".hand, .plate, .centre > *, .controls button, .result, .top > *")
+    .map((node) => [node.className, node.getBoundingClientRect()])
+    .filter(([, box]) => box.width && box.height);
+  const into = (a, b) => a.left + 1 < b.right && a.top + 1 < b.bottom;
+  const overlaps = boxes.flatMap(([one, a], index) =>
+    boxes.slice(index + 1).filter(([, b]) => into(a, b) && into(b, a)).map(([other]) => `${one} / ${other}`));
+  const wide = all("html, .stage").filter((node) => node.scrollWidth > node.clientWidth);
+  const low = all(".controls button").filter((node) => node.getBoundingClientRect().bottom > innerHeight);
+  return [...overlaps, ...wide.map(() => "sideways"), ...low.map((node) => `${node.textContent} is unseen`)];
 }"""
 
 
@@ -203,6 +206,14 @@ def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser)
         page.emulate_media(reduced_motion="reduce")
         for size in (DESKTOP, PHONE):
             page.set_viewport_size(size)
-            assert page.evaluate(OVERLAPS) == [], (page.url, size)
+            assert page.evaluate(LAYOUT_FAULTS) == [], (page.url, size)
             violations = page.evaluate("async () => (await axe.run()).violations")
             assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (page.url, size)
+
+
+def test_choosing_another_game_in_the_lobby_gives_up_the_old_seat(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=solo", name="Rover")
+    page.goto(room.url)
+    expect(page.get_by_text("Back to your seat")).to_be_visible()
+    page.get_by_label("Play: instant21").click()
+    expect(page.locator("h1")).to_have_text("instant21-1")

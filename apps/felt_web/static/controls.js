@@ -51,11 +51,11 @@ function amountField(label, { least, most }, start, enter, changed) {
       )
     );
   });
-  const clear = h(
-    "button.quiet",
-    { click: () => set((built = 0) || least), "data-key": "x", title: "Key X" },
-    "Clear",
-  );
+  function startAgain() {
+    built = 0;
+    set(least);
+  }
+  const clear = h("button.quiet", { click: startAgain, "data-key": "x", title: "Key X" }, "Clear");
   return { value, set, field, chips: h(".row.rack", {}, chips, field, clear) };
 }
 

@@ -62,8 +62,9 @@ export function banner(text) {
 export function shareButton(path) {
   function copy({ currentTarget }) {
     const link = location.origin + path();
-    const field = h("input.offscreen", { value: link, readonly: true, "aria-label": "Link" });
+    const field = h("input.unseen", { value: link, readonly: true, "aria-label": "Link" });
     document.body.append(field);
+    field.focus();
     field.select();
     toast(document.execCommand("copy") ? `Copied ${link}` : `The link is ${link}`);
     field.remove();

@@ -172,6 +172,11 @@ class Player:
         return self._connection.caught_up and not self._connection.events and not self._closed
 
     @property
+    def _in_a_round(self) -> bool:
+        view = self._connection.view
+        return view.ready and (view.dealt or view.auto) and not self._closed
+
+    @property
     def _unanswered_seconds(self) -> float:
         return self._connection.unanswered_seconds(self._loop.time())
 
