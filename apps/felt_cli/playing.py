@@ -7,7 +7,6 @@ from typer import Argument, Option, Typer
 from felt_cli import options
 
 app = Typer()
-_FIND_SECONDS = 5
 
 
 @app.command()
@@ -52,7 +51,7 @@ def play(
     from felt.errors import BadInputError
     from felt_cli.settings import load
     from felt_terminal import visits
-    from felt_terminal.screen import Screen
+    from felt_terminal.screen import Screen, fills_the_screen
     from felt_terminal.seat import Manner
 
     if rounds and not demo:
@@ -63,23 +62,31 @@ def play(
 
         runtime.run(runtime.until_stopped(play_in_browser(s)))
         return
-    visit = visits.play(
-        lambda name, key: join(
-            name,
-            key=key,
-            rules=s.rules,
-            table=s.table,
-            buy_in=buy_in,
-            players=players,
-            host=s.host,
-            port=s.port,
-            timeout=_FIND_SECONDS,
-        ),
-        s.name,
-        Keyring(s.keys),
-        Screen(plain=plain),
-        Autoplay(s.pace, rounds=rounds) if demo else Manner(s.pace, s.confirm_folds),
-    )
+    keyring, manner = Keyring(s.keys), Manner(s.pace, s.confirm_folds)
+    if fills_the_screen(plain):
+        from felt_terminal.fullscreen.outing import Outing, Wishes
+        from felt_terminal.fullscreen.program import Program, show
+
+        wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds)
+        visit = show(Program(Outing(s.host, s.port, keyring, manner, wishes).play))
+    else:
+        visit = visits.play(
+            lambda name, key: join(
+                name,
+                key=key,
+                rules=s.rules,
+                table=s.table,
+                buy_in=buy_in,
+                players=players,
+                host=s.host,
+                port=s.port,
+                timeout=visits.FIND_SECONDS,
+            ),
+            s.name,
+            keyring,
+            Screen(plain=True),
+            Autoplay(s.pace, rounds=rounds) if demo else manner,
+        )
     runtime.run(runtime.until_stopped(visit))
 
 
@@ -94,12 +101,19 @@ def watch(
     """Follow a table as a spectator, until Ctrl-C."""
     from felt import client, runtime
     from felt_cli.settings import load
-    from felt_terminal.screen import Screen
-    from felt_terminal.visits import spectate
+    from felt_terminal.screen import Screen, fills_the_screen
+    from felt_terminal.visits import FIND_SECONDS, spectate
 
     settings = load(config, host=host, port=port)
-    visit = client.watch(table, host=settings.host, port=settings.port, timeout=_FIND_SECONDS)
-    runtime.run(runtime.until_stopped(spectate(visit, Screen(plain=plain))))
+    visit = client.watch(table, host=settings.host, port=settings.port, timeout=FIND_SECONDS)
+    if fills_the_screen(plain):
+        from felt_terminal.fullscreen.outing import look_on
+        from felt_terminal.fullscreen.program import Program, show
+
+        watching = show(Program(lambda program: look_on(program, visit)))
+    else:
+        watching = spectate(visit, Screen(plain=True))
+    runtime.run(runtime.until_stopped(watching))
 
 
 @app.command()

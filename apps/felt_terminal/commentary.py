@@ -34,12 +34,8 @@ class Commentary:
             self._screen.say(line, style, self._narrator.names)
         return bool(lines)
 
-    @property
-    def names(self) -> list[str]:
-        return self._narrator.names
-
     def waiting_for(self, turn: Turn) -> None:
-        self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.", "dim", self._narrator.names)
+        self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.")
 
 
 def greet(player: Player, screen: Screen) -> None:
@@ -55,17 +51,20 @@ def greet(player: Player, screen: Screen) -> None:
         screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
 
 
+def outage(player: Player) -> str | None:
+    lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
+    return "The room is out of reach." if lost else busy.message if busy else None
+
+
 @asynccontextmanager
 async def reporting_outages(player: Player, screen: Screen) -> AsyncIterator[None]:
     async def report() -> None:
         said = None
         while True:
             await asyncio.sleep(1)
-            lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
-            trouble = "The room is out of reach." if lost else busy.message if busy else None
-            if trouble != said:
+            if (trouble := outage(player)) != said:
                 said = trouble
-                screen.say(f"{trouble} Still trying." if trouble else "The room is back.", "yellow")
+                screen.say(f"{trouble} Still trying." if trouble else "The room is back.")
 
     task = asyncio.create_task(report())
     try:

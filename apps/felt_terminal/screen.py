@@ -1,8 +1,9 @@
 """Putting lines on the terminal. Whatever they hold stays text: no escapes, and no markup."""
 
+import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -11,42 +12,33 @@ from rich.text import Text
 from felt.errors import printable
 
 _SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
-_CARD = r"\b(?P<rank>[2-9TJQKA])(?P<suit>[shdc])\b"
+_CARD = r"\b(?P<card>[2-9TJQKA][shdc])\b"
+
+
+def _shows_suits() -> bool:
+    return sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
+
+
+def fills_the_screen(plain: bool) -> bool:
+    """Whether to run the full-screen program rather than lines in and lines out."""
+    keyboard = bool(sys.stdin and sys.stdin.isatty())
+    return not plain and keyboard and _shows_suits() and os.environ.get("TERM") != "dumb"
 
 
 class Screen:
     """In colour on a terminal, unless `plain`. A plain screen writes only whole lines."""
 
     def __init__(self, *, plain: bool = False) -> None:
-        self.plain = plain or not sys.stdout.isatty() or not sys.stdout.encoding.lower().startswith("utf")
+        self.plain = plain or not _shows_suits()
         self._console = Console(
             highlight=False, color_system=None if self.plain else "auto", width=10_000 if self.plain else None
         )
-        self._prompt = ""
 
     def say(self, line: str = "", style: str = "", names: Collection[str] = ()) -> None:
-        """`names` are left as they are, even where they look like cards."""
         if self.plain:
             print(printable(line), flush=True)
-            return
-        if self._prompt:
-            print("\r\x1b[2K", end="", flush=True)
-        self._console.print(_with_cards(printable(line), names, style), soft_wrap=True)
-        self._draw_prompt()
-
-    def ask(self, question: str, style: str = "bold") -> None:
-        self.stop_asking()
-        self.say(question, style)
-        self._prompt = "" if self.plain else "> "
-        self._draw_prompt()
-
-    def stop_asking(self) -> None:
-        if self._prompt:
-            print("\r\x1b[2K", end="", flush=True)
-        self._prompt = ""
-
-    def _draw_prompt(self) -> None:
-        print(self._prompt, end="", flush=True)
+        else:
+            self._console.print(with_cards(line, names, style), soft_wrap=True)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
         rows = list(rows)
@@ -59,16 +51,20 @@ class Screen:
         self._console.print(table)
 
 
-def _with_cards(line: str, names: Collection[str], style: str) -> Text:
-    text, done = Text(style=style), 0
+def face(card: str) -> str:
+    return card[0].replace("T", "10") + _SYMBOLS[card[1]]
+
+
+def _inked(card: str) -> Text:
+    return Text(face(card), f"not dim bold {'red' if card[1] in 'hd' else 'black'} on bright_white")
+
+
+def with_cards(line: str, names: Collection[str], style: str, draw: Callable[[str], Text] = _inked) -> Text:
+    """A sentence with its cards drawn. `names` are left as they are, even where they look like cards."""
+    line, text, done = printable(line), Text(style=style), 0
     cardlike = [re.escape(name) for name in names if re.search(_CARD, name)]
     for match in re.finditer("|".join([*cardlike, _CARD]), line):
-        if match["rank"]:
-            text.append(line[done : match.start()])
-            colour = "red" if match["suit"] in "hd" else "black"
-            text.append(
-                match["rank"].replace("T", "10") + _SYMBOLS[match["suit"]],
-                f"not dim bold {colour} on bright_white",
-            )
+        if match["card"]:
+            text.append(line[done : match.start()]).append(draw(match["card"]))
             done = match.end()
     return text.append(line[done:])

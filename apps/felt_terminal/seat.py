@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 
 from felt.client import FeltError, Player, RefusedError
-from felt.client.autoplay import Autoplay, advice_for
-from felt.client.bots import Bot
+from felt.client.autoplay import advice_for
 from felt.client.keyring import Keyring
 from felt.errors import Code
 from felt.games.events import Event, Turn
@@ -14,6 +13,7 @@ from felt.games.holdem.sight import sight_of
 from felt_terminal import turns
 from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
+from felt_terminal.guests import Guests
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
 
@@ -43,12 +43,12 @@ class Seat:
         keyring: Keyring,
     ) -> None:
         self._player, self._screen, self._keyboard, self._commentary = player, screen, keyboard, commentary
-        self._manner, self._keyring = manner, keyring
+        self._manner = manner
         self._bet = player.rules.bet_limits()[0]
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._fold_in_round = self._fold_to_confirm = 0
         self._rack = Rack()
-        self._guests: list[asyncio.Task[None]] = []
+        self._guests = Guests(player, keyring, manner.pace, screen.say)
 
     async def play(self) -> None:
         """Until the person quits, the input ends or the seat is gone."""
@@ -75,11 +75,10 @@ class Seat:
                         return
                     await self._obey(" ".join(typed.lower().split()))
         finally:
-            self._screen.stop_asking()
-            for task in (event, line, *self._guests):
+            for task in (event, line):
                 if task:
                     task.cancel()
-            await asyncio.gather(*self._guests, return_exceptions=True)
+            await self._guests.see_off()
 
     def _tell(self, event: Event) -> None:
         self._commentary.tell(event)
@@ -93,15 +92,11 @@ class Seat:
             await player.move("check" if "check" in turn.actions else "fold")
             return False
         if not (turn or player.can_ready or self._awaits_company()):
-            if player._up_to_date:
-                self._screen.stop_asking()
             return False
         if self._asked != (occasion := (player.round, turn.seq if turn else -player.can_ready)):
             self._asked = occasion
-            *facts, question = turns.question(player, turn) if turn else [self._between_rounds()]
-            for fact in facts:
-                self._screen.say(fact, names=self._commentary.names)
-            self._screen.ask(question)
+            for line in turns.question(player, turn) if turn else [self._between_rounds()]:
+                self._screen.say(line)
         return True
 
     def _awaits_company(self) -> bool:
@@ -125,7 +120,6 @@ class Seat:
 
     async def _obey(self, typed: str) -> None:
         self._asked = None
-        self._screen.stop_asking()
         try:
             if await self._any_time(typed):
                 return
@@ -135,53 +129,44 @@ class Seat:
                 await self._stake(typed)
             elif typed in _FOLD and self._player.hole_cards:
                 self._fold_in_round = self._player.round
-                self._warn("You will check while that is free, and else fold.")
+                self._screen.say("You will check while that is free, and else fold.")
             else:
-                self._warn(f"Nothing is asked of you just now; {_ANY_TIME}.")
+                self._screen.say(f"Nothing is asked of you just now; {_ANY_TIME}.")
         except FeltError as error:
             if isinstance(error, RefusedError) and error.code == Code.REPLACED:
                 raise
-            self._warn(str(error))
+            self._screen.say(str(error))
 
     async def _any_time(self, typed: str) -> bool:
         player, swap = self._player, _SWAP.fullmatch(typed)
         if typed == "start":
             await player.start()
-            if player.can_ready:
+            if player._connection.view.can_ready:
                 await player.ready()
         elif typed in ("bot", "invite"):
-            self._guests.append(asyncio.create_task(self._invite()))
+            self._guests.invite()
         elif typed == "chips" or swap:
             self._rack.hold(turns.stacks(player, sight_of(player.events)).get(player.seat or 0, 0))
             if swap and not self._rack.swap(int(swap[1]), int(swap[2] or 0)):
-                self._warn("You have no such chips to swap; they are worth 1, 5, 25, 100 and 500.")
+                self._screen.say("You have no such chips to swap; they are worth 1, 5, 25, 100 and 500.")
             self._screen.say(f"Your chips: {self._rack}.")
         else:
             return False
         return True
-
-    async def _invite(self) -> None:
-        """The bot runs in this process, and leaves when its host does."""
-        try:
-            await Bot(
-                Autoplay(self._manner.pace), self._keyring, *self._player._room, table=self._player.table
-            ).run(once=True)
-        except FeltError as error:
-            self._warn(f"The bot cannot play: {error}")
 
     async def _move(self, typed: str, turn: Turn) -> None:
         confirmed = self._fold_to_confirm == turn.seq and typed in (*_FOLD, "y", "yes")
         move, self._fold_to_confirm = ("fold", None) if confirmed else turns.read_move(typed, turn), 0
         free = "check" in turn.actions
         if typed in _HELP:
-            self._screen.say((await advice_for(self._player, turn)).reason, "magenta")
+            self._screen.say((await advice_for(self._player, turn)).reason)
         elif move is None:
-            self._warn("That is not one of your moves.")
+            self._screen.say("That is not one of your moves.")
         elif move[0] == "fold" and not confirmed and (free or self._manner.confirm_folds):
             self._fold_to_confirm, self._asked = turn.seq, (self._player.round, turn.seq)
-            self._screen.ask(f"{'Checking is free. ' * free}Really fold? Type y, or another move.")
+            self._screen.say(f"{'Checking is free. ' * free}Really fold? Type y, or another move.")
         elif not await self._player.move(*move):
-            self._warn("Too late: the clock moved for you.")
+            self._screen.say("Too late: the clock moved for you.")
 
     async def _stake(self, typed: str) -> None:
         if (match := _AMOUNT.fullmatch("" if typed in _READY else typed)) is None:
@@ -190,7 +175,7 @@ class Seat:
                 if self._player.rules.bet_limits()[1]
                 else "Press Enter to play"
             )
-            self._warn(f"{bet}. Besides, buy brings chips from the bank, {_ANY_TIME}.")
+            self._screen.say(f"{bet}. Besides, buy brings chips from the bank, {_ANY_TIME}.")
             return
         amount = int(match[2].replace(",", "")) if match[2] else None
         if match[1] == "buy":
@@ -198,7 +183,4 @@ class Seat:
         elif await self._player.ready(chosen := self._bet if amount is None else amount):
             self._bet = chosen
         else:
-            self._warn("Too late for this round; you are in the next.")
-
-    def _warn(self, line: str) -> None:
-        self._screen.say(line, "yellow")
+            self._screen.say("Too late for this round; you are in the next.")

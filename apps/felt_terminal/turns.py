@@ -12,7 +12,7 @@ from felt.games.holdem.sight import Sight, sight_of
 from felt.games.totals import describe
 from felt.table.events import Bought, Joined, RoundOpened
 
-_KEYS = {
+KEYS = {
     "hit": "h",
     "stand": "s",
     "double": "d",
@@ -23,21 +23,22 @@ _KEYS = {
 }
 _POKER_KEYS = {"fold": ("f",), "check": ("c", "k"), "call": ("c",)}
 _TERM = r"(?:\d{1,4}[x*])?\d{1,12}"
-_RAISE = re.compile(rf"(?:(?:raiseto|raise|bet|r|b))?({_TERM}(?:\+{_TERM})*)?", re.ASCII)
+_SUM = re.compile(rf"{_TERM}(?:\+{_TERM})*", re.ASCII)
+_RAISE = re.compile(rf"(?:(?:raiseto|raise|bet|r|b))?({_SUM.pattern})?", re.ASCII)
 
 
 def question(player: Player, turn: Turn) -> list[str]:
     """What the player should know, and last the question itself."""
     if isinstance(turn, HoldemTurn):
         return _poker_question(player, turn)
-    moves = ", ".join(f"{action} ({_KEYS.get(action, action)})" for action in turn.actions)
+    moves = ", ".join(f"{action} ({KEYS.get(action, action)})" for action in turn.actions)
     held = f"You hold {describe(turn.cards)}" if isinstance(turn, BlackjackTurn | DuelTurn) else "Your turn"
     held += f" against {turn.up}" if isinstance(turn, BlackjackTurn) else ""
     return [f"{held}: {moves}, hint (?)"]
 
 
 def read_move(typed: str, turn: Turn) -> tuple[str, int | None] | None:
-    keys = _POKER_KEYS if isinstance(turn, HoldemTurn) else {action: (key,) for action, key in _KEYS.items()}
+    keys = _POKER_KEYS if isinstance(turn, HoldemTurn) else {action: (key,) for action, key in KEYS.items()}
     for action in turn.actions:
         if action != "raise" and typed in (action, *keys.get(action, ())):
             return action, None
@@ -46,9 +47,16 @@ def read_move(typed: str, turn: Turn) -> tuple[str, int | None] | None:
     if typed in ("a", "all", "all in", "all-in", "allin"):
         return ("raise", turn.max_to) if turn.max_to else ("call", None) if turn.to_call else None
     if typed and turn.max_to and (match := _RAISE.fullmatch(re.sub(r"[ ,]", "", typed))):
-        terms = (re.split("[x*]", f"1x{term}")[-2:] for term in (match[1] or str(turn.min_to)).split("+"))
-        return "raise", sum(int(count) * int(chip) for count, chip in terms)
+        return "raise", read_amount(match[1]) if match[1] else turn.min_to
     return None
+
+
+def read_amount(typed: str) -> int | None:
+    """A number, or a sum of chips such as 2x25+5."""
+    if not _SUM.fullmatch(typed):
+        return None
+    terms = (re.split("[x*]", f"1x{term}")[-2:] for term in typed.split("+"))
+    return sum(int(count) * int(chip) for count, chip in terms)
 
 
 def _poker_question(player: Player, turn: HoldemTurn) -> list[str]:

@@ -1,10 +1,8 @@
 """`felt play` and `felt watch`, from choosing a name to saying goodbye."""
 
 import getpass
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
-
-from filelock import BaseFileLock
 
 from felt.client import Player, RefusedError
 from felt.client.autoplay import Autoplay
@@ -16,31 +14,53 @@ from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
 from felt_terminal.seat import Manner, Seat
 
+FIND_SECONDS = 5
+
 SitDown = Callable[[str, str], AbstractAsyncContextManager[Player]]  # by name and key
+AskName = Callable[[str, str | None], Awaitable[str]]  # by question and default
 
 
 async def play(
     sit_down: SitDown, name: str | None, keyring: Keyring, screen: Screen, manner: Autoplay | Manner
 ) -> None:
     keyboard = Keyboard()
+    await under_a_name(
+        sit_down,
+        lambda player: _stay(player, screen, keyboard, manner, keyring),
+        name,
+        keyring,
+        lambda question, default: _ask_name(question, default, screen, keyboard),
+        interactive=keyboard.interactive,
+    )
+
+
+async def under_a_name(
+    sit_down: SitDown,
+    stay: Callable[[Player], Awaitable[None]],
+    name: str | None,
+    keyring: Keyring,
+    ask: AskName,
+    *,
+    interactive: bool = True,
+) -> None:
+    """Sit down and `stay`, asking for a name until there is one that this machine and the room allow."""
     first_time = keyring.usual_name() is None
     name = name or keyring.usual_name()
     if name is None:
-        name = _login_name()
-        if keyboard.interactive:
-            name = await _ask_name(f"Your name? (Enter for {name})", name, screen, keyboard)
+        name = await ask("Your name?", _login_name()) if interactive else _login_name()
     while True:
-        name, claim = await _claim(name, keyring, screen, keyboard)
+        while not (claim := keyring.claim(name)):
+            name = await ask(f"{name} is playing on this machine already. Another name?", None)
         try:
             async with sit_down(name, keyring.key(name)) as player:
                 if first_time:
                     keyring.set_usual_name(name)
-                await _stay(player, screen, keyboard, manner, keyring)
+                await stay(player)
             return
         except RefusedError as refusal:
-            if refusal.code != Code.BAD_KEY or not keyboard.interactive:
+            if refusal.code != Code.BAD_KEY or not interactive:
                 raise
-            name = await _ask_name(refusal.message, None, screen, keyboard)
+            name = await ask(refusal.message, None)
         finally:
             claim.release()
 
@@ -51,20 +71,10 @@ def _login_name() -> str:
     return "player"
 
 
-async def _claim(name: str, keyring: Keyring, screen: Screen, keyboard: Keyboard) -> tuple[str, BaseFileLock]:
-    while not (claim := keyring.claim(name)):
-        name = await _ask_name(
-            f"{name} is playing on this machine already. Another name?", None, screen, keyboard
-        )
-    return name, claim
-
-
 async def _ask_name(question: str, default: str | None, screen: Screen, keyboard: Keyboard) -> str:
     while True:
-        screen.ask(question)
-        typed = await keyboard.line()
-        screen.stop_asking()
-        if typed is None:
+        screen.say(f"{question} (Enter for {default})" if default else question)
+        if (typed := await keyboard.line()) is None:
             raise FeltError("No name was given; choose one with --name.")
         try:
             return clean_name(typed or default or "")
@@ -80,19 +90,25 @@ async def _stay(
     try:
         async with reporting_outages(player, screen):
             if isinstance(manner, Autoplay):
-                manner.see, manner.say = commentary.tell, lambda reason: screen.say(reason, "magenta")
+                manner.see, manner.say = commentary.tell, screen.say
                 await manner.play(player)
             else:
                 await Seat(player, screen, keyboard, commentary, manner, keyring).play()
     finally:
-        await player._depart()
         screen.say()
-        screen.say(_farewell(player))
-        view = player._connection.view
-        if number := view.round if view.dealt and view.ready else commentary.last_round_played:
-            screen.say(
-                f"The host can see your last round again: felt replay --table {player.table} --round {number}"
-            )
+        for line in await take_leave(player, commentary.last_round_played):
+            screen.say(line)
+
+
+async def take_leave(player: Player, last_round_played: int | None) -> list[str]:
+    """Give up the seat. Returns the farewell."""
+    await player._depart()
+    view, lines = player._connection.view, [_farewell(player)]
+    if number := view.round if view.dealt and view.ready else last_round_played:
+        lines.append(
+            f"The host can see your last round again: felt replay --table {player.table} --round {number}"
+        )
+    return lines
 
 
 def _farewell(player: Player) -> str:

@@ -1,0 +1,1 @@
+"""`felt play` and `felt watch` on the whole screen."""

@@ -1,0 +1,126 @@
+"""What a seat does at the table, one command at a time: on a key, as a queued fold, or as the demo."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from felt.client import FeltError, Player, RefusedError
+from felt.client.autoplay import Autoplay, advice_for
+from felt.errors import Code
+from felt.games.events import Event, Settled, Turn
+
+
+class Acts:
+    """`note` is the latest thing to tell the player. `rounds` is how many the demo has still to play."""
+
+    def __init__(self, player: Player, pace: float, *, demo: bool, rounds: int | None) -> None:
+        self.demo, self.rounds, self.fold_in_round = demo, rounds, 0
+        self.note = ""
+        self.last_bet = player.rules.bet_limits()[0]
+        self.last_result: Settled | None = None
+        self.changed: Callable[[], object] = lambda: None
+        self._player, self._pace = player, pace
+        self._command: asyncio.Task[None] | None = None
+        self._hint: asyncio.Task[None] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._command is not None and not self._command.done()
+
+    @property
+    def finished(self) -> bool:
+        """Whether the demo has played its rounds, and the last of them is over."""
+        return self.rounds == 0 and (self._player.can_ready or bool(self._player.rules.tournament_pause()))
+
+    def tell(self, note: str) -> None:
+        self.note = note
+        self.changed()
+
+    def see(self, event: Event) -> None:
+        if isinstance(event, Settled) and event.name == self._player.name:
+            self.last_result, self.rounds = event, self.rounds and self.rounds - 1
+
+    def proceed(self) -> None:
+        """Do whatever is due that needs no key."""
+        player, turn = self._player, self._player.turn
+        if self.busy or self.finished:
+            return
+        if self._command:
+            self._command.result()  # a fault in the last command is not to be lost
+        if turn and self.fold_in_round == player.round:
+            self.move("check" if "check" in turn.actions else "fold")
+        elif self.demo and turn:
+            self._send(lambda: self._demo_move(turn))
+        elif self.demo and player.can_ready:
+            self._send(self._demo_stake)
+
+    def switch_demo(self) -> None:
+        self.demo, self.note = not self.demo, ""
+
+    def switch_queued_fold(self) -> None:
+        self.fold_in_round = 0 if self.fold_in_round == self._player.round else self._player.round
+
+    def move(self, action: str, to: int | None = None) -> None:
+        self._send(lambda: self._move(action, to))
+
+    def stake(self, bet: int) -> None:
+        self._send(lambda: self._stake(bet))
+
+    def buy(self) -> None:
+        self._send(self._player.buy)
+
+    def start(self) -> None:
+        self._send(self._start)
+
+    def hint(self, turn: Turn) -> None:
+        async def advise() -> None:
+            advice = await advice_for(self._player, turn)
+            if self._player.turn == turn:
+                self.tell(advice.reason)
+
+        if self._hint is None or self._hint.done():
+            self._hint = asyncio.create_task(advise())
+
+    def stop(self) -> None:
+        self.changed = lambda: None
+        for task in (self._command, self._hint):
+            if task:
+                task.cancel()
+
+    def _send(self, command: Callable[[], Awaitable[None]]) -> None:
+        async def attempt() -> None:
+            try:
+                await command()
+            except FeltError as error:
+                if self.rounds and not (isinstance(error, RefusedError) and error.code == Code.NOT_SEATED):
+                    raise  # nobody is there to take over from a demo that is to end by itself
+                self.note, self.demo = str(error), False
+
+        self._command = asyncio.create_task(attempt())
+        self._command.add_done_callback(lambda _: self.changed())
+
+    async def _move(self, action: str, to: int | None) -> None:
+        if not await self._player.move(action, to):
+            self.note = "Too late: the clock moved for you."
+
+    async def _stake(self, bet: int) -> None:
+        if not await self._player.ready(bet):
+            self.note = "Too late for this round."
+        self.last_bet = bet
+
+    async def _start(self) -> None:
+        await self._player.start()
+        if self._player._connection.view.can_ready:
+            await self._player.ready()
+
+    async def _demo_move(self, turn: Turn) -> None:
+        advice = await advice_for(self._player, turn)
+        self.tell(advice.reason)
+        await Autoplay._pause(self._pace, turn.seconds)
+        if self.demo and self._player._connection.view.turn == turn:
+            await self._player.move(advice.action, advice.to)
+
+    async def _demo_stake(self) -> None:
+        rules = self._player.rules
+        await Autoplay._pause(2 * self._pace, min(rules.ready_seconds, rules.idle_seconds))
+        if self.demo:
+            await Autoplay(self._pace)._stake(self._player)

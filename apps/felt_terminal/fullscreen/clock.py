@@ -1,0 +1,40 @@
+"""The table's clock, as this end can tell it. The dealer's is the one that counts."""
+
+import time
+from math import ceil
+
+from felt.games.events import Event, Turn
+from felt.games.rules import Rules
+from felt.scene import Scene
+
+
+class Clock:
+    """Counts down a turn, or the wait for the next deal. Events up to `backlog` are old news."""
+
+    def __init__(self, rules: Rules, backlog: int) -> None:
+        self._rules, self._backlog = rules, backlog
+        self._ends: float | None = None
+
+    @property
+    def seconds(self) -> int | None:
+        return None if self._ends is None else max(0, ceil(self._ends - time.monotonic()))
+
+    def see(self, event: Event, scene: Scene) -> None:
+        """Call it after the event has been painted."""
+        pause, ready = self._rules.tournament_pause(), sum(place.ready for place in scene.places.values())
+        if isinstance(event, Turn):
+            self._start(event, event.seconds)
+        elif scene.playing:
+            self._ends = None if scene.turn is None else self._ends
+        elif scene.auto and pause:
+            if self._ends is None:
+                self._start(event, pause)
+        elif pause or ready < self._rules.min_players:
+            self._ends = None
+        elif self._ends is None:
+            self._start(event, self._rules.ready_seconds)
+
+    def _start(self, event: Event, seconds: float) -> None:
+        # Two machines may disagree about the time, so an event's own is used only where it is old news.
+        age = time.time() - event.at / 1000 if event.seq <= self._backlog else 0
+        self._ends = time.monotonic() + seconds - max(0, age)

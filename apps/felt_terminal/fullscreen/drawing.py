@@ -1,0 +1,136 @@
+"""A scene as lines of text."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from felt.scene import Hand, Place, Scene
+from felt_terminal.fullscreen import ink
+from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, fitted, spread, words
+from felt_terminal.screen import with_cards
+
+_SHORT_BADGES = {"Button": "BTN", "Small blind": "SB", "Big blind": "BB"}
+_OUTCOME_STYLES = {True: f"bold {GOOD}", False: BAD, None: "bold"}
+_HURRY_SECONDS = 5
+
+
+def centre(scene: Scene, me: int | None, width: int) -> list[Text]:
+    """Two hands drawn large: the dealer's or the board, and the viewer's own or else the one in play."""
+    holding = [place for place in scene.places.values() if place.hands]
+    if not holding and not scene.centre.cards:
+        return [Text(), words("  No cards have been dealt yet.", FAINT), Text()]
+    near = next((place for seat in (me, scene.turn) for place in holding if place.seat == seat), None)
+    half = min(width // 2 + 3, 50)
+    if scene.game == "duel":
+        pair = sorted(holding, key=lambda place: (place.seat == me, place.seat))
+        sides = [_held(place, me, half - 3) for place in pair]
+    else:
+        poker = scene.game == "holdem"
+        label = f"Pot {scene.pot:,}" if poker else scene.centre.label
+        sides = [_large("Board" if poker else "Dealer", scene.centre, label, half)]
+        sides += [_held(near, me, width - half)] if near else []
+    return [Text().join(parts) for parts in zip(*sides, strict=True)]
+
+
+def _held(place: Place, me: int | None, width: int) -> list[Text]:
+    hand = next((hand for hand in place.hands if hand.active), place.hands[-1])
+    label = "Folded" if place.folded else hand.label.partition(",")[0]
+    return _large("You" if place.seat == me else place.name, hand, label, width)
+
+
+def _large(title: str, hand: Hand, label: str, width: int) -> list[Text]:
+    name = words(f"  {title}", FAINT)
+    name.truncate(12, overflow="ellipsis")
+    top, middle, bottom = ink.large_cards(hand.cards)
+    if name.cell_len + middle.cell_len + len(label) + 2 > width:
+        top, middle, bottom = Text(), ink.cards(hand.cards), Text()
+    indent = Text(" " * (name.cell_len + 1))
+    middle = Text(" ").join([name, middle, words(label, "bold")])
+    return [fitted(line, width) for line in (indent + top, middle, indent + bottom)]
+
+
+def seats(scene: Scene, me: int | None, seconds: int | None, width: int, height: int) -> list[Text]:
+    """A line for each hand. Beyond `height` of them, others' split hands shrink to their totals."""
+    places = [scene.places[seat] for seat in sorted(scene.places)]
+    column = max([12, *(_name(place, me).cell_len for place in places)])
+    crowded = sum(len(place.hands) or 1 for place in places) > height
+    lines = [words(f"  {'':{column}}{'Chips':>8}{'Bet':>7}", FAINT)]
+    for place in places:
+        brief = crowded and len(place.hands) > 1 and place.seat not in (me, scene.turn)
+        holdings = [_totals(place)] if brief else [_holding(scene, place, hand) for hand in place.hands]
+        on_turn = place.seat == scene.turn
+        for index, holding in enumerate(holdings or [words(_remarks(scene, place), FAINT)]):
+            hands = place.hands if brief else place.hands[index : index + 1]
+            who = Text() if index else _who(scene, place, me, column)
+            line = fitted(who, column + 10) + _stake(scene, place, hands, first=not index) + Text("  ")
+            end = Text() if index else clock(seconds) if on_turn else _net(place)
+            lines.append(spread(line + holding, end, min(width, 100)))
+            if on_turn and (len(place.hands) < 2 or place.hands[index].active):
+                lines[-1].stylize_before("on #1f5c42")
+    if (free := scene.size - len(places)) and len(lines) <= height:
+        lines.append(words(f"  {free} free seat{'s' * (free > 1)}", FAINT))
+    return lines
+
+
+def clock(seconds: int | None) -> Text:
+    if seconds is None:
+        return Text()
+    return words(f"{seconds // 60}:{seconds % 60:02}", f"bold {BAD if seconds <= _HURRY_SECONDS else GOLD}")
+
+
+def _name(place: Place, me: int | None) -> Text:
+    style = f"bold {GOLD}" if place.seat == me else FAINT if place.folded else ""
+    return words(place.name, style) + words(" bot" * place.bot, f"italic {FAINT}")
+
+
+def _who(scene: Scene, place: Place, me: int | None, column: int) -> Text:
+    mark = words("▶ ", GOLD) if place.seat == scene.turn else words("✓ " if place.ready else "  ", GOOD)
+    return mark + fitted(_name(place, me), column) + words(f"{place.chips:>8,}")
+
+
+def _stake(scene: Scene, place: Place, hands: Sequence[Hand], *, first: bool) -> Text:
+    amount = place.bet * first + sum(hand.bet for hand in hands) * scene.playing
+    return words(f"{f'{amount:,}' if amount else 'ready' * (place.ready and first):>7}", GOLD)
+
+
+def _net(place: Place) -> Text:
+    return words(f"{place.net:+,}", f"bold {GOOD if place.net > 0 else BAD}") if place.net else Text()
+
+
+def _holding(scene: Scene, place: Place, hand: Hand) -> Text:
+    parts = [
+        Text() if place.folded else ink.cards(hand.cards),
+        words("" if place.folded else hand.label.partition(",")[0], "bold"),
+        words(hand.outcome, _OUTCOME_STYLES[hand.won]),
+    ]
+    held = Text(" ").join(part for part in parts if part)
+    remarks = words(_remarks(scene, place) if hand is place.hands[0] else "", FAINT)
+    return words(" · ", FAINT).join(part for part in (held, remarks) if part)
+
+
+def _totals(place: Place) -> Text:
+    return words(" · ", FAINT).join(words(hand.label, _OUTCOME_STYLES[hand.won]) for hand in place.hands)
+
+
+def _remarks(scene: Scene, place: Place) -> str:
+    remarks = [
+        *(_SHORT_BADGES.get(badge, badge) for badge in place.badges if scene.playing),
+        place.note,
+        f"owes {place.owes:,}" * bool(place.owes),
+        f"score {place.score}" * (place.score is not None),
+        "leaving" * place.leaving,
+        "sitting out" * (scene.playing and not place.hands),
+    ]
+    return " · ".join(filter(None, remarks))
+
+
+def story(
+    scene: Scene, log: Sequence[str], me: str | None, names: Sequence[str]
+) -> tuple[list[Text], list[Text]]:
+    """The last result, with the viewer's own part first; and the sentences that have come since."""
+    result = sorted(scene.result, key=lambda line: not (me and line.startswith(f"{me} ")))
+    told = max((index + 1 for index, line in enumerate(log) if line in result), default=0)
+    return (
+        [with_cards(line, names, "bold" if me and me in line else "", ink.card) for line in result],
+        [with_cards(line, names, FAINT, ink.card) for line in log[told:]],
+    )

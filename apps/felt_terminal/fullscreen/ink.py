@@ -1,0 +1,61 @@
+"""Colours, cards and key caps. All of it is `Text`, so that nothing a player wrote is read as markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+
+from felt.cards import Card
+from felt.errors import printable
+from felt_terminal.screen import face
+
+GOLD, FAINT, GOOD, BAD = "#ffd75f", "#9cb3a6", "#87e08a", "#ff8f87"
+_PAPER, _BACK = "#f7f4ea", "#4a6fb5"
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "up": "↑↓"}
+
+
+def words(line: str, style: str = "") -> Text:
+    return Text().append(printable(line), style)
+
+
+def card(dealt: str, margin: str = "") -> Text:
+    if dealt == Card.HIDDEN:
+        return words(f"{margin}░░{margin}", f"{_PAPER} on {_BACK}")
+    colour = "#c4161c" if dealt[1] in "hd" else "#111111"
+    return words(f"{margin}{face(dealt)}{margin}", f"bold {colour} on {_PAPER}")
+
+
+def cards(hand: Iterable[Card]) -> Text:
+    return Text(" ").join(card(dealt) for dealt in hand)
+
+
+def large_cards(hand: Sequence[Card]) -> list[Text]:
+    """Three lines, all of one width."""
+    faces = [card(dealt, " ") for dealt in hand]
+
+    def edge(block: str) -> Text:
+        return Text(" ").join(
+            words(block * drawn.cell_len, _BACK if dealt == Card.HIDDEN else _PAPER)
+            for dealt, drawn in zip(hand, faces, strict=True)
+        )
+
+    return [edge("▄"), Text(" ").join(faces), edge("▀")]
+
+
+def fitted(text: Text, width: int) -> Text:
+    text = text.copy()
+    text.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return text
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    return fitted(left, width - right.cell_len - 1) + Text(" ") + right
+
+
+def key_caps(keys: Iterable[tuple[str, str]], *, loud: bool = False) -> Text:
+    """Keys with what they do. One without a label works, but is not shown."""
+    pad, cap, label = (" ", f"bold #111111 on {GOLD}", "bold") if loud else ("", f"bold {GOLD}", FAINT)
+    return Text("  ").join(
+        words(f"{pad}{_KEY_NAMES.get(key, key)}{pad}", cap) + words(f" {does}", label)
+        for key, does in keys
+        if does
+    )

@@ -1,0 +1,133 @@
+"""The lobby: a room's tables, kept up to date."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NoReturn
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import DataTable, Static
+
+from felt.client.discovery import FoundRoom, NoRoomError, all_tables
+from felt.games.rules import Rules
+from felt.protocol.replies import Listing
+from felt.scene.rule_words import GAME_TITLES, in_words
+from felt_terminal.fullscreen.ink import BAD, FAINT, key_caps, words
+
+_REFRESH_SECONDS = 1.5
+_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("q", "Quit"))
+
+Purpose = Literal["sit", "watch", "new"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    purpose: Purpose
+    listing: Listing
+
+
+class LobbyScreen(Screen[Choice]):
+    """`notice` says why the last choice came to nothing."""
+
+    DEFAULT_CSS = """
+    LobbyScreen Static { padding: 0 1; }
+    LobbyScreen DataTable { height: 1fr; background: #123d2c; overflow-x: hidden; }
+    LobbyScreen DataTable:focus { background-tint: transparent; }
+    LobbyScreen DataTable > .datatable--header { background: #123d2c; color: #9cb3a6; text-style: none; }
+    LobbyScreen DataTable:focus > .datatable--header { background-tint: transparent; }
+    LobbyScreen DataTable:focus > .datatable--cursor { background: #ffd75f; color: #111111; }
+    LobbyScreen #rules { height: 5; padding: 1 1 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("w", "choose('watch')"),
+        ("n", "choose('new')"),
+        ("q", "app.quit"),
+    ]
+
+    def __init__(
+        self,
+        room: FoundRoom,
+        rules: Mapping[str, Rules],
+        tables: list[Listing],
+        last: str | None,
+        notice: str,
+    ) -> None:
+        super().__init__()
+        self._room, self._rules, self._notice = room, rules, notice
+        self._tables = self._in_order(tables)
+        self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
+        self._list = DataTable[Text](cursor_type="row")
+
+    def compose(self) -> ComposeResult:
+        yield Static(words("Felt", "bold") + words(f" · the room at {self._room.host}", FAINT))
+        yield self._list
+        yield Static(id="rules")
+        yield Static(words(self._notice, BAD), id="notice")
+        yield Static(key_caps(_KEYS))
+
+    def on_mount(self) -> None:
+        self._list.add_columns("Table", "Game", "Seats", "Stakes")
+        self._fill(self._first)
+        self.run_worker(self._keep_fresh)
+
+    def on_data_table_row_highlighted(self) -> None:
+        if listing := self._highlighted:
+            rules = self._rules.get(listing.rules)
+            bots = " Bots give up their seats to people." * bool(listing.bots)
+            self.query_one("#rules", Static).update(words((in_words(rules) if rules else "") + bots))
+
+    def on_data_table_row_selected(self) -> None:
+        self.action_choose("sit")
+
+    def action_choose(self, purpose: Purpose) -> None:
+        if self.is_active and (listing := self._highlighted):
+            self.dismiss(Choice(purpose, listing))
+
+    @property
+    def _highlighted(self) -> Listing | None:
+        return self._tables[self._list.cursor_row] if self._list.cursor_row < len(self._tables) else None
+
+    def _in_order(self, tables: list[Listing]) -> list[Listing]:
+        menu = {name: index for index, name in enumerate(self._rules)}
+        return sorted(tables, key=lambda t: (menu.get(t.rules, len(menu)), len(t.table), t.table))
+
+    def _newcomers_table(self) -> str | None:
+        """Of the default rules, with a seat to be had, and then with the most company."""
+        best = max(
+            self._tables,
+            key=lambda t: (t.rules == self._room.default_rules, t.free + t.bots > 0, t.seats - t.free),
+            default=None,
+        )
+        return best.table if best else None
+
+    def _fill(self, highlight: str | None) -> None:
+        self._list.clear()
+        for listing in self._tables:
+            self._list.add_row(*map(words, _row(listing)))
+        names = [listing.table for listing in self._tables]
+        self._list.move_cursor(row=names.index(highlight) if highlight in names else 0)
+
+    async def _keep_fresh(self) -> NoReturn:
+        notice = self.query_one("#notice", Static)
+        while True:
+            await asyncio.sleep(_REFRESH_SECONDS)
+            try:
+                tables = self._in_order(await all_tables(self._room))
+            except NoRoomError:
+                notice.update(words("The room is out of reach. Still trying.", BAD))
+                continue
+            notice.update(words(self._notice, BAD))
+            if tables != self._tables:
+                before, self._tables = self._highlighted, tables
+                self._fill(before.table if before else None)
+
+
+def _row(listing: Listing) -> tuple[str, ...]:
+    bets = f"bets {listing.min_bet:,} to {listing.max_bet:,}" if listing.max_bet else "no stakes"
+    bots = f", {listing.bots} bot{'s' * (listing.bots > 1)}" * bool(listing.bots)
+    seats = f"{listing.free}/{listing.seats} free{bots}"
+    stakes = (listing.stakes or bets).replace(" and rising", "↑").replace(" to ", "-")
+    return listing.table, GAME_TITLES.get(listing.game, listing.game), seats, stakes

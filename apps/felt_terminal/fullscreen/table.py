@@ -1,0 +1,187 @@
+"""The table's screen, for a player or a spectator."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.events import Key
+from textual.screen import Screen
+from textual.widgets import Static
+
+from felt.client import Player
+from felt.games.events import Dealt, Event
+from felt.games.rules import ShuffleKind
+from felt.scene import Painter, Place
+from felt.table.events import Left
+from felt_terminal.commentary import outage
+from felt_terminal.fullscreen import drawing, ink
+from felt_terminal.fullscreen.clock import Clock
+from felt_terminal.fullscreen.controls import Controls, Question, waiting
+from felt_terminal.fullscreen.ink import FAINT, GOLD, words
+from felt_terminal.screen import with_cards
+
+_TICK_SECONDS = 0.2
+_PARTS = ("heading", "felt", "story", "note", "question", "keys")
+_LINES_BESIDE_SEATS = 12  # with the least that the story should have
+
+
+class TableScreen(Screen[None]):
+    """Without `controls` it is a spectator's. `painter` is fed here."""
+
+    DEFAULT_CSS = """
+    TableScreen Static { padding: 0 1; }
+    TableScreen #felt { background: #123d2c; }
+    TableScreen #story { height: 1fr; }
+    TableScreen #note { color: #e0b0ff; }
+    TableScreen #question { height: 2; background: #1c2622; }
+    """
+
+    def __init__(
+        self, player: Player, painter: Painter, controls: Controls | None, *, has_lobby: bool
+    ) -> None:
+        super().__init__()
+        self._player, self._painter, self._controls, self._has_lobby = player, painter, controls, has_lobby
+        self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
+        self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
+        self._shown: dict[str, Text] = {}
+        self._departed: dict[int, Place] = {}  # whose last cards are still to be seen
+        self._stirred = asyncio.Event()
+        self._seat_gone = self._wants_lobby = False
+
+    def compose(self) -> ComposeResult:
+        yield from self._parts.values()
+
+    async def follow(self) -> None:
+        """Until the person asks for the lobby, or the demo has played its rounds."""
+        acts = self._controls.acts if self._controls else None
+        if acts:
+            acts.changed = self._stirred.set
+        listening = asyncio.create_task(self._listen(acts.see if acts else lambda event: None))
+        try:
+            while not self._wants_lobby:
+                self._stirred.clear()
+                if listening.done():
+                    listening.result()
+                    self._seat_gone = True
+                if acts and (acts.finished or (self._seat_gone and acts.rounds is not None)):
+                    return
+                if acts:
+                    acts.proceed()
+                self._draw()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_TICK_SECONDS):
+                        await self._stirred.wait()
+        finally:
+            listening.cancel()
+
+    async def _listen(self, see: Callable[[Event], None]) -> None:
+        async for event in self._player:
+            if isinstance(event, Left) and (place := self._painter.scene.places[event.seat]).hands:
+                self._departed[event.seat] = replace(place, note="left", ready=False, leaving=False, bet=0)
+            elif isinstance(event, Dealt):
+                self._departed.clear()
+            self._painter.add(event)
+            self._clock.see(event, self._painter.scene)
+            see(event)
+            self._stirred.set()
+
+    def on_resize(self) -> None:
+        self._stirred.set()
+
+    def on_key(self, event: Key) -> None:
+        key = event.character.lower() if event.character and event.is_printable else event.key
+        if key == "q":
+            self.app.exit()
+        elif self._has_lobby and (key == "l" or (key == "enter" and self._seat_gone)):
+            self._wants_lobby = True
+        elif self._controls and not self._seat_gone:
+            self._controls.press(key)
+        self._stirred.set()
+
+    def _draw(self) -> None:
+        scene, me, width, height = (
+            self._painter.scene,
+            self._player.seat,
+            max(self.app.size.width - 2, 1),
+            self.app.size.height,
+        )
+        places = self._departed | scene.places
+        scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
+        seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
+        felt = [*drawing.centre(scene, me, width), *seats]
+        said = self._controls.acts.note if self._controls else ""
+        note = (
+            list(with_cards(said, self._names, "", ink.card).wrap(self.app.console, width))[:2]
+            if said
+            else []
+        )
+        question, keys = self._question()
+        countdown = drawing.clock(self._clock.seconds)
+        if countdown and not scene.playing:
+            countdown = words("Deal in ", FAINT) + countdown
+        moves = ink.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
+        self._show("heading", [self._heading(width)])
+        self._show("felt", felt)
+        self._show("story", self._story(width, height - len(felt) - len(note) - 4))
+        self._show("note", note)
+        self._show(
+            "question", [ink.spread(question.text, countdown, min(width, 100)), ink.fitted(moves, width)]
+        )
+        self._show("keys", [ink.fitted(ink.key_caps(keys), width)])
+        self._parts["note"].display = bool(note)
+
+    def _show(self, part: str, lines: list[Text]) -> None:
+        if (text := Text("\n").join(lines)) != self._shown.get(part):
+            self._shown[part] = text
+            self._parts[part].update(text)
+
+    @property
+    def _names(self) -> list[str]:
+        return self._painter._narrator.names
+
+    def _question(self) -> tuple[Question, list[tuple[str, str]]]:
+        exits = [("l", "Lobby" * self._has_lobby), ("q", "Quit")]
+        if self._seat_gone:
+            ended = "You are no longer seated." if self._controls else "The table has closed."
+            return Question(words(ended, "bold")), exits
+        if self._controls is None:
+            return Question(words(waiting(self._painter.scene, self._player.rules.min_players), FAINT)), exits
+        question = self._controls.question()
+        side = [
+            (key, label) for key, (label, _) in self._controls.side_keys().items() if key not in question.keys
+        ]
+        return question, side + exits
+
+    def _heading(self, width: int) -> Text:
+        player = self._player
+        if not self._seat_gone and (trouble := outage(player)):
+            return ink.fitted(
+                words(f" {trouble} Still trying.".ljust(width), "bold #ffffff on #a3261f"), width
+            )
+        predictable = " · predictable cards" * (player.rules.shuffle is not ShuffleKind.RANDOM)
+        title = (
+            words(player.table, "bold")
+            + words(predictable, GOLD)
+            + words(f" · {player.rules.stakes()}", FAINT)
+        )
+        last = self._controls.acts.last_result if self._controls else None
+        aside = (
+            "Watching · " if self._controls is None else f"Last {last.net:+,} · " if last and last.net else ""
+        )
+        return ink.spread(title, words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
+
+    def _story(self, width: int, height: int) -> list[Text]:
+        """The last result stays at the top, and the newest sentences fill what is left."""
+        scene, log, height = self._painter.scene, [line for _, line in self._painter.log], max(height, 0)
+        result, news = drawing.story(scene, log[-height:], self._player.name, self._names)
+        lines = [piece for line in result for piece in line.wrap(self.app.console, width)]
+        newest: list[Text] = []
+        for line in reversed(news):
+            pieces = list(line.wrap(self.app.console, width))
+            if len(lines) + len(newest) + len(pieces) > height:
+                break
+            newest = pieces + newest
+        return lines[:height] + newest

@@ -1,0 +1,38 @@
+"""House bots that a person invites. They run in this process, and leave when their host does."""
+
+import asyncio
+from collections.abc import Callable
+
+from felt.client import FeltError, Player
+from felt.client.autoplay import Autoplay
+from felt.client.bots import Bot
+from felt.client.keyring import Keyring
+
+
+class Guests:
+    def __init__(self, host: Player, keyring: Keyring, pace: float, complain: Callable[[str], None]) -> None:
+        self._host, self._keyring, self._pace, self._complain = host, keyring, pace, complain
+        self._visits: list[asyncio.Task[None]] = []
+
+    def invite(self) -> None:
+        self._visits.append(asyncio.create_task(self._visit()))
+
+    async def see_off(self) -> None:
+        for visit in self._visits:
+            visit.cancel()
+        await asyncio.gather(*self._visits, return_exceptions=True)
+
+    def _check_table(self, guest: Player) -> None:
+        """A bot whose name still has a seat at another table is taken back there, so another has to come."""
+        if guest.table != self._host.table:
+            self.invite()
+
+    async def _visit(self) -> None:
+        host = self._host
+        bot = Bot(
+            Autoplay(self._pace), self._keyring, *host._room, table=host.table, seated=self._check_table
+        )
+        try:
+            await bot.run(once=True)
+        except FeltError as error:
+            self._complain(f"The bot cannot play: {error}")
