@@ -1,10 +1,17 @@
 import os
 import pty
+import select
+import signal
 import subprocess
 import sys
+import termios
+from contextlib import contextmanager
+
+import pytest
 
 from support.rooms import FELT, felt, running
 
+FULL_SCREEN, NORMAL_SCREEN = "\x1b[?1049h", "\x1b[?1049l"
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 1}
 
 
@@ -67,22 +74,73 @@ def test_the_demo_says_why_and_a_spectator_follows_a_labelled_bot(room):
         read_until(spectator, "Clover leaves")
 
 
-def test_on_a_terminal_cards_have_suits_and_a_name_stays_text(room):
+@contextmanager
+def on_a_terminal(*arguments, **options):
+    """The process, and a function that waits for words, types, and returns all that was shown."""
     ours, theirs = pty.openpty()
-    name, screen = "[bold]As[/] :x:", b""
-    command = [*FELT, "play", "--name", name, "--rules", "stacked", *room.address]
-    with running(
-        command, stdin=theirs, stdout=theirs, env=os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}
-    ) as process:
-        for prompt, typed in [(b"Enter bets 10", b"\n"), (b"You hold", b"q\n"), (b"You have left", b"")]:
-            while prompt not in screen:
-                screen += os.read(ours, 4096)
-            os.write(ours, typed)
+    termios.tcsetwinsize(theirs, (24, 80))
+    shown = bytearray()
+
+    def answer(prompt, typed=""):
+        while prompt.encode() not in shown:
+            assert select.select([ours], [], [], 40)[0], f"never saw {prompt} in {shown[-2000:]}"
+            shown.extend(os.read(ours, 65536))
+        os.write(ours, typed.encode())
+        return shown.decode(errors="replace")
+
+    env = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}
+    try:
+        with running([*FELT, *arguments], stdin=theirs, stdout=theirs, env=env, **options) as process:
+            yield process, answer
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+@pytest.mark.parametrize(("name", "key"), [("quit", "q"), ("interrupted", "\x03"), ("terminated", None)])
+def test_a_terminal_is_filled_and_the_farewell_comes_on_the_normal_screen(room, name, key):
+    with on_a_terminal("play", "--name", name, "--rules", "stacked", *room.address) as (process, answer):
+        answer("Your bet", "\r")
+        answer("A♠")
+        if key:
+            answer("", key)
+        else:
+            process.terminate()
+        full, _, normal = answer("felt replay").rpartition(NORMAL_SCREEN)
         assert process.wait(30) == 0
-    os.close(ours)
-    os.close(theirs)
-    assert f"{name} bets 10." in screen.decode()
-    assert "A♠" in screen.decode()
+    assert FULL_SCREEN in full
+    assert "You have left" in normal
+
+
+def test_closing_the_terminal_leaves_the_table_and_ends_the_program(room):
+    ours, theirs = pty.openpty()
+    command = [*FELT, "play", "--name", "hung up", "--rules", "stacked", *room.address]
+    env, shown = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}, b""
+    with running(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env) as process:
+        os.close(theirs)
+        while b"Your bet" not in shown:
+            shown += os.read(ours, 65536)
+        os.close(ours)
+        process.send_signal(signal.SIGHUP)
+        process.wait(30)
+    assert room.accounts()["hung up"] == (1000, 0)
+
+
+def test_plain_on_a_terminal_is_lines_without_escapes(room):
+    with on_a_terminal("play", "--plain", "--name", "liner", "--rules", "stacked", *room.address) as (
+        _,
+        answer,
+    ):
+        answer("Enter bets 10", "q\n")
+        assert "\x1b" not in answer("You have left")
+
+
+def test_a_refusal_on_a_terminal_is_one_sentence_on_standard_error(room):
+    with on_a_terminal("watch", "vegas-99", *room.address, stderr=subprocess.PIPE) as (process, answer):
+        answer(NORMAL_SCREEN)
+        assert process.wait(30) == 1
+        (sentence,) = process.stderr.read().splitlines()
+    assert "table" in sentence
 
 
 def test_playing_needs_no_uvloop(room):

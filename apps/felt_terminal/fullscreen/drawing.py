@@ -54,7 +54,7 @@ def seats(scene: Scene, me: int | None, seconds: int | None, width: int, height:
     places = [scene.places[seat] for seat in sorted(scene.places)]
     column = max([12, *(_name(place, me).cell_len for place in places)])
     crowded = sum(len(place.hands) or 1 for place in places) > height
-    lines = [words(f"  {'':{column}}{'Chips':>8}{'Bet':>7}", FAINT)]
+    lines = [fitted(words(f"  {'':{column}}{'Chips':>8}{'Bet':>7}", FAINT), width)]
     for place in places:
         brief = crowded and len(place.hands) > 1 and place.seat not in (me, scene.turn)
         holdings = [_totals(place)] if brief else [_holding(scene, place, hand) for hand in place.hands]

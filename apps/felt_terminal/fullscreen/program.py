@@ -1,9 +1,10 @@
 """The Textual program, and how it begins and ends."""
 
 import asyncio
+import io
 import sys
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,6 +13,9 @@ from textual.widgets import Static
 
 from felt.errors import printable
 from felt_terminal.fullscreen.ink import FAINT, words
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 T = TypeVar("T")
 
@@ -68,11 +72,22 @@ class Program(App[None]):
         self.exit()
 
 
+class _Terminal(io.FileIO):
+    """Standard output, which outlives its window: after a failed write Textual would wait for ever."""
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return memoryview(data).nbytes
+
+
 async def show(program: Program) -> None:
     """Run it until it ends or this is cancelled; then say goodbye, or fail, on the normal screen."""
     # Textual draws on the original standard error, which need not be the terminal.
     errors = sys.__stderr__
-    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno(), "w", closefd=False))
+    sys.__stderr__ = io.TextIOWrapper(terminal, "utf-8", "replace")  # type: ignore[misc]
     running = asyncio.create_task(program.run_async())
     try:
         await asyncio.wait([running])

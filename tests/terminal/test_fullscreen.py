@@ -1,0 +1,189 @@
+"""Textual's pilot at a real room, on 80 by 24."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+
+from felt.client import join, watch
+from felt.client.keyring import Keyring
+from felt_terminal.fullscreen.outing import Outing, Wishes, look_on
+from felt_terminal.fullscreen.program import Program
+from felt_terminal.seat import Manner
+from support.rooms import SETTINGS, Up
+
+HERE = "127.0.0.1"
+MORE_RULES = """
+[rules.freezeout]
+pause_seconds = 60
+"""
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    settings = f'default_rules = "stacked"\n{SETTINGS}{MORE_RULES}'
+    with Up(tmp_path_factory.mktemp("room"), "embedded", settings=settings) as up:
+        yield up
+
+
+class Person:
+    def __init__(self, pilot):
+        self.program, self.press = pilot.app, pilot.press
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.program.screen._compositor.render_strips())
+
+    async def sees(self, *words):
+        deadline = time.monotonic() + 30
+        while not all(word in self.screen for word in words):
+            assert self.program.failure is None
+            assert time.monotonic() < deadline, f"never saw {words} in\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+
+@asynccontextmanager
+async def piloting(plot):
+    async with Program(plot).run_test(size=(80, 24)) as pilot:
+        yield Person(pilot)
+    assert pilot.app.failure is None
+
+
+def playing(room, keys=None, confirm_folds=False, **wishes):
+    return piloting(Outing(HERE, room.port, Keyring(keys), Manner(0, confirm_folds), Wishes(**wishes)).play)
+
+
+def seated(room, name, **wishes):
+    return join(name, host=HERE, port=room.port, **wishes)
+
+
+async def turn_of(player):
+    async for _ in player:
+        if player.turn:
+            return player.turn
+    raise AssertionError(f"{player.name} never had a turn")
+
+
+async def test_a_newcomer_plays_blackjack_from_the_lobby_to_a_result(room, tmp_path):
+    async with playing(room, tmp_path) as person:
+        await person.sees("stacked-1", "holdem-1", "The cards are predictable.")
+        await person.press("enter")
+        await person.sees("Your name?")
+        await person.press(">", "enter")
+        await person.sees("Not that one")
+        await person.press("backspace", *"Ann", "enter")
+        await person.sees("Bet 10")
+        await person.press("5", "enter")
+        await person.sees("Bet 10 at least")
+        await person.press(*"25", "enter")
+        await person.sees("A♠ 3♠ soft 14", "Hit", "Stand", "0:")
+        assert "Split" not in person.screen
+        await person.press("p", "?")
+        await person.sees("Hit: that returns")
+        await person.press("h")
+        await person.sees("soft 19", "Stand")
+        await person.press("s")
+        await person.sees("Ann pushes with A♠ 3♠ 5♠", "Round 2", "Bet 25")
+        await person.press("l")
+        await person.sees("New table")
+    assert person.program.farewell[0] == "You have left, and your 1,000 chips are back in the bank."
+    assert Keyring(tmp_path).usual_name() == "Ann"
+
+
+async def test_holdem_is_raised_by_the_pot_and_a_free_fold_is_confirmed(room):
+    async with playing(room, name="Bea", rules="holdem") as person:
+        await person.sees("Ready?")
+        async with seated(room, "Cy", rules="holdem") as rival:
+            await rival.ready()
+            await person.press("enter")
+            await person.sees("Pot 15")
+            if "Cy to move" in person.screen or rival._connection.view.turn:
+                await turn_of(rival)
+                await rival.move("call")
+            await person.sees("Your turn", "Raise")
+            await person.press("r", "p")
+            await person.sees("Raise to 30")
+            await person.press("enter")
+            assert (await turn_of(rival)).to_call == 20
+            await rival.move("call")
+            await person.sees("Pot 60")
+            if "Cy to move" in person.screen or rival._connection.view.turn:
+                await turn_of(rival)
+                await rival.move("check")
+            await person.sees("Your turn", "Check")
+            await person.press("f")
+            await person.sees("Checking is free. Really fold?")
+            await person.press("y")
+            await person.sees("Last -30", "+30", "Ready?")
+
+
+async def test_a_freezeouts_opener_starts_it_and_a_queued_fold_is_made_in_turn(room):
+    async with playing(room, name="Di", rules="freezeout", players=5) as person:
+        await person.sees("Ready?")
+        async with seated(room, "Ed", rules="freezeout") as rival:
+            await rival.ready()
+            await person.sees("Start with these 2")
+            await person.press("s")
+            await person.sees("Pot 15")
+            if not rival._connection.view.turn and "Ed to move" not in person.screen:
+                await person.sees("Call 5")
+                await person.press("c")
+            await person.sees("Check or fold in turn")
+            await person.press("f")
+            await person.sees("and else fold")
+            await turn_of(rival)
+            await rival.move("raise", 50)
+            await person.sees("Last -10", "Deal in")
+
+
+async def test_a_duel_is_played_with_an_invited_bot_and_names_stay_text(room):
+    name = "[bold]As[/] :x:"
+    async with playing(room, name=name, rules="duel") as person:
+        await person.sees(f"{name} takes seat 0", "Ready?")
+        await person.press("enter")
+        await person.sees("Waiting for more players")
+        await person.press("o", "o", "b")
+        await person.sees(" bot")
+        while "Round 2" not in person.screen:
+            await person.press("s")
+        await person.sees("score", "Ready?")
+        assert any(line.startswith(f"   {name}") for line in person.screen.splitlines())
+        assert "A♠[/]" not in person.screen
+
+
+async def test_a_name_that_is_in_use_or_is_anothers_is_asked_for_again(room, tmp_path):
+    async with seated(room, "Flo", rules="solo", key="somebody else's key"):
+        with Keyring(tmp_path).claim("Gus"):
+            async with playing(room, tmp_path, name="Gus", rules="solo") as person:
+                await person.sees("Gus is playing on this machine already")
+                await person.press(*"Flo", "enter")
+                await person.sees("Flo", "Sit down")
+                await person.press(*"Hal", "enter")
+                await person.sees("Hal takes seat 0")
+
+
+async def test_the_demo_ends_by_itself_after_its_rounds(room):
+    async with playing(room, name="Ivy", demo=True, rounds=2) as person:
+        await asyncio.wait_for(person.program._unfolding, 30)
+    assert "You have left" in person.program.farewell[0]
+    assert "felt replay --table stacked-" in person.program.farewell[1]
+
+
+async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
+    async with seated(room, "Kit", rules="stacked") as player:
+        visit = watch(player.table, host=HERE, port=room.port)
+        async with piloting(lambda program: look_on(program, visit)) as person:
+            await person.sees("Kit takes seat 0")
+            await player.ready()
+            await player.leave()
+            await person.sees("A♠ 3♠ soft 14", "· left", "1 free seat")
+
+
+async def test_a_spectator_sees_the_table_and_has_no_controls(room):
+    async with seated(room, "Jo", rules="stacked") as player:
+        await player.ready()
+        visit = watch(player.table, host=HERE, port=room.port)
+        async with piloting(lambda program: look_on(program, visit)) as person:
+            await person.sees("Watching", "Jo to move", "A♠ 3♠", "q Quit")
+            assert "Stand" not in person.screen
