@@ -22,16 +22,9 @@ class Guests:
             visit.cancel()
         await asyncio.gather(*self._visits, return_exceptions=True)
 
-    def _check_table(self, guest: Player) -> None:
-        """A bot whose name still has a seat at another table is taken back there, so another has to come."""
-        if guest.table != self._host.table:
-            self.invite()
-
     async def _visit(self) -> None:
         host = self._host
-        bot = Bot(
-            Autoplay(self._pace), self._keyring, *host._room, table=host.table, seated=self._check_table
-        )
+        bot = Bot(Autoplay(self._pace), self._keyring, *host._room, table=host.table)
         try:
             await bot.run(once=True)
         except FeltError as error:

@@ -103,6 +103,8 @@ async def _stay(
 async def take_leave(player: Player, last_round_played: int | None) -> list[str]:
     """Give up the seat. Returns the farewell."""
     await player._depart()
+    if player._connection.failure and not player._has_left:
+        return []  # the error says what became of the seat
     view, lines = player._connection.view, [_farewell(player)]
     if number := view.round if view.dealt and view.ready else last_round_played:
         lines.append(
@@ -115,7 +117,7 @@ def _farewell(player: Player) -> str:
     view = player._connection.view
     if not (player._has_left or view.leaving):
         return "You could not give up your seat from here. Your chips are safe: play again to get them back."
-    playing = view.ready and (view.dealt or view.auto) and not player._closed
+    playing = player._in_a_round
     if playing and player.rules.tournament_pause():
         return "You have left, and your stack will be blinded away. Play again in time to take it back."
     if playing:

@@ -58,7 +58,9 @@ def options(player: Player, scene: Scene) -> dict[str, bool]:
     most = rules.buy_in_limits()[1]
     return {
         "invite": len(scene.places) < rules.seats and (gathering or not rules.tournament_pause()),
-        "start": bool(me) and gathering and len(scene.places) >= rules.min_players,
+        "start": me is next(iter(scene.places.values()), False)
+        and gathering
+        and len(scene.places) >= rules.min_players,
         "top_up": player.can_ready and not rules.tournament_pause() and player.chips < (most or 0),
         "fold_ahead": bool(me and player.hole_cards and scene.playing and not me.folded and me.chips),
     }

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 from felt.client import FeltError, Player, join, watch
 from felt.client.autoplay import Autoplay, advice_for
-from felt.events import Event, Turn
+from felt.events import Event, Placed, Turn
 from felt.names import fold_name
 from felt.scene import Painter
 from felt.scene.rule_words import in_words
@@ -71,7 +71,7 @@ class _Seat:
         self._turn: tuple[Turn, float] | None = None  # the newest, and when it came
         self._advice: dict[str, object] | None = None
         self._notice: tuple[int, str] = (0, "")
-        self._demo = self._gone = False
+        self._demo = self._gone = self._finished = False
         self._stirred = asyncio.Event()
         self._deeds: asyncio.Queue[Message] = asyncio.Queue(8)
 
@@ -99,6 +99,7 @@ class _Seat:
             "rules": rules_of_table(player.table),
             "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
             "me": None if self._gone else player.seat,
+            "finished": self._finished,
             "name": player.name,
             "chips": player.chips,
             "scene": scene,
@@ -125,6 +126,7 @@ class _Seat:
 
     def _see(self, event: Event) -> None:
         self._painter.add(event)
+        self._finished |= isinstance(event, Placed) and event.name == self._player.name
         if isinstance(event, Turn):
             self._turn = event, self._now()
             self._advice = self._advice if self._demo or event.seat != self._player.seat else None

@@ -8,6 +8,8 @@ import pytest
 
 from felt.client import NoRoomError, RefusedError, blocking, join
 from felt.client.autoplay import Autoplay
+from felt.client.bots import Bot
+from felt.client.keyring import Keyring
 from felt.events import Settled
 from felt_house import Room
 from support.needs import ROOT
@@ -104,3 +106,12 @@ def test_the_docs_name_the_whole_public_api():
     for module in ("felt.cards", "felt.client", "felt.client.blocking", "felt.events", "felt_house"):
         names = importlib.import_module(module).__all__
         assert [name for name in names if not re.search(rf"`{name}\b", page)] == []
+
+
+async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, tmp_path):
+    keyring, seats = Keyring(tmp_path), []
+    Wire(room.port).join("Clover", key=keyring.key("Clover"), rules="solo")
+    bot = Bot(Autoplay(pace=0, rounds=1), keyring, "127.0.0.1", room.port, table="instant21-1")
+    bot.seated = lambda player: seats.append((player.name, player.table))
+    await bot.run(once=True)
+    assert seats == [("Marble", "instant21-1")]

@@ -9,6 +9,11 @@ shuffle = "none"
 penetration = 0
 insurance = false
 
+[rules.sudden]
+base = "freezeout"
+small_blind = 1000
+big_blind = 1000
+
 [rules.all-in]
 shuffle = "none"
 penetration = 0

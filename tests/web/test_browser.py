@@ -217,3 +217,15 @@ def test_choosing_another_game_in_the_lobby_gives_up_the_old_seat(room, browser)
     expect(page.get_by_text("Back to your seat")).to_be_visible()
     page.get_by_label("Play: instant21").click()
     expect(page.locator("h1")).to_have_text("instant21-1")
+
+
+def test_a_freezeout_ends_with_its_last_hand_and_its_winner_in_view(room, browser):
+    pages = [
+        open_page(browser, f"{room.url}/table?rules=sudden&players=2", name=name) for name in ("Una", "Vic")
+    ]
+    for page in pages:
+        button(page, "Ready").click()
+    for page in pages:
+        expect(page.locator(".result")).to_contain_text("wins the tournament")
+        expect(page.locator(".seat [data-card]")).to_have_count(4)
+        expect(page.locator(".controls")).to_contain_text("Your game is over.")

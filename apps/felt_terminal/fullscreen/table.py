@@ -12,10 +12,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from felt.client import Player
-from felt.games.events import Dealt, Event
+from felt.games.events import Event
 from felt.games.rules import ShuffleKind
-from felt.scene import Painter, Place
-from felt.table.events import Left
+from felt.scene import Painter
 from felt_terminal.commentary import outage
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
@@ -47,7 +46,6 @@ class TableScreen(Screen[None]):
         self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
-        self._departed: dict[int, Place] = {}  # whose last cards are still to be seen
         self._stirred = asyncio.Event()
         self._seat_gone = self._wants_lobby = False
 
@@ -79,10 +77,6 @@ class TableScreen(Screen[None]):
 
     async def _listen(self, see: Callable[[Event], None]) -> None:
         async for event in self._player:
-            if isinstance(event, Left) and (place := self._painter.scene.places[event.seat]).hands:
-                self._departed[event.seat] = replace(place, note="left", ready=False, leaving=False, bet=0)
-            elif isinstance(event, Dealt):
-                self._departed.clear()
             self._painter.add(event)
             self._clock.see(event, self._painter.scene)
             see(event)
@@ -108,7 +102,7 @@ class TableScreen(Screen[None]):
             max(self.app.size.width - 2, 1),
             self.app.size.height,
         )
-        places = self._departed | scene.places
+        places = scene.departed | scene.places
         scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]

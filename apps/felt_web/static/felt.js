@@ -43,9 +43,8 @@ export function feltDrawer() {
     const slots = scene.game === "blackjack" ? arc(scene.size) : RING[scene.size];
     const seats = slots.map((slot, offset) => {
       const seat = ((me ?? 0) + offset) % scene.size;
-      const node = scene.places[seat]
-        ? place(scene, scene.places[seat], me, clock, cards)
-        : h(".seat.empty", {}, "Free seat");
+      const who = scene.places[seat] ?? scene.departed[seat];
+      const node = who ? place(scene, who, me, clock, cards) : h(".seat.empty", {}, "Free seat");
       node.style.setProperty("--slot", `${Math.floor(slot / 10)} / ${slot % 10}`);
       return node;
     });
@@ -72,7 +71,7 @@ function outcome(hand) {
 
 function place(scene, who, me, clock, cards) {
   const moving = scene.turn === who.seat;
-  const waiting = !scene.playing && !scene.auto;
+  const waiting = !scene.playing && !scene.auto && who.seat in scene.places;
   const notes = [
     who.bot && "Bot",
     ...who.badges,

@@ -126,8 +126,9 @@ export async function showTable(page, tools, named) {
     draw.felt([scene, me, state.clock], () => drawFelt(scene, me, state.clock));
     draw.result([scene.result, scene.playing, me], () => result(scene, me));
     draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
-    draw.controls([ask, me, !ask && [may, scene.turn, scene.playing, foldInRound === scene.round]], () =>
-      controls(state),
+    draw.controls(
+      [ask, me, state.finished, !ask && [may, scene.turn, scene.playing, foldInRound === scene.round]],
+      () => controls(state),
     );
     draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
     drawRack(state);
@@ -136,13 +137,14 @@ export async function showTable(page, tools, named) {
   }
 
   /** What a new state sets off, besides being drawn. */
-  function react({ table: actual, me, ask, notice, scene }) {
+  function react({ table: actual, me, ask, notice, scene, finished }) {
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
     if (wish) rememberSeat(currentName(), me === null ? null : table);
-    if (wish && me === null) return visit(null);
-    wish &&= { resume: true };
+    // One who leaves goes on to watch. One whose game is over keeps its last hand in view.
+    if (wish && me === null && !finished) return visit(null);
+    wish = me === null ? null : { resume: true };
     if (wantsBot) send({ do: "invite" });
     wantsBot = false;
     if (notice[0] > (last.notice?.[0] ?? 0)) toast(notice[1]);
@@ -175,13 +177,14 @@ export async function showTable(page, tools, named) {
     ];
   }
 
-  function controls({ ask, me, may, scene }) {
+  function controls({ ask, me, may, scene, finished }) {
     if (me === null)
       return h(
         ".row.moves",
         {},
-        h("span.muted", {}, "You are watching."),
+        h("span.muted", {}, finished ? "Your game is over." : "You are watching."),
         button("primary", "Sit down", "enter", sit),
+        finished && button("quiet", "Watch", "w", () => visit(null)),
       );
     if (ask?.kind === "turn") return turnControls(ask, send);
     if (ask?.kind === "ready") return betControls(ask, send);

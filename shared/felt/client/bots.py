@@ -39,8 +39,8 @@ class Bot:
             if not (claim := self.keyring.claim(candidate)):
                 continue
             try:
-                await self._play(candidate, once)
-                return
+                if await self._play(candidate, once, insists=not name):
+                    return
             except RefusedError as refusal:
                 if name or refusal.code != Code.BAD_KEY:
                     raise
@@ -50,7 +50,8 @@ class Bot:
             Code.REPLACED, f"{name} is playing on this machine already; choose another --name."
         )
 
-    async def _play(self, name: str, once: bool) -> None:
+    async def _play(self, name: str, once: bool, *, insists: bool) -> bool:
+        """False if it `insists` on its table, and the name turns out to have an old seat at another."""
         key = self.keyring.key(name)
         while True:
             try:
@@ -64,11 +65,13 @@ class Bot:
                     host=self.host,
                     port=self.port,
                 ) as player:
+                    if insists and self.table not in (None, player.table):
+                        return False
                     self._has_sat = True
                     self.seated(player)
                     await self.autoplay.play(player)
                     if once or player.rules.bots_need_inviting():
-                        return
+                        return True
             except NoRoomError:
                 if not self._has_sat:
                     raise
@@ -76,5 +79,5 @@ class Bot:
                 if once or refusal.code not in _TEMPORARY:
                     raise
             if self.autoplay.rounds == 0:
-                return
+                return True
             await asyncio.sleep(_COME_BACK_SECONDS)

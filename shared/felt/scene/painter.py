@@ -1,6 +1,7 @@
 """The part of a scene that all games share."""
 
 from collections import deque
+from dataclasses import replace
 
 from felt.games.events import Dealt, Event, Moved, Settled, Turn
 from felt.scene import holdem, twenty_one
@@ -41,7 +42,10 @@ class Painter:
             case Joined():
                 places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
             case Left():
-                del places[event.seat]
+                if (place := places.pop(event.seat)).hands:
+                    scene.departed[event.seat] = replace(
+                        place, note="Left", ready=False, leaving=False, bet=0
+                    )
             case Readied():
                 places[event.seat].ready, places[event.seat].bet = True, event.bet
             case Bought():
@@ -49,6 +53,7 @@ class Painter:
             case Leaving() | Stayed():
                 places[event.seat].leaving = isinstance(event, Leaving)
             case Dealt():
+                scene.departed = {}
                 scene.playing, scene.centre, scene.pot, scene.result = True, Hand([]), 0, []
                 for seat, old in places.items():
                     places[seat] = Place(

@@ -47,6 +47,7 @@ class Scene:
     playing: bool = False
     auto: bool = False  # the next deal needs no confirming
     places: dict[int, Place] = field(default_factory=dict)
+    departed: dict[int, Place] = field(default_factory=dict)  # gone, but their cards are still shown
     centre: Hand = field(default_factory=lambda: Hand([]))  # the dealer's hand, or the board
     pot: int = 0
     turn: int | None = None  # the seat that is to move
