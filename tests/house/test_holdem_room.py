@@ -54,7 +54,7 @@ def test_hole_cards_go_to_their_owner_alone_by_every_path(room):
     ann.command("leave")
     assert heir.join("heir", rules="holdem")["op"] == "welcome"
     bob.join("bob", resume=True)
-    if not bob.last("settled"):
+    if bob.last("turn"):  # the hand still waits for him
         bob.move("fold")
     heir.command("leave")
     assert heir.join("heir", rules="holdem")["seat"] == 0

@@ -177,7 +177,7 @@ async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
             await person.sees("Kit takes seat 0")
             await player.ready()
             await player.leave()
-            await person.sees("A♠ 3♠ soft 14", "· left", "1 free seat")
+            await person.sees("A♠ 3♠ soft 14", "· Left", "1 free seat")
 
 
 async def test_a_spectator_sees_the_table_and_has_no_controls(room):

@@ -68,7 +68,7 @@ class Painter:
             case Settled():
                 places[event.seat].chips, places[event.seat].net = event.chips, event.net
             case Placed():
-                places[event.seat].note = f"Place {event.place}"
+                scene.playing = False  # one who is out hears of no further round
 
     def _open(self, event: RoundOpened) -> None:
         scene, before = self.scene, self.scene.places
