@@ -21,34 +21,55 @@ function arc(size) {
   return [33, ...left, ...right.reverse()];
 }
 
-export function feltDrawer() {
-  let shown = null;
+/** Returns a function that draws a scene on the stage. It touches only the seats that have changed. */
+export function feltDrawer(stage) {
+  const felt = h("div");
+  const parts = [];
 
-  return (scene, me, clock) => {
-    const before = shown;
-    shown = new Set();
-
-    function cards(hand, owner) {
-      return h(
+  /** A card is dealt with an animation if this part has been drawn before, and did not have it. */
+  function update(index, state, draw) {
+    const fingerprint = JSON.stringify(state);
+    const old = parts[index];
+    if (old?.fingerprint === fingerprint) return old.node;
+    const shown = new Set();
+    const cards = (hand, owner) =>
+      h(
         `.cards${hand.cards.length > 4 ? ".many" : ""}`,
         {},
-        hand.cards.map((code, index) => {
-          const id = `${owner} ${index} ${code}`;
+        hand.cards.map((code, position) => {
+          const id = `${owner} ${position} ${code}`;
           shown.add(id);
-          return card(code, before && !before.has(id));
+          return card(code, old && !old.shown.has(id));
         }),
       );
-    }
+    const node = draw(cards);
+    parts[index] = { fingerprint, shown, node };
+    if (old) old.node.replaceWith(node);
+    else felt.append(node);
+    return node;
+  }
 
+  return (scene, me, clock) => {
     const slots = scene.game === "blackjack" ? arc(scene.size) : RING[scene.size];
-    const seats = slots.map((slot, offset) => {
+    if (parts.length !== slots.length + 1) {
+      parts.length = 0;
+      felt.className = `felt ${scene.game}`;
+      felt.replaceChildren();
+      stage.replaceChildren(felt);
+    }
+    update(0, [scene.centre, scene.pot], (cards) => centre(scene, cards));
+    // The viewer's own seat comes last, which on a phone is nearest the buttons.
+    for (let offset = 1; offset <= scene.size; offset += 1) {
       const seat = ((me ?? 0) + offset) % scene.size;
+      const slot = slots[offset % scene.size];
       const who = scene.places[seat] ?? scene.departed[seat];
-      const node = who ? place(scene, who, me, clock, cards) : h(".seat.empty", {}, "Free seat");
-      node.style.setProperty("--slot", `${Math.floor(slot / 10)} / ${slot % 10}`);
-      return node;
-    });
-    return h(`.felt.${scene.game}`, {}, centre(scene, cards), seats.slice(1), seats[0]);
+      const state = who && [who, me, scene.playing, scene.auto, scene.turn === seat && [clock]];
+      const draw = (cards) => (who ? place(scene, who, me, clock, cards) : h(".seat.empty", {}, "Free seat"));
+      update(offset, state ?? null, draw).style.setProperty(
+        "--slot",
+        `${Math.floor(slot / 10)} / ${slot % 10}`,
+      );
+    }
   };
 }
 

@@ -12,7 +12,7 @@ function view(page, { table, round, last_round, frames }) {
     h(".result", { "aria-live": "polite" }),
     h(".controls"),
   ];
-  const [drawControls, drawFelt] = [region(controls), feltDrawer()];
+  const [drawControls, drawFelt] = [region(controls), feltDrawer(stage)];
   const steps = frames.map(({ lines, scene }, index) =>
     h("button", { click: () => jump(index) }, prose(lines.join(" "), scene)),
   );
@@ -27,7 +27,7 @@ function view(page, { table, round, last_round, frames }) {
   function show(index) {
     at = Math.max(0, Math.min(index, frames.length - 1));
     if (at === frames.length - 1) timer = clearInterval(timer);
-    stage.replaceChildren(drawFelt(frames[at].scene, null, null));
+    drawFelt(frames[at].scene, null, null);
     said.replaceChildren(h("span", {}, steps[at].textContent));
     steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
     log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;

@@ -62,7 +62,7 @@ export async function showTable(page, tools, named) {
   const draw = Object.fromEntries(
     Object.entries({ ...nodes, tools }).map(([name, node]) => [name, region(node)]),
   );
-  const drawFelt = feltDrawer();
+  const drawFelt = feltDrawer(nodes.felt);
   const rack = new Rack();
   const layout = [
     h(".play", {}, nodes.heading, nodes.felt, nodes.result, h(".dock", {}, nodes.advice, nodes.controls)),
@@ -123,7 +123,7 @@ export async function showTable(page, tools, named) {
       h("span.muted", {}, `Round ${scene.round}`),
       shareButton(() => tablePath(table)),
     ]);
-    draw.felt([scene, me, state.clock], () => drawFelt(scene, me, state.clock));
+    drawFelt(scene, me, state.clock);
     draw.result([scene.result, scene.playing, me], () => result(scene, me));
     draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
     draw.controls(

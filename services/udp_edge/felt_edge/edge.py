@@ -75,6 +75,11 @@ class _Handshake:
     answer: bytes | None = None
 
 
+def _read_for_wire(game: str, fields: dict[str, object]) -> Event:
+    fields.pop("start", None)  # it never travels, and is the costliest part to read
+    return event_reader(game).validate_python(fields)
+
+
 class Edge:
     def __init__(self, chance: Random) -> None:
         self.datagrams: list[tuple[bytes, Peer]] = []
@@ -221,10 +226,7 @@ class Edge:
 
     def follow(self, commit: FeedEntry, now: float) -> None:
         """Pass on one of the dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
-        logs = {
-            log.table: [event_reader(log.game).validate_python(fields) for fields in log.events]
-            for log in commit.logs
-        }
+        logs = {log.table: [_read_for_wire(log.game, fields) for fields in log.events] for log in commit.logs}
         self.lobby.update(commit.menu, commit.tables)
         for table, events in logs.items():
             self.heads[table] = max([self.heads.get(table, 0), *(event.seq for event in events[-1:])])
@@ -243,13 +245,14 @@ class Edge:
 
     def _push(self, table: str, events: Sequence[Event], oks: dict[Session, int], now: float) -> None:
         audience = self._sessions.audience(table)
-        public = [view(event, None) for event in events]
-        wire = [replies.wire_event(event) for event in public] if audience else []
-        secrets = [index for index, event in enumerate(events) if public[index] is not event]
+        # An event without secrets is its own view, and is encoded once for everyone.
+        shared = [replies.wire_event(event) if view(event, None) is event else None for event in events]
         for session in audience:
-            own = wire.copy()
-            for index in secrets:
-                own[index] = replies.wire_event(view(events[index], session.place.name))
+            name = session.place.name
+            own = [
+                data or replies.wire_event(view(event, name))
+                for data, event in zip(shared, events, strict=True)
+            ]
             self._send(session, own, ok=oks.pop(session, None))
         for event in events:
             if isinstance(event, Left) and (gone := self._sessions.of_sitting(event.sitting)):

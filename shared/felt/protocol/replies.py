@@ -72,7 +72,9 @@ class Welcome(BaseModel, frozen=True):
 
 def wire_event(event: Event) -> bytes:
     """An event as it travels. Take the viewer's view of it first."""
-    return event_json(event.model_copy(update={"start": None}) if isinstance(event, RoundOpened) else event)
+    if isinstance(event, RoundOpened) and event.start:
+        event = event.model_copy(update={"start": None})
+    return event_json(event)
 
 
 def error(code: str, message: str, *, xid: str | None, command_id: int | None, limit: int) -> bytes | None:

@@ -8,6 +8,7 @@ from felt.table.commands import Command, EndTurn, Leave, StartRound
 from felt.table.events import Departure, Joined, RoundOpened
 from felt.table.state import TableState
 
+_END_TURN = EndTurn()
 _DESERTED_PAUSE_SECONDS = 0.05  # a tournament that all have left is played out, to free its chips and names
 
 
@@ -61,13 +62,12 @@ class Clocks:
 
     def next(self) -> tuple[float, Command] | None:
         """When the first clock runs out, and what happens then."""
-        return min(self._running(), key=lambda clock: clock[0], default=None)
+        if self._state.play is not None:
+            return self._turn_began + self._state.rules.turn_seconds, _END_TURN
+        return min(self._between_rounds(), key=lambda clock: clock[0], default=None)
 
-    def _running(self) -> Iterator[tuple[float, Command]]:
+    def _between_rounds(self) -> Iterator[tuple[float, Command]]:
         state, rules = self._state, self._state.rules
-        if state.play is not None:
-            yield self._turn_began + rules.turn_seconds, EndTurn()
-            return
         if self._ready_began is not None:
             pause = rules.tournament_pause() if state.under_way else None
             if pause and all(occupant.leaving for occupant in state.seats.values()):
