@@ -10,17 +10,9 @@ from felt.games.holdem.events import HoldemTurn
 from felt.games.holdem.ranking import best_hand, why_unavailable
 from felt.games.holdem.sight import Sight, sight_of
 from felt.games.totals import describe
+from felt.scene.rule_words import KEYS
 from felt.table.events import Bought, Joined, RoundOpened
 
-KEYS = {
-    "hit": "h",
-    "stand": "s",
-    "double": "d",
-    "split": "p",
-    "surrender": "r",
-    "insure": "y",
-    "decline": "n",
-}
 _POKER_KEYS = {"fold": ("f",), "check": ("c", "k"), "call": ("c",)}
 _TERM = r"(?:\d{1,4}[x*])?\d{1,12}"
 _SUM = re.compile(rf"{_TERM}(?:\+{_TERM})*", re.ASCII)

@@ -6,17 +6,9 @@ from felt.client import Player
 from felt.games.events import Turn
 from felt.games.holdem.events import HoldemTurn
 from felt.scene import Scene
+from felt.scene.rule_words import KEYS
 
-_KEYS = {
-    "hit": "h",
-    "stand": "s",
-    "double": "d",
-    "split": "p",
-    "surrender": "r",
-    "insure": "y",
-    "decline": "n",
-}
-_KEYS |= {"fold": "f", "check": "c", "call": "c", "raise": "r"}
+_KEYS = KEYS | {"fold": "f", "check": "c", "call": "c", "raise": "r"}
 _POT_FRACTIONS = (("⅓ pot", 1 / 3), ("½ pot", 1 / 2), ("¾ pot", 3 / 4), ("Pot", 1))
 
 

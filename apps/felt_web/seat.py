@@ -58,7 +58,8 @@ async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
         except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
             player._keep_seat()
             raise
-        del house.parked[fold_name(player.name or "")]
+        if house.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
+            del house.parked[name]
         if player.rules.tournament_pause():
             player._keep_seat()
 

@@ -121,3 +121,13 @@ def test_a_move_that_ends_the_sitting_has_still_succeeded():
     left = {"seq": 2, "type": "left", "round": 1, "seat": 0, "name": "ann", "sitting": 1, "chips": 0}
     hear(connection, op="ok", id=1, table="t-1", head=2, events=[stood, left | {"reason": "finished"}])
     assert (pending.done, pending.failure, connection.stage) == (True, None, Stage.CLOSED)
+
+
+def test_a_command_that_was_put_off_is_no_longer_once_its_event_arrives():
+    connection = seated()
+    connection.command("ready", 0, round=1)
+    hear(connection, op="error", id=1, code="busy")
+    assert connection.busy
+    readied = {"seq": 1, "type": "readied", "round": 1, "seat": 0, "bet": 10, "id": 1}
+    hear(connection, op="events", table="t-1", head=1, events=[readied])
+    assert (connection.busy, connection.idle) == (None, True)

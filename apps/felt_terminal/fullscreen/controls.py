@@ -11,12 +11,12 @@ from felt.games.events import Turn
 from felt.games.holdem.events import HoldemTurn
 from felt.games.holdem.sight import sight_of
 from felt.scene import Place, Scene
+from felt.scene.rule_words import KEYS
 from felt_terminal.chips import Rack
 from felt_terminal.fullscreen.acts import Acts
 from felt_terminal.fullscreen.entry import Entry
 from felt_terminal.fullscreen.ink import FAINT, GOLD, words
 from felt_terminal.guests import Guests
-from felt_terminal.turns import KEYS
 
 _POT_SHARES = (("h", "½ pot", 0.5), ("t", "¾ pot", 0.75), ("p", "Pot", 1))
 

@@ -227,7 +227,6 @@ class Connection:
             if code == Code.BUSY:
                 self.busy = refusal_in(message)
             else:
-                self.busy = None
                 self._finish(None if message.get("op") == "ok" else refusal_in(message))
 
     def _rejoin(self, now: float) -> None:
@@ -285,7 +284,7 @@ class Connection:
 
     def _finish(self, failure: FeltError | None) -> None:
         if self._pending is not None:
-            self._pending.done, self._pending.failure = True, failure
+            self._pending.done, self._pending.failure, self.busy = True, failure, None
         self._pending = None
         self._resend.stop()
 

@@ -1,10 +1,19 @@
-"""A rule set in plain words."""
+"""The words of the front ends: a rule set told plainly, and the keys for moves."""
 
 from felt.games.blackjack.rules import BlackjackRules, Doubling, Surrender
 from felt.games.duel.rules import DuelRules
 from felt.games.holdem.rules import HoldemRules
 from felt.games.rules import Rules, ShuffleKind
 
+KEYS = {
+    "hit": "h",
+    "stand": "s",
+    "double": "d",
+    "split": "p",
+    "surrender": "r",
+    "insure": "y",
+    "decline": "n",
+}
 GAME_TITLES = {"blackjack": "Blackjack", "duel": "Duels", "holdem": "Texas hold'em"}
 
 
