@@ -32,11 +32,11 @@ class House:
         self._bots = 0
         self._refreshing, self._refreshed_at = asyncio.Lock(), -inf
 
-    async def refresh(self) -> None:
+    async def refresh(self, *, at_once: bool = False) -> None:
         """However many are looking at the lobby, the room is asked about once a second."""
         now = asyncio.get_running_loop().time
         async with self._refreshing:
-            if now() < self._refreshed_at + _FRESH_SECONDS:
+            if now() < self._refreshed_at + _FRESH_SECONDS and not at_once:
                 return
             try:
                 await self._ask(*(await find_rooms(host=self.host, port=self.port, timeout=2))[:1])

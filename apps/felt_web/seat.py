@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 from felt.client import FeltError, Player, join, watch
 from felt.client.autoplay import Autoplay, advice_for
+from felt.errors import Code, RefusedError, unknown
 from felt.events import Event, Placed, Turn
 from felt.names import fold_name
 from felt.scene import Painter
@@ -20,6 +21,7 @@ _DEMO_PACE = 1.2
 
 
 async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
+    await _check_wish(first, house)
     async with AsyncExitStack() as stack:
         player = await stack.enter_async_context(_visit(first, house))
         if _is_elsewhere(player, first) and not player._in_a_round:
@@ -35,6 +37,20 @@ async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
         finally:
             if player.name and not player._closed:
                 house.parked[fold_name(player.name)] = house.spawn(_park(player, stack.pop_all(), house))
+
+
+async def _check_wish(first: Message, house: House) -> None:
+    """Before joining, because that would take over whatever seat the name holds, and then give it up."""
+    if first.do != "sit" or first.resume:
+        return
+    known = {listing.table for listing in house.tables}
+    if first.table not in (None, *known) or first.rules not in (None, *house.rules):
+        await house.refresh(at_once=True)
+    tables = [listing.table for listing in house.tables]
+    if house.trouble is None and first.table not in (None, *tables):
+        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("table", first.table or "", tables)))
+    if house.trouble is None and first.rules not in (None, *house.rules):
+        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", house.rules)))
 
 
 def _visit(first: Message, house: House) -> AbstractAsyncContextManager[Player]:

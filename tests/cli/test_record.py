@@ -36,7 +36,7 @@ def test_replay_tells_the_latest_round_or_any_other_card_by_card(record):
     assert f"{HOSTILE} doubles to 20: 5s, making 19." in latest
     assert "Round 1:" not in latest
     assert "The dealer shows 2s, with 4s face down." in record.look("replay", "--round", 1)
-    assert "with ?? face down" in record.look("replay", "--table", "stacked-1", "--round", 3, "--seat", 0)
+    assert "The dealer shows 2s." in record.look("replay", "--table", "stacked-1", "--round", 3, "--seat", 0)
     assert (
         "has no round 9"
         in felt("replay", "--table", "stacked-1", "--round", 9, "--data", record.data, status=1).stderr

@@ -229,3 +229,20 @@ def test_a_freezeout_ends_with_its_last_hand_and_its_winner_in_view(room, browse
         expect(page.locator(".result")).to_contain_text("wins the tournament")
         expect(page.locator(".seat [data-card]")).to_have_count(4)
         expect(page.locator(".controls")).to_contain_text("Your game is over.")
+
+
+def test_a_bad_link_or_name_costs_nothing_and_chips_add_to_a_typed_bet(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=solo")
+    page.get_by_label("What shall we call you?").fill("a>b")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_contain_text("A name has only")
+    assert page.evaluate("localStorage.name") is None
+    give_name(page, "Tab")
+    other = page.context.new_page()
+    other.faults = []
+    other.goto(f"{room.url}/table/vegas-99?sit")
+    expect(other.locator("h1")).to_contain_text("There is no table")
+    page.get_by_label("Bet", exact=True).fill("100")
+    button(page, "Add 25").click()
+    button(page, "Bet 125").click()
+    expect(page.locator(".log")).to_contain_text("Tab bets 125.")

@@ -28,12 +28,15 @@ function amountField(label, { least, most }, start, enter, changed) {
   const value = () => Math.min(most, Math.max(least, Math.floor(Number(field.value)) || 0));
   let built = 0;
   function set(amount) {
-    field.value = Math.min(most, amount);
+    field.value = built = Math.min(most, amount);
     changed(value());
   }
-  field.addEventListener("input", () => changed(value()));
+  field.addEventListener("input", () => {
+    built = Math.max(0, Math.floor(Number(field.value)) || 0);
+    changed(value());
+  });
   const chips = DENOMINATIONS.toReversed().map((worth, index) => {
-    const add = () => set((built = Math.min(most, built + worth)));
+    const add = () => set(built + worth);
     return (
       worth <= most &&
       h(
@@ -52,8 +55,8 @@ function amountField(label, { least, most }, start, enter, changed) {
     );
   });
   function startAgain() {
-    built = 0;
     set(least);
+    built = 0;
   }
   const clear = h("button.quiet", { click: startAgain, "data-key": "x", title: "Key X" }, "Clear");
   return { value, set, field, chips: h(".row.rack", {}, chips, field, clear) };
@@ -91,12 +94,11 @@ export function turnControls(ask, send) {
   const buttons = ask.actions.map(({ action, label, key }) => {
     if (action === "raise")
       return button("move", [`${label} `, sum], key, () => move(action, sizing.value()));
-    if (action !== "fold" || !(free || preference("confirmFolds")))
-      return button("move", label, key, () => move(action));
+    if (action !== "fold") return button("move", label, key, () => move(action));
     const words = h("span", {}, label);
     return button("move", words, key, () => {
-      if (words.textContent !== label) move(action);
-      words.textContent = "Really fold?";
+      if (words.textContent !== label || !(free || preference("confirmFolds"))) move(action);
+      else words.textContent = "Really fold?";
     });
   });
   return [

@@ -108,7 +108,7 @@ export function prose(text, scene) {
     [...names.map((name) => `(?<!\\w)${name}(?!\\w)`), "\\b([2-9TJQKA])([shdc])\\b"].join("|"),
     "g",
   );
-  return text
-    .replace(", with ?? face down", "")
-    .replace(pattern, (whole, rank, suit) => (rank ? rank.replace("T", "10") + SUIT_SIGNS[suit] : whole));
+  return text.replace(pattern, (whole, rank, suit) =>
+    rank ? rank.replace("T", "10") + SUIT_SIGNS[suit] : whole,
+  );
 }

@@ -25,6 +25,14 @@ export function adoptFromAddress() {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
+/** A typed name becomes the browser's own only once a room has taken it. */
+export function settleName(accepted) {
+  const name = sessionStorage.getItem("untried");
+  if (name && accepted) localStorage.setItem("name", name);
+  if (!accepted) sessionStorage.removeItem("name");
+  sessionStorage.removeItem("untried");
+}
+
 export const seatOf = (name) => name && localStorage.getItem(slot("seat", name));
 
 export function rememberSeat(name, table) {
@@ -49,8 +57,8 @@ export function askName(problem) {
       event.preventDefault();
       const name = field.value.trim();
       if (!name) return;
-      localStorage.setItem("name", name);
       sessionStorage.setItem("name", name);
+      sessionStorage.setItem("untried", name);
       resolve(name);
       dialog.close();
     }

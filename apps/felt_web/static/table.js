@@ -2,7 +2,16 @@
 import { betControls, button, turnControls } from "./controls.js";
 import { banner, h, number, prose, region, replayPath, shareButton, tablePath, toast } from "./dom.js";
 import { feltDrawer } from "./felt.js";
-import { askName, currentName, keyOf, prefer, preference, rememberSeat, seatOf } from "./identity.js";
+import {
+  askName,
+  currentName,
+  keyOf,
+  prefer,
+  preference,
+  rememberSeat,
+  seatOf,
+  settleName,
+} from "./identity.js";
 import { connect } from "./link.js";
 import { DENOMINATIONS, Rack } from "./pieces.js";
 
@@ -88,6 +97,7 @@ export async function showTable(page, tools, named) {
       return setTimeout(link.reopen, 1000);
     }
     if (code === "bad_key" || (code === "bad_request" && message.startsWith("name:"))) {
+      settleName(false);
       return (await askName(message.replace(/^name: a/, "A"))) ? link.reopen() : location.assign("/");
     }
     if (code === "not_seated") rememberSeat(currentName(), null);
@@ -96,6 +106,7 @@ export async function showTable(page, tools, named) {
       return visit(null);
     }
     last = {};
+    draw.tools(null, () => null);
     page.className = "message";
     const back =
       code === "replaced" &&
@@ -141,6 +152,7 @@ export async function showTable(page, tools, named) {
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
+    if (me !== null) settleName(true);
     if (wish) rememberSeat(currentName(), me === null ? null : table);
     // One who leaves goes on to watch. One whose game is over keeps its last hand in view.
     if (wish && me === null && !finished) return visit(null);
@@ -236,7 +248,7 @@ export async function showTable(page, tools, named) {
         {},
         may.invite && deed("Invite a house bot", "invite"),
         may.start && deed("Start with these players", "start"),
-        may.top_up && deed("Top up", "buy"),
+        may.top_up && deed("Top up from the bank", "buy"),
       ),
       me !== null &&
         h(

@@ -111,7 +111,9 @@ class Bank:
         account = self._books.account(request.name)
         if account and account.key_hash != request.key_hash and not _is_unclaimed(account):
             raise RefusedError(
-                Code.BAD_KEY, f"The name {account.name} belongs to another key; choose another name."
+                Code.BAD_KEY,
+                f"The name {account.name} belongs to another key: someone else's, or yours on "
+                "another device. Choose another name.",
             )
         sitting = account.sitting if account else None
         earlier = account.joins.get(request.xid) if account else None

@@ -60,6 +60,13 @@ async def find_rooms(
         else:
             offers = await ask([_HERE], request, _HERE_SECONDS)
             offers = offers or await ask([_HERE, *_broadcast_addresses()], request, timeout)
+        # A room whose dealer is still starting has nothing to offer yet.
+        deadline = asyncio.get_running_loop().time() + timeout
+        while offers and not any(o.default or o.tables for o in offers.values()):
+            if asyncio.get_running_loop().time() + _RESEND_SECONDS > deadline:
+                break
+            await asyncio.sleep(_RESEND_SECONDS)
+            offers |= await ask([address for address, _ in offers], request, _RESEND_SECONDS)
     if not offers:
         where = f"at {host}" if host else "on this machine or its network"
         remedy = "check --host and --port" if host else "name its machine with --host"

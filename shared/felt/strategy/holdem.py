@@ -41,7 +41,7 @@ def advise(sight: Sight, turn: HoldemTurn, chance: Random) -> Advice:
     worth = estimate ** (1 + _RESPECT * sight.raises) - _OUT_OF_POSITION * behind
     even, price = 1 / (opponents + 1), turn.to_call / (turn.pot + turn.to_call)
     order = f"with {behind} to act later" if behind else "acting last"
-    facts = f"about {estimate:.0%} to win against {opponents}, {order}"
+    facts = f"about {estimate:.0%} to win against {opponents} opponent{'s' * (opponents > 1)}, {order}"
     if Action.RAISE in turn.actions:
         margin = _VALUE_MARGIN * (1 + 0.5 * sight.raises) * (1 if sight.board else 0.6)
         if worth > even + margin * (1 - even):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from felt.cards import new_deck
 from felt.games.events import Event, Turn
 from felt.games.registry import GAMES
 from felt.table.events import (
@@ -85,6 +86,8 @@ def _label(name: str, bot: bool) -> str:
 
 def _shuffle(event: Shuffled) -> str:
     match event.source:
+        case CardSource.NEW_SHOE if event.cards == len(new_deck()):
+            return "The dealer starts a new deck."
         case CardSource.NEW_SHOE:
             return f"The dealer starts a new shoe of {event.cards} cards."
         case CardSource.DISCARDS:

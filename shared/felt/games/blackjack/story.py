@@ -1,5 +1,6 @@
 """Blackjack's events as sentences."""
 
+from felt.cards import Card
 from felt.games.blackjack import events as e
 from felt.games.events import Event
 from felt.games.game import Who
@@ -18,7 +19,7 @@ _OUTCOMES = {
 def tell(event: Event, who: Who) -> list[str]:
     match event:
         case e.BlackjackDealt():
-            hole = f", with {event.dealer[1]} face down" if len(event.dealer) == 2 else ""
+            hole = "".join(f", with {card} face down" for card in event.dealer[1:] if card is not Card.HIDDEN)
             hands = [f"{who(hand.seat)} is dealt {describe(hand.cards)}." for hand in event.hands]
             return [*hands, f"The dealer shows {event.dealer[0]}{hole}."]
         case e.BlackjackTurn():
