@@ -78,7 +78,7 @@ def play(pool, *clients):
 
 @pytest.mark.timeout(400)
 def test_counting_clients_finish_twenty_rounds_of_every_kind_and_one_quits(tmp_path):
-    with bridged(tmp_path, "--gap", 0.1) as (room, _, client), ThreadPoolExecutor() as pool:
+    with bridged(tmp_path, "--gap", 0.2) as (room, _, client), ThreadPoolExecutor() as pool:
         ann, bob, cy, tap = map(client, ("ann", "bob", "cy", "tap"))
         tap.sub.subscribe("")
         results = []

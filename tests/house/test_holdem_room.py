@@ -35,6 +35,8 @@ def test_six_bots_finish_a_freezeout_through_loss_a_dead_dealer_and_a_vanished_p
         room.kill("dealer")
         bots.pop().kill()
         assert [bot.wait(150) for bot in bots] == [0] * 5
+        fan.enter(fan.opening("watch", table="turbo-1"))  # its first token may have expired by now
+        fan.place["after"] = 0
         until(lambda: (fan.last("placed") or {}).get("place") == 1)
         places = {event["name"]: event["place"] for event in fan.sync() if event["type"] == "placed"}
         assert room.accounts() == {name: (6000 * (place == 1), 0) for name, place in places.items()}
@@ -71,7 +73,8 @@ def test_hole_cards_go_to_their_owner_alone_by_every_path(room):
         assert [
             name for name, cards in sorted(hands.items()) if any(f'"{card}"' in seen for card in cards)
         ] == [own] * bool(own)
-    assert hands["bob"][0] not in room.look("replay", "--table", "holdem-1", "--seat", 0).replace("has", "")
+    told = room.look("replay", "--table", "holdem-1", "--seat", 0)
+    assert [name for name, cards in sorted(hands.items()) if " ".join(cards) in told] == ["ann"]
     exported = room.look("export", "--table", "holdem-1", "--format", "phh", "--round", 1, "--seat", 1)
     assert ("????" in exported, "".join(hands["bob"]) in exported) == (True, True)
     assert sorted(HandHistory.loads(exported).players) == ["ann", "bob"]
