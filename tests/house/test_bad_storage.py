@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from support.kills import rampage
-from support.needs import need, shared
+from support.needs import need, program, shared
 from support.rooms import Up, felt, until
 from support.wire import Wire
 
@@ -43,7 +43,10 @@ def test_at_maxmemory_the_room_says_that_it_cannot_store_and_goes_on_when_it_can
 def small_disk(tmp_path):
     need(os.geteuid() == 0, "root, to mount a small disk")
     (disk := tmp_path / "data").mkdir()
-    need(subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "felt", disk]).returncode == 0, "tmpfs")
+    need(
+        subprocess.run([program("mount"), "-t", "tmpfs", "-o", "size=2m", "felt", disk]).returncode == 0,
+        "tmpfs",
+    )
     yield disk
     subprocess.run(["umount", "--lazy", disk], check=True)
 
