@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from felt_cli import playing, record, running, studying
+from felt_cli import botting, playing, record, running, studying
 
 app = typer.Typer(
     help="A card room for a LAN, where every round replays from its log. Start with: felt up",
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for commands in (running, playing, record, studying):
+for commands in (running, playing, botting, record, studying):
     app.add_typer(commands.app)
 
 

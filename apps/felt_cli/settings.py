@@ -12,7 +12,7 @@ from felt.errors import BadInputError, first_fault, nearest, unknown
 from felt.files import read_toml
 from felt.games.registry import DEFAULT_RULES, PRESETS
 from felt.limits import DEFAULT_PORT
-from felt.names import clean_name
+from felt.names import clean_code, clean_name
 from felt.protocol.text import TextFrom
 from felt.table.menu import build_menu
 
@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     port: _Whole = Field(DEFAULT_PORT, ge=0, le=65535)
     web_port: _Whole | None = Field(None, ge=0, le=65535)
     advertise: str | None = None
+    code: Annotated[str, AfterValidator(clean_code)] | None = None
     bots: _Whole = Field(2, ge=0, le=100)
     default_rules: str = DEFAULT_RULES
     refill: bool = True

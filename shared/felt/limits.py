@@ -12,6 +12,7 @@ MAX_NAME_CHARACTERS = 20
 MAX_NAME_BYTES = 32
 MAX_XID_CHARACTERS = 32
 MAX_KEY_CHARACTERS = 256
+MAX_CODE_CHARACTERS = 32
 MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser keeps exact
 
 MAX_SEATS = 9

@@ -1,8 +1,8 @@
-"""Players' names."""
+"""Players' names, and a room's code."""
 
 import unicodedata
 
-from felt.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
+from felt.limits import MAX_CODE_CHARACTERS, MAX_NAME_BYTES, MAX_NAME_CHARACTERS
 
 
 def clean_name(typed: str) -> str:
@@ -18,3 +18,11 @@ def clean_name(typed: str) -> str:
 def fold_name(name: str) -> str:
     """What two names share when they differ only in letter case or Unicode form."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def clean_code(typed: str) -> str:
+    """A code is said aloud and typed on phones, so it is compared as `fold_name` leaves it."""
+    code = typed.strip()
+    if not (1 <= len(code) <= MAX_CODE_CHARACTERS and code.isprintable() and ">" not in code):
+        raise ValueError(f"a code has 1 to {MAX_CODE_CHARACTERS} printable characters, and no '>'")
+    return code

@@ -31,6 +31,7 @@ class Bot:
     table: str | None = None
     seated: Callable[[Player], None] = lambda player: None
     players: int | None = None
+    code: str | None = None
     _has_sat: bool = False
 
     async def run(self, name: str | None = None, *, once: bool = False) -> None:
@@ -62,6 +63,7 @@ class Bot:
                     table=self.table,
                     players=self.players,
                     bot=True,
+                    code=self.code,
                     host=self.host,
                     port=self.port,
                 ) as player:

@@ -45,6 +45,7 @@ class Player:
         self._changed = asyncio.Event()
         self._answered_turn = self._readied_round = 0
         self._has_left = False
+        self._code = opening.code
 
     @property
     def table(self) -> str:
@@ -284,6 +285,7 @@ async def join(
     new_table: bool = False,
     resume: bool = False,
     bot: bool = False,
+    code: str | None = None,
     host: str | None = None,
     port: int = DEFAULT_PORT,
     timeout: float = 10,
@@ -292,7 +294,8 @@ async def join(
 
     Without `key`, the one that `felt play` keeps for the name is used. A `bot` is labelled as one, and gives
     up its seat to a person when the table is full. `players` is how many a tournament is to have. `new_table`
-    asks for an empty table, and `resume` for nothing but the seat that the name holds.
+    asks for an empty table, and `resume` for nothing but the seat that the name holds. `code` is the room's
+    word, if its host has set one.
     """
     try:
         opening = Join(
@@ -306,6 +309,7 @@ async def join(
             new_table=new_table,
             resume=resume,
             bot=bot,
+            code=code,
         )
     except ValidationError as error:
         raise RefusedError(Code.BAD_REQUEST, f"{first_fault(error)}.") from None
@@ -317,10 +321,17 @@ async def join(
 
 @asynccontextmanager
 async def watch(
-    table: str, *, host: str | None = None, port: int = DEFAULT_PORT, timeout: float = 10
+    table: str,
+    *,
+    code: str | None = None,
+    host: str | None = None,
+    port: int = DEFAULT_PORT,
+    timeout: float = 10,
 ) -> AsyncIterator[Player]:
     """Follow a table as a spectator, from the start of its current round."""
-    async with _visit(Watch(table=table), await _choose(host, port, None, table, timeout), timeout) as player:
+    async with _visit(
+        Watch(table=table, code=code), await _choose(host, port, None, table, timeout), timeout
+    ) as player:
         yield player
 
 

@@ -50,7 +50,13 @@ class Discover(Opening, frozen=True):
     pad: object = None
 
 
-class Join(Opening, frozen=True):
+class Entrance(Opening, frozen=True):
+    """A request to come to a table."""
+
+    code: str | None = Field(None, repr=False)
+
+
+class Join(Entrance, frozen=True):
     op: Literal["join"] = "join"
     xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
     name: Annotated[str, AfterValidator(clean_name)]
@@ -64,7 +70,7 @@ class Join(Opening, frozen=True):
     players: int | None = Field(None, ge=2, le=MAX_SEATS)
 
 
-class Watch(Opening, frozen=True):
+class Watch(Entrance, frozen=True):
     op: Literal["watch"] = "watch"
     table: str
 

@@ -1,0 +1,41 @@
+"""`felt bot`."""
+
+from typing import Annotated
+
+from typer import Option, Typer
+
+from felt_cli import options
+
+app = Typer()
+
+
+@app.command()
+def bot(
+    name: options.Name = None,
+    rules: options.Rules = None,
+    table: options.Table = None,
+    bet: Annotated[int | None, Option(metavar="N", min=1, help="Its bet; by default the smallest.")] = None,
+    players: options.Players = None,
+    pace: options.Pace = None,
+    rounds: options.Rounds = None,
+    code: options.Code = None,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+) -> None:
+    """Seat a labelled bot."""
+    from felt import runtime
+    from felt.client.autoplay import Autoplay
+    from felt.client.bots import Bot
+    from felt.client.keyring import Keyring
+    from felt_cli.settings import load
+    from felt_terminal.commentary import OwnResults
+    from felt_terminal.screen import Screen
+
+    s = load(config, name=name, rules=rules, table=table, pace=pace, code=code, host=host, port=port)
+    results = OwnResults(Screen())
+    autoplay = Autoplay(s.pace, bet, rounds, see=results.tell)
+    house_bot = Bot(
+        autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated, players, s.code
+    )
+    runtime.run(runtime.until_stopped(house_bot.run(s.name)))
