@@ -1,23 +1,20 @@
 """What `up`, `serve`, `health` and `redis-url` do."""
 
 import http.client
-import io
 import secrets
 from random import SystemRandom
 
-import segno
-
 from felt.client import find_rooms
-from felt.client.discovery import lan_address
 from felt.errors import BadInputError, FeltError, printable
-from felt.limits import DEFAULT_PORT, DEFAULT_WEB_PORT
+from felt.limits import DEFAULT_WEB_PORT
 from felt.streams import keys
 from felt.streams.lease import check_room, lift_halt
 from felt.streams.redis_store import RedisStore
 from felt.table.menu import build_menu
+from felt_cli.invitation import invitation
 from felt_cli.settings import Settings
 from felt_house import Room, services
-from felt_house.folder import BrokerKind, DataFolder
+from felt_house.folder import DataFolder
 
 
 async def host(settings: Settings) -> None:
@@ -32,46 +29,16 @@ async def host(settings: Settings) -> None:
         default_rules=settings.default_rules,
         refill=settings.refill,
         text_from=settings.text_from,
+        code=settings.code,
+        require_encryption=settings.require_encryption,
+        limits=settings.limits,
         bots=settings.bots,
         pace=settings.pace,
         log_level=settings.log_level or "warning",
     )
     async with room:
-        print("\n".join(map(printable, _invitation(room, settings))), flush=True)
+        print("\n".join(map(printable, invitation(room, settings))), flush=True)
         await room.serve_forever()
-
-
-def _invitation(room: Room, settings: Settings) -> list[str]:
-    flags = "" if settings.bind in ("0.0.0.0", "127.0.0.1") else f" --host {room.host}"
-    flags += "" if room.port == DEFAULT_PORT else f" --port {room.port}"
-    where = (
-        "on this machine"
-        if room.host.startswith("127.") and settings.bind != "0.0.0.0"
-        else "here or on your network"
-    )
-    if room._note is None:
-        store = f"Redis at {RedisStore(room.redis_url).place}"
-    else:
-        broker = "a private Redis" if room._note.broker is BrokerKind.REDIS else "the embedded broker"
-        store = f"{settings.folder}, by {broker}"
-    return [
-        f"Felt is ready on UDP port {room.port}.",
-        *_page(room, settings),
-        f"  In a terminal, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
-        f"  Chips and rounds are kept in {store}.",
-        *(f"  {reason}" for reason in set(room._menu.off.values())),
-        "  Ctrl-C stops the room.",
-    ]
-
-
-def _page(room: Room, settings: Settings) -> list[str]:
-    if not room.web_url:
-        return []
-    address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
-    url, code = room.web_url.replace(room.host, address, 1), io.StringIO()
-    if not address.startswith("127."):
-        segno.make_qr(url, error="l").terminal(code, compact=True, border=2)
-    return [f"  In a browser:  {url}", *(f"  {line}" for line in code.getvalue().splitlines())]
 
 
 def _redis(settings: Settings) -> str:
@@ -89,16 +56,7 @@ async def serve(service: str, settings: Settings) -> None:
         case "bank":
             await services.serve_bank(_redis(settings), settings.refill)
         case "edge":
-            await services.serve_edge(_redis(settings), settings.bind, settings.port, settings.text_from)
-
-
-async def bridge(settings: Settings, bind: str, pull_port: int, pub_port: int, gap_seconds: float) -> None:
-    try:
-        from felt_bridge.bridge import serve_bridge
-    except ImportError:
-        raise FeltError("The bridge needs pyzmq; in a clone, run: pip install '.[zmq]'") from None
-    (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=10)
-    await serve_bridge(room, bind, pull_port, pub_port, gap_seconds)
+            await services.serve_edge(_redis(settings), settings.bind, settings.port, settings.door)
 
 
 async def check_health(service: str, settings: Settings) -> None:

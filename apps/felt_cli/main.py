@@ -3,11 +3,10 @@
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
-
-from felt_cli import botting, playing, record, running, studying
 
 app = typer.Typer(
     help="A card room for a LAN, where every round replays from its log. Start with: felt up",
@@ -17,8 +16,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for commands in (running, playing, botting, record, studying):
-    app.add_typer(commands.app)
+# A module of commands imports what is heavy only when one of them runs.
+for name in ("running", "gateways", "playing", "botting", "record", "studying"):
+    app.add_typer(import_module(f"felt_cli.{name}").app)
 
 
 def _show_version(wanted: bool) -> None:

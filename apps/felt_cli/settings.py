@@ -5,43 +5,33 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from felt.errors import BadInputError, first_fault, nearest, unknown
 from felt.files import read_toml
 from felt.games.registry import DEFAULT_RULES, PRESETS
 from felt.limits import DEFAULT_PORT
-from felt.names import clean_code, clean_name
-from felt.protocol.text import TextFrom
+from felt.names import clean_name
+from felt.protocol.door import Door, Limits, Whole
 from felt.table.menu import build_menu
 
 _PREFIX = "FELT_"
 
 
-def _not_boolean(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("it is a number, not true or false")
-    return value
-
-
-_Whole = Annotated[int, BeforeValidator(_not_boolean)]
 _Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, Door):
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, str_strip_whitespace=True)
 
     data: _Folder | None = None
     redis: str | None = None
     broker: Literal["redis", "embedded"] | None = None
     bind: str = "0.0.0.0"
-    text_from: TextFrom = "private"
-    port: _Whole = Field(DEFAULT_PORT, ge=0, le=65535)
-    web_port: _Whole | None = Field(None, ge=0, le=65535)
+    port: Whole = Field(DEFAULT_PORT, ge=0, le=65535)
     advertise: str | None = None
-    code: Annotated[str, AfterValidator(clean_code)] | None = None
-    bots: _Whole = Field(2, ge=0, le=100)
+    bots: Whole = Field(2, ge=0, le=100)
     default_rules: str = DEFAULT_RULES
     refill: bool = True
     log_level: Literal["debug", "info", "warning", "error"] | None = None
@@ -57,6 +47,15 @@ class Settings(BaseSettings):
     @property
     def folder(self) -> Path:
         return self.data or user_data_path("felt", appauthor=False) / "room"
+
+    @property
+    def limits(self) -> dict[str, int | str]:
+        return self.model_dump(include=set(Limits.model_fields))
+
+    @property
+    def door(self) -> Door:
+        fields = self.model_dump(include=set(Door.model_fields))
+        return Door(**fields | {"certificate": self.certificate or str(self.folder / "certificate.pem")})
 
     @property
     def rule_sections(self) -> dict[str, Any]:
@@ -106,9 +105,9 @@ def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
                 f"{stray} is a setting of the room; move it above the first [rules.NAME] section."
             )
     build_menu(sections)
-    for name in ("data", "keys"):
+    for name in ("data", "keys", "certificate"):
         if isinstance(lines.get(name), str):
-            lines[name] = path.parent / Path(lines[name]).expanduser()
+            lines[name] = str(path.parent / Path(lines[name]).expanduser())
     return lines, sections
 
 

@@ -57,6 +57,7 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
     if name in _WITHOUT_REDIS:
         await _WITHOUT_REDIS[name](**orders)
         return
+    from felt.protocol.door import Door
     from felt.table.menu import Menu
     from felt_house import services
 
@@ -66,7 +67,7 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
         case "bank":
             await services.serve_bank(**orders)
         case "edge":
-            await services.serve_edge(**orders)
+            await services.serve_edge(orders["url"], orders["bind"], orders["port"], Door(**orders["door"]))
 
 
 def main(name: str) -> int:

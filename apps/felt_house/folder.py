@@ -40,6 +40,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().absolute()
         self.journal, self.redis, self.keys = (self.path / name for name in ("journal", "redis", "keys"))
+        self.certificate, self.archive = self.path / "certificate.pem", self.path / "archive"
         self._note, self._running = self.path / "room.json", self.path / "running.json"
         self._lock = FileLock(self.path / "lock")
 

@@ -12,15 +12,17 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import structlog
+from pydantic import ValidationError
 
 from felt.client import NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
-from felt.errors import FeltError
+from felt.errors import BadInputError, FeltError, first_fault, unknown
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.registry import DEFAULT_RULES
 from felt.limits import DEFAULT_WEB_PORT
+from felt.protocol.door import Door, Limits
 from felt.strategy.basic import study
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
@@ -42,7 +44,8 @@ class Room:
     """A room that is ready inside `async with`, and leaves no process behind.
 
     By default it is a throwaway one: on loopback, on any free port, with its data in a temporary folder.
-    `rules` holds sections as `[rules.NAME]` does in felt.toml; the other arguments are settings of `felt up`.
+    `rules` holds sections as `[rules.NAME]` does in felt.toml, and `limits` holds limits by their names;
+    the other arguments are settings of `felt up`.
     There is no web page unless `web_port` names a port, or is None, for 8121 or else any that is free.
     """
 
@@ -59,13 +62,19 @@ class Room:
         default_rules: str = DEFAULT_RULES,
         refill: bool = True,
         text_from: Literal["private", "anywhere", "nowhere"] = "private",
+        code: str | None = None,
+        require_encryption: bool = False,
+        limits: Mapping[str, int | str] | None = None,
         bots: int = 0,
         pace: float = 1.5,
         log_level: Literal["debug", "info", "warning", "error"] = "warning",
     ) -> None:
         self._data = None if data is None else Path(data)
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
-        self._bind, self._port, self._text_from = bind, port, text_from
+        self._bind, self._port = bind, port
+        self._door = _door(
+            limits or {}, code=code, text_from=text_from, require_encryption=require_encryption
+        )
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._web_port = web_port
@@ -110,12 +119,13 @@ class Room:
             table=table,
             buy_in=buy_in,
             players=players,
+            code=self._door.code,
             host=self.host,
             port=self.port,
         )
 
     def watch(self, table: str) -> AbstractAsyncContextManager[Player]:
-        return watch(table, host=self.host, port=self.port)
+        return watch(table, code=self._door.code, host=self.host, port=self.port)
 
     async def serve_forever(self) -> None:
         """Wait until cancelled. Raises FeltError if a service finds that it cannot go on."""
@@ -139,6 +149,9 @@ class Room:
         with Port(self._bind, self._port).socket as udp:
             self._bind, self._port = udp.getsockname()
         page = self._open_web_port()
+        self._door.web_port = self._web_port or None
+        self._door.certificate = str(folder.certificate) if folder else None
+        self._door.trusted += f" {self.host}"  # the page's gateway and the house's bots come from there
         if folder and not self._redis:
             self._children["broker"], self._note = await start_broker(folder, self._kind, self._log_level)
             self._stack.push_async_callback(self._children["broker"].stop)
@@ -209,7 +222,7 @@ class Room:
         orders: dict[str, dict[str, Any]] = {
             "dealer": {"menu": self._menu.model_dump(mode="json"), "owner": owner},
             "bank": {"refill": self._refill, "owner": owner},
-            "edge": {"bind": self._bind, "port": self._port, "text_from": self._text_from},
+            "edge": {"bind": self._bind, "port": self._port, "door": self._door.model_dump(mode="json")},
         }
         # They stop in reverse, so the bank goes last and posts what the dealer did.
         for name in ("bank", "dealer", "edge"):
@@ -239,7 +252,9 @@ class Room:
     async def _run_bot(self) -> None:
         table = f"{self._menu.default}-1"
         try:
-            await Bot(Autoplay(self._pace), self._keyring, self.host, self._port, table=table).run()
+            await Bot(
+                Autoplay(self._pace), self._keyring, self.host, self._port, table=table, code=self._door.code
+            ).run()
         except FeltError as error:
             log.warning("a house bot has stopped", reason=str(error))
 
@@ -252,3 +267,13 @@ class Room:
 
         self._stack.push_async_callback(end)
         return task
+
+
+def _door(limits: Mapping[str, int | str], **settings: object) -> Door:
+    for name in limits:
+        if name not in Limits.model_fields:
+            raise unknown("limit", name, Limits.model_fields)
+    try:
+        return Door.model_validate({**limits, **settings})
+    except ValidationError as error:
+        raise BadInputError(f"{first_fault(error)}.") from None

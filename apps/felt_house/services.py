@@ -9,7 +9,7 @@ from random import SystemRandom
 
 import structlog
 
-from felt.protocol.text import TextFrom
+from felt.protocol.door import Door
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Role, ServiceLoop
 from felt.streams.store import StoreDownError
@@ -30,11 +30,11 @@ async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
     await _serve(url, bank_role(refill=refill), owner)
 
 
-async def serve_edge(url: str, bind: str, port: int, text_from: TextFrom) -> None:
+async def serve_edge(url: str, bind: str, port: int, door: Door) -> None:
     from felt_edge.port import Port, serve_port
 
     async with _broker(url) as store:
-        await serve_port(store, Port(bind, port), text_from)
+        await serve_port(store, Port(bind, port), door)
 
 
 async def _serve(url: str, role: Role, owner: str | None) -> None:

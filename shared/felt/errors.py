@@ -34,6 +34,10 @@ class Code(StrEnum):
     ILLEGAL = "illegal"
     BAD_AMOUNT = "bad_amount"
     NO_FUNDS = "no_funds"
+    BAD_CODE = "bad_code"
+    BANNED = "banned"
+    ENCRYPTION = "encryption"
+    ARCHIVED = "archived"
 
 
 class RefusedError(FeltError):

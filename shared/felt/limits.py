@@ -16,6 +16,8 @@ MAX_CODE_CHARACTERS = 32
 MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser keeps exact
 
 MAX_SEATS = 9
+MAX_SHARDS = 64
+TABLES_PER_SHARD = 100_000  # of one rule set
 MAX_RULES_NAME_CHARACTERS = 20
 MAX_BET = 1_000_000
 MAX_CHIPS = 999_999_999_999

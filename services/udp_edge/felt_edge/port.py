@@ -12,7 +12,7 @@ import structlog
 
 from felt.errors import FeltError
 from felt.limits import MAX_DATAGRAM_BYTES, MAX_PAGE
-from felt.protocol.text import TextFrom
+from felt.protocol.door import Door
 from felt.streams.store import Store
 from felt_edge.relay import Relay
 from felt_edge.sessions import Peer
@@ -73,8 +73,8 @@ def _why_not(error: Exception, bind: str, port: int) -> str:
     return f"{bind} is not an IPv4 address of this machine; give one with --bind, or 0.0.0.0 for all."
 
 
-async def serve_port(store: Store, port: Port, text_from: TextFrom) -> None:
-    loop, relay = asyncio.get_running_loop(), Relay(store, port.send, SystemRandom(), text_from)
+async def serve_port(store: Store, port: Port, door: Door) -> None:
+    loop, relay = asyncio.get_running_loop(), Relay(store, port.send, SystemRandom(), door)
     with port.socket:
         loop.add_reader(port.socket, lambda: relay.receive(port.drain()))
         log.info("listening", address="{}:{}".format(*port.socket.getsockname()))

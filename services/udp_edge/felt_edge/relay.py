@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from felt.errors import first_fault
 from felt.games.events import Event
 from felt.limits import MAX_BATCH
-from felt.protocol.text import TextFrom, is_text
+from felt.protocol.door import Door
+from felt.protocol.text import is_text
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room
@@ -39,10 +40,11 @@ class Relay:
         store: Store,
         send: Callable[[bytes, Peer], None],
         chance: Random,
-        text_from: TextFrom = "private",
+        door: Door | None = None,
     ) -> None:
+        door = door or Door()
         self._edge, self._store, self._send = Edge(chance), store, send
-        self._text, self._has_text = TextDesk(self._edge, chance, text_from), asyncio.Event()
+        self._text, self._has_text = TextDesk(self._edge, chance, door.text_from), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
         self._now = asyncio.get_running_loop().time
         self._feed_number = 0

@@ -17,15 +17,18 @@ _LAST_REPEAT_SECONDS = 8.0
 class Peer(NamedTuple):
     """A client's address, and which of this machine's addresses it wrote to, where the system tells.
 
-    A `keyless` one is a text player's stand-in, inside the edge.
+    A `keyless` one is a text player's stand-in, inside the edge. A `secure` one speaks through DTLS, and a
+    `trusted` one is exempt from the limits by address.
     """
 
     address: Address
     local: bytes | None = None
     keyless: bool = False
+    secure: bool = False
+    trusted: bool = False
 
     def at_port(self, port: int | None) -> "Peer":
-        return Peer((self.address[0], port), self.local) if port else self
+        return self._replace(address=(self.address[0], port)) if port and not self.secure else self
 
 
 class Repeats:

@@ -51,6 +51,9 @@ class Offer(BaseModel, frozen=True):
 
     cookie: str = ""
     default: str | None = None
+    locked: bool = False  # joining and watching need the room's code
+    dtls: bool = False  # the port also speaks DTLS
+    web_port: int | None = None
     tables: tuple[Listing, ...] = ()
     rules: tuple[dict[str, Any], ...] = ()
     pages: int = 1

@@ -1,6 +1,9 @@
 """Where everything is kept. The part in braces puts all that one commit touches in one Cluster slot."""
 
 from dataclasses import dataclass
+from functools import cache, cached_property
+
+from felt.limits import TABLES_PER_SHARD
 
 
 @dataclass(frozen=True)
@@ -13,37 +16,56 @@ class Desk:
     def key(self, name: str) -> str:
         return f"felt:{{{self.tag}}}:{name}"
 
-    @property
+    @cached_property
     def state(self) -> str:
         return self.key("state")
 
-    @property
+    @cached_property
     def heads(self) -> str:
         return self.key("heads")
 
-    @property
+    @cached_property
     def heartbeat(self) -> str:
         return self.key("heartbeat")
 
-    @property
+    @cached_property
     def dead(self) -> str:
         return self.key("dead")
 
 
-DEALER = Desk("dealer", "0")
-BANK = Desk("bank", "bank")
-DESKS = (DEALER, BANK)
+class Shard(Desk):
+    """A dealer's desk. A room's shards count from 0, and a table's number tells its shard."""
 
-COMMANDS = DEALER.key("commands")
-FEED = DEALER.key("feed")
-TABLES = DEALER.key("tables")
-LOBBY = DEALER.key("lobby")
-VISITS = DEALER.key("visits")
+    def __init__(self, number: int) -> None:
+        super().__init__("dealer", str(number))
+        self.number = number
+        self.commands, self.feed = self.key("commands"), self.key("feed")
+        self.tables, self.lobby, self.visits = self.key("tables"), self.key("lobby"), self.key("visits")
+        self.credits: str = BANK.key(f"credits:{number}")
+
+
+@cache
+def shard(number: int) -> Shard:
+    return Shard(number)
+
+
+def shard_of(table: str) -> Shard:
+    """`vegas-2` is on shard 0, and `vegas-100002` on shard 1."""
+    digits = table.rpartition("-")[2]
+    return shard(int(digits) // TABLES_PER_SHARD if digits.isdecimal() and len(digits) < 9 else 0)
+
+
+BANK = Desk("bank", "bank")
+DEALER = shard(0)
+DESKS = (DEALER, BANK)  # that every room has
+
+COMMANDS, FEED, CREDITS = DEALER.commands, DEALER.feed, DEALER.credits
+TABLES, LOBBY, VISITS = DEALER.tables, DEALER.lobby, DEALER.visits
 
 REQUESTS = BANK.key("requests")
-CREDITS = BANK.key(f"credits:{DEALER.tag}")
 ANSWERS = BANK.key("answers")
 LEDGER = BANK.key("ledger")
+SNAPSHOT = BANK.key("snapshot")
 
 READERS = {COMMANDS: DEALER, CREDITS: DEALER, FEED: BANK, REQUESTS: BANK}  # that keep a cursor
 
@@ -51,18 +73,23 @@ READERS = {COMMANDS: DEALER, CREDITS: DEALER, FEED: BANK, REQUESTS: BANK}  # tha
 READABLE = (
     "felt:{bank}:*",
     *(f"felt:{{*}}:{name}" for name in ("table:*", "tables", "lobby", "visits", "feed", "commands")),
-    *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead")),
+    *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead", "archived")),
 )
 
 
 def table_log(table: str) -> str:
-    return DEALER.key(f"table:{table}")
+    return shard_of(table).key(f"table:{table}")
+
+
+def vault(table: str) -> str:
+    return shard_of(table).key(f"vault:{table}")
+
+
+def archived(desk: Desk) -> str:
+    """A hash: for each of the desk's logs, how many of its first entries have moved to the archive."""
+    return desk.key("archived")
 
 
 def is_log(key: str) -> bool:
     """Whether the stream's entry N-0 is its Nth."""
-    return key == LEDGER or key.startswith((table_log(""), vault("")))
-
-
-def vault(table: str) -> str:
-    return DEALER.key(f"vault:{table}")
+    return key == LEDGER or key.partition("}:")[2].startswith(("table:", "vault:"))

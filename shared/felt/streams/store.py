@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from felt.errors import FeltError
-from felt.limits import FORMAT, MAX_PAGE
-from felt.streams.keys import Desk
+from felt.limits import FORMAT, MAX_PAGE, MAX_SHARDS
+from felt.streams.keys import Desk, Shard, shard
 
 START = "0-0"
 
@@ -171,6 +171,13 @@ class Store(Protocol):
 async def read_heads(store: Store, desk: Desk) -> dict[str, int]:
     """How many entries the desk has written to each of its streams."""
     return {key: int(head) for key, head in (await store.mapping(desk.heads)).items()}
+
+
+async def read_shards(store: Store, known: int = 1) -> list[Shard]:
+    """Shard 0, and each next one that a dealer has ever served. The first `known` are not asked about."""
+    while known < MAX_SHARDS and await store.mapping(shard(known).state):
+        known += 1
+    return [shard(number) for number in range(known)]
 
 
 async def read_log(store: Store, key: str, first: int, last: int) -> AsyncIterator[tuple[int, Entry]]:

@@ -1,0 +1,14 @@
+"""`felt serve zmq`."""
+
+from felt.client import find_rooms
+from felt.errors import FeltError
+from felt_cli.settings import Settings
+
+
+async def bridge(settings: Settings, bind: str, pull_port: int, pub_port: int, gap_seconds: float) -> None:
+    try:
+        from felt_bridge.bridge import serve_bridge
+    except ImportError:
+        raise FeltError("The bridge needs pyzmq; in a clone, run: pip install '.[zmq]'") from None
+    (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=10)
+    await serve_bridge(room, bind, pull_port, pub_port, gap_seconds)
