@@ -38,12 +38,18 @@ class NoRoomError(FeltError):
 
 @dataclass(frozen=True)
 class FoundRoom:
-    """`tables` is as many as fit one offer, free ones first."""
+    """`tables` is as many as fit one offer, free ones first.
+
+    A `locked` room asks for its code, `web_port` is that of its page, and `dtls` says that it can encrypt.
+    """
 
     host: str
     port: int
     tables: tuple[Listing, ...]
     default_rules: str | None
+    locked: bool = False
+    web_port: int | None = None
+    dtls: bool = False
 
 
 async def find_rooms(
@@ -73,7 +79,10 @@ async def find_rooms(
         raise NoRoomError(
             f"No room answered {where} on UDP port {port}; start one with 'felt up', or {remedy}."
         )
-    rooms = [FoundRoom(*address, offer.tables, offer.default) for address, offer in offers.items()]
+    rooms = [
+        FoundRoom(*address, offer.tables, offer.default, offer.locked, offer.web_port, offer.dtls)
+        for address, offer in offers.items()
+    ]
     return sorted(rooms, key=lambda room: _appeal(room, rules), reverse=True)
 
 
