@@ -19,6 +19,8 @@ _TIMEOUT_SECONDS = 5
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
 _OLDEST_VERSION = 7
 
+Argument = bytes | str | int
+
 
 class RedisStore:
     """A client made from a URL never retries by itself, so no write is repeated behind our back."""
@@ -64,6 +66,22 @@ class RedisStore:
             # redis-py sends under Python 3.11's wait_for, which can swallow the cancel that stops us.
             if task.cancelling() > cancels:
                 raise asyncio.CancelledError
+
+    async def call(self, *command: Argument) -> Any:
+        """Any command, and its reply as Redis sends it: bytes, numbers, None and lists of them."""
+        with self._reaching():
+            pool = self._redis.connection_pool
+            connection = await pool.get_connection()
+            try:
+                await connection.send_command(*command)
+                return await connection.read_response()
+            finally:
+                await pool.release(connection)
+
+    async def script(self, source: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
+        """Run Lua. Its keys must share a hash tag."""
+        with self._reaching():
+            return await self._redis.register_script(source)(keys, arguments)
 
     async def acquire(self, desk: Desk, owner: str) -> DeskState | None:
         with self._reaching():
