@@ -12,6 +12,8 @@ from felt_bank.books import Account, Books, read_books
 from felt_bank.ledger import LedgerEntry, Movement, read_ledger
 from felt_terminal.screen import Screen
 
+_UNSTATED = (Movement.RESUMED, Movement.REKEYED)
+
 
 def describe(entry: LedgerEntry) -> str:
     chips = max(entry.postings.values(), default=0)
@@ -35,6 +37,16 @@ def describe(entry: LedgerEntry) -> str:
             return "the name passed to another key or address"
         case Movement.RESUMED:
             return "came back to the seat"
+        case Movement.GIVEN:
+            return f"given {chips:,} by the host"
+        case Movement.KICKED:
+            return "sent from the table by the host"
+        case Movement.BANNED:
+            return "banned by the host"
+        case Movement.UNBANNED:
+            return "let back in by the host"
+        case Movement.RESET:
+            return "key reset by the host"
 
 
 def _standing(books: Books, account: Account) -> dict[str, str | int]:
@@ -63,8 +75,8 @@ async def _show_statement(store: Store, head: int, name: str, *, as_json: bool) 
     books, lines, rows = Books(), [], []
     async for number, entry in read_ledger(store, head):
         books.apply(entry)
-        if entry.name == name and entry.postings and (account := books.account(name)):
-            facts = entry.model_dump(mode="json", include={"type", "at", "table", "round", "postings"})
+        if entry.name == name and entry.type not in _UNSTATED and (account := books.account(name)):
+            facts = {field: getattr(entry, field) for field in ("type", "at", "table", "round", "postings")}
             lines.append({"entry": number, **facts})
             when = datetime.fromtimestamp(entry.at / 1000).strftime("%Y-%m-%d %H:%M:%S")
             rows.append((when, describe(entry), books.purse(account), books.at_table(account)))

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
 from pydantic_core import from_json
 
 from felt.errors import BadInputError, FeltError, first_fault
@@ -14,6 +13,7 @@ from felt.games.events import Event
 from felt.games.registry import game_named
 from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
 from felt.phh.writing import write_hand
+from felt.records import UNREADABLE
 from felt.table.events import Joined, Left, RoundOpened, event_json, event_reader
 from felt.table.views import view
 
@@ -114,8 +114,8 @@ def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
                     f"Line {number}: a log starts with round_opened, so its beginning is missing."
                 )
             try:
-                yield number, event_reader(game).validate_python(fields), fields.get("end") is True
-            except ValidationError as error:
+                yield number, event_reader(game)(text), fields.get("end") is True
+            except UNREADABLE as error:
                 raise BadInputError(f"Line {number} is no event of {game} ({first_fault(error)}).") from None
 
 

@@ -10,12 +10,13 @@ from pydantic_core import from_json, to_json
 
 from felt.errors import FeltError, unknown
 from felt.limits import MAX_PAGE
+from felt.records import UNREADABLE
 from felt.streams import keys
-from felt.streams.messages import FeedEntry
+from felt.streams.messages import read_feed
 from felt.streams.store import START, Entry, read_heads
 from felt.table.events import event_reader, event_types
 from felt.table.story import Narrator
-from felt_bank.ledger import LedgerEntry, Movement
+from felt_bank.ledger import Movement, read_entry
 from felt_cli.banking import describe
 from felt_cli.reading import Record
 from felt_cli.stream_list import stream_keys
@@ -84,7 +85,7 @@ class Tail:
     def _items(self, key: str, entry: Entry) -> list[_Item]:
         try:
             items = list(self._read(key, entry))
-        except ValueError:
+        except UNREADABLE:
             text = entry.data.decode(errors="replace")
             items = [({"id": entry.id, "unreadable": text}, [f"{entry.id} cannot be read: {text[:200]}"])]
         return [
@@ -96,21 +97,21 @@ class Tail:
 
     def _read(self, key: str, entry: Entry) -> Iterator[_Item]:
         if key == keys.FEED:
-            for log in FeedEntry.model_validate_json(entry.data).logs:
-                yield from (self._event(log.table, log.game, fields) for fields in log.events)
+            for log in read_feed(entry.data).logs:
+                yield from (self._event(log.table, log.game, bytes(data)) for data in log.events)
             return
         if not isinstance(fields := from_json(entry.data), dict):
             raise ValueError
         if key in self._games:
-            yield self._event(key.rpartition(":")[2], self._games[key], fields)
+            yield self._event(key.rpartition(":")[2], self._games[key], entry.data)
         elif key == keys.LEDGER:
-            posted = LedgerEntry.model_validate(fields)
+            posted = read_entry(entry.data)
             yield fields, [f"{entry.id.removesuffix('-0')}  {posted.name}: {describe(posted)}."]
         else:
             yield fields, [f"{entry.id}  {entry.data.decode()}"]
 
-    def _event(self, table: str, game: str, fields: dict[str, Any]) -> _Item:
-        event = event_reader(game).validate_python(fields)
+    def _event(self, table: str, game: str, data: bytes) -> _Item:
+        event, fields = event_reader(game)(data), from_json(data)
         narrator = self._narrators.setdefault(table, Narrator(game, turns=True))
         return {**fields, "table": table}, [f"{table} {event.seq}  {line}" for line in narrator.tell(event)]
 

@@ -77,8 +77,16 @@ def unknown(what: str, word: str, choices: Iterable[str]) -> BadInputError:
     return BadInputError(f"There is no {what} {shown(word)}; {advice}")
 
 
-def first_fault(error: ValidationError) -> str:
-    """Pydantic's first complaint, as `field: reason`. It never repeats the value, which may be a secret."""
+def first_fault(error: Exception) -> str:
+    """A reader's first complaint, as `field: reason`. Pydantic's omits the value, which may be a secret."""
+    if isinstance(error.__cause__, ValidationError):
+        error = error.__cause__
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if not isinstance(error, ValidationError):
+        reason, _, where = str(error).replace("`", "").partition(" - at $")
+        reason = reason if reason.startswith("JSON") else reason[:1].lower() + reason[1:]
+        return printable(f"{where.lstrip('.')}: {reason}" if where else reason)[:300]
     fault = error.errors(include_url=False, include_input=False)[0]
     where = ".".join(str(part) for part in fault["loc"])
     reason = fault["msg"].removeprefix("Value error, ").rstrip(".")

@@ -43,12 +43,12 @@ class Promises:
             self.world.fail(error)
 
     def _stored(self, key, fields):
-        if key.startswith(keys.table_log("")):
+        if "}:table:" in key:
             self._event(key.rpartition(":")[2], fields)
         elif key == keys.LEDGER:
             self._posting(fields)
         elif key == keys.FEED:
-            for answer in fields["answers"]:
+            for answer in fields.get("answers", ()):
                 self._answer(answer)
         elif key.endswith(":dead"):
             assert fields["data"] == "poison", f"a real message was set aside: {fields}"
@@ -73,7 +73,7 @@ class Promises:
             assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
         if event.get("timed_out"):
             self._check_timeout(log)
-        self._replay(table, event_reader(log[0]["game"]).validate_python(event))
+        self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
 
     def _replay(self, table, event):
         """6: each round is checked by a replay that has seen nothing before it."""
@@ -104,7 +104,7 @@ class Promises:
                 )
                 for event in log[opened:]:
                     position *= event.get("source") != "new_shoe"
-                    dealt += reader.validate_python(event)._drawn()
+                    dealt += reader(json.dumps(event))._drawn()
                 assert dealt == self._shoes[table][position : position + len(dealt)], "1: not the stored shoe"
 
     def _answer(self, answer):

@@ -1,24 +1,25 @@
 """Bank and dealer with their streams held in lists, so that a test chooses the order of everything."""
 
+import json
 from random import Random
 
 from felt.protocol.requests import Order
 from felt.streams import keys
 from felt.streams.messages import (
     BuyRequest,
-    FeedEntry,
     JoinRequest,
-    OpeningAnswer,
     PlayCommand,
     Terms,
+    read_answer,
     read_credit,
+    read_feed,
 )
 from felt.streams.service import Moment
 from felt.streams.store import Batch
 from felt.table.menu import build_menu
 from felt_bank.bank import Bank
 from felt_bank.books import Books
-from felt_bank.ledger import LedgerEntry
+from felt_bank.ledger import read_entry
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
 
@@ -52,15 +53,15 @@ class Desks:
 
     def to_bank(self, *messages):
         written = self._run(self.bank, list(messages))
-        self.ledger += map(LedgerEntry.model_validate_json, written(keys.LEDGER))
+        self.ledger += map(read_entry, written(keys.LEDGER))
         self.credits += map(read_credit, written(keys.CREDITS))
-        self.answers += map(OpeningAnswer.model_validate_json, written(keys.ANSWERS))
+        self.answers += map(read_answer, written(keys.ANSWERS))
 
     def to_dealer(self, *messages):
-        for commit in map(FeedEntry.model_validate_json, self._run(self.dealer, list(messages))(keys.FEED)):
+        for commit in map(read_feed, self._run(self.dealer, list(messages))(keys.FEED)):
             self.feed.append(commit)
             self.answers += commit.answers
-            self.events += [event for log in commit.logs for event in log.events]
+            self.events += [json.loads(bytes(event)) for log in commit.logs for event in log.events]
 
     def settle(self):
         """Let each read what the other has written. Returns the answers since the last time."""

@@ -55,4 +55,4 @@ def replayed(events):
 
 
 def through_json(events, game="blackjack"):
-    return [event_reader(game).validate_json(event_json(event)) for event in events]
+    return [event_reader(game)(event_json(event)) for event in events]

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from felt.cards.shoe import ShuffledShoe
 from felt.errors import RefusedError
@@ -164,7 +165,7 @@ def test_changing_any_number_or_card_that_the_rules_produce_is_caught():
     log = [event for event in log if event.round < log[-1].round]
     edits = 0
     for index, event in enumerate(log[1:], 1):
-        for field in {"total", "net", "chips", "card", "seq", "round", "hand"} & event.__dict__.keys():
+        for field in {"total", "net", "chips", "card", "seq", "round", "hand"} & set(event.__struct_fields__):
             if (event.type, field) in {("joined", "chips"), ("dealt", "hand")} and event.round == log[
                 -1
             ].round:
@@ -172,7 +173,7 @@ def test_changing_any_number_or_card_that_the_rules_produce_is_caught():
             value = getattr(event, field)
             wrong = type(value)("2c" if value != "2c" else "3c") if field == "card" else value + 1
             with pytest.raises(ReplayError):
-                replayed([*log[:index], event.model_copy(update={field: wrong}), *log[index + 1 :]])
+                replayed([*log[:index], replace(event, **{field: wrong}), *log[index + 1 :]])
             edits += 1
     assert edits > 300
 

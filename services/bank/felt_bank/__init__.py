@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from felt.streams import keys
-from felt.streams.messages import FeedEntry, read_bank_request
+from felt.streams.messages import read_bank_request, read_feed
 from felt.streams.service import Moment, Role, Source
 from felt.streams.store import Store
 from felt.streams.trimming import Trimmer
@@ -19,7 +19,7 @@ def bank_role(*, refill: bool) -> Role:
         desk=keys.BANK,
         # The feed comes first, so that a request meets books that hold all that its player has seen.
         sources=(
-            Source(keys.FEED, FeedEntry.model_validate_json, relay=True),
+            Source(keys.FEED, read_feed, relay=True),
             Source(keys.REQUESTS, read_bank_request, relay=False),
         ),
         restore=restore,

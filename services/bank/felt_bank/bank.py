@@ -3,9 +3,12 @@
 from math import inf
 from typing import Any
 
+from msgspec.structs import replace
+
 from felt.errors import Code, RefusedError
 from felt.games.events import Event, Settled
 from felt.limits import MAX_QUEUED, OPENING_CHIPS
+from felt.records import Record, encode, reader
 from felt.streams import keys
 from felt.streams.messages import (
     KEYLESS,
@@ -20,7 +23,6 @@ from felt.streams.messages import (
     ResumeCredit,
     SitCredit,
     Terms,
-    encode,
 )
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Kind
@@ -28,7 +30,13 @@ from felt.table.events import Bought, Joined, Left
 from felt_bank.books import Account, Books, Sitting
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
-_MONEY_EVENTS: dict[str, type[Event]] = {"joined": Joined, "bought": Bought, "settled": Settled, "left": Left}
+
+class _Typed(Record):
+    type: str
+
+
+_read_type = reader(_Typed)
+_MONEY_EVENTS = {kind.type: reader(kind) for kind in (Joined, Bought, Settled, Left)}
 
 
 def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
@@ -86,9 +94,9 @@ class Bank:
             case BuyRequest():
                 credit = BuyCredit(link=message.link, sitting=message.sitting, id=message.id)
                 try:
-                    self._credits.append(credit.model_copy(update={"chips": self._buy(message)}))
+                    self._credits.append(replace(credit, chips=self._buy(message)))
                 except RefusedError as error:
-                    self._credits.append(credit.model_copy(update={"refusal": Refusal.of(error)}))
+                    self._credits.append(replace(credit, refusal=Refusal.of(error)))
 
     def tick(self, now: Moment) -> None:
         """The bank has no clocks: a hold ends only by the dealer's logged answer."""
@@ -132,8 +140,9 @@ class Bank:
         return self._begin_sitting(request, account)
 
     def _begin_sitting(self, request: JoinRequest, account: Account | None) -> Credit:
-        if isinstance(request.terms, Refusal):
-            raise RefusedError(request.terms.code, request.terms.message)
+        if request.refusal:
+            raise RefusedError(request.refusal.code, request.refusal.message)
+        assert request.terms is not None
         name, funds = (account.name, self._books.purse(account)) if account else (request.name, OPENING_CHIPS)
         refill = self._refill_for(funds, request.terms)
         chips = _buy_in(request.buy_in, funds + refill, request.terms)
@@ -162,6 +171,7 @@ class Bank:
             bot=request.bot,
             players=request.players,
             new_table=request.new_table,
+            promise=request.promise,
         )
 
     def _buy(self, request: BuyRequest) -> int:
@@ -190,12 +200,10 @@ class Bank:
             if isinstance(answer, OpeningAnswer) and answer.welcome and answer.welcome.resumed:
                 self._note_resume(self._books.sittings[answer.welcome.sitting or 0], answer.xid)
         for log in commit.logs:
-            for fields in log.events:
-                if fields["type"] in _MONEY_EVENTS:
-                    name = self._books.sittings[fields["sitting"]].account.name
-                    if entry := entry_for(
-                        _MONEY_EVENTS[fields["type"]].model_validate(fields), log.table, name
-                    ):
+            for data in log.events:
+                if read := _MONEY_EVENTS.get(_read_type(data).type):
+                    event = read(data)
+                    if entry := entry_for(event, log.table, self._books.sittings[event.sitting].account.name):
                         self._post(entry)
         for void in commit.voids:
             sitting = self._books.sittings[void.sitting]

@@ -1,11 +1,10 @@
 """The ledger's entries. Each one's postings sum to zero."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from enum import StrEnum
 
-from pydantic import BaseModel, ValidationError
-
 from felt.errors import first_fault
+from felt.records import UNREADABLE, Record, reader
 from felt.streams import keys
 from felt.streams.messages import Refusal
 from felt.streams.store import Store, StoreDamagedError, read_log
@@ -37,9 +36,15 @@ class Movement(StrEnum):
     LEFT = "left"  # stack to purse
     REKEYED = "rekeyed"  # moves nothing: a name that had no key passes to a key, or to another address
     RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
+    # The host's doing. Only the first moves chips.
+    GIVEN = "given"  # mint to purse
+    KICKED = "kicked"
+    BANNED = "banned"
+    UNBANNED = "unbanned"
+    RESET = "reset"  # the next key to join with the name has it
 
 
-class LedgerEntry(BaseModel, frozen=True):
+class LedgerEntry(Record):
     """`table`, `round` and `seq` name the table's event that this entry posts, where there is one."""
 
     type: Movement
@@ -54,11 +59,15 @@ class LedgerEntry(BaseModel, frozen=True):
     xid: str | None = None
     key_hash: str | None = None
     refusal: Refusal | None = None
+    shard: int = 0  # where a sitting begins
+
+
+read_entry: Callable[[bytes], LedgerEntry] = reader(LedgerEntry)
 
 
 async def read_ledger(store: Store, head: int) -> AsyncIterator[tuple[int, LedgerEntry]]:
     async for number, entry in read_log(store, keys.LEDGER, 1, head):
         try:
-            yield number, LedgerEntry.model_validate_json(entry.data)
-        except ValidationError as error:
+            yield number, read_entry(entry.data)
+        except UNREADABLE as error:
             raise StoreDamagedError(f"Ledger entry {number} cannot be read ({first_fault(error)}).") from None

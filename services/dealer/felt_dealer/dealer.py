@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from felt.errors import Code, RefusedError, shown
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Order
@@ -66,7 +68,7 @@ class Dealer:
         assert self._floor.find(credit.sitting) is None
         try:
             self._floor.seat(
-                Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players),
+                Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players, credit.promise),
                 credit.rules,
                 credit.table,
                 now,
@@ -144,7 +146,8 @@ class Dealer:
             return False, _REPLACED
         if order.id <= max(occupant.last_id, visit.refused_id):
             return False, _earlier_answer(order.id, occupant, visit)
-        live.clocks.commanded(occupant.seat, now.clock)
+        # A client sends its seeds by itself, so they do not show that its player is there.
+        (live.clocks.heard if order.op == "seed" else live.clocks.commanded)(occupant.seat, now.clock)
         if refusal is None:
             try:
                 self._floor.play(live, order.at_table(occupant.seat), now)
@@ -153,9 +156,7 @@ class Dealer:
             else:
                 return True, None
         if refusal.code != Code.BUSY:
-            self._floor.remember(
-                sender.sitting, visit.model_copy(update={"refused_id": order.id, "refusal": refusal})
-            )
+            self._floor.remember(sender.sitting, replace(visit, refused_id=order.id, refusal=refusal))
         return False, refusal
 
 

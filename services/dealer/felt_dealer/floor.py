@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from felt.cards.shoe import ShuffledShoe
 from felt.errors import Code, RefusedError, shown
 from felt.games.events import Event
 from felt.protocol.replies import listing_of
@@ -19,13 +18,14 @@ from felt.table.events import Departure, Joined, Left, RoundOpened, Shuffled
 from felt.table.menu import Menu, table_order
 from felt.table.state import Occupant, TableState
 from felt.table.table import Table, check_entry, first_round
-from felt_dealer.output import Output, VaultEntry, Visit
+from felt_dealer.output import Output, Visit
+from felt_dealer.vault import LiveShoe, new_shoe, secret_of
 
 
 @dataclass
 class LiveTable:
     table: Table
-    shoe: ShuffledShoe
+    shoe: LiveShoe
     clocks: Clocks
     alarm: float = inf  # no later than its first clock runs out
     room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
@@ -42,7 +42,7 @@ class Floor:
         self._with_room: defaultdict[str, set[str]] = defaultdict(set)  # or with bots to make some, by rules
         self._alarms: list[tuple[float, str]] = []
 
-    def add(self, table: Table, shoe: ShuffledShoe, now: Moment) -> LiveTable:
+    def add(self, table: Table, shoe: LiveShoe, now: Moment) -> LiveTable:
         state = table.state
         live = self.tables[state.name] = LiveTable(table, shoe, Clocks(state, now.clock))
         self._opened[state.rules_name] += 1
@@ -92,7 +92,7 @@ class Floor:
 
     def _open(self, rules: str, now: Moment) -> LiveTable:
         opened = first_round(f"{rules}-{self._opened[rules] + 1}", rules, self._menu.rules[rules], now.at)
-        shoe = ShuffledShoe(self._chance)
+        shoe = new_shoe(self._chance)
         live = self.add(Table(opened, shoe), shoe, now)
         self._record(live, [opened, *live.table.begin()], now)
         self._relist(live)
@@ -130,7 +130,7 @@ class Floor:
         for event in events:
             match event:
                 case Shuffled():
-                    self.output.vaults[state.name] = VaultEntry(shoe=state.shoe, order=live.shoe.order)
+                    self.output.vaults[state.name] = secret_of(state, live.shoe)
                 case Joined():
                     self._sittings[event.sitting] = live, event.seat
                 case Left():

@@ -1,21 +1,18 @@
 """What the dealer has decided since its last commit, and how that is written."""
 
-from collections.abc import Sequence
+from msgspec import Raw
 
-from pydantic import BaseModel
-from pydantic_core import to_json
-
-from felt.cards import Card
 from felt.games.events import Event
-from felt.protocol.replies import Listing, with_list
+from felt.protocol.replies import Listing, wire_event
+from felt.records import Record, encode
 from felt.streams import keys
-from felt.streams.messages import CommandAnswer, OpeningAnswer, Refusal, Void, encode
+from felt.streams.messages import CommandAnswer, FeedEntry, OpeningAnswer, Refusal, TableEvents, Void
 from felt.streams.store import Batch, Kind
-from felt.table.events import event_json
+from felt.table.events import RoundOpened
 from felt.table.menu import Menu
 
 
-class Visit(BaseModel, frozen=True):
+class Visit(Record):
     """Who speaks for a sitting. Its last refusal is kept too, so that it stays final across a crash."""
 
     link: str
@@ -24,15 +21,10 @@ class Visit(BaseModel, frozen=True):
     refusal: Refusal | None = None
 
 
-class VaultEntry(BaseModel, frozen=True):
-    shoe: int
-    order: Sequence[Card]
-
-
 class Output:
     def __init__(self) -> None:
         self.events: dict[tuple[str, str], list[Event]] = {}  # by table and game
-        self.vaults: dict[str, VaultEntry] = {}
+        self.vaults: dict[str, bytes] = {}
         self.listings: dict[str, Listing] = {}
         self.visits: dict[int, Visit | None] = {}
         self.answers: list[OpeningAnswer | CommandAnswer] = []
@@ -42,25 +34,31 @@ class Output:
     def write(self, batch: Batch) -> int:
         logs = [self._write_log(table, game, events, batch) for (table, game), events in self.events.items()]
         for table, secret in self.vaults.items():
-            batch.append(keys.vault(table), Kind.LOG, "shoe", encode(secret), keep=1)
+            batch.append(keys.vault(table), Kind.LOG, "shoe", secret, keep=1)
         for table, listing in self.listings.items():
             batch.set(keys.TABLES, table, encode(listing))
         for sitting, visit in self.visits.items():
             batch.set(keys.VISITS, str(sitting), None if visit is None else encode(visit))
         if self.menu:
             batch.set(keys.LOBBY, "menu", encode(self.menu))
-        news = {"voids": self.voids, "tables": list(self.listings.values()), "menu": self.menu}
-        if not (logs or self.answers or any(news.values())):
+        commit = FeedEntry(
+            logs=logs,
+            answers=self.answers,
+            voids=self.voids,
+            tables=list(self.listings.values()),
+            menu=self.menu,
+        )
+        if not (logs or self.answers or self.voids or self.listings or self.menu):
             return 0
-        rest = to_json({"answers": self.answers} | {k: v for k, v in news.items() if v}, exclude_none=True)
-        batch.append(keys.FEED, Kind.RELAY, "commit", b'{"logs":[%s],%s' % (b",".join(logs), rest[1:]))
+        batch.append(keys.FEED, Kind.RELAY, "commit", encode(commit))
         return max(1, sum(map(len, self.events.values())))
 
     @staticmethod
-    def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> bytes:
-        """Each event is encoded once, for both the table's log and the feed."""
-        key, encoded = keys.table_log(table), [event_json(event) for event in events]
-        for event, data in zip(events, encoded, strict=True):
-            batch.append(key, Kind.LOG, event.type, data)
+    def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> TableEvents:
+        """An event is encoded once for both the table's log and the feed, unless the feed's is shorter."""
+        key, relayed = keys.table_log(table), []
+        for event in events:
+            batch.append(key, Kind.LOG, event.type, data := encode(event))
+            relayed.append(Raw(wire_event(event) if event.type == RoundOpened.type else data))
         assert batch.appends[key].after + 1 == events[0].seq
-        return with_list({"table": table, "game": game}, "events", encoded)
+        return TableEvents(table=table, game=game, events=relayed)

@@ -75,11 +75,6 @@ class _Handshake:
     answer: bytes | None = None
 
 
-def _read_for_wire(game: str, fields: dict[str, object]) -> Event:
-    fields.pop("start", None)  # it never travels, and is the costliest part to read
-    return event_reader(game).validate_python(fields)
-
-
 class Edge:
     def __init__(self, chance: Random) -> None:
         self.datagrams: list[tuple[bytes, Peer]] = []
@@ -161,6 +156,7 @@ class Edge:
         rules = (
             (join.rules or default_rules) if join.table is None else rules_of_table(join.table) or join.table
         )
+        terms = self.lobby.terms(rules, join.table)
         return JoinRequest(
             link=link,
             xid=join.xid,
@@ -169,12 +165,14 @@ class Edge:
             + hashlib.sha256(f"{fold_name(join.name)}\n{join.key}".encode()).hexdigest(),
             rules=rules,
             table=join.table,
-            terms=self.lobby.terms(rules, join.table),
+            terms=terms if isinstance(terms, Terms) else None,
+            refusal=terms if isinstance(terms, Refusal) else None,
             buy_in=join.buy_in,
             resume=join.resume,
             bot=join.bot,
             players=join.players,
             new_table=join.new_table,
+            promise=join.promise,
         )
 
     def _sync(self, session: Session, after: int, now: float) -> None:
@@ -226,7 +224,7 @@ class Edge:
 
     def follow(self, commit: FeedEntry, now: float) -> None:
         """Pass on one of the dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
-        logs = {log.table: [_read_for_wire(log.game, fields) for fields in log.events] for log in commit.logs}
+        logs = {log.table: list(map(event_reader(log.game), log.events)) for log in commit.logs}
         self.lobby.update(commit.menu, commit.tables)
         for table, events in logs.items():
             self.heads[table] = max([self.heads.get(table, 0), *(event.seq for event in events[-1:])])

@@ -8,7 +8,8 @@ from felt.errors import Code, unknown
 from felt.limits import MAX_REPLY_BYTES
 from felt.protocol.replies import Listing, fill, with_list
 from felt.protocol.requests import Browse, Discover
-from felt.streams.messages import Refusal, Terms, encode
+from felt.records import encode
+from felt.streams.messages import Refusal, Terms
 from felt.table.menu import Menu, table_order
 
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields

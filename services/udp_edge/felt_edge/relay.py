@@ -6,17 +6,17 @@ from contextlib import suppress
 from random import Random
 
 import structlog
-from pydantic import ValidationError
 
 from felt.errors import first_fault
 from felt.games.events import Event
 from felt.limits import MAX_BATCH
 from felt.protocol.door import Door
 from felt.protocol.text import is_text
+from felt.records import UNREADABLE, encode
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room
-from felt.streams.messages import BuyRequest, FeedEntry, JoinRequest, OpeningAnswer, encode
+from felt.streams.messages import BuyRequest, JoinRequest, read_answer, read_feed
 from felt.streams.poison import dead_letter
 from felt.streams.store import Entry, Store, StoreDownError, read_heads, tip
 from felt.streams.table_logs import read_listings
@@ -125,13 +125,13 @@ class Relay:
     async def _take(self, key: str, entry: Entry) -> None:
         try:
             if key == keys.ANSWERS:
-                self._edge.answer_opening(OpeningAnswer.model_validate_json(entry.data), self._now())
+                self._edge.answer_opening(read_answer(entry.data), self._now())
             elif entry.number is not None:
-                self._edge.follow(FeedEntry.model_validate_json(entry.data), self._now())
+                self._edge.follow(read_feed(entry.data), self._now())
                 # Clients repair a gap in the events; the lobby's is ours to repair.
                 self._lobby_is_stale |= entry.number != self._feed_number + 1
                 self._feed_number = entry.number
-        except ValidationError as error:
+        except UNREADABLE as error:
             log.warning("an entry was skipped", stream=key, id=entry.id, reason=first_fault(error))
             if key == keys.ANSWERS:  # the feed's are set aside by the bank, but these have no other reader
                 await self._store.submit(keys.BANK.dead, [dead_letter(key, entry, first_fault(error))])
@@ -172,7 +172,7 @@ class Relay:
 
 def _events(page: list[Entry], game: str) -> list[Event]:
     try:
-        return [event_reader(game).validate_json(entry.data) for entry in page]
-    except ValidationError as error:
+        return [event_reader(game)(entry.data) for entry in page]
+    except UNREADABLE as error:
         log.warning("a table's log cannot be read", id=page[0].id, reason=first_fault(error))
         return []

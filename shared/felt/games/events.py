@@ -1,19 +1,17 @@
 """What the events of every game have in common."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal, Self
-
-from pydantic import BaseModel
+from typing import ClassVar, Self
 
 from felt.cards import Card
-from felt.games.rules import Seconds
+from felt.records import Record, always
 
 
-class Event(BaseModel, frozen=True):
+class Event(Record, tag_field="type"):
     """Something that happened at a table. The table fills in `seq`, `round` and `at` (Unix milliseconds)."""
 
+    type: ClassVar[str]
     seq: int = 0
-    type: str
     round: int = 0
     at: int = 0
 
@@ -30,47 +28,54 @@ class Event(BaseModel, frozen=True):
         return self
 
 
-class SeatEvent(Event, frozen=True):
+class Unknown(Event):
+    """Of a type that this version does not know, which `named` gives."""
+
+    type = "unknown"
+    named: str
+
+
+class SeatEvent(Event):
     """`id` is the command that caused it, where the seat's player sent one."""
 
     seat: int
     id: int | None = None
 
 
-class DealtHand(BaseModel, frozen=True):
+class DealtHand(Record):
     seat: int
     cards: tuple[Card, ...]
 
 
-class Dealt(Event, frozen=True):
-    type: Literal["dealt"] = "dealt"
+class Dealt(Event):
+    type = "dealt"
     hands: tuple[DealtHand, ...]
 
 
-class Turn(Event, frozen=True):
+class Turn(Event):
     """A move is awaited."""
 
-    type: Literal["turn"] = "turn"
+    type = "turn"
     seat: int
     actions: tuple[str, ...]
-    seconds: Seconds
+    seconds: int | float
 
 
-class Moved(SeatEvent, frozen=True):
+class Moved(SeatEvent):
     """The answer to a turn."""
 
     action: ClassVar[str]
-    timed_out: bool = False
+    timed_out: bool = always(False)
 
     def _to(self) -> int | None:
         """The amount that the move named."""
         return None
 
 
-class Settled(Event, frozen=True):
+class Settled(Event):
     """One seat's result. `chips` is its stack afterwards."""
 
-    type: Literal["settled"] = "settled"
+    type = "settled"
     seat: int
     name: str
     sitting: int

@@ -12,6 +12,7 @@ from felt.games.holdem import HOLDEM
 from felt.games.rules import Rules
 
 GAMES = {game.name: game for game in (BLACKJACK, DUEL, HOLDEM)}
+Rules._by_game |= {name: game.rules for name, game in GAMES.items()}
 
 PRESETS = {name: rules for game in GAMES.values() for name, rules in game.presets.items()}
 ACTIONS = tuple(dict.fromkeys(action for game in GAMES.values() for action in game.actions))
@@ -24,9 +25,4 @@ def game_named(name: str) -> Game:
     return GAMES[name]
 
 
-def _as_its_game(fields: object) -> object:
-    name = fields.get("game") if isinstance(fields, dict) else None
-    return GAMES[name].rules.model_validate(fields) if isinstance(name, str) and name in GAMES else fields
-
-
-AnyRules = Annotated[SerializeAsAny[Rules], BeforeValidator(_as_its_game)]
+AnyRules = Annotated[SerializeAsAny[Rules], BeforeValidator(Rules._from_fields)]

@@ -1,18 +1,32 @@
 """The rule fields that every table has."""
 
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
-from pydantic import BaseModel, Field, PlainSerializer, StrictFloat, StrictInt, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    StrictFloat,
+    StrictInt,
+    model_validator,
+)
 
 from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
 from felt.limits import MAX_SEATS
+from felt.records import Model
 
-# Whole seconds are written as 30, not 30.0, which clients in typed languages would not take for an integer.
+
+def _whole_as_int(seconds: float) -> float:
+    """30, not 30.0, which clients in typed languages would not take for an integer."""
+    return int(seconds) if seconds % 1 == 0 else seconds
+
+
 Seconds = Annotated[
     StrictFloat,
     Field(gt=0, le=86_400),
-    PlainSerializer(lambda seconds: int(seconds) if seconds % 1 == 0 else seconds),
+    AfterValidator(_whole_as_int),
+    PlainSerializer(_whole_as_int),
 ]
 
 
@@ -22,7 +36,10 @@ class ShuffleKind(StrEnum):
     PERFECT = "perfect"
 
 
-class Rules(BaseModel, frozen=True):
+class Rules(Model, frozen=True):
+    _recurs: ClassVar[bool] = True
+    _by_game: ClassVar[dict[str, type["Rules"]]] = {}  # the registry fills it
+
     game: str
     seats: StrictInt = Field(7, ge=1, le=MAX_SEATS)
     min_players: StrictInt = Field(1, ge=1)
@@ -37,6 +54,11 @@ class Rules(BaseModel, frozen=True):
         if self.min_players > self.seats:
             raise ValueError(f"min_players is {self.min_players}, but seats is only {self.seats}")
         return self
+
+    @classmethod
+    def _from_fields(cls, fields: object) -> "Rules":
+        game = fields.get("game") if isinstance(fields, dict) else None
+        return (cls._by_game.get(game, Rules) if isinstance(game, str) else Rules).model_validate(fields)
 
     def shuffler(self) -> Shuffle:
         if self.shuffle is ShuffleKind.PERFECT:

@@ -11,11 +11,12 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from felt.errors import Code, FeltError, RefusedError, printable
-from felt.games.events import Event, SeatEvent
+from felt.games.events import Event, SeatEvent, Unknown
 from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView
+from felt.records import UNREADABLE
 from felt.table.events import Left, event_reader
 
 FIRST_RESEND_SECONDS = 0.1
@@ -76,10 +77,10 @@ def refusal_in(message: dict[str, Any]) -> RefusedError:
 
 def _read_event(fields: dict[str, Any], welcome: Welcome) -> Event:
     try:
-        return event_reader(welcome.rule_set.game).validate_python(fields)
-    except ValidationError:
+        return event_reader(welcome.rule_set.game)(to_json(fields))
+    except UNREADABLE:
         # Of a type that this version does not know. It is still delivered, so that every number is.
-        return Event(seq=fields["seq"], type=printable(str(fields.get("type"))))
+        return Unknown(seq=fields["seq"], named=printable(str(fields.get("type"))))
 
 
 class Connection:

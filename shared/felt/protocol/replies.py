@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import not_
 from typing import Any
 
+from msgspec.structs import replace
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
@@ -11,11 +12,12 @@ from felt.games.events import Event
 from felt.games.registry import AnyRules
 from felt.games.rules import ShuffleKind
 from felt.limits import MAX_REPLY_BYTES
+from felt.records import Model
 from felt.table.events import RoundOpened, event_json
 from felt.table.state import TableState
 
 
-class Listing(BaseModel, frozen=True):
+class Listing(Model, frozen=True):
     """A table as it is offered. `free` counts empty seats; the `bots` give theirs up to people."""
 
     table: str
@@ -59,7 +61,7 @@ class Offer(BaseModel, frozen=True):
     pages: int = 1
 
 
-class Welcome(BaseModel, frozen=True):
+class Welcome(Model, frozen=True):
     """A place at a table. The datagram adds `op`, `xid` and `token`. A spectator has no seat."""
 
     table: str
@@ -76,7 +78,7 @@ class Welcome(BaseModel, frozen=True):
 def wire_event(event: Event) -> bytes:
     """An event as it travels. Take the viewer's view of it first."""
     if isinstance(event, RoundOpened) and event.start:
-        event = event.model_copy(update={"start": None})
+        event = replace(event, start=None)
     return event_json(event)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 from pydantic_core import from_json
 
 from felt.errors import Code, RefusedError, first_fault, shown
@@ -17,10 +17,12 @@ from felt.limits import (
     PROTOCOL_VERSION,
 )
 from felt.names import clean_name
+from felt.records import Model
 from felt.table import commands
 
 _Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
 _Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
+_Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 _AMOUNT_FIELDS = ("bet", "chips", "buy_in", "to")
 
 
@@ -30,7 +32,7 @@ def _echoable(xid: str) -> str:
     return xid
 
 
-class Request(BaseModel, frozen=True, strict=True):
+class Request(Model, frozen=True, strict=True):
     op: str
 
 
@@ -68,6 +70,7 @@ class Join(Entrance, frozen=True):
     new_table: bool = False
     bot: bool = False
     players: int | None = Field(None, ge=2, le=MAX_SEATS)
+    promise: _Hash | None = None
 
 
 class Watch(Entrance, frozen=True):
@@ -95,6 +98,9 @@ class Order(Request, frozen=True):
     chips: _Amount | None = None
     turn: _Number | None = None
     to: _Amount | None = None
+    root: _Hash | None = None
+    seed: _Hash | None = None
+    promise: _Hash | None = None
 
     def at_table(self, seat: int) -> commands.Command:
         match self.op:
@@ -104,6 +110,8 @@ class Order(Request, frozen=True):
                 return commands.Leave(seat, self.id)
             case "start":
                 return commands.Start(seat, self.id)
+            case "seed":
+                return commands.Seed(seat, self.id, self.root, self.seed, self.promise)
             case "buy":
                 return commands.Buy(seat, self.id, self.chips or 0)
         return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
@@ -132,6 +140,7 @@ _MODELS: dict[str, type[Request]] = {
     "buy": Command,
     "leave": Command,
     "start": Command,
+    "seed": Command,
     **dict.fromkeys(ACTIONS, _Move),
 }
 

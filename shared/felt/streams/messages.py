@@ -4,20 +4,26 @@ A `link` names one client address at one edge. An answer goes to the link that a
 commands only from the link that joined or resumed it last.
 """
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable
+from typing import ClassVar, Self
 
-from pydantic import BaseModel, Field, TypeAdapter
+from msgspec import Raw
 
 from felt.errors import RefusedError
 from felt.protocol.replies import Listing, Welcome
 from felt.protocol.requests import Order
+from felt.records import Record, reader
 from felt.table.menu import Menu
 
 # Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
 KEYLESS = "address:"
 
 
-class Refusal(BaseModel, frozen=True):
+class Message(Record, tag_field="kind"):
+    kind: ClassVar[str]
+
+
+class Refusal(Record):
     code: str
     message: str
 
@@ -26,33 +32,40 @@ class Refusal(BaseModel, frozen=True):
         return cls(code=error.code, message=error.message)
 
 
-class Terms(BaseModel, frozen=True):
+class Terms(Record):
     """What it takes to sit at a table: all that the bank needs to know of its rules."""
 
     least: int
     most: int | None = None
 
 
-class JoinRequest(BaseModel, frozen=True):
-    """`terms` is a refusal where the room has no such table, which matters only to a new sitting."""
+class JoinRequest(Message):
+    """In place of `terms` there is a `refusal` if no new sitting may begin; a resume needs neither.
 
-    kind: Literal["join"] = "join"
+    `shard` is where a new sitting is to be. Where the sender may open no more accounts, `known_only` is set.
+    """
+
+    kind = "join"
     link: str
     xid: str
     name: str
     key_hash: str
     rules: str
     table: str | None = None
-    terms: Terms | Refusal
+    terms: Terms | None = None
+    refusal: Refusal | None = None
+    shard: int = 0
+    known_only: bool = False
     buy_in: int | None = None
     resume: bool = False
     bot: bool = False
     players: int | None = None
     new_table: bool = False
+    promise: str | None = None
 
 
-class BuyRequest(BaseModel, frozen=True):
-    kind: Literal["buy"] = "buy"
+class BuyRequest(Message):
+    kind = "buy"
     link: str
     sitting: int
     id: int
@@ -60,10 +73,10 @@ class BuyRequest(BaseModel, frozen=True):
     terms: Terms
 
 
-class SitCredit(BaseModel, frozen=True):
+class SitCredit(Message):
     """The bank holds `chips` until the dealer seats this player or voids the hold."""
 
-    kind: Literal["sit"] = "sit"
+    kind = "sit"
     link: str
     xid: str
     name: str
@@ -74,12 +87,13 @@ class SitCredit(BaseModel, frozen=True):
     bot: bool = False
     players: int | None = None
     new_table: bool = False
+    promise: str | None = None
 
 
-class ResumeCredit(BaseModel, frozen=True):
+class ResumeCredit(Message):
     """The key is right, and as far as the bank knows the sitting goes on."""
 
-    kind: Literal["resume"] = "resume"
+    kind = "resume"
     link: str
     xid: str
     sitting: int
@@ -87,10 +101,10 @@ class ResumeCredit(BaseModel, frozen=True):
     only_resume: bool
 
 
-class BuyCredit(BaseModel, frozen=True):
+class BuyCredit(Message):
     """The bank holds `chips`, or gives its `refusal`. The dealer answers, since it knows the ids."""
 
-    kind: Literal["buy"] = "buy"
+    kind = "buy"
     link: str
     sitting: int
     id: int
@@ -98,46 +112,46 @@ class BuyCredit(BaseModel, frozen=True):
     refusal: Refusal | None = None
 
 
-class PlayCommand(BaseModel, frozen=True):
-    kind: Literal["play"] = "play"
+class PlayCommand(Message):
+    kind = "play"
     link: str
     sitting: int
     order: Order
 
 
-class WatchCommand(BaseModel, frozen=True):
-    kind: Literal["watch"] = "watch"
+class WatchCommand(Message):
+    kind = "watch"
     link: str
     xid: str
     table: str
 
 
-class Presence(BaseModel, frozen=True):
+class Presence(Message):
     """This sitting's client is still there."""
 
-    kind: Literal["here"] = "here"
+    kind = "here"
     sitting: int
 
 
-class OpeningAnswer(BaseModel, frozen=True):
+class OpeningAnswer(Message):
     """To a `join` or `watch`: a welcome or a refusal."""
 
-    kind: Literal["opening"] = "opening"
+    kind = "opening"
     link: str
     xid: str
     welcome: Welcome | None = None
     refusal: Refusal | None = None
 
 
-class CommandAnswer(BaseModel, frozen=True):
-    kind: Literal["command"] = "command"
+class CommandAnswer(Message):
+    kind = "command"
     link: str
     sitting: int
     id: int
     refusal: Refusal | None = None
 
 
-class Void(BaseModel, frozen=True):
+class Void(Record):
     """The dealer did not take these held chips. `id` is the buy's, or 0 for a buy-in."""
 
     sitting: int
@@ -145,16 +159,16 @@ class Void(BaseModel, frozen=True):
     refusal: Refusal
 
 
-class TableEvents(BaseModel, frozen=True):
+class TableEvents(Record):
     table: str
     game: str
-    events: list[dict[str, Any]]
+    events: list[Raw]  # as `wire_event` writes them, with their secrets
 
 
-class FeedEntry(BaseModel, frozen=True):
+class FeedEntry(Record):
     """One commit of the dealer's."""
 
-    answers: list[Annotated[OpeningAnswer | CommandAnswer, Field(discriminator="kind")]] = []
+    answers: list[OpeningAnswer | CommandAnswer] = []
     voids: list[Void] = []
     tables: list[Listing] = []
     menu: Menu | None = None
@@ -165,12 +179,8 @@ BankRequest = JoinRequest | BuyRequest
 Credit = SitCredit | ResumeCredit | BuyCredit
 DealerCommand = PlayCommand | WatchCommand | Presence
 
-read_bank_request = TypeAdapter[BankRequest](
-    Annotated[BankRequest, Field(discriminator="kind")]
-).validate_json
-read_credit = TypeAdapter[Credit](Annotated[Credit, Field(discriminator="kind")]).validate_json
-read_command = TypeAdapter[DealerCommand](Annotated[DealerCommand, Field(discriminator="kind")]).validate_json
-
-
-def encode(message: BaseModel) -> bytes:
-    return message.__pydantic_serializer__.to_json(message, exclude_none=True)
+read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)
+read_credit: Callable[[bytes], Credit] = reader(Credit)
+read_command: Callable[[bytes], DealerCommand] = reader(DealerCommand)
+read_answer: Callable[[bytes], OpeningAnswer] = reader(OpeningAnswer)
+read_feed: Callable[[bytes], FeedEntry] = reader(FeedEntry)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import structlog
-from pydantic import ValidationError
 
 from felt.errors import first_fault
 from felt.limits import LEASE_SECONDS, MAX_BATCH
+from felt.records import UNREADABLE
 from felt.streams.backoff import Backoff
 from felt.streams.keys import Desk
 from felt.streams.lease import Lease
@@ -175,7 +175,7 @@ class ServiceLoop:
     ) -> Cursor:
         try:
             message = source.read(entry.data)
-        except ValidationError as error:
+        except UNREADABLE as error:
             # If it was the writer's own, the count of the next entry shows the gap.
             set_aside(batch, self._role.desk, source.key, entry, first_fault(error))
             return Cursor(entry.id, cursor.number)

@@ -2,11 +2,10 @@
 
 from collections.abc import AsyncIterator
 
-from pydantic import ValidationError
-
 from felt.errors import first_fault
 from felt.games.events import Event
 from felt.protocol.replies import Listing
+from felt.records import UNREADABLE
 from felt.streams import keys
 from felt.streams.store import Entry, Store, StoreDamagedError, read_log
 from felt.table.events import RoundOpened, event_reader
@@ -58,8 +57,8 @@ class TableLog:
 
     def _event(self, number: int, entry: Entry) -> Event:
         try:
-            event = event_reader(self.game).validate_json(entry.data)
-        except ValidationError as error:
+            event = event_reader(self.game)(entry.data)
+        except UNREADABLE as error:
             raise StoreDamagedError(
                 f"Entry {number} of {self.key} is no event ({first_fault(error)})."
             ) from None

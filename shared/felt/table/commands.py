@@ -13,6 +13,7 @@ class Sit:
     chips: int
     bot: bool = False
     players: int | None = None
+    promise: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,17 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
+class Seed:
+    """Reveal the seed that was promised for the shoe with this `root`, and `promise` the next."""
+
+    seat: int
+    id: int | None
+    root: str | None
+    seed: str | None
+    promise: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Stay:
     """Take back a `Leave` from a tournament."""
 
@@ -76,4 +88,4 @@ class ChangeRules:
     rules: Rules
 
 
-Command = Sit | Ready | Move | Buy | Leave | Start | Stay | EndTurn | StartRound | ChangeRules
+Command = Sit | Ready | Move | Buy | Leave | Start | Seed | Stay | EndTurn | StartRound | ChangeRules

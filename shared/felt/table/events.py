@@ -1,15 +1,17 @@
 """The events that every table has, and the stored form of all events."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, reduce
-from operator import not_, or_
-from typing import Annotated, Literal
+from operator import or_
 
-from pydantic import BaseModel, Field, TypeAdapter
+from msgspec import Raw
 
 from felt.games.events import Dealt, Event, SeatEvent, Settled, Turn
-from felt.games.registry import GAMES, AnyRules
+from felt.games.registry import GAMES
+from felt.games.rules import Rules
 from felt.limits import FORMAT
+from felt.records import Record, always, encode, reader
 
 
 class Departure(StrEnum):
@@ -17,102 +19,103 @@ class Departure(StrEnum):
     IDLE = "idle"
     MADE_ROOM = "made_room"
     FINISHED = "finished"
+    KICKED = "kicked"
 
 
-class Seated(BaseModel, frozen=True):
+class Seated(Record):
     seat: int
     name: str
     chips: int
-    bot: bool = Field(False, exclude_if=not_)
+    bot: bool = False
 
 
-class RoundStart(BaseModel, frozen=True):
+class RoundStart(Record):
     """What else a round needs to stand alone. `sittings` and `ids` run parallel to the event's `seats`."""
 
-    format: int = FORMAT
+    format: int = always(FORMAT)
     table: str
-    rules: AnyRules
+    rules: Rules
     sittings: tuple[int, ...] = ()
     ids: tuple[int, ...] = ()
-    shoe: int = 0
-    shoe_size: int = 0
-    shoe_position: int = 0
-    carry: dict[str, int] = Field({}, exclude_if=not_)
+    shoe: int = always(0)
+    shoe_size: int = always(0)
+    shoe_position: int = always(0)
+    carry: dict[str, int] = {}
     players: int | None = None
-    leaving: dict[int, Departure] = Field({}, exclude_if=not_)
+    leaving: dict[int, Departure] = {}
 
 
-class RoundOpened(Event, frozen=True):
+class RoundOpened(Event):
     """The last round is over. `start` is in the log, but is too large to travel in a datagram.
 
     `auto` marks a round of a tournament under way, which is dealt after a pause with no `ready`.
     """
 
-    type: Literal["round_opened"] = "round_opened"
+    type = "round_opened"
     game: str
     rules: str
     seats: tuple[Seated, ...]
-    auto: bool = Field(False, exclude_if=not_)
+    auto: bool = False
     start: RoundStart | None = None
 
 
-class Joined(SeatEvent, frozen=True):
+class Joined(SeatEvent):
     """`players` is how many the opener of a tournament asks for."""
 
-    type: Literal["joined"] = "joined"
+    type = "joined"
     name: str
     sitting: int
     chips: int
-    bot: bool = False
+    bot: bool = always(False)
     players: int | None = None
 
 
-class Readied(SeatEvent, frozen=True):
-    type: Literal["readied"] = "readied"
+class Readied(SeatEvent):
+    type = "readied"
     bet: int
 
 
-class Bought(SeatEvent, frozen=True):
+class Bought(SeatEvent):
     """`amount` was added to the stack, which is now `chips`."""
 
-    type: Literal["bought"] = "bought"
+    type = "bought"
     sitting: int
     amount: int
     chips: int
 
 
-class Leaving(SeatEvent, frozen=True):
+class Leaving(SeatEvent):
     """The seat will be freed when the round ends."""
 
-    type: Literal["leaving"] = "leaving"
+    type = "leaving"
     reason: Departure
 
 
-class Left(SeatEvent, frozen=True):
-    type: Literal["left"] = "left"
+class Left(SeatEvent):
+    type = "left"
     name: str
     sitting: int
     chips: int
     reason: Departure
 
 
-class Started(SeatEvent, frozen=True):
+class Started(SeatEvent):
     """A tournament's opener will wait for no more than the `players` who are there."""
 
-    type: Literal["started"] = "started"
+    type = "started"
     players: int
 
 
-class Stayed(SeatEvent, frozen=True):
+class Stayed(SeatEvent):
     """One who was being blinded away has come back."""
 
-    type: Literal["stayed"] = "stayed"
+    type = "stayed"
 
 
-class Placed(Event, frozen=True):
+class Placed(Event):
     """A player's place in a tournament; 1 is the winner."""
 
-    type: Literal["placed"] = "placed"
+    type = "placed"
     seat: int
     name: str
     place: int
@@ -124,10 +127,10 @@ class CardSource(StrEnum):
     FRESH_DECK = "fresh_deck"
 
 
-class Shuffled(Event, frozen=True):
+class Shuffled(Event):
     """Shoe number `shoe` was filled with `cards` cards, or, when it ran out in a round, given that many."""
 
-    type: Literal["shuffled"] = "shuffled"
+    type = "shuffled"
     shoe: int
     cards: int
     source: CardSource
@@ -136,18 +139,19 @@ class Shuffled(Event, frozen=True):
 _TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled, Started, Stayed, Placed)
 
 
+def event_classes(game: str) -> tuple[type[Event], ...]:
+    """Of a game that is not registered, those that all games share."""
+    return (*_TABLE_EVENTS, *(GAMES[game].events if game in GAMES else (Dealt, Turn, Settled)))
+
+
 @cache
-def event_reader(game: str) -> TypeAdapter[Event]:
-    """Reads one game's events. Of a game that is not registered, it reads what all games share."""
-    own = GAMES[game].events if game in GAMES else (Dealt, Turn, Settled)
-    union = reduce(or_, (*_TABLE_EVENTS, *own))
-    return TypeAdapter(Annotated[union, Field(discriminator="type")])  # type: ignore[arg-type]
+def event_reader(game: str) -> Callable[[bytes | str | Raw], Event]:
+    """Reads the JSON of one game's events, or raises one of UNREADABLE."""
+    return reader(reduce(or_, event_classes(game)))
 
 
 def event_types() -> list[str]:
-    models: list[type[Event]] = [*_TABLE_EVENTS, *(model for game in GAMES.values() for model in game.events)]
-    return sorted({model.model_fields["type"].default for model in models})
+    return sorted({kind.type for game in GAMES for kind in event_classes(game)})
 
 
-def event_json(event: Event) -> bytes:
-    return event.__pydantic_serializer__.to_json(event, exclude_none=True)
+event_json: Callable[[Event], bytes] = encode

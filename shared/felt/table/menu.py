@@ -3,17 +3,18 @@
 import re
 from collections.abc import Mapping
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from felt.errors import BadInputError, first_fault, shown, unknown
 from felt.games.registry import DEFAULT_RULES, GAMES, PRESETS, AnyRules
 from felt.games.rules import Rules
 from felt.limits import MAX_RULES_NAME_CHARACTERS
+from felt.records import Model
 
 _RULES_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{MAX_RULES_NAME_CHARACTERS - 1}}}")
 
 
-class Menu(BaseModel, frozen=True):
+class Menu(Model, frozen=True):
     default: str
     rules: dict[str, AnyRules]
     off: dict[str, str] = {}  # rule sets that this machine cannot deal, and why

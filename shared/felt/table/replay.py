@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 
-from pydantic_core import to_json
+from msgspec.structs import asdict
 
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError, StackedShoe
@@ -11,6 +11,7 @@ from felt.errors import BadInputError, FeltError, RefusedError
 from felt.games.events import Dealt, Event, Moved, Settled
 from felt.games.registry import game_named
 from felt.limits import FORMAT
+from felt.records import encode
 from felt.table.commands import (
     Buy,
     ChangeRules,
@@ -189,26 +190,20 @@ def _command(event: Event, state: TableState) -> Command:
 
 
 def _compare(logged: Event, expected: Event, viewers: Iterable[str | None]) -> None:
-    if logged.__dict__ == expected.__dict__ or any(
-        logged.__dict__ == view(expected, v).__dict__ for v in viewers
-    ):
+    if logged == expected or any(logged == view(expected, viewer) for viewer in viewers):
         return
     if logged.type != expected.type:
         raise ReplayError(logged, f"stands where the rules give a '{expected.type}' event")
-    public = view(expected, None).__dict__
-    differing = [
-        (field, value) for field, value in logged.__dict__.items() if value != expected.__dict__[field]
-    ]
+    right, public = asdict(expected), asdict(view(expected, None))
+    differing = [(field, value) for field, value in asdict(logged).items() if value != right[field]]
     field, value = next(
         ((field, value) for field, value in differing if value != public[field]), differing[0]
     )
-    raise ReplayError(
-        logged, f"has {field} {_json(value)}, but the rules give {_json(expected.__dict__[field])}"
-    )
+    raise ReplayError(logged, f"has {field} {_json(value)}, but the rules give {_json(right[field])}")
 
 
 def _json(value: object) -> str:
-    return to_json(value, exclude_none=True).decode()
+    return encode(value).decode()
 
 
 def _cut_short(last: Event) -> ReplayError:

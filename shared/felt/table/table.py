@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
+from msgspec.structs import force_setattr
+
 from felt.cards import Card, new_deck
 from felt.cards.shoe import Shoe
 from felt.errors import Code, RefusedError
@@ -294,8 +296,11 @@ class Table:
     def _emit(self, event: Event, **fields: object) -> None:
         state = self.state
         # Nobody else holds the event yet, so stamping it in place is safe, and much cheaper than a copy.
-        event.__dict__.update(fields, seq=state.seq + 1, at=self._at)
-        event.__dict__["round"] = state.round + isinstance(event, RoundOpened)
+        force_setattr(event, "seq", state.seq + 1)
+        force_setattr(event, "round", state.round + isinstance(event, RoundOpened))
+        force_setattr(event, "at", self._at)
+        for name, value in fields.items():
+            force_setattr(event, name, value)
         state.evolve(event)
         self._events.append(event)
         self._drawing = 0

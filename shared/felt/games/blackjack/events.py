@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import ClassVar, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from msgspec import Meta
+from msgspec.structs import replace
 
 from felt.cards import Card
 from felt.games.events import Dealt, Event, Moved, Settled, Turn
+from felt.records import Record
 
 
 class Action(StrEnum):
@@ -29,10 +31,10 @@ class Outcome(StrEnum):
     SURRENDER = "surrender"
 
 
-class BlackjackDealt(Dealt, frozen=True):
+class BlackjackDealt(Dealt):
     """`dealer` is the up card and then the hole card, where the rules give one."""
 
-    dealer: tuple[Card, ...] = Field(min_length=1, max_length=2)
+    dealer: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=2)]
 
     def _drawn(self) -> Sequence[Card]:
         firsts = [card for hand in self.hands for card in hand.cards[:1]]
@@ -42,10 +44,10 @@ class BlackjackDealt(Dealt, frozen=True):
     def _seen_by(self, viewer: str | None) -> Self:
         if len(self.dealer) == 1:
             return self
-        return self.model_copy(update={"dealer": (self.dealer[0], Card.HIDDEN)})
+        return replace(self, dealer=(self.dealer[0], Card.HIDDEN))
 
 
-class BlackjackTurn(Turn, frozen=True):
+class BlackjackTurn(Turn):
     """`up` is the dealer's up card."""
 
     hand: int
@@ -55,7 +57,7 @@ class BlackjackTurn(Turn, frozen=True):
     up: Card
 
 
-class _TookCard(Event, frozen=True):
+class _TookCard(Event):
     card: Card
     total: int
 
@@ -63,84 +65,91 @@ class _TookCard(Event, frozen=True):
         return (self.card,)
 
 
-class Hit(_TookCard, Moved, frozen=True):
-    action: ClassVar[str] = Action.HIT
-    type: Literal["hit"] = "hit"
+class _MovedForCard(Moved):
     hand: int
+    card: Card
+    total: int
+
+    def _drawn(self) -> Sequence[Card]:
+        return (self.card,)
 
 
-class Doubled(_TookCard, Moved, frozen=True):
+class Hit(_MovedForCard):
+    action = Action.HIT
+    type = "hit"
+
+
+class Doubled(_MovedForCard):
     """`bet` is the hand's whole stake afterwards."""
 
-    action: ClassVar[str] = Action.DOUBLE
-    type: Literal["doubled"] = "doubled"
-    hand: int
+    action = Action.DOUBLE
+    type = "doubled"
     bet: int
 
 
-class Stood(Moved, frozen=True):
-    action: ClassVar[str] = Action.STAND
-    type: Literal["stood"] = "stood"
+class Stood(Moved):
+    action = Action.STAND
+    type = "stood"
     hand: int
 
 
-class Split(Moved, frozen=True):
+class Split(Moved):
     """The second card starts a new hand, numbered next after `hand`; later hands move up by one."""
 
-    action: ClassVar[str] = Action.SPLIT
-    type: Literal["split"] = "split"
+    action = Action.SPLIT
+    type = "split"
     hand: int
 
 
-class Surrendered(Moved, frozen=True):
-    action: ClassVar[str] = Action.SURRENDER
-    type: Literal["surrendered"] = "surrendered"
+class Surrendered(Moved):
+    action = Action.SURRENDER
+    type = "surrendered"
     hand: int
 
 
-class Insured(Moved, frozen=True):
-    action: ClassVar[str] = Action.INSURE
-    type: Literal["insured"] = "insured"
+class Insured(Moved):
+    action = Action.INSURE
+    type = "insured"
     stake: int
 
 
-class Declined(Moved, frozen=True):
-    action: ClassVar[str] = Action.DECLINE
-    type: Literal["declined"] = "declined"
+class Declined(Moved):
+    action = Action.DECLINE
+    type = "declined"
 
 
-class Drew(_TookCard, frozen=True):
+class Drew(_TookCard):
     """A split hand got its second card."""
 
-    type: Literal["drew"] = "drew"
+    type = "drew"
     seat: int
     hand: int
 
 
-class Peeked(Event, frozen=True):
-    type: Literal["peeked"] = "peeked"
+class Peeked(Event):
+    type = "peeked"
     natural: bool
 
 
-class Revealed(Event, frozen=True):
+class Revealed(Event):
     """The dealer turned the hole card over."""
 
-    type: Literal["revealed"] = "revealed"
+    type = "revealed"
     card: Card
     total: int
 
 
-class DealerDrew(_TookCard, frozen=True):
-    type: Literal["dealer_drew"] = "dealer_drew"
+class DealerDrew(_TookCard):
+    type = "dealer_drew"
 
 
-class SettledHand(BaseModel, frozen=True):
+class SettledHand(Record):
     cards: tuple[Card, ...]
     bet: int
     outcome: Outcome
 
 
-class BlackjackSettled(Settled, frozen=True):
+class BlackjackSettled(Settled):
     """`insurance` is what an insurance bet won or lost. It is part of `net`."""
 
     dealer: tuple[Card, ...]

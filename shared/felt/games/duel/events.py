@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import ClassVar, Literal, Self
+from typing import Self
 
-from pydantic import BaseModel
+from msgspec.structs import replace
 
 from felt.cards import Card
 from felt.games.events import Dealt, DealtHand, Event, Moved, Settled, Turn
+from felt.records import Record, always
 
 
 class DuelOutcome(StrEnum):
@@ -17,16 +18,16 @@ class DuelOutcome(StrEnum):
     BUST = "bust"
 
 
-def _blank(cards: Sequence[Card]) -> dict[str, object]:
-    return {"cards": (Card.HIDDEN,) * len(cards), "total": None}
+def _blank(cards: Sequence[Card]) -> tuple[Card, ...]:
+    return (Card.HIDDEN,) * len(cards)
 
 
-class DuelHand(DealtHand, frozen=True):
+class DuelHand(DealtHand):
     total: int | None = None
     owner: str | None = None
 
 
-class DuelDealt(Dealt, frozen=True):
+class DuelDealt(Dealt):
     """`first` is the seat that moves first."""
 
     hands: tuple[DuelHand, ...]
@@ -39,28 +40,28 @@ class DuelDealt(Dealt, frozen=True):
         if all(hand.owner is None for hand in self.hands):
             return self
         hands = tuple(
-            hand if hand.owner == viewer else hand.model_copy(update=_blank(hand.cards))
+            hand if hand.owner == viewer else replace(hand, cards=_blank(hand.cards), total=None)
             for hand in self.hands
         )
-        return self.model_copy(update={"hands": hands})
+        return replace(self, hands=hands)
 
 
-class DuelTurn(Turn, frozen=True):
-    hand: int = 0
+class DuelTurn(Turn):
+    hand: int = always(0)
     cards: tuple[Card, ...]
     total: int | None = None
     owner: str | None = None
 
     def _seen_by(self, viewer: str | None) -> Self:
-        return self if self.owner in (None, viewer) else self.model_copy(update=_blank(self.cards))
+        return self if self.owner in (None, viewer) else replace(self, cards=_blank(self.cards), total=None)
 
 
-class DuelHit(Moved, frozen=True):
+class DuelHit(Moved):
     """`done` is true where the card ended that player's play."""
 
-    action: ClassVar[str] = "hit"
-    type: Literal["hit"] = "hit"
-    hand: int = 0
+    action = "hit"
+    type = "hit"
+    hand: int = always(0)
     card: Card
     total: int | None = None
     done: bool
@@ -70,20 +71,16 @@ class DuelHit(Moved, frozen=True):
         return (self.card,)
 
     def _seen_by(self, viewer: str | None) -> Self:
-        return (
-            self
-            if self.owner in (None, viewer)
-            else self.model_copy(update={"card": Card.HIDDEN, "total": None})
-        )
+        return self if self.owner in (None, viewer) else replace(self, card=Card.HIDDEN, total=None)
 
 
-class DuelStood(Moved, frozen=True):
-    action: ClassVar[str] = "stand"
-    type: Literal["stood"] = "stood"
-    hand: int = 0
+class DuelStood(Moved):
+    action = "stand"
+    type = "stood"
+    hand: int = always(0)
 
 
-class Duellist(BaseModel, frozen=True):
+class Duellist(Record):
     """`score` is the rounds won against this opponent, this one included."""
 
     seat: int
@@ -93,15 +90,15 @@ class Duellist(BaseModel, frozen=True):
     score: int
 
 
-class Decided(Event, frozen=True):
+class Decided(Event):
     """Both hands, face up. `winner` is a seat, or is absent in a draw."""
 
-    type: Literal["decided"] = "decided"
+    type = "decided"
     hands: tuple[Duellist, Duellist]
     winner: int | None = None
 
 
-class DuelSettled(Settled, frozen=True):
+class DuelSettled(Settled):
     outcome: DuelOutcome
 
 

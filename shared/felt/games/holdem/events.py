@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import ClassVar, Literal, Self
+from typing import Self
 
-from pydantic import BaseModel
+from msgspec.structs import replace
 
 from felt.cards import Card
 from felt.games.events import Dealt, DealtHand, Event, Moved, Settled, Turn
 from felt.games.holdem.ranking import Category
+from felt.records import Record
 
 
 class Action(StrEnum):
@@ -31,13 +32,13 @@ class Street(StrEnum):
     RIVER = "river"
 
 
-class HoleCards(DealtHand, frozen=True):
+class HoleCards(DealtHand):
     """They belong to the name, never to the seat."""
 
     name: str
 
 
-class HoldemDealt(Dealt, frozen=True):
+class HoldemDealt(Dealt):
     """`hands` runs from the button's left round to the button."""
 
     hands: tuple[HoleCards, ...]
@@ -48,23 +49,23 @@ class HoldemDealt(Dealt, frozen=True):
         return [card for index in (0, 1) for hand in self.hands for card in hand.cards[index : index + 1]]
 
     def _seen_by(self, viewer: str | None) -> Self:
-        blank = {"cards": (Card.HIDDEN, Card.HIDDEN)}
-        hands = tuple(hand if hand.name == viewer else hand.model_copy(update=blank) for hand in self.hands)
-        return self.model_copy(update={"hands": hands})
+        blank = Card.HIDDEN, Card.HIDDEN
+        hands = tuple(hand if hand.name == viewer else replace(hand, cards=blank) for hand in self.hands)
+        return replace(self, hands=hands)
 
     def _picked(self) -> int | None:
         return self.button
 
 
-class Posted(Event, frozen=True):
-    type: Literal["posted"] = "posted"
+class Posted(Event):
+    type = "posted"
     seat: int
     kind: Forced
     amount: int
     all_in: bool
 
 
-class HoldemTurn(Turn, frozen=True):
+class HoldemTurn(Turn):
     """`pot` includes this street's bets. `min_to` and `max_to` are 0 where no raise is allowed."""
 
     to_call: int
@@ -73,28 +74,28 @@ class HoldemTurn(Turn, frozen=True):
     pot: int
 
 
-class Folded(Moved, frozen=True):
-    action: ClassVar[str] = Action.FOLD
-    type: Literal["folded"] = "folded"
+class Folded(Moved):
+    action = Action.FOLD
+    type = "folded"
 
 
-class Checked(Moved, frozen=True):
-    action: ClassVar[str] = Action.CHECK
-    type: Literal["checked"] = "checked"
+class Checked(Moved):
+    action = Action.CHECK
+    type = "checked"
 
 
-class Called(Moved, frozen=True):
-    action: ClassVar[str] = Action.CALL
-    type: Literal["called"] = "called"
+class Called(Moved):
+    action = Action.CALL
+    type = "called"
     amount: int
     all_in: bool
 
 
-class Raised(Moved, frozen=True):
+class Raised(Moved):
     """`to` is the seat's total for this street. `opening` marks a street's first bet."""
 
-    action: ClassVar[str] = Action.RAISE
-    type: Literal["raised"] = "raised"
+    action = Action.RAISE
+    type = "raised"
     to: int
     amount: int
     all_in: bool
@@ -104,18 +105,18 @@ class Raised(Moved, frozen=True):
         return self.to
 
 
-class Returned(Event, frozen=True):
+class Returned(Event):
     """The part of a bet that nobody called."""
 
-    type: Literal["returned"] = "returned"
+    type = "returned"
     seat: int
     amount: int
 
 
-class Turned(Event, frozen=True):
+class Turned(Event):
     """`cards` were turned face up, and `board` is all of them so far."""
 
-    type: Literal["turned"] = "turned"
+    type = "turned"
     street: Street
     cards: tuple[Card, ...]
     board: tuple[Card, ...]
@@ -125,8 +126,8 @@ class Turned(Event, frozen=True):
         return self.cards
 
 
-class Showed(Event, frozen=True):
-    type: Literal["showed"] = "showed"
+class Showed(Event):
+    type = "showed"
     seat: int
     cards: tuple[Card, ...]
     hand: Category
@@ -134,15 +135,15 @@ class Showed(Event, frozen=True):
     points: int
 
 
-class Share(BaseModel, frozen=True):
+class Share(Record):
     seat: int
     amount: int
 
 
-class Awarded(Event, frozen=True):
+class Awarded(Event):
     """`pot` is 0 for the main pot, and counts on for the side pots."""
 
-    type: Literal["awarded"] = "awarded"
+    type = "awarded"
     pot: int
     amount: int
     winners: tuple[Share, ...]
@@ -171,9 +172,9 @@ def dealing_order(events: Sequence[Event]) -> list[Card]:
     for event in events:
         if isinstance(event, HoldemDealt):
             hands = [
-                h.model_copy(update={"cards": shown.get(h.seat, h.cards)}) if Card.HIDDEN in h.cards else h
+                replace(h, cards=shown.get(h.seat, h.cards)) if Card.HIDDEN in h.cards else h
                 for h in event.hands
             ]
-            event = event.model_copy(update={"hands": hands})
+            event = replace(event, hands=tuple(hands))
         cards += event._drawn()
     return cards
