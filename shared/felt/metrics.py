@@ -7,7 +7,7 @@ BOUNDS_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.
 
 
 class Count:
-    """A total, or with a `label` one for each of its values. Those come from our code, never from a player."""
+    """A total, or one for each value of a `label`. Those come from our code, never from a player."""
 
     def __init__(self, name: str, meaning: str, label: str = "") -> None:
         self.name, self.meaning, self.label = name, meaning, label
