@@ -1,0 +1,1 @@
+"""What `scripts/fuzz` runs. A target has `seeds()`, `WORDS`, and `check(data)`, which must not raise."""

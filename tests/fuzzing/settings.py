@@ -1,0 +1,43 @@
+"""felt.toml: it is refused with a sentence, or gives a menu and a door."""
+
+import json
+from contextlib import suppress
+
+from felt.errors import BadInputError
+from felt.games.registry import PRESETS
+from felt.table.menu import Menu, build_menu
+from felt_cli.settings import Settings, load
+from fuzzing.scratch import as_file
+
+WORDS = [
+    *Settings.model_fields,
+    *PRESETS,
+    *sorted({field for rules in PRESETS.values() for field in type(rules).model_fields}),
+    "base",
+]
+
+
+def _lines(fields):
+    return "".join(f"{name} = {json.dumps(value)}\n" for name, value in fields.items() if value is not None)
+
+
+def seeds():
+    named = {"data": "~/room", "keys": "keys", "certificate": "a.pem", "code": "word", "name": "ann"}
+    room = _lines(Settings(**named).model_dump(mode="json"))
+    sections = [
+        f'default_rules = "own"\n[rules.own]\nbase = "{name}"\n'
+        + _lines(rules.model_dump(mode="json", exclude={"game"}))
+        for name, rules in PRESETS.items()
+    ]
+    short = 'trusted = ["10.0.0.0/8", "web"]\n[rules.vegas]\nseats = 2\n[rules.mine]\nbase = "vegas"\n'
+    return [text.encode() for text in (room, short, *sections)]
+
+
+def check(data):
+    with as_file(data, ".toml") as path, suppress(BadInputError):
+        settings = load(path)
+        menu = build_menu(settings.rule_sections, settings.default_rules)
+        assert Menu.model_validate_json(menu.model_dump_json()) == menu, (
+            "the services must get the same rules"
+        )
+        assert settings.door.certificate
