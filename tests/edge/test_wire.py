@@ -7,6 +7,7 @@ import pytest
 
 from felt_edge.port import Port
 from felt_edge.sessions import Peer
+from felt_edge.trust import Trust
 from support.needs import need
 from support.rooms import until
 from support.wire import Wire
@@ -186,8 +187,8 @@ def test_a_reply_leaves_from_the_address_that_was_asked_where_the_system_can(pac
     with port.socket:
         wire = Wire(port.socket.getsockname()[1], host="127.0.0.5")
         wire.send(b"x" * 5000)
-        ((data, peer),) = until(lambda: list(port.drain()))
-        assert len(data) == 1201
+        ((data, peer),) = until(lambda: list(port.drain(Trust(""))))
+        assert 1200 < len(data) <= 1500
         port.send(b"{}", Peer(("127.0.0.1", 9)))  # a closed port harms nothing
         port.send(b'{"op":"hello"}', peer)
         assert (wire.receive(), wire.sender[0]) == ({"op": "hello"}, source)

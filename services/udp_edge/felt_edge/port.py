@@ -4,21 +4,28 @@ import asyncio
 import errno
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
+from math import inf
+from pathlib import Path
 from random import SystemRandom
 
 import structlog
 
 from felt.errors import FeltError
-from felt.limits import MAX_DATAGRAM_BYTES, MAX_PAGE
+from felt.limits import MAX_PAGE
 from felt.protocol.door import Door
 from felt.streams.store import Store
+from felt_edge import certificate
+from felt_edge.gate import Gate
 from felt_edge.relay import Relay
 from felt_edge.sessions import Peer
+from felt_edge.trust import Trust
 
 _IP_PKTINFO = 8  # Linux's; Python 3.11 lacks the constant
 _RECEIVE_BUFFER_BYTES = 4 << 20
+_READ_BYTES = 1500  # other programs' DTLS handshakes fill an Ethernet frame
+_EXPIRE_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -40,20 +47,22 @@ class Port:
         if packet_info:
             self.socket.setsockopt(socket.IPPROTO_IP, _IP_PKTINFO, 1)
 
-    def drain(self) -> Iterator[tuple[bytes, Peer]]:
-        """What has arrived, up to a batch. One byte past the limit is read, to tell an oversized datagram."""
+    def drain(self, trusted: Mapping[str, bool]) -> list[tuple[bytes, Peer]]:
+        """What has arrived, up to a batch. An oversized datagram is cut short, but is still oversized."""
+        batch: list[tuple[bytes, Peer]] = []
         for _ in range(MAX_PAGE):
             try:
                 if self._packet_info:
-                    data, extras, _, address = self.socket.recvmsg(MAX_DATAGRAM_BYTES + 1, 64)
-                    yield data, Peer(address, extras[0][2][4:8] if extras else None)
+                    data, extras, _, address = self.socket.recvmsg(_READ_BYTES, 64)
+                    local = extras[0][2][4:8] if extras else None
                 else:
-                    data, address = self.socket.recvfrom(MAX_DATAGRAM_BYTES + 1)
-                    yield data, Peer(address)
+                    (data, address), local = self.socket.recvfrom(_READ_BYTES), None
             except BlockingIOError:
-                return
+                break
             except OSError:
                 continue  # Windows reports here an oversized datagram, or an earlier send to a closed port
+            batch.append((data, Peer(address, local, False, False, trusted[address[0]])))
+        return batch
 
     def send(self, data: bytes, peer: Peer) -> None:
         with suppress(OSError):  # to the client this is loss, which it repairs
@@ -74,11 +83,30 @@ def _why_not(error: Exception, bind: str, port: int) -> str:
 
 
 async def serve_port(store: Store, port: Port, door: Door) -> None:
-    loop, relay = asyncio.get_running_loop(), Relay(store, port.send, SystemRandom(), door)
     with port.socket:
-        loop.add_reader(port.socket, lambda: relay.receive(port.drain()))
-        log.info("listening", address="{}:{}".format(*port.socket.getsockname()))
+        loop, trust = asyncio.get_running_loop(), Trust(door.trusted)
+        pem = certificate.open_pem(Path(door.certificate)) if door.certificate else certificate.make_pem()
+        door = door.model_copy(update={"certificate": door.certificate or "(in memory)"})  # offers say `dtls`
+
+        def knows(token: str, sender: Peer) -> bool:
+            return relay._edge._session(token, sender) is not None
+
+        gate = Gate(pem, door, port.send, knows, SystemRandom())
+        relay: Relay = Relay(store, gate.send, SystemRandom(), door)
+        loop.add_reader(port.socket, lambda: relay.receive(gate.admit(port.drain(trust), loop.time())))
+        chores = asyncio.gather(trust.follow_names(), _expire(gate))
+        address = "{}:{}".format(*port.socket.getsockname())
+        log.info("listening", address=address, fingerprint=certificate.fingerprint_in(pem))
         try:
             await relay.run()
         finally:
             loop.remove_reader(port.socket)
+            gate.expire(inf)
+            chores.cancel()
+            await asyncio.gather(chores, return_exceptions=True)
+
+
+async def _expire(gate: Gate) -> None:
+    while True:
+        await asyncio.sleep(_EXPIRE_SECONDS)
+        gate.expire(asyncio.get_running_loop().time())

@@ -4,7 +4,18 @@
 """
 
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
+from felt.client.known_rooms import UntrustedRoomError
 from felt.client.player import Player, join, watch
 from felt.errors import FeltError, RefusedError
 
-__all__ = ["FeltError", "FoundRoom", "NoRoomError", "Player", "RefusedError", "find_rooms", "join", "watch"]
+__all__ = [
+    "FeltError",
+    "FoundRoom",
+    "NoRoomError",
+    "Player",
+    "RefusedError",
+    "UntrustedRoomError",
+    "find_rooms",
+    "join",
+    "watch",
+]

@@ -58,6 +58,7 @@ class Player:
         self.seat: int | None = player.seat
         self.name: str | None = player.name
         self.resumed: bool = player.resumed
+        self.fingerprint: str | None = player.fingerprint
 
     @property
     def rules(self) -> Rules:

@@ -177,6 +177,10 @@ def _broadcast_addresses() -> list[str]:
     return [*sorted(own), "255.255.255.255"]
 
 
+def is_broadcast(host: str) -> bool:
+    return host in _broadcast_addresses()
+
+
 def lan_address() -> str | None:
     """This machine's likeliest address for others: a home network's before Docker's or a VPN's."""
     own = [str(i.ip) for i in _interfaces() if not (i.ip.is_loopback or i.ip.is_link_local)]

@@ -10,9 +10,10 @@ from typing import Self
 from pydantic import ValidationError
 
 from felt.cards import Card
-from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
+from felt.client.discovery import FoundRoom, find_rooms
 from felt.client.endpoint import Send, open_endpoint
 from felt.client.keyring import Keyring
+from felt.client.link import Link
 from felt.errors import Code, FeltError, RefusedError, first_fault
 from felt.games.events import Event, Turn
 from felt.games.holdem.sight import sight_of
@@ -37,8 +38,9 @@ class Player:
     Get a Player from `join` or `watch`.
     """
 
-    def __init__(self, opening: Join | Watch, room: Address) -> None:
-        self._loop, self._room = asyncio.get_running_loop(), room
+    def __init__(self, opening: Join | Watch, room: FoundRoom, host: str | None, encrypt: bool) -> None:
+        self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
+        self._link = Link(room, host, self._transmit, encrypt=encrypt)
         self._connection = Connection(opening, SystemRandom(), self._loop.time())
         self._send: Send | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -70,6 +72,11 @@ class Player:
     def resumed(self) -> bool:
         """Whether the name held this seat already."""
         return self._place.resumed
+
+    @property
+    def fingerprint(self) -> str | None:
+        """That of the room's certificate. None if the visit is not encrypted."""
+        return self._link.fingerprint
 
     @property
     def round(self) -> int:
@@ -165,6 +172,10 @@ class Player:
         return self._connection.welcome
 
     @property
+    def _newly_pinned(self) -> bool:
+        return self._link.newly_pinned
+
+    @property
     def _closed(self) -> bool:
         return self._connection.stage is Stage.CLOSED
 
@@ -220,19 +231,33 @@ class Player:
             await self._changed.wait()
 
     def _receive(self, data: bytes, sender: Address) -> None:
-        if sender == self._room:
-            self._connection.receive(data, self._loop.time())
-            self._pump()
+        if sender != self._room or self._closed:
+            return
+        now = self._loop.time()
+        try:
+            messages = self._link.receive(data, now)
+        except FeltError as error:
+            self._connection.close(error)
+        else:
+            for message in messages:
+                self._connection.receive(message, now)
+        self._pump()
+
+    def _transmit(self, data: bytes) -> None:
+        if self._send:
+            self._send(data, self._room)
 
     def _pump(self) -> None:
         """Send what is due, and wake for what will be."""
         if self._timer:
             self._timer.cancel()
-        if self._send:
-            for data in self._connection.datagrams(self._loop.time()):
-                self._send(data, self._room)
-            if (due := self._connection.due()) < inf:
-                self._timer = self._loop.call_later(max(0.001, due - self._loop.time()), self._pump)
+        if self._closed:
+            self._link.close()
+        else:
+            now = self._loop.time()
+            due = min(self._link.send(self._connection.datagrams(now), now), self._connection.due())
+            if due < inf:
+                self._timer = self._loop.call_later(max(0.001, due - now), self._pump)
         self._changed.set()
 
     async def _arrive(self, timeout: float) -> None:
@@ -246,10 +271,7 @@ class Player:
 
         await self._until(lambda: connection.caught_up or self._closed or lost_patience())
         if not connection.caught_up:
-            silence = NoRoomError(
-                f"The room at {self._room[0]} does not answer; its dealer or bank may be down."
-            )
-            raise connection.failure or connection.busy or silence
+            raise connection.failure or connection.busy or self._link.why_silent()
 
     async def _depart(self) -> None:
         if self._connection.welcome and not (self._closed or self._has_left):
@@ -258,8 +280,7 @@ class Player:
 
 
 @asynccontextmanager
-async def _visit(opening: Join | Watch, room: FoundRoom, timeout: float) -> AsyncIterator[Player]:
-    player = Player(opening, (room.host, room.port))
+async def _visit(player: Player, timeout: float) -> AsyncIterator[Player]:
     async with open_endpoint(player._receive) as player._send:
         try:
             player._pump()
@@ -286,6 +307,7 @@ async def join(
     resume: bool = False,
     bot: bool = False,
     code: str | None = None,
+    encrypt: bool = True,
     host: str | None = None,
     port: int = DEFAULT_PORT,
     timeout: float = 10,
@@ -296,6 +318,9 @@ async def join(
     up its seat to a person when the table is full. `players` is how many a tournament is to have. `new_table`
     asks for an empty table, and `resume` for nothing but the seat that the name holds. `code` is the room's
     word, if its host has set one.
+
+    The visit is encrypted unless `encrypt` is false. A room on another machine is remembered by its
+    fingerprint, and UntrustedRoomError is raised if that changes or if a later visit would be in plain.
     """
     try:
         opening = Join(
@@ -315,7 +340,8 @@ async def join(
         raise RefusedError(Code.BAD_REQUEST, f"{first_fault(error)}.") from None
     if key is None:
         opening = opening.model_copy(update={"key": Keyring().key(opening.name)})
-    async with _visit(opening, await _choose(host, port, rules, table, timeout), timeout) as player:
+    room = await _choose(host, port, rules, table, timeout)
+    async with _visit(Player(opening, room, host, encrypt), timeout) as player:
         yield player
 
 
@@ -324,14 +350,14 @@ async def watch(
     table: str,
     *,
     code: str | None = None,
+    encrypt: bool = True,
     host: str | None = None,
     port: int = DEFAULT_PORT,
     timeout: float = 10,
 ) -> AsyncIterator[Player]:
     """Follow a table as a spectator, from the start of its current round."""
-    async with _visit(
-        Watch(table=table, code=code), await _choose(host, port, None, table, timeout), timeout
-    ) as player:
+    room = await _choose(host, port, None, table, timeout)
+    async with _visit(Player(Watch(table=table, code=code), room, host, encrypt), timeout) as player:
         yield player
 
 
