@@ -20,6 +20,7 @@ def _own_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("FELT_KEYS", str(home / "keys"))
         patch.setenv("XDG_DATA_HOME", str(home))
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.chdir(home)
         yield
 

@@ -17,7 +17,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 # A module of commands imports what is heavy only when one of them runs.
-for name in ("running", "gateways", "playing", "botting", "forgetting", "record", "studying"):
+for name in (
+    "running",
+    "admin",
+    "gateways",
+    "playing",
+    "botting",
+    "forgetting",
+    "record",
+    "studying",
+):
     app.add_typer(import_module(f"felt_cli.{name}").app)
 
 

@@ -17,6 +17,7 @@ MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser ke
 
 MAX_SEATS = 9
 MAX_SHARDS = 64
+MAX_TABLES = 20_000  # on one shard, unless a setting says otherwise
 TABLES_PER_SHARD = 100_000  # of one rule set
 MAX_RULES_NAME_CHARACTERS = 20
 MAX_BET = 1_000_000

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from felt.errors import BadInputError
+from felt.protocol.door import Door
 from felt.protocol.text import Line, Verb, is_text, read_line, write_line
 from felt_edge.edge import Edge
 from felt_edge.sessions import Peer
@@ -111,7 +112,8 @@ def test_json_and_stray_bytes_are_not_text_and_a_line_is_never_too_long():
 )
 def test_only_private_addresses_are_answered_unless_a_setting_says_otherwise(setting, host, answers):
     """No socket is involved: the address is only a value."""
-    desk = TextDesk(Edge(Random(0)), Random(0), setting)
+    door = Door(text_from=setting)
+    desk = TextDesk(Edge(Random(0), door), Random(0), door)
     desk.receive(b"help\n", Peer((host, 5000)), 0)
     assert len(desk.exchange(0)) == answers
 

@@ -106,7 +106,7 @@ def test_the_largest_events_of_the_fullest_table_fit_a_datagram():
         BlackjackSettled(seat=8, name=LONGEST_NAME, dealer=["As"] * 17, hands=hands, **money, **stamp),
     ]
     for event in events:
-        datagrams = list(event_datagrams(f"{rules}-99999", 10**9, [wire_event(event)], ok=MAX_COMMAND_ID))
+        datagrams = event_datagrams(f"{rules}-6399999", 10**9, [wire_event(event)], ok=MAX_COMMAND_ID)
         assert max(map(len, datagrams)) <= MAX_REPLY_BYTES
 
 

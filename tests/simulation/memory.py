@@ -137,3 +137,9 @@ class MemoryStore:
 
     async def mapping(self, key):
         return dict(self.hashes[key])
+
+    async def length(self, key):
+        return len(self.streams[key])
+
+    async def is_staffed(self, desk):
+        return self._holder(desk) is not None

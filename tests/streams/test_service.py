@@ -36,7 +36,7 @@ class Adder:
     def flush(self, batch):
         while self.unwritten:
             batch.append(keys.LEDGER, Kind.LOG, "sum", self.unwritten.pop(0))
-        return 0
+        return {}
 
 
 async def add(store, numbered):
@@ -45,7 +45,7 @@ async def add(store, numbered):
 
     for n, number in numbered:
         store.add(keys.FEED, {b"n": b"%d" % n, b"data": b"%d" % number})
-    role = Role(BANK, [Source(keys.FEED, int, relay=True)], restore, lambda: Trimmer(keys.CREDITS, DEALER, 0))
+    role = Role(BANK, lambda shards: [Source(keys.FEED, int, relay=True)], restore, Trimmer)
     task = asyncio.create_task(ServiceLoop(role, store, "me", now).run())
     await asyncio.wait([task], timeout=10)
     return task.result() if task.done() else [int(entry.data) for entry in store.streams[keys.LEDGER]]
@@ -87,15 +87,19 @@ def test_a_rollback_is_seen_even_after_a_successor_has_counted_past_it():
         run(story())
 
 
+@pytest.mark.parametrize("restarts", [False, True])
 @pytest.mark.parametrize(("read_to", "oldest_kept"), [(2, 2), (10, 6)])
-def test_a_relay_keeps_what_is_unread_and_its_newest_items(read_to, oldest_kept):
+def test_a_relay_keeps_what_is_unread_and_its_newest_items(read_to, oldest_kept, restarts):
     async def story():
         store, trimmer = MemoryStore(), Trimmer(keys.FEED, BANK, keep=30)
         store.hashes[BANK.state][cursor_field(keys.FEED)] = f"{read_to}-0 {read_to}"
+        epoch = (await store.acquire(DEALER, "me")).epoch
         for n in range(1, 11):
-            trims = await trimmer.trims(store, 10, now=10 * n)
+            trimmer = Trimmer(keys.FEED, BANK, keep=30) if restarts else trimmer
+            await trimmer.trim(store, batch := Batch({}), 10, now=10 * n)
+            await store.commit(DEALER, epoch, n, batch)
             store.add(keys.FEED, {}, f"{n}-0")
-        return trims
+        return batch.trims
 
     assert run(story()) == {keys.FEED: f"{oldest_kept}-0"}
 

@@ -44,7 +44,7 @@ class Desks:
         self.bank = Bank(self.books, refill=self._refill)
 
     def _run(self, service, messages):
-        batch = Batch(self.heads)
+        batch = Batch(self.heads, keys.DEALER if service is self.dealer else keys.BANK)
         while messages:
             service.handle(messages.pop(0), NOW)
         service.flush(batch)

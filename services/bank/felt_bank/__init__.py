@@ -1,14 +1,23 @@
 """Private: the bank, which owns accounts and the ledger. It knows no rule of any game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from felt.streams import keys
-from felt.streams.messages import read_bank_request, read_feed
+from felt.streams.messages import read_bank_request, read_feed, read_host_order
 from felt.streams.service import Moment, Role, Source
 from felt.streams.store import Store
 from felt.streams.trimming import Trimmer
 from felt_bank.bank import Bank
 from felt_bank.books import read_books
+
+
+def _sources(shards: Sequence[keys.Shard]) -> list[Source]:
+    """The feeds come first, so that a request meets books that hold all that its player has seen."""
+    return [
+        *(Source(shard.feed, read_feed, relay=True) for shard in shards),
+        Source(keys.ADMIN, read_host_order, relay=False),
+        Source(keys.REQUESTS, read_bank_request, relay=False),
+    ]
 
 
 def bank_role(*, refill: bool) -> Role:
@@ -17,11 +26,7 @@ def bank_role(*, refill: bool) -> Role:
 
     return Role(
         desk=keys.BANK,
-        # The feed comes first, so that a request meets books that hold all that its player has seen.
-        sources=(
-            Source(keys.FEED, read_feed, relay=True),
-            Source(keys.REQUESTS, read_bank_request, relay=False),
-        ),
+        sources=_sources,
         restore=restore,
-        trimmer=lambda: Trimmer(keys.CREDITS, keys.DEALER, keep=0),
+        trimmer=lambda key: Trimmer(key, keys.shard(int(key.rpartition(":")[2])), keep=0),
     )

@@ -1,11 +1,13 @@
 """The bank's decisions: who may sit with how much, and what the dealer's events do to the books."""
 
+from collections import Counter
 from math import inf
+from shlex import quote
 from typing import Any
 
 from msgspec.structs import replace
 
-from felt.errors import Code, RefusedError
+from felt.errors import BadInputError, Code, RefusedError
 from felt.games.events import Event, Settled
 from felt.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.records import Record, encode, reader
@@ -17,8 +19,12 @@ from felt.streams.messages import (
     BuyRequest,
     Credit,
     FeedEntry,
+    HostAnswer,
+    HostOrder,
     JoinRequest,
+    KickCredit,
     OpeningAnswer,
+    Power,
     Refusal,
     ResumeCredit,
     SitCredit,
@@ -27,6 +33,7 @@ from felt.streams.messages import (
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Kind
 from felt.table.events import Bought, Joined, Left
+from felt_bank import host
 from felt_bank.books import Account, Books, Sitting
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
@@ -75,11 +82,11 @@ class Bank:
     def __init__(self, books: Books, *, refill: bool) -> None:
         self._books, self._refill = books, refill
         self._entries: list[LedgerEntry] = []
-        self._credits: list[Credit] = []
-        self._answers: list[OpeningAnswer] = []
+        self._credits: list[tuple[int, Credit]] = []  # each with its shard
+        self._answers: list[OpeningAnswer | HostAnswer] = []
         self._at = 0
 
-    def handle(self, message: FeedEntry | BankRequest, now: Moment) -> None:
+    def handle(self, message: FeedEntry | BankRequest | HostOrder, now: Moment) -> None:
         self._at = now.at
         match message:
             case FeedEntry():
@@ -94,9 +101,14 @@ class Bank:
             case BuyRequest():
                 credit = BuyCredit(link=message.link, sitting=message.sitting, id=message.id)
                 try:
-                    self._credits.append(replace(credit, chips=self._buy(message)))
+                    self._credits.append((message.shard, replace(credit, chips=self._buy(message))))
                 except RefusedError as error:
-                    self._credits.append(replace(credit, refusal=Refusal.of(error)))
+                    self._credits.append((message.shard, replace(credit, refusal=Refusal.of(error))))
+            case HostOrder():
+                try:
+                    self._answers.append(HostAnswer(xid=message.xid, done=True, message=self._obey(message)))
+                except BadInputError as error:
+                    self._answers.append(HostAnswer(xid=message.xid, done=False, message=str(error)))
 
     def tick(self, now: Moment) -> None:
         """The bank has no clocks: a hold ends only by the dealer's logged answer."""
@@ -104,31 +116,40 @@ class Bank:
     def due(self) -> float:
         return inf
 
-    def flush(self, batch: Batch) -> int:
+    def flush(self, batch: Batch) -> Counter[str]:
         for entry in self._entries:
             batch.append(keys.LEDGER, Kind.LOG, entry.type, encode(entry))
-        for credit in self._credits:
-            batch.append(keys.CREDITS, Kind.RELAY, credit.kind, encode(credit))
+        for shard, credit in self._credits:
+            batch.append(keys.shard(shard).credits, Kind.RELAY, credit.kind, encode(credit))
         for answer in self._answers:
             batch.append(keys.ANSWERS, Kind.RELAY, answer.kind, encode(answer), keep=MAX_QUEUED)
-        credits = len(self._credits)
+        relayed = Counter(keys.shard(shard).credits for shard, _ in self._credits)
         self._entries, self._credits, self._answers = [], [], []
-        return credits
+        return relayed
 
-    def _join(self, request: JoinRequest) -> Credit:
+    def _obey(self, order: HostOrder) -> str:
+        if order.xid in self._books.host_orders:
+            return "That is done."
+        entry, message = host.decide(order, self._books, self._at)
+        self._post(entry)
+        account = self._books.account(entry.name)
+        if order.power in (Power.KICK, Power.BAN) and account and (sitting := account.sitting):
+            self._credits.append((sitting.shard, KickCredit(sitting=sitting.number)))
+        return message
+
+    def _join(self, request: JoinRequest) -> tuple[int, Credit]:
         account = self._books.account(request.name)
-        if account and account.key_hash != request.key_hash and not _is_unclaimed(account):
-            raise RefusedError(
-                Code.BAD_KEY,
-                f"The name {account.name} belongs to another key: someone else's, or yours on "
-                "another device. Choose another name.",
-            )
+        if account:
+            _check_entry(account, request)
+        elif request.known_only and not request.resume:
+            raise RefusedError(Code.BUSY, "Too many new names have come from your address; try again later.")
         sitting = account.sitting if account else None
         earlier = account.joins.get(request.xid) if account else None
         if isinstance(earlier, Refusal):
             raise RefusedError(earlier.code, earlier.message)
         if sitting and earlier in (None, sitting.number):
-            return ResumeCredit(
+            self._take_key(sitting.account, request)
+            return sitting.shard, ResumeCredit(
                 link=request.link,
                 xid=request.xid,
                 sitting=sitting.number,
@@ -137,7 +158,7 @@ class Bank:
             )
         if earlier or request.resume:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
-        return self._begin_sitting(request, account)
+        return request.shard, self._begin_sitting(request, account)
 
     def _begin_sitting(self, request: JoinRequest, account: Account | None) -> Credit:
         if request.refusal:
@@ -148,17 +169,20 @@ class Bank:
         chips = _buy_in(request.buy_in, funds + refill, request.terms)
         if account is None:
             self._move(Movement.OPENED, name, MINT, purse(name), OPENING_CHIPS, key_hash=request.key_hash)
-        elif account.key_hash != request.key_hash:
-            self._post(
-                LedgerEntry(
-                    type=Movement.REKEYED, at=self._at, name=name, postings={}, key_hash=request.key_hash
-                )
-            )
+        else:
+            self._take_key(account, request)
         if refill:
             self._move(Movement.REFILLED, name, MINT, purse(name), refill)
         number = self._books.last_sitting + 1
         self._move(
-            Movement.RESERVED, name, purse(name), hold(number, 0), chips, sitting=number, xid=request.xid
+            Movement.RESERVED,
+            name,
+            purse(name),
+            hold(number, 0),
+            chips,
+            sitting=number,
+            xid=request.xid,
+            shard=request.shard,
         )
         return SitCredit(
             link=request.link,
@@ -172,7 +196,20 @@ class Bank:
             players=request.players,
             new_table=request.new_table,
             promise=request.promise,
+            enrolled=account is None,
         )
+
+    def _take_key(self, account: Account, request: JoinRequest) -> None:
+        if account.key_hash != request.key_hash:
+            self._post(
+                LedgerEntry(
+                    type=Movement.REKEYED,
+                    at=self._at,
+                    name=account.name,
+                    postings={},
+                    key_hash=request.key_hash,
+                )
+            )
 
     def _buy(self, request: BuyRequest) -> int:
         sitting = self._books.sittings.get(request.sitting)
@@ -251,8 +288,22 @@ class Bank:
         self._entries.append(entry)
 
 
-def _is_unclaimed(account: Account) -> bool:
-    return account.key_hash.startswith(KEYLESS) and account.sitting is None
+def _check_entry(account: Account, request: JoinRequest) -> None:
+    if account.banned:
+        raise RefusedError(Code.BANNED, f"The host has banned {account.name} from this room.")
+    if account.key_hash != request.key_hash and not _may_claim(account, request):
+        raise RefusedError(
+            Code.BAD_KEY,
+            f"The name {account.name} belongs to another key. If it is yours, choose 'Continue on another "
+            f"device' where you last played, or ask the host for: felt admin reset-key {quote(account.name)}",
+        )
+
+
+def _may_claim(account: Account, request: JoinRequest) -> bool:
+    if account.key_hash:
+        return account.key_hash.startswith(KEYLESS) and account.sitting is None
+    # After a reset, a lost device that reconnects by itself must not take the name back.
+    return not (request.resume or request.xid in account.joins or request.key_hash.startswith(KEYLESS))
 
 
 def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:

@@ -7,7 +7,7 @@ from felt.limits import REMEMBERED_XIDS
 from felt.names import fold_name
 from felt.streams.messages import Refusal
 from felt.streams.store import Store, StoreDamagedError
-from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, read_ledger, stack
+from felt_bank.ledger import BY_HOST, HOUSE, MINT, LedgerEntry, Movement, hold, purse, read_ledger, stack
 
 
 class BooksError(FeltError):
@@ -17,7 +17,8 @@ class BooksError(FeltError):
 @dataclass
 class Account:
     name: str
-    key_hash: str
+    key_hash: str  # empty once the host has reset it
+    banned: bool = False
     sitting: "Sitting | None" = None
     joins: dict[str, int | Refusal] = field(default_factory=dict)  # by xid: its sitting, or why it got none
 
@@ -29,6 +30,7 @@ class Sitting:
     number: int
     account: Account
     xid: str
+    shard: int = 0
     holds: set[int] = field(default_factory=set)
     last_buy: int = 0
     over: bool = False  # its seat is gone, and it is kept only until its holds are voided
@@ -39,6 +41,7 @@ class Books:
         self.accounts: dict[str, Account] = {}
         self.sittings: dict[int, Sitting] = {}
         self.last_sitting = 0
+        self.host_orders: list[str] = []  # the newest xids
         self._balances: dict[str, int] = {}
 
     def balance(self, account: str) -> int:
@@ -76,6 +79,8 @@ class Books:
                 self._begin(entry)
             case Movement.REKEYED if owner := self.account(entry.name):
                 owner.key_hash = entry.key_hash or ""
+            case _ if entry.type in BY_HOST:
+                self._obey(entry)
             case Movement.REFILLED | Movement.SETTLED:
                 pass
             case _ if entry.sitting in self.sittings:
@@ -83,12 +88,21 @@ class Books:
             case _:
                 raise BooksError(f"sitting {entry.sitting} is not open")
 
+    def _obey(self, entry: LedgerEntry) -> None:
+        if (account := self.account(entry.name)) is None:
+            raise BooksError(f"{entry.name} has no account")
+        self.host_orders = [*self.host_orders[1 - REMEMBERED_XIDS :], entry.xid or ""]
+        if entry.type is Movement.RESET:
+            account.key_hash = ""
+        elif entry.type in (Movement.BANNED, Movement.UNBANNED):
+            account.banned = entry.type is Movement.BANNED
+
     def _begin(self, entry: LedgerEntry) -> None:
         account = self.account(entry.name)
         if account is None or account.sitting or entry.sitting != self.last_sitting + 1:
             raise BooksError(f"{entry.name} cannot begin sitting {entry.sitting}")
         self.last_sitting += 1
-        account.sitting = Sitting(self.last_sitting, account, entry.xid or "", holds={0})
+        account.sitting = Sitting(self.last_sitting, account, entry.xid or "", entry.shard, holds={0})
         self.sittings[self.last_sitting] = account.sitting
         _remember(account, account.sitting.xid, self.last_sitting)
 

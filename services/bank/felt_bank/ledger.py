@@ -34,7 +34,7 @@ class Movement(StrEnum):
     VOIDED = "voided"  # hold to purse
     SETTLED = "settled"  # between house and stack
     LEFT = "left"  # stack to purse
-    REKEYED = "rekeyed"  # moves nothing: a name that had no key passes to a key, or to another address
+    REKEYED = "rekeyed"  # moves nothing: a name that has no key passes to a key, or to another address
     RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
     # The host's doing. Only the first moves chips.
     GIVEN = "given"  # mint to purse
@@ -42,6 +42,9 @@ class Movement(StrEnum):
     BANNED = "banned"
     UNBANNED = "unbanned"
     RESET = "reset"  # the next key to join with the name has it
+
+
+BY_HOST = frozenset({Movement.GIVEN, Movement.KICKED, Movement.BANNED, Movement.UNBANNED, Movement.RESET})
 
 
 class LedgerEntry(Record):

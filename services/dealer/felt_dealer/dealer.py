@@ -12,6 +12,7 @@ from felt.streams.messages import (
     CommandAnswer,
     Credit,
     DealerCommand,
+    KickCredit,
     OpeningAnswer,
     PlayCommand,
     Presence,
@@ -23,7 +24,8 @@ from felt.streams.messages import (
 )
 from felt.streams.service import Moment
 from felt.streams.store import Batch
-from felt.table.commands import Sit, Stay
+from felt.table.commands import Leave, Sit, Stay
+from felt.table.events import Departure
 from felt.table.state import Occupant, TableState
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
@@ -53,6 +55,10 @@ class Dealer:
                 self._buy(message, now)
             case WatchCommand():
                 self._watch(message)
+            case KickCredit():
+                if (found := self._floor.find(message.sitting)) and found[1].leaving is not Departure.KICKED:
+                    with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
+                        self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
 
     def tick(self, now: Moment) -> None:
         self._floor.tick(now)
@@ -60,7 +66,7 @@ class Dealer:
     def due(self) -> float:
         return 0 if self._floor.output.menu else self._floor.due()
 
-    def flush(self, batch: Batch) -> int:
+    def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()
         return output.write(batch)
 
@@ -94,7 +100,8 @@ class Dealer:
         if visit is None or (visit.link, visit.xid) != (credit.link, credit.xid):
             # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
             self._floor.remember(credit.sitting, Visit(link=credit.link, xid=credit.xid))
-            if occupant.leaving and isinstance(credit, ResumeCredit) and resumed and not credit.only_resume:
+            came_back = isinstance(credit, ResumeCredit) and resumed and not credit.only_resume
+            if came_back and occupant.leaving not in (None, Departure.KICKED):
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
         live.clocks.commanded(occupant.seat, now.clock)
@@ -109,8 +116,9 @@ class Dealer:
 
     def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:
         welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
+        enrolled = isinstance(to, SitCredit) and to.enrolled
         self._floor.output.answers.append(
-            OpeningAnswer(link=to.link, xid=to.xid, welcome=welcome, refusal=refusal)
+            OpeningAnswer(link=to.link, xid=to.xid, enrolled=enrolled, welcome=welcome, refusal=refusal)
         )
 
     def _play(self, command: PlayCommand, now: Moment) -> None:
@@ -146,6 +154,8 @@ class Dealer:
             return False, _REPLACED
         if order.id <= max(occupant.last_id, visit.refused_id):
             return False, _earlier_answer(order.id, occupant, visit)
+        if occupant.leaving is Departure.KICKED:
+            return False, _NOT_SEATED
         # A client sends its seeds by itself, so they do not show that its player is there.
         (live.clocks.heard if order.op == "seed" else live.clocks.commanded)(occupant.seat, now.clock)
         if refusal is None:

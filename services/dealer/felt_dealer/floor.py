@@ -1,7 +1,7 @@
 """All the tables: opening them, finding a seat, running their clocks, and recording what they do."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,15 +10,18 @@ from random import Random
 
 from felt.errors import Code, RefusedError, shown
 from felt.games.events import Event
+from felt.limits import MAX_TABLES, TABLES_PER_SHARD
 from felt.protocol.replies import listing_of
+from felt.streams import keys
 from felt.streams.service import Moment
 from felt.table.clocks import Clocks
 from felt.table.commands import ChangeRules, Command, Leave, Sit
 from felt.table.events import Departure, Joined, Left, RoundOpened, Shuffled
-from felt.table.menu import Menu, table_order
-from felt.table.state import Occupant, TableState
+from felt.table.menu import Menu
+from felt.table.state import Occupant
 from felt.table.table import Table, check_entry, first_round
 from felt_dealer.output import Output, Visit
+from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of
 
 
@@ -29,35 +32,37 @@ class LiveTable:
     clocks: Clocks
     alarm: float = inf  # no later than its first clock runs out
     room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
+    closes: float = inf  # while it is an extra table, and empty
+    closed: bool = False  # it is not offered, but is opened again before any new one
 
 
 class Floor:
-    def __init__(self, menu: Menu, chance: Random) -> None:
+    def __init__(self, menu: Menu, chance: Random, shard: int = 0, max_tables: int = MAX_TABLES) -> None:
         self.output = Output()
         self.tables: dict[str, LiveTable] = {}
         self.visits: dict[int, Visit] = {}
-        self._menu, self._chance = menu, chance
+        self.menu, self.chance, self.shard, self._max_tables = menu, chance, keys.shard(shard), max_tables
         self._sittings: dict[int, tuple[LiveTable, int]] = {}
         self._opened: Counter[str] = Counter()  # tables, by rules
-        self._with_room: defaultdict[str, set[str]] = defaultdict(set)  # or with bots to make some, by rules
+        self._vacancies = Vacancies()
         self._alarms: list[tuple[float, str]] = []
 
-    def add(self, table: Table, shoe: LiveShoe, now: Moment) -> LiveTable:
+    def add(self, table: Table, shoe: LiveShoe, now: Moment, *, closed: bool = False) -> LiveTable:
         state = table.state
-        live = self.tables[state.name] = LiveTable(table, shoe, Clocks(state, now.clock))
+        live = self.tables[state.name] = LiveTable(table, shoe, Clocks(state, now.clock), closed=closed)
         self._opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
-        self._note_room(live)
+        self._note_room(live, now)
         self._set_alarm(live)
         return live
 
     def publish_menu(self, now: Moment) -> None:
         """Bring the tables in line with the settings: each rule set has one, and each plays the new rules."""
-        self.output.menu = self._menu
+        self.output.menu = self.menu
         for live in self.tables.values():
             self._adopt_rules(live, now)
-        for name in self._menu.rules:
-            if not self._opened[name]:
+        for name in self.menu.rules:
+            if not (self._opened[name] or self.shard.number):
                 self._open(name, now)
 
     def find(self, sitting: int) -> tuple[LiveTable, Occupant] | None:
@@ -70,32 +75,24 @@ class Floor:
         self.visits[sitting] = self.output.visits[sitting] = visit
 
     def seat(self, sit: Sit, rules: str, table: str | None, now: Moment, *, alone: bool) -> None:
-        if rules not in self._menu.rules or (table is not None and table not in self.tables):
+        if rules not in self.menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
-        check_entry(self._menu.rules[rules], sit)
-        live = self.tables[table] if table else self._choose(rules, sit, alone) or self._open(rules, now)
+        check_entry(self.menu.rules[rules], sit)
+        table = table or self._vacancies.best(rules, sit, alone=alone)
+        if table is None and len(self.tables) >= self._max_tables:
+            raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
+        live = self.tables[table] if table else self._open(rules, now)
         if not live.table.state.free_seats and not sit.bot:
             self._make_room(live, now)
         self.play(live, sit, now)
 
-    def _choose(self, rules: str, sit: Sit, alone: bool) -> LiveTable | None:
-        def suits(state: TableState) -> bool:
-            same_size = not (sit.players and state.is_tournament and state.seats) or state.size == sit.players
-            return same_size and not (alone and state.seats) and bool(state.free_seats or not sit.bot)
-
-        names = [name for name in self._with_room[rules] if suits(self.tables[name].table.state)]
-        # Company comes first, so that two who want a duel meet.
-        best = min(
-            names, key=lambda name: (not self.tables[name].table.state.seats, table_order(name)), default=None
-        )
-        return self.tables[best] if best else None
-
     def _open(self, rules: str, now: Moment) -> LiveTable:
-        opened = first_round(f"{rules}-{self._opened[rules] + 1}", rules, self._menu.rules[rules], now.at)
-        shoe = new_shoe(self._chance)
+        number = self.shard.number * TABLES_PER_SHARD + self._opened[rules] + 1
+        opened = first_round(f"{rules}-{number}", rules, self.menu.rules[rules], now.at)
+        shoe = new_shoe(self.chance)
         live = self.add(Table(opened, shoe), shoe, now)
         self._record(live, [opened, *live.table.begin()], now)
-        self._relist(live)
+        self._relist(live, now)
         return live
 
     def _make_room(self, live: LiveTable, now: Moment) -> None:
@@ -118,11 +115,11 @@ class Floor:
 
     def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        rules = self._menu.rules.get(state.rules_name, state.rules)
+        rules = self.menu.rules.get(state.rules_name, state.rules)
         if rules is not state.rules and rules != state.rules:
             with suppress(RefusedError):  # then at the next round, or once the seats that it lacks are free
                 self._record(live, live.table.handle(ChangeRules(rules), now.at), now)
-                self._relist(live)
+                self._relist(live, now)
 
     def _record(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
         state = live.table.state
@@ -138,28 +135,29 @@ class Floor:
                     self.visits.pop(event.sitting, None)
                     self.output.visits[event.sitting] = None
         if live.room != (state.free_seats, len(state.seats), len(state.bots_to_spare())):
-            self._relist(live)
+            self._relist(live, now)
         live.clocks.observe(events, now.clock)
         self._set_alarm(live)
 
-    def _relist(self, live: LiveTable) -> None:
-        self.output.listings[live.table.state.name] = listing_of(live.table.state)
-        self._note_room(live)
+    def _relist(self, live: LiveTable, now: Moment) -> None:
+        self._note_room(live, now)
+        self.output.listings[live.table.state.name] = listing_of(live.table.state, closed=live.closed)
 
-    def _note_room(self, live: LiveTable) -> None:
+    def _note_room(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
         live.room = state.free_seats, len(state.seats), len(state.bots_to_spare())
-        if state.free_seats or state.bots_to_spare():
-            self._with_room[state.rules_name].add(state.name)
-        else:
-            self._with_room[state.rules_name].discard(state.name)
+        live.closed &= not state.seats
+        stays = state.seats or live.closed or state.name == f"{state.rules_name}-1"
+        live.closes = inf if stays else now.clock + state.rules.idle_seconds
+        self._vacancies.note(state)
 
     def _set_alarm(self, live: LiveTable) -> None:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
         clock = live.clocks.next()
-        if clock and clock[0] < live.alarm and not live.table.state.game.why_unavailable():
-            live.alarm = clock[0]
-            heapq.heappush(self._alarms, (live.alarm, live.table.state.name))
+        due = clock[0] if clock else live.closes
+        if due < live.alarm and not live.table.state.game.why_unavailable():
+            live.alarm = due
+            heapq.heappush(self._alarms, (due, live.table.state.name))
 
     def due(self) -> float:
         return self._alarms[0][0] if self._alarms else inf
@@ -174,4 +172,7 @@ class Floor:
             clock = live.clocks.next()
             if clock and clock[0] <= now.clock:
                 self.play(live, clock[1], now)
+            elif live.closes <= now.clock:
+                live.closed = True
+                self._relist(live, now)
             self._set_alarm(live)

@@ -31,16 +31,18 @@ class Output:
         self.voids: list[Void] = []
         self.menu: Menu | None = None
 
-    def write(self, batch: Batch) -> int:
+    def write(self, batch: Batch) -> dict[str, int]:
+        shard = batch.desk
+        assert isinstance(shard, keys.Shard)
         logs = [self._write_log(table, game, events, batch) for (table, game), events in self.events.items()]
         for table, secret in self.vaults.items():
             batch.append(keys.vault(table), Kind.LOG, "shoe", secret, keep=1)
         for table, listing in self.listings.items():
-            batch.set(keys.TABLES, table, encode(listing))
+            batch.set(shard.tables, table, encode(listing))
         for sitting, visit in self.visits.items():
-            batch.set(keys.VISITS, str(sitting), None if visit is None else encode(visit))
+            batch.set(shard.visits, str(sitting), None if visit is None else encode(visit))
         if self.menu:
-            batch.set(keys.LOBBY, "menu", encode(self.menu))
+            batch.set(shard.lobby, "menu", encode(self.menu))
         commit = FeedEntry(
             logs=logs,
             answers=self.answers,
@@ -49,9 +51,9 @@ class Output:
             menu=self.menu,
         )
         if not (logs or self.answers or self.voids or self.listings or self.menu):
-            return 0
-        batch.append(keys.FEED, Kind.RELAY, "commit", encode(commit))
-        return max(1, sum(map(len, self.events.values())))
+            return {}
+        batch.append(shard.feed, Kind.RELAY, "commit", encode(commit))
+        return {shard.feed: max(1, sum(map(len, self.events.values())))}
 
     @staticmethod
     def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> TableEvents:

@@ -7,12 +7,13 @@ from random import Random
 import structlog
 
 from felt.errors import BadInputError
+from felt.protocol.replies import Listing
 from felt.records import reader
 from felt.streams import keys
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Store, read_log
-from felt.streams.table_logs import TableLog, read_listings
-from felt.table.menu import Menu, table_order
+from felt.streams.table_logs import TableLog
+from felt.table.menu import table_order
 from felt.table.table import Table
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
@@ -23,18 +24,19 @@ _read_visit = reader(Visit)
 
 
 async def restore(
-    menu: Menu, chance: Random, store: Store, heads: Mapping[str, int], now: Callable[[], Moment]
+    new_floor: Callable[[], Floor], store: Store, heads: Mapping[str, int], now: Callable[[], Moment]
 ) -> Dealer:
-    tables = [table async for table in _stored_tables(store, heads, chance)]
-    floor = Floor(menu, chance)
-    visits = await store.mapping(keys.VISITS)
+    floor = new_floor()
+    menu = floor.menu
+    tables = [table async for table in _stored_tables(store, floor.shard, heads, floor.chance)]
+    visits = await store.mapping(floor.shard.visits)
     floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
     start = now()  # after all the reading, so that it costs no player any of their time
-    for table, shoe in tables:
+    for table, shoe, closed in tables:
         name, game = table.state.rules_name, table.state.rules.game
         if name in menu.rules and menu.rules[name].game != game:
             raise BadInputError(f"In this room '{name}' has been {game}; rename the new rules.")
-        floor.add(table, shoe, start)
+        floor.add(table, shoe, start, closed=closed)
     for reason in set(menu.off.values()):
         structlog.get_logger().info("a game is off", reason=reason)
     floor.publish_menu(start)
@@ -44,7 +46,8 @@ async def restore(
 async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     """After a loss of data, players may have seen the cards that the vault says are still to come."""
     output = Output()
-    async for table, shoe in _stored_tables(store, batch.heads, chance):
+    assert isinstance(batch.desk, keys.Shard)
+    async for table, shoe, _ in _stored_tables(store, batch.desk, batch.heads, chance):
         state = table.state
         if events := shuffle_undealt(table, shoe, chance, time.time_ns() // 1_000_000):
             output.events[state.name, state.rules.game] = events
@@ -53,11 +56,12 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
 
 
 async def _stored_tables(
-    store: Store, heads: Mapping[str, int], chance: Random
-) -> AsyncIterator[tuple[Table, LiveShoe]]:
-    listings = await read_listings(store)
+    store: Store, shard: keys.Shard, heads: Mapping[str, int], chance: Random
+) -> AsyncIterator[tuple[Table, LiveShoe, bool]]:
+    stored = await store.mapping(shard.tables)
+    listings = {name: Listing.model_validate_json(data) for name, data in stored.items()}
     for name in sorted(listings, key=table_order):
         head = heads.get(keys.vault(name), 1)
         (entry,) = [entry async for _, entry in read_log(store, keys.vault(name), head, head)]
         log = TableLog(store, listings[name], heads.get(keys.table_log(name), 0))
-        yield restore_table(await log.last_round(), entry.data, chance)
+        yield *restore_table(await log.last_round(), entry.data, chance), listings[name].closed

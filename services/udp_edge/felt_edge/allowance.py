@@ -24,5 +24,8 @@ class Allowance:
         self._newer[host] = whole_at + self._cost * allowed
         return allowed
 
+    def refund(self, host: str, now: float) -> None:
+        self._newer[host] = self._whole_at(host, now) - self._cost
+
     def _whole_at(self, host: str, now: float) -> float:
         return max(self._newer.get(host) or self._older.get(host, now), now)

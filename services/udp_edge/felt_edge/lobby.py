@@ -1,14 +1,20 @@
 """What the room offers: the edge's copy of the dealer's tables and rule sets."""
 
+from bisect import bisect_left, insort
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from zlib import crc32
 
 from pydantic_core import to_json
 
 from felt.errors import Code, unknown
 from felt.limits import MAX_REPLY_BYTES
+from felt.names import fold_name
+from felt.protocol.door import Door
 from felt.protocol.replies import Listing, fill, with_list
-from felt.protocol.requests import Browse, Discover
+from felt.protocol.requests import Browse, Discover, Join
 from felt.records import encode
+from felt.streams.keys import shard_of
 from felt.streams.messages import Refusal, Terms
 from felt.table.menu import Menu, table_order
 
@@ -16,18 +22,63 @@ _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the o
 _MOST_OFFERED = 12  # more never fit
 
 
+_Rank = tuple[bool, int, str]  # full or not, then as `table_order` has it
+
+
 class Lobby:
-    def __init__(self) -> None:
+    """A change to one table costs about the same however many there are."""
+
+    def __init__(self, door: Door) -> None:
         self.menu: Menu | None = None
         self.tables: dict[str, Listing] = {}
+        self.heads: dict[str, int] = {}  # each table's newest `seq`
+        self.staffed: list[int] = [0]  # the shards that take new players
+        facts = {"locked": bool(door.code), "dtls": bool(door.certificate), "web_port": door.web_port}
+        self._facts = {name: value for name, value in facts.items() if value}
+        self._written: dict[str, bytes] = {}
+        self._ranks: defaultdict[str, list[_Rank]] = defaultdict(list)  # of the open tables, by rules
+        self._with_company: defaultdict[str, set[str]] = defaultdict(set)  # and a seat to be had, by rules
+        self._seated: Counter[int] = Counter()  # by shard
         self._offered: dict[tuple[str | None, str | None], list[bytes]] = {}
         self._pages: dict[str, list[list[bytes]]] = {}
 
-    def update(self, menu: Menu | None, listings: Iterable[Listing]) -> None:
-        changed = {listing.table: listing for listing in listings}
-        if menu or changed:
-            self.menu, self._offered, self._pages = menu or self.menu, {}, {}
-            self.tables |= changed
+    def set_menu(self, menu: Menu) -> None:
+        self.menu, self._offered, self._pages = menu, {}, {}
+
+    def note_head(self, table: str, seq: int) -> None:
+        if seq >= self.heads.get(table, 0):
+            self.heads[table] = seq
+
+    def update(self, listings: Iterable[Listing]) -> None:
+        for new in listings:
+            old, ranks = self.tables.get(new.table), self._ranks[new.rules]
+            if old and not old.closed:
+                del ranks[bisect_left(ranks, _rank(old))]
+            if not new.closed:
+                insort(ranks, _rank(new))
+            company = self._with_company[new.rules]
+            (company.add if new.bots or 0 < new.free < new.seats else company.discard)(new.table)
+            self._seated[shard_of(new.table).number] += _seated(new) - (_seated(old) if old else 0)
+            self.tables[new.table], self._written[new.table] = new, encode(new)
+            self._offered, self._pages = {}, {}
+
+    def with_company(self, rules: str) -> list[Listing]:
+        """The tables where someone sits already, and a person could still sit down."""
+        return [self.tables[name] for name in self._with_company.get(rules, ())]
+
+    def shard_for(self, join: Join, rules: str) -> int:
+        """Where a new sitting goes. Every edge chooses alike, so that two who want a duel meet."""
+        assert self.menu is not None
+        if join.table or len(self.staffed) == 1:
+            return shard_of(join.table).number if join.table else self.staffed[0]
+        if join.new_table or self.menu.rules[rules].seats == 1:
+            return self.staffed[crc32(fold_name(join.name).encode()) % len(self.staffed)]
+        shards = {
+            shard_of(table.table).number
+            for table in self.with_company(rules)
+            if (table.free or not join.bot) and join.players in (None, table.seats)
+        }
+        return min(self.staffed, key=lambda number: (number not in shards, self._seated[number]))
 
     def terms(self, rules: str, table: str | None) -> Terms | Refusal:
         assert self.menu is not None
@@ -49,7 +100,7 @@ class Lobby:
     def offer(self, request: Discover, cookie: str, limit: int) -> bytes:
         """As many tables as fit in `limit` bytes."""
         fields = {"op": "offer", **_label(request.xid), "cookie": cookie}
-        fuller = fields | {"default": self.menu.default if self.menu else None}
+        fuller = fields | {"default": self.menu.default if self.menu else None} | self._facts
         room = limit - len(with_list(fuller, "tables", ()))
         tables = next(fill(self._best(request.game, request.rules), room))
         if room < 0 or (tables and len(tables[0]) > room):
@@ -63,21 +114,29 @@ class Lobby:
         ):
             return []
         if (game, rules) not in self._offered:
-            fit = [t for t in self._open() if game in (None, t.game) and rules in (None, t.rules)]
-            fit.sort(key=lambda t: (not t.free, t.rules != menu.default))
-            self._offered[game, rules] = [encode(listing) for listing in fit[:_MOST_OFFERED]]
+            names = [n for n, r in menu.rules.items() if game in (None, r.game) and rules in (None, n)]
+            best = sorted(
+                (full, name != menu.default, table_order(table))
+                for name in names
+                for full, _, table in self._ranks[name][:_MOST_OFFERED]
+            )
+            self._offered[game, rules] = [self._written[place[-1]] for *_, place in best[:_MOST_OFFERED]]
         return self._offered[game, rules]
 
-    def _open(self) -> list[Listing]:
+    def _open(self) -> list[str]:
         """A table whose rules were taken off the menu is listed only until its players have gone."""
         offered = self.menu.rules if self.menu else {}
-        tables = (self.tables[name] for name in sorted(self.tables, key=table_order))
-        return [table for table in tables if table.rules in offered or table.free < table.seats]
+        return [
+            table
+            for rules in sorted(self._ranks)
+            for _, table in sorted(rank[1:] for rank in self._ranks[rules])
+            if rules in offered or _seated(self.tables[table])
+        ]
 
     def page(self, request: Browse) -> bytes:
         if request.op not in self._pages:
             if request.op == "tables":
-                items = [encode(listing) for listing in self._open()]
+                items = [self._written[table] for table in self._open()]
             else:
                 offered = self.menu.rules if self.menu else {}
                 items = [to_json({"name": name, **rules.model_dump()}) for name, rules in offered.items()]
@@ -89,3 +148,11 @@ class Lobby:
 
 def _label(xid: str | None) -> dict[str, str]:
     return {} if xid is None else {"xid": xid}
+
+
+def _rank(listing: Listing) -> _Rank:
+    return not listing.free, len(listing.table), listing.table
+
+
+def _seated(listing: Listing) -> int:
+    return listing.seats - listing.free

@@ -1,35 +1,40 @@
 """Carrying the edge's messages to the broker, and the broker's back, in batches."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import count
 from random import Random
 
 import structlog
 
-from felt.errors import first_fault
+from felt.errors import Code, first_fault
 from felt.games.events import Event
 from felt.limits import MAX_BATCH
 from felt.protocol.door import Door
+from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
 from felt.records import UNREADABLE, encode
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room
-from felt.streams.messages import BuyRequest, JoinRequest, read_answer, read_feed
+from felt.streams.messages import OpeningAnswer, Refusal, read_answer, read_feed
 from felt.streams.poison import dead_letter
-from felt.streams.store import Entry, Store, StoreDownError, read_heads, tip
-from felt.streams.table_logs import read_listings
+from felt.streams.store import Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt.table.events import event_reader
 from felt.table.menu import Menu
-from felt_edge.edge import Edge, Outbound
+from felt_edge.edge import Edge
+from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer
 from felt_edge.text_desk import TextDesk
 
 _EVENTS_PER_SYNC = 16  # more never fit a datagram
 _WAIT_SECONDS = 2
-_EXPIRE_SECONDS = 5
+_SURVEY_SECONDS = 1
+_SURVEYS_PER_EXPIRY = 5
 _TEXT_SECONDS = 0.25
+_CANNOT_STORE = Refusal(code=Code.BUSY, message="The room cannot store anything just now.")
 
 log = structlog.get_logger()
 
@@ -43,12 +48,18 @@ class Relay:
         door: Door | None = None,
     ) -> None:
         door = door or Door()
-        self._edge, self._store, self._send = Edge(chance), store, send
-        self._text, self._has_text = TextDesk(self._edge, chance, door.text_from), asyncio.Event()
+        self._edge, self._store, self._send = Edge(chance, door), store, send
+        self._text, self._has_text = TextDesk(self._edge, chance, door), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
         self._now = asyncio.get_running_loop().time
-        self._feed_number = 0
-        self._lobby_is_stale = True
+        self._max_queued = door.max_queued
+        self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
+        self._shards = [keys.DEALER]
+        self._feed_numbers: dict[str, int] = {}  # of the entry last read in each feed
+        self._in_lobby: set[str] = set()  # the feeds whose part of the lobby is up to date
+
+    def knows(self, token: str, sender: Peer) -> bool:
+        return self._edge.sessions.find(token, sender) is not None
 
     def receive(self, datagrams: Iterable[tuple[bytes, Peer]]) -> None:
         now = self._now()
@@ -62,7 +73,7 @@ class Relay:
     def _flush(self) -> None:
         for data, peer in self._text.exchange(self._now()):
             self._send(data, peer)
-        if self._edge.outbound:
+        if self._edge.outbox.messages:
             self._has_outbound.set()
         if self._edge.lookups:
             self._has_lookups.set()
@@ -84,27 +95,36 @@ class Relay:
     async def _submit(self) -> None:
         while await self._has_outbound.wait():
             self._has_outbound.clear()
-            messages, self._edge.outbound = self._edge.outbound, []
-            inboxes: dict[str, list[Outbound]] = {}
-            for message in messages:
-                key = keys.REQUESTS if isinstance(message, JoinRequest | BuyRequest) else keys.COMMANDS
-                inboxes.setdefault(key, []).append(message)
-            for key, batch in inboxes.items():
+            for key, batch in self._edge.outbox.take_messages().items():
                 try:
-                    await self._store.submit(key, [encode(message) for message in batch])
+                    if self._queued[key] + len(batch) > self._max_queued:
+                        self._queued[key] = max(0, await self._store.length(key) - 1)  # one stays when read
+                    room = max(0, self._max_queued - self._queued[key])
+                    if stored := batch[:room]:
+                        self._queued[key] += len(stored)
+                        await self._store.submit(key, [encode(message) for message in stored])
+                    self._put_off(batch[room:], OVERLOADED)
                 except StoreDownError:
-                    self._edge.not_stored(batch)
-                    self._flush()
+                    self._put_off(batch, _CANNOT_STORE)
+
+    def _put_off(self, messages: list[Outbound], busy: Refusal) -> None:
+        if messages:
+            self._edge.put_off(messages, busy, self._now())
+            self._flush()
 
     async def _follow(self) -> None:
         cursors: dict[str, str] = {}
         backoff = Backoff()
         while True:
             try:
-                # The tips come before the lobby, so that no change falls between the two.
-                cursors = cursors or {key: await tip(self._store, key) for key in (keys.FEED, keys.ANSWERS)}
-                if self._lobby_is_stale:
-                    await self._load_lobby()
+                if not cursors:
+                    await self._survey()
+                    cursors[keys.ANSWERS] = await tip(self._store, keys.ANSWERS)
+                for shard in self._shards:
+                    if shard.feed not in self._in_lobby:
+                        # The tip comes before the lobby, so that no change falls between the two.
+                        cursors[shard.feed] = cursors.get(shard.feed) or await tip(self._store, shard.feed)
+                        await self._load_lobby(shard)
                 for key, entries in (await self._store.read(cursors, MAX_BATCH, _WAIT_SECONDS)).items():
                     for entry in entries:
                         cursors[key] = entry.id
@@ -114,23 +134,39 @@ class Relay:
             except StoreDownError as error:
                 await backoff.failed(error)
 
-    async def _load_lobby(self) -> None:
+    async def _survey(self) -> None:
+        """Find the shards. New players go only to those whose feed is followed and whose dealer is there."""
+        self._shards = await read_shards(self._store, len(self._shards))
+        if len(self._shards) > 1:
+            followed = [shard for shard in self._shards if shard.feed in self._feed_numbers]
+            staffed = [shard.number for shard in followed if await self._store.is_staffed(shard)]
+            self._edge.lobby.staffed = staffed or [0]
+
+    async def _load_lobby(self, shard: keys.Shard) -> None:
         await check_room(self._store)
-        heads = await read_heads(self._store, keys.DEALER)
-        menu, listings = (await self._store.mapping(keys.LOBBY)).get("menu"), await read_listings(self._store)
-        self._edge.lobby.update(Menu.model_validate_json(menu) if menu else None, listings.values())
-        self._edge.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
-        self._feed_number, self._lobby_is_stale = heads.get(keys.FEED, 0), False
+        lobby, heads = self._edge.lobby, await read_heads(self._store, shard)
+        if menu := shard is keys.DEALER and (await self._store.mapping(shard.lobby)).get("menu"):
+            lobby.set_menu(Menu.model_validate_json(menu))
+        listings = await self._store.mapping(shard.tables)
+        lobby.update(map(Listing.model_validate_json, listings.values()))
+        lobby.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
+        self._feed_numbers.setdefault(shard.feed, heads.get(shard.feed, 0))
+        self._in_lobby.add(shard.feed)
 
     async def _take(self, key: str, entry: Entry) -> None:
         try:
             if key == keys.ANSWERS:
-                self._edge.answer_opening(read_answer(entry.data), self._now())
-            elif entry.number is not None:
-                self._edge.follow(read_feed(entry.data), self._now())
+                if isinstance(answer := read_answer(entry.data), OpeningAnswer):
+                    self._edge.entrance.answer(answer, self._now())
+            elif (number := entry.number) is not None:
+                commit = read_feed(entry.data)
+                if commit.menu and key == keys.FEED:
+                    self._edge.lobby.set_menu(commit.menu)
+                self._edge.follow(commit, self._now())
                 # Clients repair a gap in the events; the lobby's is ours to repair.
-                self._lobby_is_stale |= entry.number != self._feed_number + 1
-                self._feed_number = entry.number
+                if number != self._feed_numbers[key] + 1:
+                    self._in_lobby.discard(key)
+                self._feed_numbers[key] = number
         except UNREADABLE as error:
             log.warning("an entry was skipped", stream=key, id=entry.id, reason=first_fault(error))
             if key == keys.ANSWERS:  # the feed's are set aside by the bank, but these have no other reader
@@ -144,7 +180,7 @@ class Relay:
                 (
                     keys.table_log(session.place.table),
                     f"{after + 1}-0",
-                    f"{self._edge.heads[session.place.table]}-0",
+                    f"{self._edge.lobby.heads[session.place.table]}-0",
                 )
                 for session, after in lookups.items()
             ]
@@ -152,7 +188,9 @@ class Relay:
                 for session, page in zip(
                     lookups, await self._store.ranges(wanted, _EVENTS_PER_SYNC), strict=True
                 ):
-                    self._edge.looked_up(session, _events(page, session.place.rule_set.game))
+                    self._edge.looked_up(
+                        session, lookups[session], _events(page, session.place.rule_set.game)
+                    )
                 self._flush()
 
     async def _mind_text(self) -> None:
@@ -163,11 +201,14 @@ class Relay:
             self._flush()
 
     async def _keep_house(self) -> None:
-        while True:
-            await asyncio.sleep(_EXPIRE_SECONDS)
-            self._edge.expire(self._now())
+        for turn in count(1):
+            await asyncio.sleep(_SURVEY_SECONDS)
             with suppress(StoreDownError):
-                await check_room(self._store)
+                await self._survey()
+                if turn % _SURVEYS_PER_EXPIRY == 0:
+                    await check_room(self._store)
+            if turn % _SURVEYS_PER_EXPIRY == 0:
+                self._edge.expire(self._now())
 
 
 def _events(page: list[Entry], game: str) -> list[Event]:

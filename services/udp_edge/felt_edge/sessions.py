@@ -9,6 +9,7 @@ from typing import NamedTuple
 from felt.limits import PARTING_SECONDS, TOKEN_SECONDS
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
+from felt.streams.keys import Shard, shard_of
 
 _FIRST_REPEAT_SECONDS = 1.0
 _LAST_REPEAT_SECONDS = 8.0
@@ -26,6 +27,11 @@ class Peer(NamedTuple):
     keyless: bool = False
     secure: bool = False
     trusted: bool = False
+
+    @property
+    def host(self) -> str:
+        """A stand-in's address has its player's name after the host."""
+        return self.address[0].partition(" ")[0]
 
     def at_port(self, port: int | None) -> "Peer":
         return self._replace(address=(self.address[0], port)) if port and not self.secure else self
@@ -51,6 +57,7 @@ class Session:
     peer: Peer
     named_port: bool
     place: Welcome
+    shard: Shard
     heard_at: float
     reported_at: float  # when the dealer last heard of this client
     command_id: int = -1  # the newest that it has sent
@@ -59,9 +66,12 @@ class Session:
     replaced: bool = False
     expires: float = inf
 
-    def accepts(self, sender: Address) -> bool:
+    def accepts(self, sender: Peer) -> bool:
         """A client that named its reply port may send from any other."""
-        return sender[0] == self.peer.address[0] and (self.named_port or sender == self.peer.address)
+        own = self.peer
+        if self.named_port:
+            return sender.address[0] == own.address[0] and not sender.secure
+        return sender.address == own.address and sender.secure == own.secure
 
 
 class Sessions:
@@ -72,6 +82,7 @@ class Sessions:
             int | tuple[str, str], Session
         ] = {}  # by sitting; a spectator's by link and table
         self._audiences: defaultdict[str, dict[Session, None]] = defaultdict(dict)
+        self.spectators: set[Session] = set()
 
     def open(self, link: str, peer: Peer, named_port: bool, place: Welcome, now: float) -> Session:
         """An address that comes back to its place keeps its token, so its datagrams in flight still work."""
@@ -80,10 +91,18 @@ class Sessions:
         if old:
             self.dismiss(old, now)
         token = old.token if old and old.link == link else f"{self._chance.getrandbits(96):024x}"
-        session = Session(token, link, peer, named_port, place, heard_at=now, reported_at=now)
+        session = Session(
+            token, link, peer, named_port, place, shard_of(place.table), heard_at=now, reported_at=now
+        )
         self.by_token[token] = self._by_place[key] = session
         self._audiences[place.table][session] = None
+        if place.sitting is None:
+            self.spectators.add(session)
         return session
+
+    def find(self, token: str | None, sender: Peer) -> Session | None:
+        session = self.by_token.get(token or "")
+        return session if session and session.accepts(sender) else None
 
     def of_sitting(self, sitting: int | None) -> Session | None:
         return self._by_place.get(sitting) if sitting else None
@@ -97,9 +116,9 @@ class Sessions:
 
     def dismiss(self, session: Session, now: float) -> None:
         """No more is pushed to it, but its token answers for a while."""
-        if (
-            not session.replaced
-        ):  # that one must go on hearing `replaced`, or its client would take the seat back
+        self.spectators.discard(session)
+        # One that was replaced must go on hearing so, or its client would take the seat back.
+        if not session.replaced:
             session.expires = min(session.expires, now + PARTING_SECONDS)
         self._audiences[session.place.table].pop(session, None)
 

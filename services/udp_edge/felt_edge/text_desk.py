@@ -1,6 +1,7 @@
 """The text dialect at the edge: lines in, lines out, and JSON datagrams to the edge proper in between."""
 
 from collections import Counter
+from dataclasses import replace
 from ipaddress import ip_address
 from random import Random
 
@@ -8,18 +9,21 @@ from felt.errors import BadInputError
 from felt.limits import MAX_DATAGRAM_BYTES, MAX_TEXT_PLAYERS
 from felt.names import fold_name
 from felt.protocol.cookies import Address
-from felt.protocol.text import Line, TextFrom, Verb, lines_in, read_line, write_line
+from felt.protocol.door import Door
+from felt.protocol.text import Line, Verb, lines_in, read_line, write_line
 from felt.table.menu import table_order
 from felt_edge.edge import Edge
 from felt_edge.sessions import Peer
 from felt_edge.text_player import DEFAULT_RULES, TextPlayer
 
 _MAX_HINTS = 3  # for one datagram
+_OFF = write_line("help", "This room takes only clients that encrypt; try felt play.") + b"\n"
 
 
 class TextDesk:
-    def __init__(self, edge: Edge, chance: Random, text_from: TextFrom) -> None:
-        self._edge, self._chance, self._text_from = edge, chance, text_from
+    def __init__(self, edge: Edge, chance: Random, door: Door) -> None:
+        self._edge, self._outbox, self._chance, self._text_from = edge, edge.outbox, chance, door.text_from
+        self._is_off = door.require_encryption
         self.players: dict[Address, TextPlayer] = {}  # by their stand-in's address
         self._stirred: dict[Address, None] = {}
 
@@ -28,6 +32,9 @@ class TextDesk:
         allowed = self._text_from == "private" and ip_address(sender.address[0]).is_private
         if len(data) > MAX_DATAGRAM_BYTES or not (allowed or self._text_from == "anywhere"):
             return
+        if self._is_off:
+            self._outbox.datagrams += [(_OFF, sender)] * (b"!>" not in data)  # never to another room's line
+            return
         hints, heard = [], Counter[Address]()
         for text in lines_in(data):
             try:
@@ -35,12 +42,12 @@ class TextDesk:
                     self._hear(line, sender, heard, now)
             except BadInputError as hint:
                 hints.append(write_line("help", str(hint)))
-        self._edge.datagrams += [(hint + b"\n", sender) for hint in hints[:_MAX_HINTS]]
+        self._outbox.datagrams += [(hint + b"\n", sender) for hint in hints[:_MAX_HINTS]]
 
     def _hear(self, line: Line, sender: Peer, heard: Counter[Address], now: float) -> None:
         address = (f"{sender.address[0]} {fold_name(line.name)}", sender.address[1])
         if line.verb is Verb.JOIN and (line.rules or address not in self.players):
-            line = Line(line.verb, line.name, self._rules_named(line.rules or DEFAULT_RULES))
+            line = replace(line, rules=self._rules_named(line.rules or DEFAULT_RULES))
         if address not in self.players:
             if len(self.players) >= MAX_TEXT_PLAYERS:
                 raise BadInputError("The room has too many text players; try again later.")
@@ -65,11 +72,7 @@ class TextDesk:
         self._stirred |= dict.fromkeys(self.players)
         for player in self.players.values():
             if player.waits_alone and (place := player.connection.welcome):
-                others = (
-                    t
-                    for t in self._edge.lobby.tables.values()
-                    if t.rules == player.rules and 0 < t.free < t.seats
-                )
+                others = (t for t in self._edge.lobby.with_company(player.rules) if t.free)
                 if any(table_order(other.table) < table_order(place.table) for other in others):
                     player.change_table()
 
@@ -77,8 +80,8 @@ class TextDesk:
         """Empty the edge's outbox, answering what is for the stand-ins. Returns what is for the network."""
         out: list[tuple[bytes, Peer]] = []
         said: list[tuple[int, bytes, Peer]] = []
-        while self._edge.datagrams or self._stirred:
-            datagrams, self._edge.datagrams = self._edge.datagrams, []
+        while self._outbox.datagrams or self._stirred:
+            datagrams, self._outbox.datagrams = self._outbox.datagrams, []
             for data, peer in datagrams:
                 if not peer.keyless:
                     out.append((data, peer))
@@ -96,7 +99,7 @@ class TextDesk:
         player = self.players[address]
         player.step(now)
         for data in player.connection.datagrams(now):
-            self._edge.receive(data, Peer(address, keyless=True), now)
+            self._edge.receive(data, Peer(address, keyless=True, trusted=player.peer.trusted), now)
         if player.gone:
             del self.players[address]
         said, player.said = player.said, []

@@ -23,7 +23,7 @@ class TextPlayer:
     def __init__(self, line: Line, peer: Peer, chance: Random, now: float) -> None:
         self.name, self.peer, self.rules = line.name, peer, line.rules or DEFAULT_RULES
         self.said: list[tuple[int, bytes]] = []
-        self._chance = chance
+        self._chance, self._code = chance, line.code
         self._waiting: deque[Verb] = deque()
         self._last_line = b""
         self._heard_at = self._opened_at = now
@@ -33,7 +33,7 @@ class TextPlayer:
 
     def _connect(self, now: float, *, resume: bool) -> None:
         key = "{}:{}".format(*self.peer.address)
-        join = Join(xid="-", name=self.name, key=key, rules=self.rules, resume=resume)
+        join = Join(xid="-", name=self.name, key=key, rules=self.rules, code=self._code, resume=resume)
         self.connection = Connection(join, self._chance, now)
         self._voice: Voice | None = None
         self._leaving = False
@@ -50,7 +50,7 @@ class TextPlayer:
     def hear(self, line: Line, *, typed_ahead: bool, now: float) -> None:
         """A move that follows another line in one datagram waits for its turn; any other must be in turn."""
         connection, view = self.connection, self.connection.view
-        self._heard_at, self._timed_out = now, False
+        self._heard_at, self._timed_out, self._code = now, False, line.code or self._code
         settled = connection.caught_up and connection.idle and not (self._waiting or typed_ahead)
         if line.verb in (Verb.HIT, Verb.STAND) and settled and not view.turn:
             self._hint("It is not your turn." if view.ready else "Send join? to play another round.")
@@ -145,6 +145,8 @@ class TextPlayer:
             )
         elif isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED:
             self._hint(f"You have no seat; send BlackJack>join?>{self.name}> for one.")
+        elif isinstance(failure, RefusedError) and failure.code == Code.BAD_CODE:
+            self._hint(f"{failure} Then send BlackJack>join?>{self.name}>{self.rules}>CODE")
         elif failure:
             self._hint(str(failure))
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from felt.limits import MAX_QUEUED
+from felt.limits import MAX_QUEUED, MAX_TABLES, TABLES_PER_SHARD
 from felt.names import clean_code
 from felt.protocol.text import TextFrom
 
@@ -30,7 +30,7 @@ class Limits(BaseModel):
     new_accounts_per_hour: Whole = Field(100, ge=1)
     wrong_keys_per_minute: Whole = Field(20, ge=1)
     max_spectators: Whole = Field(2000, ge=0)
-    max_tables: Whole = Field(20_000, ge=1, le=99_999)
+    max_tables: Whole = Field(MAX_TABLES, ge=1, lt=TABLES_PER_SHARD)
     max_handshakes: Whole = Field(200, ge=1)
     max_encrypted: Whole = Field(2000, ge=1)
     max_queued: Whole = Field(MAX_QUEUED, ge=1)

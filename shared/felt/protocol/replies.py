@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
+from felt.errors import Code
 from felt.games.events import Event
 from felt.games.registry import AnyRules
 from felt.games.rules import ShuffleKind
 from felt.limits import MAX_REPLY_BYTES
-from felt.records import Model
+from felt.records import Model, encode
 from felt.table.events import RoundOpened, event_json
 from felt.table.state import TableState
 
@@ -29,10 +30,11 @@ class Listing(Model, frozen=True):
     max_bet: int
     bots: int = Field(0, exclude_if=not_)
     predictable: bool = Field(False, exclude_if=not_)
+    closed: bool = Field(False, exclude_if=not_)  # an idle extra table, which is not offered
     stakes: str | None = None  # in words, where the bets do not tell them
 
 
-def listing_of(state: TableState) -> Listing:
+def listing_of(state: TableState, *, closed: bool = False) -> Listing:
     least, most = state.rules.bet_limits()
     return Listing(
         table=state.name,
@@ -40,6 +42,7 @@ def listing_of(state: TableState) -> Listing:
         rules=state.rules_name,
         seats=state.size,
         free=state.free_seats,
+        closed=closed,
         min_bet=least,
         max_bet=most,
         bots=len(state.bots_to_spare()),
@@ -91,6 +94,13 @@ def error(code: str, message: str, *, xid: str | None, command_id: int | None, l
     return None
 
 
+def archived(table: str, after: int, oldest: int) -> bytes:
+    """The answer to a `sync` for events that have left the broker."""
+    message = f"Events of {table} before {oldest} are in the room's archive; its host can export them."
+    fields = {"code": Code.ARCHIVED, "message": message, "table": table, "after": after, "oldest": oldest}
+    return to_json({"op": "error", **fields})
+
+
 def with_list(fields: Mapping[str, Any], name: str, items: Iterable[bytes]) -> bytes:
     """A message with one more field: a list of items that are JSON already."""
     return b'%s,"%s":[%s]}' % (to_json(fields)[:-1], name.encode(), b",".join(items))
@@ -109,15 +119,13 @@ def fill(items: Iterable[bytes], room: int) -> Iterator[list[bytes]]:
     yield page
 
 
-def event_datagrams(table: str, head: int, events: Sequence[bytes], ok: int | None = None) -> Iterator[bytes]:
+def event_datagrams(table: str, head: int, events: Sequence[bytes], ok: int | None = None) -> list[bytes]:
     """Events in as few datagrams as will do. An `ok` rides on the last of them where it fits."""
-    tail = b'"table":%s,"head":%d,"events":[' % (to_json(table), head)
+    tail = b'"table":%s,"head":%d,"events":[' % (encode(table), head)
     push = b'{"op":"events",' + tail
+    answer = push if ok is None else b'{"op":"ok","id":%d,%s' % (ok, tail)
+    if len(whole := b"%s%s]}" % (answer, b",".join(events))) <= MAX_REPLY_BYTES:
+        return [whole]
     *pages, last = (b",".join(page) + b"]}" for page in fill(events, MAX_REPLY_BYTES - len(push) - 2))
-    yield from (push + page for page in pages)
-    if ok is None:
-        yield push + last
-    elif len(answer := b'{"op":"ok","id":%d,' % ok + tail) + len(last) <= MAX_REPLY_BYTES:
-        yield answer + last
-    else:
-        yield from (push + last, answer + b"]}")
+    fits = ok is None or len(answer) + len(last) <= MAX_REPLY_BYTES
+    return [*(push + page for page in pages), *([answer + last] if fits else [push + last, answer + b"]}"])]

@@ -34,6 +34,7 @@ class Line:
     verb: Verb
     name: str
     rules: str | None = None
+    code: str | None = None
 
 
 def is_text(data: bytes) -> bool:
@@ -49,7 +50,7 @@ def lines_in(data: bytes) -> list[str]:
 
 def read_line(text: str) -> Line | None:
     """None for a server's own line, which is never answered. BadInputError holds the hint for a wrong one."""
-    start, kind, name, word, *_ = (part.strip() for part in f"{text}>>>".split(">"))
+    start, kind, name, word, code, *_ = (part.strip() for part in f"{text}>>>>".split(">"))
     kind, word = kind.lower().replace(" ", ""), word.lower()
     if kind.endswith("!"):
         return None
@@ -60,7 +61,7 @@ def read_line(text: str) -> Line | None:
     except ValueError as error:
         raise BadInputError(f"Choose another name: {error}.") from None
     if kind == "join?":
-        return Line(Verb.JOIN, name, word or None)
+        return Line(Verb.JOIN, name, word or None, code or None)
     verb = {"look": Verb.LOOK, "quit": Verb.QUIT}.get(word) or {"h": Verb.HIT, "s": Verb.STAND}.get(word[:1])
     if verb is None:
         raise BadInputError(f"Send BlackJack>game?>{name}>hit> or stand, look or quit.")

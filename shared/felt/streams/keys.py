@@ -63,6 +63,7 @@ COMMANDS, FEED, CREDITS = DEALER.commands, DEALER.feed, DEALER.credits
 TABLES, LOBBY, VISITS = DEALER.tables, DEALER.lobby, DEALER.visits
 
 REQUESTS = BANK.key("requests")
+ADMIN = BANK.key("admin")
 ANSWERS = BANK.key("answers")
 LEDGER = BANK.key("ledger")
 SNAPSHOT = BANK.key("snapshot")

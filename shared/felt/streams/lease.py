@@ -8,7 +8,7 @@ import structlog
 
 from felt.errors import FeltError
 from felt.limits import LEASE_SECONDS
-from felt.streams.keys import DEALER, DESKS, Desk
+from felt.streams.keys import BANK, Desk
 from felt.streams.store import (
     Batch,
     DeskState,
@@ -17,6 +17,7 @@ from felt.streams.store import (
     StoreDamagedError,
     StoreDownError,
     read_heads,
+    read_shards,
 )
 
 _BEAT_SECONDS = LEASE_SECONDS / 3
@@ -28,9 +29,13 @@ HALTED = (
 log = structlog.get_logger()
 
 
+async def _read_states(store: Store) -> dict[Desk, DeskState]:
+    return {desk: DeskState(await store.mapping(desk.state)) for desk in (*await read_shards(store), BANK)}
+
+
 async def check_room(store: Store) -> dict[Desk, DeskState]:
     """Raises StoreDamagedError if no service may work on this store."""
-    states = {desk: DeskState(await store.mapping(desk.state)) for desk in DESKS}
+    states = await _read_states(store)
     for state in states.values():
         state.check_format()
         if state.halted:
@@ -49,7 +54,8 @@ class Lease:
         """Stands by for as long as another owner's heart beats."""
         standing_by = False
         while True:
-            await self._witness((await check_room(self._store))[self.desk])
+            await check_room(self._store)
+            await self._witness(DeskState(await self._store.mapping(self.desk.state)))
             if state := await self._store.acquire(self.desk, self._owner):
                 await self._witness(state)
                 return state
@@ -94,14 +100,16 @@ class Lease:
 
 
 async def lift_halt(store: Store, owner: str, make_safe: Callable[[Batch], Awaitable[None]]) -> None:
-    """Let services work again. The dealer's desk goes first, in one commit with what `make_safe` adds."""
-    if not any([DeskState(await store.mapping(desk.state)).halted for desk in DESKS]):
+    """Let services work again. Each shard goes in one commit with what `make_safe` adds."""
+    states = await _read_states(store)
+    if not any(state.halted for state in states.values()):
         raise FeltError("This room has not halted, so there is no loss to accept.")
-    for desk in DESKS:
+    # The halted desks go last, so that an interruption leaves the room halted.
+    for desk in sorted(states, key=lambda desk: (desk == BANK, bool(states[desk].halted))):
         if not (state := await store.acquire(desk, owner)):
             raise FeltError(f"A {desk.role} is still at work; stop it, and try again.")
-        batch = Batch(await read_heads(store, desk))
-        if desk == DEALER:
+        batch = Batch(await read_heads(store, desk), desk)
+        if desk != BANK:
             await make_safe(batch)
         batch.set(desk.state, "halted", None)
         await store.commit(desk, state.epoch, state.commit + 1, batch)

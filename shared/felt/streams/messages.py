@@ -5,6 +5,7 @@ commands only from the link that joined or resumed it last.
 """
 
 from collections.abc import Callable
+from enum import StrEnum
 from typing import ClassVar, Self
 
 from msgspec import Raw
@@ -71,6 +72,39 @@ class BuyRequest(Message):
     id: int
     chips: int | None = None
     terms: Terms
+    shard: int = 0
+
+
+class Power(StrEnum):
+    GIVE = "give"
+    KICK = "kick"
+    BAN = "ban"
+    UNBAN = "unban"
+    RESET_KEY = "reset-key"
+
+
+class HostOrder(Message):
+    """One of the host's powers. A copy, which has the same `xid`, does nothing more."""
+
+    kind = "host"
+    xid: str
+    power: Power
+    name: str
+    chips: int = 0
+
+
+class HostAnswer(Message):
+    """`message` says what was done, or why nothing was."""
+
+    kind = "host"
+    xid: str
+    done: bool
+    message: str
+
+
+class KickCredit(Message):
+    kind = "kick"
+    sitting: int
 
 
 class SitCredit(Message):
@@ -88,6 +122,7 @@ class SitCredit(Message):
     players: int | None = None
     new_table: bool = False
     promise: str | None = None
+    enrolled: bool = False  # the account was opened for this
 
 
 class ResumeCredit(Message):
@@ -139,6 +174,7 @@ class OpeningAnswer(Message):
     kind = "opening"
     link: str
     xid: str
+    enrolled: bool = False
     welcome: Welcome | None = None
     refusal: Refusal | None = None
 
@@ -176,11 +212,12 @@ class FeedEntry(Record):
 
 
 BankRequest = JoinRequest | BuyRequest
-Credit = SitCredit | ResumeCredit | BuyCredit
+Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit
 DealerCommand = PlayCommand | WatchCommand | Presence
 
 read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)
 read_credit: Callable[[bytes], Credit] = reader(Credit)
 read_command: Callable[[bytes], DealerCommand] = reader(DealerCommand)
-read_answer: Callable[[bytes], OpeningAnswer] = reader(OpeningAnswer)
+read_host_order: Callable[[bytes], HostOrder] = reader(HostOrder)
+read_answer: Callable[[bytes], OpeningAnswer | HostAnswer] = reader(OpeningAnswer | HostAnswer)
 read_feed: Callable[[bytes], FeedEntry] = reader(FeedEntry)

@@ -56,7 +56,7 @@ class StraySweep:
     async def clear_suspects(self, heads: dict[str, int]) -> None:
         while self._suspects:
             key = self._suspects[-1]
-            head, batch = heads.get(key, 0), Batch(heads)
+            head, batch = heads.get(key, 0), Batch(heads, self._lease.desk)
             async for _ in read_log(self._store, key, max(1, head), head):
                 pass  # a log that has lost its own last entry is past mending, and this says so
             (strays,) = await self._store.ranges([(key, f"({head}-0", "+")], MAX_PAGE)

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from math import inf
 from typing import Any, Protocol
 
 import structlog
@@ -12,7 +14,7 @@ from felt.errors import first_fault
 from felt.limits import LEASE_SECONDS, MAX_BATCH
 from felt.records import UNREADABLE
 from felt.streams.backoff import Backoff
-from felt.streams.keys import Desk
+from felt.streams.keys import Desk, Shard
 from felt.streams.lease import Lease
 from felt.streams.poison import StraySweep, set_aside
 from felt.streams.store import (
@@ -27,10 +29,12 @@ from felt.streams.store import (
     StrayEntryError,
     cursor_field,
     read_heads,
+    read_shards,
 )
 from felt.streams.trimming import Trimmer
 
 _IDLE_SECONDS = 1.0
+_SURVEY_SECONDS = 2.5
 
 log = structlog.get_logger()
 
@@ -63,16 +67,17 @@ class Service(Protocol):
     def due(self) -> float:
         """When `tick` next has work."""
 
-    def flush(self, batch: Batch) -> int:
-        """Move all that was decided into the batch. Returns how many items that gives its relay's reader."""
+    def flush(self, batch: Batch) -> Mapping[str, int]:
+        """Move all that was decided into the batch. Returns how many items that adds to each relay."""
 
 
 @dataclass(frozen=True)
 class Role:
     desk: Desk
-    sources: Sequence[Source]  # a backlog in one holds back those after it
+    # Given the room's shards. A backlog in one source holds back those after it.
+    sources: Callable[[Sequence[Shard]], Sequence[Source]]
     restore: Callable[[Store, Mapping[str, int], Callable[[], Moment]], Awaitable[Service]]
-    trimmer: Callable[[], Trimmer]
+    trimmer: Callable[[str], Trimmer]  # for a relay's key
 
 
 class _RebuildError(Exception):
@@ -92,7 +97,10 @@ class ServiceLoop:
         self._sweep = StraySweep(store, self._lease)
         self._poison: dict[tuple[str, str], str] = {}
         self._backoff = Backoff()
-        self._trimmer = role.trimmer()
+        self._trimmer = cache(role.trimmer)
+        self._shards: Sequence[Shard] = ()
+        self._sources: Sequence[Source] = ()
+        self._surveyed_at = -inf
 
     async def run(self) -> None:
         """Serve, or stand by, until cancelled. Raises StoreDamagedError if it is not safe to go on."""
@@ -115,12 +123,14 @@ class ServiceLoop:
         try:
             heads = await read_heads(self._store, self._role.desk)
             await self._sweep.clear_suspects(heads)
-            cursors = {source.key: state.cursor(source.key) for source in self._role.sources}
+            cursors: dict[str, Cursor] = {}
             service = await self._role.restore(self._store, heads, self._now)
             await self._lease.confirm()  # so all that was read is of one moment
             log.info("serving", epoch=state.epoch, commit=state.commit)
             awake = self._now().clock
             while not heart.done():
+                if not cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
+                    await self._survey(state, cursors, awake)
                 wait = min(service.due() - self._now().clock, _IDLE_SECONDS)
                 found = await self._store.read({k: c.id for k, c in cursors.items()}, MAX_BATCH, wait)
                 now = self._now()
@@ -144,6 +154,13 @@ class ServiceLoop:
             heart.cancel()
             await asyncio.gather(heart, return_exceptions=True)
 
+    async def _survey(self, state: DeskState, cursors: dict[str, Cursor], now: float) -> None:
+        """Take up the streams of any shard that has opened."""
+        self._shards, self._surveyed_at = await read_shards(self._store, len(self._shards) or 1), now
+        self._sources = self._role.sources(self._shards)
+        for source in self._sources:
+            cursors.setdefault(source.key, state.cursor(source.key))
+
     async def _step(
         self,
         service: Service,
@@ -152,8 +169,8 @@ class ServiceLoop:
         heads: dict[str, int],
         now: Moment,
     ) -> None:
-        desk, batch = self._role.desk, Batch(heads)
-        for source in self._role.sources:
+        desk, batch = self._role.desk, Batch(heads, self._role.desk)
+        for source in self._sources:
             entries = found.get(source.key, [])
             for entry in entries:
                 cursors[source.key] = self._take(service, source, entry, cursors[source.key], batch, now)
@@ -165,9 +182,9 @@ class ServiceLoop:
                 break
         else:
             service.tick(now)  # never while a move that beat its clock may still be unread
-        relayed = service.flush(batch)
+        for key, items in service.flush(batch).items():
+            await self._trimmer(key).trim(self._store, batch, items, now.clock)
         if batch.appends or batch.hashes:
-            batch.trims |= await self._trimmer.trims(self._store, relayed, now.clock)
             await self._lease.commit(batch)
 
     def _take(

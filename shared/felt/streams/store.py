@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from felt.errors import FeltError
 from felt.limits import FORMAT, MAX_PAGE, MAX_SHARDS
-from felt.streams.keys import Desk, Shard, shard
+from felt.streams.keys import DEALER, Desk, Shard, shard
 
 START = "0-0"
 
@@ -77,6 +77,7 @@ class Batch:
     """All that one commit writes, whole or not at all. A hash field set to None is deleted."""
 
     heads: dict[str, int]  # the writer's count of each stream
+    desk: Desk = DEALER
     appends: dict[str, Append] = field(default_factory=dict)
     hashes: dict[str, dict[str, bytes | None]] = field(default_factory=dict)
     trims: dict[str, str] = field(default_factory=dict)  # each stream's oldest id to keep
@@ -127,6 +128,8 @@ class DeskState:
             raise StoreDamagedError(
                 f"This room is stored in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
             )
+        if "restoring" in self.fields:
+            raise StoreDamagedError("A restore into this broker has not finished; run 'felt restore' again.")
 
 
 def cursor_field(key: str) -> str:
@@ -166,6 +169,11 @@ class Store(Protocol):
         """Up to `count` entries ending at the id `last`, newest first."""
 
     async def mapping(self, key: str) -> dict[str, str]: ...
+
+    async def length(self, key: str) -> int: ...
+
+    async def is_staffed(self, desk: Desk) -> bool:
+        """Whether an owner's heart beats there."""
 
 
 async def read_heads(store: Store, desk: Desk) -> dict[str, int]:

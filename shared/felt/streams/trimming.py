@@ -1,34 +1,44 @@
 """How a writer trims its relay: never past its reader's published cursor."""
 
-from collections import deque
 from math import inf
 
+from felt.records import encode, reader
 from felt.streams.keys import Desk
-from felt.streams.store import START, DeskState, Store, id_order, tip
+from felt.streams.store import START, Batch, DeskState, Store, id_order, tip
 
 _EVERY_SECONDS = 5
+_MARKS = 10
+
+_read_progress = reader(tuple[int, list[tuple[int, str]]])
 
 
 class Trimmer:
-    """Keeps what `reader` has yet to read, and about the newest `keep` items for anyone else."""
+    """Keeps what `reader` has yet to read, and about the newest `keep` items for anyone else.
+
+    Its count is kept in the writer's state, or a room that restarts often would never get to trim.
+    """
 
     def __init__(self, key: str, reader: Desk, keep: int) -> None:
         self._key, self._reader, self._keep = key, reader, keep
         self._written = 0
-        self._marks: deque[tuple[int, str]] = deque()  # how many items had been written, and the tip then
+        self._marks: list[tuple[int, str]] = []  # how many items had been written, and the tip then
         self._looked_at = -inf
 
-    async def trims(self, store: Store, items: int, now: float) -> dict[str, str]:
-        """What to trim in a commit that adds so many items."""
+    async def trim(self, store: Store, batch: Batch, items: int, now: float) -> None:
+        """In a commit that adds so many items."""
+        field = f"trim {self._key}"
+        if self._looked_at == -inf and (stored := (await store.mapping(batch.desk.state)).get(field)):
+            self._written, self._marks = _read_progress(stored)
         written, self._written = self._written, self._written + items
-        if not items or now < self._looked_at + _EVERY_SECONDS:
-            return {}
+        if now < self._looked_at + _EVERY_SECONDS:
+            return
         self._looked_at = now
-        self._marks.append((written, await tip(store, self._key)))
+        if not self._marks or written >= self._marks[-1][0] + self._keep // _MARKS:
+            self._marks.append((written, await tip(store, self._key)))
         oldest = START
         while self._marks and self._marks[0][0] <= written - self._keep:
-            oldest = self._marks.popleft()[1]
-        if oldest == START:
-            return {}
-        read_to = DeskState(await store.mapping(self._reader.state)).cursor(self._key).id
-        return {self._key: min(oldest, read_to, key=id_order)}
+            oldest = self._marks.pop(0)[1]
+        if oldest != START:
+            read_to = DeskState(await store.mapping(self._reader.state)).cursor(self._key).id
+            batch.trims[self._key] = min(oldest, read_to, key=id_order)
+        batch.set(batch.desk.state, field, encode((self._written, self._marks)))

@@ -1,0 +1,62 @@
+"""`felt admin`: the host's powers."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Typer
+
+from felt_cli import options
+
+app = Typer()
+powers = Typer(help="Give chips, kick, ban, or reset a key, in a running room.", no_args_is_help=True)
+app.add_typer(powers, name="admin")
+
+_Name = Annotated[str, Argument(metavar="NAME", help="The player.")]
+
+
+@powers.command()
+def give(
+    name: _Name,
+    chips: Annotated[int, Argument(metavar="N", min=1, max=10**12, help="How many chips.")],
+    data: options.Data = None,
+    redis: options.Redis = None,
+    config: options.Config = None,
+) -> None:
+    """Add chips to a player's balance."""
+    _order("give", name, chips, data, redis, config)
+
+
+@powers.command("reset-key", help="Let the next key that joins with a name have it, chips and seat too.")
+@powers.command("unban", help="Let a banned name join again.")
+@powers.command("ban", help="Kick a player, and refuse their name from now on.")
+@powers.command("kick", help="Free a player's seat, once any hand in play is settled.")
+def on_player(
+    context: Context,
+    name: _Name,
+    data: options.Data = None,
+    redis: options.Redis = None,
+    config: options.Config = None,
+) -> None:
+    _order(str(context.info_name), name, 0, data, redis, config)
+
+
+def _order(
+    power: str, name: str, chips: int, data: Path | None, redis: str | None, config: Path | None
+) -> None:
+    import secrets
+
+    from felt.errors import BadInputError, printable
+    from felt.names import clean_name
+    from felt.streams.host_orders import send_order
+    from felt.streams.messages import HostOrder, Power
+    from felt_cli.reading import Record, read_room
+
+    try:
+        order = HostOrder(xid=secrets.token_hex(8), power=Power(power), name=clean_name(name), chips=chips)
+    except ValueError as error:
+        raise BadInputError(f"That is no player's name: {error}.") from None
+
+    async def send(room: Record) -> None:
+        print(printable(await send_order(room.store, order)))
+
+    read_room(config, data, redis, send, writable=True)

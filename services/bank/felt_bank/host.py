@@ -1,0 +1,54 @@
+"""What the host's orders come to."""
+
+from felt.errors import BadInputError, unknown
+from felt.limits import MAX_CHIPS
+from felt.streams.messages import HostOrder, Power
+from felt_bank.books import Account, Books
+from felt_bank.ledger import MINT, LedgerEntry, Movement, purse
+
+_MOVEMENTS = {
+    Power.GIVE: Movement.GIVEN,
+    Power.KICK: Movement.KICKED,
+    Power.BAN: Movement.BANNED,
+    Power.UNBAN: Movement.UNBANNED,
+    Power.RESET_KEY: Movement.RESET,
+}
+_MOST_GIVEN = MAX_CHIPS // 2  # the rest is room to win
+
+
+def decide(order: HostOrder, books: Books, at: int) -> tuple[LedgerEntry, str]:
+    """The entry to post, and what to tell the host. BadInputError says why there is none."""
+    if (account := books.account(order.name)) is None:
+        raise unknown("account", order.name, (other.name for other in books.accounts.values()))
+    message = _outcome(order, account, books)
+    postings = {MINT: -order.chips, purse(account.name): order.chips} if order.power is Power.GIVE else {}
+    entry = LedgerEntry(
+        type=_MOVEMENTS[order.power], at=at, name=account.name, postings=postings, xid=order.xid
+    )
+    return entry, message
+
+
+def _outcome(order: HostOrder, account: Account, books: Books) -> str:
+    name = account.name
+    leaves = f"{name} leaves the table with their chips, once any hand in play is settled."
+    match order.power:
+        case Power.GIVE:
+            balance = books.purse(account) + order.chips
+            if order.chips < 1 or balance + books.at_table(account) > _MOST_GIVEN:
+                raise BadInputError(f"Give at least one chip, and nobody more than {_MOST_GIVEN:,} in all.")
+            fetch = ", and can bring them to the table between rounds" * bool(account.sitting)
+            return f"{name} now has {balance:,} chips in the bank{fetch}."
+        case Power.KICK if account.sitting is None:
+            raise BadInputError(f"{name} is not at a table; to keep them out, use 'felt admin ban'.")
+        case Power.KICK:
+            return f"{leaves} They may join again."
+        case Power.BAN if account.banned:
+            raise BadInputError(f"{name} is banned already.")
+        case Power.BAN:
+            return f"{name} is banned. {leaves if account.sitting else 'Their chips stay in the bank.'}"
+        case Power.UNBAN if not account.banned:
+            raise BadInputError(f"{name} is not banned.")
+        case Power.UNBAN:
+            return f"{name} may join again."
+        case Power.RESET_KEY:
+            return f"Whoever next joins as {name} gets the name and its chips, so have them join now."

@@ -1,0 +1,38 @@
+"""Which tables have a place for a newcomer, kept so that finding one does not search them all."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+from felt.table.commands import Sit
+from felt.table.menu import table_order
+from felt.table.state import TableState
+
+
+class Vacancies:
+    def __init__(self) -> None:
+        # Each by the name of its rules.
+        self._empty: defaultdict[str, list[tuple[str, int, str]]] = defaultdict(list)  # in order
+        self._with_company: defaultdict[str, dict[str, TableState]] = defaultdict(dict)
+        self._full_with_bots: defaultdict[str, dict[str, TableState]] = defaultdict(dict)
+
+    def note(self, state: TableState) -> None:
+        name, rules = state.name, state.rules_name
+        empty, place = self._empty[rules], table_order(name)
+        index = bisect_left(empty, place)
+        empty[index : index + (empty[index : index + 1] == [place])] = [] if state.seats else [place]
+        self._with_company[rules].pop(name, None)
+        self._full_with_bots[rules].pop(name, None)
+        if state.seats and state.free_seats:
+            self._with_company[rules][name] = state
+        elif state.bots_to_spare():
+            self._full_with_bots[rules][name] = state
+
+    def best(self, rules: str, sit: Sit, *, alone: bool) -> str | None:
+        """Company comes first, so that two who want a duel meet."""
+        if not alone:
+            shared = [*self._with_company[rules].values()]
+            shared += () if sit.bot else self._full_with_bots[rules].values()
+            names = (s.name for s in shared if not (sit.players and s.is_tournament) or s.size == sit.players)
+            if name := min(names, key=table_order, default=None):
+                return name
+        return self._empty[rules][0][-1] if self._empty[rules] else None

@@ -1,0 +1,40 @@
+"""What the edge has to send: datagrams for the port, and messages for the services' inboxes."""
+
+from felt.errors import Code
+from felt.limits import MAX_REPLY_BYTES
+from felt.protocol import replies
+from felt.streams.messages import BankRequest, DealerCommand, Refusal
+from felt_edge.sessions import Peer
+
+OVERLOADED = Refusal(code=Code.BUSY, message="The room has too much to do.")
+
+Outbound = BankRequest | DealerCommand
+
+
+class Outbox:
+    def __init__(self, most: int) -> None:
+        self.datagrams: list[tuple[bytes, Peer]] = []
+        self.messages: dict[str, list[Outbound]] = {}  # by the inbox's key
+        self._most = self.room = most  # for messages
+
+    def post(self, inbox: str, message: Outbound) -> None:
+        self.messages.setdefault(inbox, []).append(message)
+        self.room -= 1
+
+    def take_messages(self) -> dict[str, list[Outbound]]:
+        messages, self.messages, self.room = self.messages, {}, self._most
+        return messages
+
+    def refuse(
+        self,
+        peer: Peer,
+        refusal: Refusal,
+        *,
+        xid: str | None = None,
+        command_id: int | None = None,
+        limit: int = MAX_REPLY_BYTES,
+    ) -> bytes | None:
+        data = replies.error(refusal.code, refusal.message, xid=xid, command_id=command_id, limit=limit)
+        if data:
+            self.datagrams.append((data, peer))
+        return data
