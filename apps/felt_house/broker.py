@@ -10,9 +10,9 @@ from pathlib import Path
 
 from felt.errors import FeltError
 from felt.files import write_private
-from felt.streams.keys import READABLE
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import StoreDownError
+from felt.streams.users import acl_lines
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 
@@ -26,8 +26,6 @@ _REDIS_CONF = """\
 # Felt writes this file at each start.
 bind 127.0.0.1
 port {note.port}
-user default on >{note.password} ~* &* +@all
-user reader on >{note.reader_password} {readable} +@read +@connection -@dangerous +keys
 appendonly yes
 appendfsync always
 maxmemory-policy noeviction
@@ -62,12 +60,10 @@ async def start_broker(
     note = note.model_copy(update={"port": _free_port(note.port)})
     folder.write_note(note)
     if note.broker is BrokerKind.EMBEDDED:
-        passwords = {"default": note.password, "reader": note.reader_password}
-        orders = {"journal": str(folder.journal), "port": note.port, "passwords": passwords}
+        orders = {"journal": str(folder.journal), "port": note.port, "passwords": note.passwords}
         return Child.of_felt("broker", (), log_level=log_level, **orders), note
     folder.redis.mkdir(mode=0o700, exist_ok=True)
-    readable = " ".join(f"%R~{pattern}" for pattern in READABLE)
-    write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note, readable=readable))
+    write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note) + acl_lines(note.passwords))
     return Child(
         "broker", ["/bin/sh", "-c", _WATCHED, str(Path(program or "").absolute())], cwd=folder.redis
     ), note

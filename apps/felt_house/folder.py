@@ -1,5 +1,6 @@
 """The data folder: its lock, and what it remembers of its broker."""
 
+import hmac
 import json
 import secrets
 from enum import StrEnum
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from felt.errors import FeltError
 from felt.files import write_private
 from felt.limits import FORMAT
+from felt.streams.users import OWNER, READER, SERVICES
 
 
 class BrokerKind(StrEnum):
@@ -26,12 +28,23 @@ class BrokerNote(BaseModel, frozen=True):
     reader_password: str = Field(default_factory=lambda: secrets.token_hex(24))
 
     @property
+    def passwords(self) -> dict[str, str]:
+        """By user. A service's comes from the owner's, and tells nothing of it."""
+        derived = {
+            name: hmac.digest(self.password.encode(), name.encode(), "sha256").hex() for name in SERVICES
+        }
+        return {OWNER: self.password, READER: self.reader_password, **derived}
+
+    def url_of(self, user: str) -> str:
+        return f"redis://{user}:{self.passwords[user]}@127.0.0.1:{self.port}"
+
+    @property
     def url(self) -> str:
-        return f"redis://default:{self.password}@127.0.0.1:{self.port}"
+        return self.url_of(OWNER)
 
     @property
     def reader_url(self) -> str:
-        return f"redis://reader:{self.reader_password}@127.0.0.1:{self.port}"
+        return self.url_of(READER)
 
 
 class DataFolder:

@@ -159,7 +159,7 @@ class Room:
         async with RedisStore(url) as store:
             if self._redis:
                 await store.ping()
-            self._start_services(url)
+            self._start_services()
             await self._wait_until_ready(store)
         if page:
             self._start_web(page)
@@ -217,7 +217,7 @@ class Room:
         )
         self._stack.push_async_callback(self._children["web"].stop)
 
-    def _start_services(self, url: str) -> None:
+    def _start_services(self) -> None:
         owner = secrets.token_hex(8)
         orders: dict[str, dict[str, Any]] = {
             "dealer": {"menu": self._menu.model_dump(mode="json"), "owner": owner},
@@ -226,6 +226,7 @@ class Room:
         }
         # They stop in reverse, so the bank goes last and posts what the dealer did.
         for name in ("bank", "dealer", "edge"):
+            url = self._note.url_of(name) if self._note else self._redis
             self._children[name] = Child.of_felt(name, url=url, log_level=self._log_level, **orders[name])
             self._stack.push_async_callback(self._children[name].stop)
 

@@ -1,157 +1,161 @@
-"""The store, on Redis, Valkey or the embedded broker."""
+"""The store, on Redis or Valkey (alone, with Sentinel or as a Cluster) or on the embedded broker."""
 
-import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from functools import cache
+from hashlib import sha1
+from itertools import chain
+from time import perf_counter
 from typing import Any, Self
-from urllib.parse import urlsplit
 
-from redis.asyncio import Redis
-from redis.exceptions import AuthenticationError, RedisError, ResponseError
-
-from felt.errors import BadInputError, printable
+from felt import metrics
 from felt.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.streams import scripts
-from felt.streams.keys import Desk
-from felt.streams.store import START, Batch, DeskState, Entry, FencedError, StoreDownError, StrayEntryError
+from felt.streams.keys import DESKS, Desk
+from felt.streams.link import TIMEOUT_SECONDS, Argument, Command, ReplyError
+from felt.streams.location import locate
+from felt.streams.nodes import Nodes, tag_of
+from felt.streams.slots import SlotReader
+from felt.streams.store import START, Batch, DeskState, Entry, FencedError, StrayEntryError
 
-_TIMEOUT_SECONDS = 5
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
+_REPLICA_MILLISECONDS = 1000
 _OLDEST_VERSION = 7
-
-Argument = bytes | str | int
 
 
 class RedisStore:
-    """A client made from a URL never retries by itself, so no write is repeated behind our back."""
+    """It never retries by itself, so no write is repeated behind our back.
+
+    With `wait_replicas` in the URL, nothing that it commits or reads is returned before so many replicas
+    have it. Reads wait too, since an edge would otherwise show a commit that its dealer still waits for.
+    """
 
     def __init__(self, url: str) -> None:
-        try:
-            parts = urlsplit(url)
-            self.place = printable(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}")
-            self._redis: Any = Redis.from_url(
-                url, protocol=2, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
-            )
-        except ValueError:
-            raise BadInputError("That is no Redis URL; write one such as redis://127.0.0.1:6379.") from None
-        self._acquire = self._redis.register_script(scripts.ACQUIRE)
-        self._beat = self._redis.register_script(scripts.BEAT)
-        self._release = self._redis.register_script(scripts.RELEASE)
-        self._commit = self._redis.register_script(scripts.COMMIT)
-        self._copy_log = self._redis.register_script(scripts.COPY_LOG)
-        self._submit = self._redis.register_script(scripts.SUBMIT)
+        location = locate(url)
+        self.place, self._replicas = location.place, location.wait_replicas
+        self._nodes, self._slots = Nodes(location), SlotReader(self._read)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._redis.aclose()
-
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        task = asyncio.current_task()
-        assert task is not None
-        cancels = task.cancelling()
-        try:
-            yield
-        except AuthenticationError:
-            raise StoreDownError(f"Redis at {self.place} wants another password; check the URL.") from None
-        except ResponseError as error:
-            raise StoreDownError(f"Redis at {self.place} refused: {str(error).rstrip('.')}.") from None
-        except (RedisError, OSError):
-            raise StoreDownError(
-                f"Redis at {self.place} does not answer; start it, or check the URL."
-            ) from None
-        finally:
-            # redis-py sends under Python 3.11's wait_for, which can swallow the cancel that stops us.
-            if task.cancelling() > cancels:
-                raise asyncio.CancelledError
+        self._nodes.close()
+        await self._slots.close()
 
     async def call(self, *command: Argument) -> Any:
-        """Any command, and its reply as Redis sends it: bytes, numbers, None and lists of them."""
-        with self._reaching():
-            pool = self._redis.connection_pool
-            connection = await pool.get_connection()
-            try:
-                await connection.send_command(*command)
-                return await connection.read_response()
-            finally:
-                await pool.release(connection)
+        """Any command, and its reply as Redis sends it: bytes, numbers, None and lists of them.
+
+        On a Cluster it goes to the node of the first hash tag among its arguments.
+        """
+        words = (a.decode(errors="replace") if isinstance(a, bytes) else str(a) for a in command)
+        return (await self._ask(next(filter(None, map(tag_of, words)), ""), [command]))[0]
 
     async def script(self, source: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         """Run Lua. Its keys must share a hash tag."""
-        with self._reaching():
-            return await self._redis.register_script(source)(keys, arguments)
+        return await self._script(source, keys, arguments, self._replicas)
+
+    async def _script(
+        self, source: str, keys: Sequence[str], arguments: Sequence[Argument], replicas: int = 0
+    ) -> Any:
+        tag, rest = tag_of(keys[0]) if keys else "", (len(keys), *keys, *arguments)
+        try:
+            return (await self._ask(tag, [("EVALSHA", _digest(source), *rest)], replicas))[0]
+        except _UnknownScriptError:
+            return (await self._ask(tag, [("EVAL", source, *rest)], replicas))[0]
+
+    async def _ask(self, tag: str, commands: list[Command], replicas: int = 0) -> list[Any]:
+        if replicas:
+            mark = ("EVAL", scripts.MARK, 1, f"felt:{{{tag}}}:seen")
+            *replies, marked, copies = await self._nodes.ask(
+                tag, [*commands, mark, ("WAIT", replicas, _REPLICA_MILLISECONDS)]
+            )
+            # A user who may only read can make no mark, but shows nothing to players either.
+            outcomes = [*replies, copies] if str(marked).startswith("NOPERM") else [*replies, marked, copies]
+        else:
+            outcomes = replies = await self._nodes.ask(tag, commands)
+        for reply in outcomes:
+            if type(reply) is ReplyError:
+                if str(reply).startswith("NOSCRIPT"):
+                    raise _UnknownScriptError
+                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}")
+        if replicas and copies < replicas:
+            raise self._nodes.down(
+                f"has {copies} of {replicas} replicas in step; start one, or lower wait_replicas"
+            )
+        return replies
+
+    async def _fetch(self, key: str, *command: Argument) -> Any:
+        return (await self._ask(tag_of(key), [command], self._replicas))[0]
 
     async def acquire(self, desk: Desk, owner: str) -> DeskState | None:
-        with self._reaching():
-            flat = await self._acquire([desk.state, desk.heartbeat], [owner, _LEASE_MILLISECONDS, FORMAT])
-        return DeskState(_texts(dict(zip(flat[::2], flat[1::2], strict=True)))) if flat else None
+        flat = await self.script(
+            scripts.ACQUIRE, [desk.state, desk.heartbeat], [owner, _LEASE_MILLISECONDS, FORMAT]
+        )
+        return DeskState(_texts(flat)) if flat else None
 
     async def beat(self, desk: Desk, owner: str, epoch: int) -> bool:
-        with self._reaching():
-            return bool(await self._beat([desk.state, desk.heartbeat], [owner, _LEASE_MILLISECONDS, epoch]))
+        return bool(
+            await self._script(
+                scripts.BEAT, [desk.state, desk.heartbeat], [owner, _LEASE_MILLISECONDS, epoch]
+            )
+        )
 
     async def release(self, desk: Desk, owner: str) -> None:
-        with self._reaching():
-            await self._release([desk.state, desk.heartbeat], [owner])
+        await self._script(scripts.RELEASE, [desk.state, desk.heartbeat], [owner])
 
     async def halt(self, desk: Desk, reason: str) -> None:
-        with self._reaching():
-            await self._redis.hset(desk.state, "halted", reason)
+        await self.call("HSET", desk.state, "halted", reason)
 
     async def cut_log(self, desk: Desk, epoch: int, key: str, head: int) -> None:
         keys, copied = [desk.state, key, desk.key("copy")], START.encode()
         while copied != b"done":
-            with self._reaching():
-                copied = await self._copy_log(keys, [epoch, copied, f"{head}-0", MAX_PAGE])
+            copied = await self._script(scripts.COPY_LOG, keys, [epoch, copied, f"{head}-0", MAX_PAGE])
             if copied == b"fenced":
                 raise FencedError(f"Another {desk.role} has taken over.")
 
     async def commit(self, desk: Desk, epoch: int, number: int, batch: Batch) -> None:
-        keys = [desk.state, desk.heads]
-        arguments: list[int | str | bytes] = [epoch, number, number - 1]
-        for key, header, pairs in _steps(batch):
-            keys.append(key)
-            arguments.append(header)
-            for pair in pairs:
-                arguments += pair
-        with self._reaching():
-            status, *key_at_fault = await self._commit(keys, arguments)
+        began = perf_counter()
+        status, *key_at_fault = await self.script(scripts.COMMIT, *_pack(desk, epoch, number, batch))
+        metrics.COMMITS.add(perf_counter() - began)
         if status == b"stray":
             raise StrayEntryError(key_at_fault[0].decode())
         if status != b"ok":
             raise FencedError(f"Another {desk.role} has taken over.")
 
     async def submit(self, key: str, payloads: Sequence[bytes]) -> None:
-        with self._reaching():
-            await self._submit([key], payloads)
+        await self._script(scripts.SUBMIT, [key], payloads)
 
     async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> dict[str, list[Entry]]:
-        assert wait_seconds < _TIMEOUT_SECONDS
-        block = int(wait_seconds * 1000) + 1 if wait_seconds > 0 else None  # BLOCK 0 would wait for ever
-        with self._reaching():
-            streams = await self._redis.xread(after, count=count, block=block)
+        assert wait_seconds < TIMEOUT_SECONDS - _REPLICA_MILLISECONDS / 1000 * bool(self._replicas)
+        if self._nodes.is_cluster is None:
+            await self.ping()
+        if self._nodes.is_cluster and len(set(map(tag_of, after))) > 1:
+            return await self._slots.read(after, count, wait_seconds)
+        return await self._read(after, count, wait_seconds)
+
+    async def _read(
+        self, after: Mapping[str, str], count: int, wait_seconds: float
+    ) -> dict[str, list[Entry]]:
+        block = ("BLOCK", int(wait_seconds * 1000) + 1) if wait_seconds > 0 else ()  # 0 would wait for ever
+        streams = await self._fetch(
+            next(iter(after)), "XREAD", "COUNT", count, *block, "STREAMS", *after, *after.values()
+        )
         return {key.decode(): _entries(entries) for key, entries in streams or ()}
 
     async def ranges(self, wanted: Sequence[tuple[str, str, str]], count: int) -> list[list[Entry]]:
-        pipeline = self._redis.pipeline(transaction=False)
+        by_tag: dict[str, list[Command]] = {}
         for key, first, last in wanted:
-            pipeline.xrange(key, first, last, count)
-        with self._reaching():
-            return [_entries(page) for page in await pipeline.execute()]
+            by_tag.setdefault(tag_of(key), []).append(("XRANGE", key, first, last, "COUNT", count))
+        pages = {tag: iter(await self._ask(tag, asks, self._replicas)) for tag, asks in by_tag.items()}
+        return [_entries(next(pages[tag_of(key)])) for key, _, _ in wanted]
 
     async def newest(self, key: str, count: int, last: str = "+") -> list[Entry]:
-        with self._reaching():
-            return _entries(await self._redis.xrevrange(key, last, "-", count))
+        return _entries(await self._fetch(key, "XREVRANGE", key, last, "-", "COUNT", count))
 
     async def mapping(self, key: str) -> dict[str, str]:
-        with self._reaching():
-            return _texts(await self._redis.hgetall(key))
+        return _texts(await self._fetch(key, "HGETALL", key))
 
     async def length(self, key: str) -> int:
-        with self._reaching():
-            return int(await self._redis.xlen(key))
+        return int(await self.call("XLEN", key))
 
     async def entries(self, key: str, after: str) -> AsyncIterator[Entry]:
         """Everything in a stream after an id, a page at a time."""
@@ -161,23 +165,20 @@ class RedisStore:
                 yield entry
 
     async def is_staffed(self, desk: Desk) -> bool:
-        with self._reaching():
-            return bool(await self._redis.exists(desk.heartbeat))
+        return bool(await self.call("EXISTS", desk.heartbeat))
 
     async def ping(self) -> None:
-        with self._reaching():
-            await self._redis.ping()
+        await self.call("PING")
 
-    async def risks(self) -> list[str]:
-        """How this broker is set up to lose data. One that will not show its settings gets no blame."""
-        with self._reaching():
-            try:
-                version = str((await self._redis.info("server")).get("redis_version", _OLDEST_VERSION))
-                if int(version.split(".")[0]) < _OLDEST_VERSION:
-                    return [f"Redis is version {version}, and Felt needs {_OLDEST_VERSION}.0 or later."]
-                config = await self._redis.config_get("appendonly", "appendfsync", "maxmemory-policy")
-            except ResponseError:
-                return []
+    async def risks(self, desk: Desk = DESKS[0]) -> list[str]:
+        """How the desk's server is set up to lose data. One that will not show its settings gets no blame."""
+        await self.is_staffed(desk)  # which finds that server
+        if (major := self._nodes.version.partition(".")[0]).isdecimal() and int(major) < _OLDEST_VERSION:
+            return [f"Redis is version {self._nodes.version}, and Felt needs {_OLDEST_VERSION}.0 or later."]
+        (reply,) = await self._nodes.ask(
+            desk.tag, [("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy")]
+        )
+        config = _texts(reply) if isinstance(reply, list) else {}
         wanted = (
             ("appendonly", "yes", "a restart of Redis loses chips and rounds"),
             ("appendfsync", "always", "a power cut can lose moves that players have seen"),
@@ -190,21 +191,44 @@ class RedisStore:
         ]
 
 
-def _steps(batch: Batch) -> Iterator[tuple[str, str, Sequence[tuple[str, bytes]]]]:
-    for key, append in batch.appends.items():
-        yield key, f"{append.kind} {append.after} {len(append.entries)} {append.keep}", append.entries
+class _UnknownScriptError(Exception):
+    """The server has not seen the script since it started, and has run nothing."""
+
+
+@cache
+def _digest(source: str) -> str:
+    return sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+def _pack(desk: Desk, epoch: int, number: int, batch: Batch) -> tuple[list[str], list[Argument]]:
+    keys = [desk.state, desk.heads, *batch.appends]
+    arguments: list[Any] = [epoch, number, number - 1]
+    for append in batch.appends.values():
+        arguments += (append.kind.value, append.after, len(append.entries), append.keep)
+        arguments += chain.from_iterable(append.entries)
     for key, fields in batch.hashes.items():
         if pairs := [(name, value) for name, value in fields.items() if value is not None]:
-            yield key, f"set 0 {len(pairs)} 0", pairs
+            keys.append(key)
+            arguments += ("set", 0, len(pairs), 0, *chain.from_iterable(pairs))
         if pairs := [(name, b"") for name, value in fields.items() if value is None]:
-            yield key, f"unset 0 {len(pairs)} 0", pairs
+            keys.append(key)
+            arguments += ("unset", 0, len(pairs), 0, *chain.from_iterable(pairs))
     for key, oldest in batch.trims.items():
-        yield key, f"trim 0 0 {oldest}", ()
+        keys.append(key)
+        arguments += ("trim", 0, 0, oldest)
+    return keys, arguments
 
 
-def _entries(raw: Sequence[tuple[bytes, Mapping[bytes, bytes]]]) -> list[Entry]:
-    return [Entry(entry_id.decode(), fields) for entry_id, fields in raw]
+def _entries(raw: Iterable[tuple[bytes, list[bytes]]]) -> list[Entry]:
+    return [
+        Entry(
+            entry_id.decode(),
+            {flat[0]: flat[1]} if len(flat) == 2 else dict(zip(flat[::2], flat[1::2], strict=True)),
+        )
+        for entry_id, flat in raw
+    ]
 
 
-def _texts(raw: Mapping[bytes, bytes]) -> dict[str, str]:
-    return {name.decode(errors="replace"): value.decode(errors="replace") for name, value in raw.items()}
+def _texts(flat: Sequence[bytes]) -> dict[str, str]:
+    words = [word.decode(errors="replace") for word in flat]
+    return dict(zip(words[::2], words[1::2], strict=True))

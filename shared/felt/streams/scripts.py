@@ -63,50 +63,64 @@ SUBMIT = """
 for i = 1, #ARGV do redis.call('XADD', KEYS[1], '*', 'data', ARGV[i]) end
 """
 
+# WAIT counts only a connection's own writes, so a reader makes one, which goes to replicas and not to disk.
+# KEYS: the mark.
+MARK = """
+if redis.set_repl then redis.set_repl(redis.REPL_REPLICA) end
+redis.call('SET', KEYS[1], '', 'PX', 60000)
+"""
+
 # KEYS: state, heads, then one for each step. ARGV: epoch, commit number, the number before it, then for each
-# step a header "kind after count keep" and `count` pairs of arguments.
+# step its kind, `after`, `count` and `keep`, and `count` pairs of arguments.
 COMMIT = """
+local call, format, KEYS, ARGV = redis.call, string.format, KEYS, ARGV
 local state, heads = KEYS[1], KEYS[2]
-if redis.call('HGET', state, 'epoch') ~= ARGV[1] then return {'fenced'} end
-local last = redis.call('HGET', state, 'commit')
+if call('HGET', state, 'epoch') ~= ARGV[1] then return {'fenced'} end
+local last = call('HGET', state, 'commit')
 if last == ARGV[2] then return {'ok'} end
 if last ~= ARGV[3] then return {'fenced'} end
-redis.call('HLEN', heads)
+call('HLEN', heads)
 
-local steps, at = {}, 4
+local at = 4
 for k = 3, #KEYS do
-  local kind, after, count, keep = string.match(ARGV[at], '(%S+) (%S+) (%S+) (%S+)')
+  local kind = ARGV[at]
   if kind == 'log' then
-    local top = redis.call('XREVRANGE', KEYS[k], '+', '-', 'COUNT', 1)[1]
-    if (top and top[1] or '0-0') ~= after .. '-0' then return {'stray', KEYS[k]} end
+    local top = call('XREVRANGE', KEYS[k], '+', '-', 'COUNT', '1')[1]
+    if (top and top[1] or '0-0') ~= ARGV[at + 1] .. '-0' then return {'stray', KEYS[k]} end
   else
     -- A key of the wrong type fails here, before anything is written.
-    redis.call((kind == 'set' or kind == 'unset') and 'HLEN' or 'XLEN', KEYS[k])
+    call((kind == 'set' or kind == 'unset') and 'HLEN' or 'XLEN', KEYS[k])
   end
-  steps[k] = {kind, tonumber(after), tonumber(count), keep, at}
-  at = at + 1 + 2 * tonumber(count)
+  at = at + 4 + 2 * ARGV[at + 2]
 end
 
-redis.call('HSET', state, 'commit', ARGV[2])
-for k = 3, #KEYS do
-  local key, kind, after, count, keep, from = KEYS[k], unpack(steps[k])
-  local n
-  for i = 1, count do
-    local first, second = ARGV[from + 2 * i - 1], ARGV[from + 2 * i]
-    if kind == 'log' then
-      n = string.format('%.0f', after + i)
-      redis.call('XADD', key, n .. '-0', 'type', first, 'data', second)
-    elseif kind == 'relay' then
-      n = string.format('%.0f', after + i)
-      redis.call('XADD', key, '*', 'n', n, 'type', first, 'data', second)
-    elseif kind == 'set' then
-      redis.call('HSET', key, first, second)
-    else
-      redis.call('HDEL', key, first)
-    end
-  end
-  if n then redis.call('HSET', heads, key, n) end
-  if keep ~= '0' then redis.call('XTRIM', key, kind == 'trim' and 'MINID' or 'MAXLEN', keep) end
+local function set(key, list, first, last)
+  for from = first, last, 1000 do call('HSET', key, unpack(list, from, math.min(from + 999, last))) end
 end
+
+call('HSET', state, 'commit', ARGV[2])
+local counts, size = {}, 0
+at = 4
+for k = 3, #KEYS do
+  local key, kind, n, keep, first = KEYS[k], ARGV[at], tonumber(ARGV[at + 1]), ARGV[at + 3], at + 4
+  at = first + 2 * ARGV[at + 2]
+  if kind == 'set' then
+    set(key, ARGV, first, at - 1)
+  elseif kind == 'unset' then
+    for i = first, at - 1, 2 do call('HDEL', key, ARGV[i]) end
+  elseif at > first then
+    for i = first, at - 1, 2 do
+      n = n + 1
+      if kind == 'log' then
+        call('XADD', key, format('%d-0', n), 'type', ARGV[i], 'data', ARGV[i + 1])
+      else
+        call('XADD', key, '*', 'n', format('%d', n), 'type', ARGV[i], 'data', ARGV[i + 1])
+      end
+    end
+    counts[size + 1], counts[size + 2], size = key, format('%d', n), size + 2
+  end
+  if keep ~= '0' then call('XTRIM', key, kind == 'trim' and 'MINID' or 'MAXLEN', keep) end
+end
+set(heads, counts, 1, size)
 return {'ok'}
 """

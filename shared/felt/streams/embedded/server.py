@@ -1,4 +1,4 @@
-"""The embedded broker's socket, and its two users.
+"""The embedded broker's socket, and its users.
 
 fakeredis's own TCP handler polls, drops large replies and asks for no password, so this one stands in for it.
 """
@@ -8,8 +8,8 @@ import socket
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from socketserver import BaseRequestHandler, ThreadingTCPServer
+from typing import Any
 
 import hiredis
 from fakeredis._clients._tcp_server import encode_reply
@@ -18,8 +18,9 @@ from fakeredis._socket._resp import extract_command
 
 from felt.streams.embedded.engine import KEY_READS, KEYLESS, Client, Engine
 from felt.streams.keys import READABLE
+from felt.streams.users import OWNER, READER, SERVICES, Grant
 
-OWNER, READER = "default", "reader"
+_GRANTS = {**SERVICES, READER: [Grant(KEY_READS | KEYLESS, *READABLE)]}
 _MAX_BYTES_BEFORE_AUTH = 4096
 
 
@@ -38,8 +39,7 @@ class _Handler(BaseRequestHandler):
 
     def setup(self) -> None:
         self.request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._client = Client(self.server.engine)
-        self._user: str | None = None
+        self._client = _Guest(self.server.engine)
 
     def finish(self) -> None:
         self._client.close()
@@ -47,7 +47,9 @@ class _Handler(BaseRequestHandler):
     def handle(self) -> None:
         reader, received = hiredis.Reader(), 0
         with suppress(OSError, hiredis.ProtocolError):
-            while (self._user or received < _MAX_BYTES_BEFORE_AUTH) and (data := self.request.recv(1 << 16)):
+            while (self._client.user or received < _MAX_BYTES_BEFORE_AUTH) and (
+                data := self.request.recv(1 << 16)
+            ):
                 received += len(data)
                 reader.feed(data)
                 replies = []
@@ -67,10 +69,8 @@ class _Handler(BaseRequestHandler):
             if isinstance(refusal := self._log_in(*arguments[2:4]), SimpleError):
                 return refusal
             fields = fields[:2]
-        if self._user is None:
+        if self._client.user is None:
             return SimpleError("NOAUTH Authentication required.")
-        if self._user == READER and not _may_read(name, arguments):
-            return SimpleError("NOPERM This user may only read, and not the vault.")
         return self._client.execute(fields)
 
     def _log_in(self, user: bytes, password: bytes) -> object:
@@ -78,17 +78,30 @@ class _Handler(BaseRequestHandler):
         if name in self.server.passwords and hmac.compare_digest(
             self.server.passwords[name].encode(), password
         ):
-            self._user = name
+            self._client.user = name
             return b"OK"
         return SimpleError("WRONGPASS invalid username-password pair or user is disabled.")
 
 
-def _may_read(name: str, arguments: list[bytes]) -> bool:
-    if name not in KEY_READS:
-        return name in KEYLESS
-    keys = arguments if name == "exists" else arguments[:1]
+class _Guest(Client):
+    """A client whose every command is checked against its user's grants, those of its scripts too."""
+
+    user: str | None = None
+
+    def _run_command(self, func: Any, sig: Any, args: list[Any], from_script: bool) -> Any:
+        if self.user != OWNER and sig.name != "hello":
+            keys = _keys(sig.name, args)
+            if not any(grant.allows(sig.name, keys) for grant in _GRANTS.get(self.user or "", ())):
+                return SimpleError(f"NOPERM The user {self.user} may not run '{sig.name}' on these keys.")
+        return super()._run_command(func, sig, args, from_script)
+
+
+def _keys(name: str, arguments: list[bytes]) -> list[bytes]:
+    """A script's are checked as it uses them."""
+    if name in KEYLESS or name in ("eval", "evalsha"):
+        return []
     if name == "xread":
         words = [argument.upper() for argument in arguments]
         streams = arguments[words.index(b"STREAMS") + 1 :] if b"STREAMS" in words else arguments
-        keys = streams[: len(streams) // 2]
-    return all(any(fnmatchcase(key.decode(errors="replace"), glob) for glob in READABLE) for key in keys)
+        return streams[: len(streams) // 2]
+    return arguments if name in ("exists", "del", "rename") else arguments[:1]

@@ -1,0 +1,117 @@
+"""What a `--redis` URL says: one server, the nodes of a Cluster, or the Sentinels that know the primary."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from felt.errors import BadInputError, printable, unknown
+from felt.files import open_text
+
+Address = tuple[str, int]  # a Unix socket's is its path, and 0
+
+_SCHEMES = ("redis", "rediss", "redis+sentinel", "rediss+sentinel", "unix")
+_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_OPTIONS = ("db", "password_file", "sentinel_username", "sentinel_password", "wait_replicas", *_TLS_OPTIONS)
+_MAX_PASSWORD_CHARACTERS = 4096
+
+
+@dataclass(frozen=True)
+class Login:
+    user: str
+    password: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Location:
+    place: str  # fit to print
+    addresses: tuple[Address, ...]
+    login: Login
+    database: int
+    tls: ssl.SSLContext | None
+    primary: str | None  # its name, if the addresses are Sentinels'
+    sentinel_login: Login
+    wait_replicas: int
+
+
+def locate(url: str) -> Location:
+    """No error shows the URL, which may hold a password."""
+    try:
+        return _locate(url.strip())
+    except ValueError:
+        raise BadInputError("That is no Redis URL; write one such as redis://127.0.0.1:6379.") from None
+
+
+def _locate(url: str) -> Location:
+    scheme, _, rest = url.partition("://")
+    if (scheme := scheme.lower()) not in _SCHEMES:
+        raise ValueError
+    rest, _, query = rest.partition("?")
+    authority, slash, path = rest.partition("/")
+    credentials, _, hosts = authority.rpartition("@")
+    user, colon, password = credentials.partition(":")
+    options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
+    for name in options:
+        if name not in _OPTIONS:
+            raise unknown("option of a Redis URL", name, _OPTIONS)
+    primary, database = None, path.rstrip("/")
+    if scheme == "unix":
+        addresses, database = [(unquote(slash + path), 0)], ""
+    elif scheme.endswith("+sentinel"):
+        addresses = [_address(host, 26379) for host in hosts.split(",")]
+        primary, _, database = unquote(database).partition("/")
+        if not primary:
+            raise BadInputError("Name the primary after the Sentinels, as in redis+sentinel://a,b,c/felt.")
+    else:
+        addresses = [_address(host, 6379) for host in hosts.split(",")]
+    secret = unquote(password) if colon else None
+    if "password_file" in options:
+        secret = _read_password(Path(options["password_file"]).expanduser())
+    return Location(
+        place=printable(f"{scheme}://{hosts}{slash}{path}"),
+        addresses=tuple(addresses),
+        login=Login(unquote(user) or "default", secret),
+        database=_whole("database", options.get("db", database or "0")),
+        tls=_tls(scheme, options),
+        primary=primary,
+        sentinel_login=Login(options.get("sentinel_username", "default"), options.get("sentinel_password")),
+        wait_replicas=_whole("wait_replicas", options.get("wait_replicas", "0")),
+    )
+
+
+def _address(host: str, default_port: int) -> Address:
+    parts = urlsplit(f"//{host.strip()}")
+    name = parts.hostname or "localhost"
+    name.encode("idna")  # refuses what no resolver would take
+    return name, parts.port or default_port
+
+
+def _whole(name: str, digits: str) -> int:
+    if not (digits.isdecimal() and len(digits) < 6):
+        raise BadInputError(f"The {name} in a Redis URL is a whole number, such as 1.")
+    return int(digits)
+
+
+def _read_password(path: Path) -> str:
+    try:
+        with open_text(path) as file:
+            return file.read(_MAX_PASSWORD_CHARACTERS).strip()
+    except BadInputError as error:
+        raise BadInputError(f"The password_file {path}: {error}") from None
+
+
+def _tls(scheme: str, options: dict[str, str]) -> ssl.SSLContext | None:
+    files = {name: Path(options[name]).expanduser() for name in _TLS_OPTIONS if name in options}
+    if not scheme.startswith("rediss"):
+        if files:
+            raise BadInputError(f"{next(iter(files))} is for TLS; begin the Redis URL with rediss.")
+        return None
+    try:
+        context = ssl.create_default_context(cafile=files.get("ssl_ca_certs"))
+        if "ssl_certfile" in files:
+            context.load_cert_chain(files["ssl_certfile"], files.get("ssl_keyfile"), password="")
+    except OSError as error:
+        names = " or ".join(map(str, files.values()))
+        reason = "it is not in PEM, or is locked" if isinstance(error, ssl.SSLError) else error.strerror
+        raise BadInputError(f"{names} cannot be used for TLS: {reason}.") from None
+    return context
