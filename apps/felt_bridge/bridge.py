@@ -21,7 +21,9 @@ _MAX_UNPUBLISHED = 100
 log = structlog.get_logger()
 
 
-async def serve_bridge(room: FoundRoom, bind: str, pull_port: int, pub_port: int, gap_seconds: float) -> None:
+async def serve_bridge(
+    room: FoundRoom, code: str | None, bind: str, pull_port: int, pub_port: int, gap_seconds: float
+) -> None:
     unpublished: asyncio.Queue[bytes] = asyncio.Queue(_MAX_UNPUBLISHED)
     edge = (room.host, room.port)
 
@@ -39,7 +41,7 @@ async def serve_bridge(room: FoundRoom, bind: str, pull_port: int, pub_port: int
             for at in ((zmq.PULL, bind, pull_port), (zmq.PUB, bind, pub_port))
         )
         async with open_endpoint(from_edge) as send:
-            pair = Pair(lambda line: send(line.encode(), edge), asyncio.get_running_loop().time)
+            pair = Pair(lambda line: send(line.encode(), edge), asyncio.get_running_loop().time, code)
             log.info(
                 "bridging",
                 pull=f"{bind}:{pull_port}",

@@ -12,8 +12,11 @@ log = structlog.get_logger()
 
 
 class Pair:
-    def __init__(self, send: Callable[[str], None], now: Callable[[], float]) -> None:
+    def __init__(
+        self, send: Callable[[str], None], now: Callable[[], float], code: str | None = None
+    ) -> None:
         self._send, self._now = send, now
+        self._after_name = f"duel>{code}>" if code else ""
         self._asked: dict[str, bool] = {}  # by name: whether it has asked for the next round
         self._next: str | None = None  # a third player, who asked during a duel
         self._dealt_at: float | None = None
@@ -26,7 +29,7 @@ class Pair:
                 self._asked.pop(name, None)
         elif name in self._asked or self._make_room():
             self._asked[name] = True
-            self._send(f"BlackJack>join?>{name}>")
+            self._send(f"BlackJack>join?>{name}>{self._after_name}")
         else:
             self._next = name
             log.info("a third player waits for a place", name=name)

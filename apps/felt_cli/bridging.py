@@ -11,4 +11,6 @@ async def bridge(settings: Settings, bind: str, pull_port: int, pub_port: int, g
     except ImportError:
         raise FeltError("The bridge needs pyzmq; in a clone, run: pip install '.[zmq]'") from None
     (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=10)
-    await serve_bridge(room, bind, pull_port, pub_port, gap_seconds)
+    if room.locked and not settings.code:
+        raise FeltError(f"The room at {room.host} has a code; give it to the bridge with --code.")
+    await serve_bridge(room, settings.code, bind, pull_port, pub_port, gap_seconds)

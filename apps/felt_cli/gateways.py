@@ -54,6 +54,9 @@ def zmq(
     pull_port: Annotated[int, Option(metavar="N", min=1, max=65535, help="Where clients push.")] = 24041,
     pub_port: Annotated[int, Option(metavar="N", min=1, max=65535, help="Where they subscribe.")] = 24042,
     gap: Annotated[float, Option(metavar="SECONDS", min=0, max=10, help="The wait before each message.")] = 1,
+    code: Annotated[
+        str | None, Option(metavar="WORD", help="The room's code, added for each client.")
+    ] = None,
     log_level: options.LogLevel = None,
     config: options.Config = None,
 ) -> None:
@@ -62,6 +65,6 @@ def zmq(
     from felt_cli import bridging
     from felt_cli.settings import load
 
-    settings = load(config, host=host, port=port, log_level=log_level)
+    settings = load(config, host=host, port=port, code=code, log_level=log_level)
     runtime.configure_logs("zmq", settings.log_level or "info")
     runtime.run(runtime.until_stopped(bridging.bridge(settings, bind, pull_port, pub_port, gap)))

@@ -1,10 +1,9 @@
 """What `felt up` tells its host."""
 
-import io
+import shlex
 
-import segno
-
-from felt.client.discovery import lan_address
+from felt.client.discovery import _interfaces, lan_address
+from felt.client.links import Link, qr_lines
 from felt.limits import DEFAULT_PORT
 from felt.streams.redis_store import RedisStore
 from felt_cli.settings import Settings
@@ -13,33 +12,52 @@ from felt_house.folder import BrokerKind
 
 
 def invitation(room: Room, settings: Settings) -> list[str]:
-    flags = "" if settings.bind in ("0.0.0.0", "127.0.0.1") else f" --host {room.host}"
-    flags += "" if room.port == DEFAULT_PORT else f" --port {room.port}"
-    where = (
-        "on this machine"
-        if room.host.startswith("127.") and settings.bind != "0.0.0.0"
-        else "here or on your network"
+    address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
+    port = None if room.port == DEFAULT_PORT else room.port
+    link = Link(address, room._door.web_port, port, settings.code)
+    lines = [
+        *_in_a_browser(link),
+        *_in_a_terminal(link, settings),
+        *_reach(link, room, settings),
+        f"Chips and rounds are kept in {_store(room, settings)}.",
+        *sorted(set(room._menu.off.values())),
+        "Ctrl-C stops the room.",
+    ]
+    return [f"Felt is ready on UDP port {room.port}.", *(f"  {line}" for line in lines)]
+
+
+def _in_a_browser(link: Link) -> list[str]:
+    if not link.web_port:
+        return []
+    return [f"In a browser:  {link}", *([] if link.host.startswith("127.") else qr_lines(str(link)))]
+
+
+def _in_a_terminal(link: Link, settings: Settings) -> list[str]:
+    flags = f" --port {link.port}" * bool(link.port) + (
+        f" --code {shlex.quote(link.code)}" if link.code else ""
     )
-    if room._note is None:
-        store = f"Redis at {RedisStore(room.redis_url).place}"
+    play, named = f"felt play{flags}", f"felt play --host {link.host}{flags}"
+    if settings.bind == "0.0.0.0":
+        lines = [f"In a terminal:  {play}", f"  or, where that finds no room:  {named}"]
     else:
-        broker = "a private Redis" if room._note.broker is BrokerKind.REDIS else "the embedded broker"
-        store = f"{settings.folder}, by {broker}"
+        lines = [f"In a terminal:  {play if settings.bind == '127.0.0.1' else named}"]
+    return [*lines, "  (In a clone, scripts/run stands for felt.)"]
+
+
+def _reach(link: Link, room: Room, settings: Settings) -> list[str]:
+    if settings.bind.startswith("127.") or settings.bind == "localhost":
+        return [f"Only this machine can reach the room, since it listens on {settings.bind}."]
+    ports = f"UDP port {room.port}" + f" and TCP port {link.web_port}" * bool(link.web_port)
+    own = [str(interface.ip) for interface in _interfaces() if not interface.ip.is_loopback]
+    others = [ip for ip in own if ip != link.host and settings.bind == "0.0.0.0"]
     return [
-        f"Felt is ready on UDP port {room.port}.",
-        *_page(room, settings),
-        f"  In a terminal, {where}:  felt play{flags}   (from a clone: scripts/run play{flags})",
-        f"  Chips and rounds are kept in {store}.",
-        *(f"  {reason}" for reason in set(room._menu.off.values())),
-        "  Ctrl-C stops the room.",
+        *[f"This machine is also {', '.join(others)}; --advertise ADDR puts one in the link."] * bool(others),
+        f"A firewall on this machine must let in {ports}.",
     ]
 
 
-def _page(room: Room, settings: Settings) -> list[str]:
-    if not room.web_url:
-        return []
-    address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
-    url, code = room.web_url.replace(room.host, address, 1), io.StringIO()
-    if not address.startswith("127."):
-        segno.make_qr(url, error="l").terminal(code, compact=True, border=2)
-    return [f"  In a browser:  {url}", *(f"  {line}" for line in code.getvalue().splitlines())]
+def _store(room: Room, settings: Settings) -> str:
+    if room._note is None:
+        return f"Redis at {RedisStore(room.redis_url).place}"
+    broker = "a private Redis" if room._note.broker is BrokerKind.REDIS else "the embedded broker"
+    return f"{settings.folder}, by {broker}"

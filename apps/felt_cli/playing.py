@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from felt_cli import options
 
@@ -22,11 +22,15 @@ def tables(
     from felt_terminal.lobby import show_tables
 
     settings = load(config, host=host, port=port)
-    runtime.run(show_tables(settings.host, settings.port, as_json=as_json))
+    if not runtime.run(show_tables(settings.host, settings.port, as_json=as_json)):
+        raise Exit(1)
 
 
 @app.command()
 def play(
+    link: Annotated[
+        str | None, Argument(metavar="[LINK]", help="From the host, or from your other device; in quotes.")
+    ] = None,
     name: options.Name = None,
     rules: options.Rules = None,
     table: options.Table = None,
@@ -39,54 +43,51 @@ def play(
     players: options.Players = None,
     pace: options.Pace = None,
     rounds: options.Rounds = None,
+    code: options.Code = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
 ) -> None:
     """Find a table and play."""
     from felt import runtime
-    from felt.client import join
-    from felt.client.autoplay import Autoplay
     from felt.client.keyring import Keyring
+    from felt.client.links import Link, read_link
     from felt.errors import BadInputError
     from felt_cli.settings import load
     from felt_terminal import visits
+    from felt_terminal.arrival import Venue, Wishes
     from felt_terminal.screen import Screen, fills_the_screen
     from felt_terminal.seat import Manner
 
     if rounds and not demo:
         raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
-    s = load(config, name=name, rules=rules, table=table, pace=pace, host=host, port=port)
+    linked = Link("") if link is None else read_link(link)
+    if name and linked.name:
+        raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
+    s = load(
+        config,
+        name=name or linked.name,
+        rules=rules,
+        table=table or (None if rules else linked.table),
+        pace=pace,
+        code=code or linked.code,
+        host=host or linked.host or None,
+        port=port or linked.port,
+    )
     if gui:
         from felt_cli.windows import play_in_browser
 
-        runtime.run(runtime.until_stopped(play_in_browser(s)))
+        runtime.run(runtime.until_stopped(play_in_browser(s, linked.key)))
         return
-    keyring, manner = Keyring(s.keys), Manner(s.pace, s.confirm_folds)
+    venue, keyring, manner = Venue(s.host, s.port, s.code), Keyring(s.keys), Manner(s.pace, s.confirm_folds)
+    wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key)
     if fills_the_screen(plain):
-        from felt_terminal.fullscreen.outing import Outing, Wishes
+        from felt_terminal.fullscreen.outing import Outing
         from felt_terminal.fullscreen.program import Program, show
 
-        wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds)
-        visit = show(Program(Outing(s.host, s.port, keyring, manner, wishes).play))
+        visit = show(Program(Outing(venue, keyring, manner, wishes).play))
     else:
-        visit = visits.play(
-            lambda name, key: join(
-                name,
-                key=key,
-                rules=s.rules,
-                table=s.table,
-                buy_in=buy_in,
-                players=players,
-                host=s.host,
-                port=s.port,
-                timeout=visits.FIND_SECONDS,
-            ),
-            s.name,
-            keyring,
-            Screen(plain=True),
-            Autoplay(s.pace, rounds=rounds) if demo else manner,
-        )
+        visit = visits.play(venue, wishes, keyring, Screen(plain=True), manner)
     runtime.run(runtime.until_stopped(visit))
 
 
@@ -94,23 +95,25 @@ def play(
 def watch(
     table: Annotated[str, Argument(help="A table, such as vegas-1.")],
     plain: options.Plain = False,
+    code: options.Code = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
 ) -> None:
     """Follow a table as a spectator, until Ctrl-C."""
-    from felt import client, runtime
+    from felt import runtime
     from felt_cli.settings import load
+    from felt_terminal.arrival import Venue
     from felt_terminal.screen import Screen, fills_the_screen
-    from felt_terminal.visits import FIND_SECONDS, spectate
+    from felt_terminal.visits import spectate
 
-    settings = load(config, host=host, port=port)
-    visit = client.watch(table, host=settings.host, port=settings.port, timeout=FIND_SECONDS)
+    settings = load(config, code=code, host=host, port=port)
+    venue = Venue(settings.host, settings.port, settings.code)
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.outing import look_on
         from felt_terminal.fullscreen.program import Program, show
 
-        watching = show(Program(lambda program: look_on(program, visit)))
+        watching = show(Program(lambda program: look_on(program, venue, table)))
     else:
-        watching = spectate(visit, Screen(plain=True))
+        watching = spectate(venue, table, Screen(plain=True))
     runtime.run(runtime.until_stopped(watching))

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from felt.client import find_rooms
 from felt.client.keyring import Keyring
+from felt.client.links import Link
 from felt.limits import DEFAULT_WEB_PORT
 from felt_cli.settings import Settings
 from felt_web.listening import listen
@@ -26,10 +27,10 @@ async def serve(settings: Settings) -> None:
 
     listener = listen(settings.bind, settings.web_port or DEFAULT_WEB_PORT)
     print("The page is on {}, TCP port {}.".format(*listener.getsockname()), flush=True)
-    await serve_web(listener, settings.host or "127.0.0.1", settings.port, Keyring(settings.keys))
+    await serve_web(listener, settings.host or "127.0.0.1", settings.port, Keyring(settings.keys), settings)
 
 
-async def play_in_browser(settings: Settings) -> None:
+async def play_in_browser(settings: Settings, linked_key: str | None) -> None:
     from felt_web.server import serve_web
 
     (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
@@ -43,7 +44,8 @@ async def play_in_browser(settings: Settings) -> None:
     )
     # The terminal's key goes along, so that the name has the same chips in both.
     name = settings.name or keyring.usual_name()
-    player = f"#{urlencode({'name': name, 'key': keyring.key(name)})}" if name else ""
+    key = name and (linked_key or keyring.key(name))
+    player = Link(room.host, code=settings.code, name=name, key=key).fragment
     print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
     async with asyncio.TaskGroup() as group:
         group.create_task(serve_web(listener, room.host, room.port, keyring))

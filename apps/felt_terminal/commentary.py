@@ -8,6 +8,7 @@ from felt.client import Player
 from felt.games.duel.events import Decided
 from felt.games.events import Event, Settled, Turn
 from felt.games.rules import ShuffleKind
+from felt.scene.notices import parting
 from felt.table.events import Left, Placed, RoundOpened
 from felt.table.story import Narrator
 from felt_terminal.screen import Screen
@@ -49,6 +50,11 @@ def greet(player: Player, screen: Screen) -> None:
     )
     if player.rules.shuffle is not ShuffleKind.RANDOM:
         screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
+
+
+def why_unseated(player: Player) -> str | None:
+    own = (e for e in player.events if isinstance(e, Left) and e.sitting == player._place.sitting)
+    return next(map(parting, own), None)
 
 
 def outage(player: Player) -> str | None:

@@ -1,25 +1,57 @@
 """`felt tables`."""
 
 import json
+import sys
 
-from felt.client.discovery import all_tables, find_rooms
+from felt.client.discovery import FoundRoom, NoRoomError, all_tables, find_rooms
+from felt.errors import printable
 from felt.protocol.replies import Listing
 from felt_terminal.screen import Screen
 
 
-async def show_tables(host: str | None, port: int, *, as_json: bool) -> None:
-    found = [
-        (room, table) for room in await find_rooms(host=host, port=port) for table in await all_tables(room)
-    ]
+async def show_tables(host: str | None, port: int, *, as_json: bool) -> bool:
+    """Returns whether a room answered."""
+    try:
+        rooms = await find_rooms(host=host, port=port)
+    except NoRoomError as error:
+        print(printable(str(error)), *_what_to_try(host, port), sep="\n  - ", file=sys.stderr)
+        return False
+    found = [(room, table) for room in rooms for table in await all_tables(room)]
     if as_json:
-        print(
-            json.dumps(
-                [{"host": room.host, "port": room.port, **table.model_dump()} for room, table in found]
-            )
-        )
-    else:
-        headings = ("Host", "Table", "Game", "Free seats", "Bots", "Stakes", "")
-        Screen().table(headings, ([room.host, *_row(table)] for room, table in found))
+        listed = [
+            {"host": room.host, "port": room.port, "locked": room.locked, **table.model_dump()}
+            for room, table in found
+        ]
+        print(json.dumps(listed))
+        return True
+    headings, screen = ("Host", "Table", "Game", "Free seats", "Bots", "Stakes", ""), Screen()
+    screen.table(headings, ([room.host, *_row(table)] for room, table in found))
+    for room in rooms:
+        for line in _about(room, any(each is room for each, _ in found)):
+            screen.say(line)
+    return True
+
+
+def _what_to_try(host: str | None, port: int) -> list[str]:
+    reach = (
+        "Both machines must be on one network, and guest Wi-Fi often keeps them apart."
+        if host
+        else "Guest Wi-Fi, VPNs, Docker and WSL often stop a broadcast; --host ADDR needs none."
+    )
+    return [
+        "Ask the host for the address and port that 'felt up' printed, or for its link: felt play 'LINK'",
+        reach,
+        f"The host's firewall must let in UDP port {port}. Suspect that first if the page opens.",
+        "A room that was started with --bind 127.0.0.1 answers on its own machine only.",
+    ]
+
+
+def _about(room: FoundRoom, has_tables: bool) -> list[str]:
+    return [
+        *[f"The room at {room.host} offers no table; its dealer may be down."] * (not has_tables),
+        *[f"The room at {room.host} has a code; ask its host, and give it with --code."] * room.locked,
+        *[f"In a browser: http://{room.host}:{room.web_port}/"] * bool(room.web_port),
+    ]
 
 
 def _row(table: Listing) -> list[str | int]:

@@ -11,10 +11,12 @@ from felt.errors import Code
 from felt.games.events import Event, Turn
 from felt.games.holdem.sight import sight_of
 from felt_terminal import turns
+from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
 from felt_terminal.guests import Guests
 from felt_terminal.keyboard import Keyboard
+from felt_terminal.moving import Ticket
 from felt_terminal.screen import Screen
 
 _QUIT = ("q", "quit", "exit", "leave")
@@ -23,7 +25,10 @@ _READY = ("", "y", "yes", "ready", "bet")
 _FOLD = ("f", "fold")
 _AMOUNT = re.compile(r"(?:(bet|ready|buy)\s*)?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})?", re.ASCII)
 _SWAP = re.compile(r"swap (\d{1,3})(?: (?:for )?(\d{1,3}))?", re.ASCII)
-_ANY_TIME = "bot invites a house bot, chips shows your stack, swap 100 makes change, and q quits"
+_ANY_TIME = (
+    "bot invites a house bot, chips shows your stack, swap 100 makes change, "
+    "link lets you continue on another device, and q quits"
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,10 @@ class Seat:
         commentary: Commentary,
         manner: Manner,
         keyring: Keyring,
+        venue: Venue,
     ) -> None:
         self._player, self._screen, self._keyboard, self._commentary = player, screen, keyboard, commentary
-        self._manner = manner
+        self._manner, self._keyring, self._venue = manner, keyring, venue
         self._bet = player.rules.bet_limits()[0]
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._fold_in_round = self._fold_to_confirm = 0
@@ -115,8 +121,8 @@ class Seat:
         if not most:
             return f"Ready? Press Enter to play{start}, bot to invite a house bot, or q to quit."
         self._bet = max(least, min(self._bet, player.chips))
-        span = f"{least:,} to {min(most, player.chips):,}"
-        return f"You have {player.chips:,} chips. Bet {span} (Enter bets {self._bet:,}), or q to quit."
+        span = f"{least:,} to {min(most, player.chips):,} (Enter bets {self._bet:,})"
+        return f"You have {player.chips:,} chips. Bet {span}, ? for more, or q to quit."
 
     async def _obey(self, typed: str) -> None:
         self._asked = None
@@ -145,6 +151,10 @@ class Seat:
                 await player.ready()
         elif typed in ("bot", "invite"):
             self._guests.invite()
+        elif typed in ("link", "e"):
+            ticket = await Ticket.of(player.name or "", None, self._venue, self._keyring)
+            for line in (*ticket.advice, ticket.link, *ticket.qr):
+                self._screen.say(line)
         elif typed == "chips" or swap:
             self._rack.hold(turns.stacks(player, sight_of(player.events)).get(player.seat or 0, 0))
             if swap and not self._rack.swap(int(swap[1]), int(swap[2] or 0)):

@@ -10,6 +10,7 @@ from starlette.websockets import WebSocket
 
 from felt.client import FeltError, RefusedError
 from felt.client.keyring import Keyring
+from felt.protocol.door import Limits
 from felt_web import pages
 from felt_web.house import House
 from felt_web.observer import Observer
@@ -21,8 +22,8 @@ _FIRST_MESSAGE_SECONDS = 10
 
 
 class Gateway:
-    def __init__(self, host: str, port: int, keyring: Keyring) -> None:
-        self._house = House(host, port, keyring)
+    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits) -> None:
+        self._house = House(host, port, keyring, limits)
         self._observer = Observer(self._house)
         self._sockets: Counter[str] = Counter()
 
@@ -40,35 +41,47 @@ class Gateway:
         self._sockets[address] += 1
         try:
             await socket.accept()
-            visitor = Visitor(socket)
+            visitor = Visitor(socket, address)
             async with asyncio.timeout(_FIRST_MESSAGE_SECONDS):
                 first = await visitor.receive()
             async with asyncio.TaskGroup() as group:
                 group.create_task(visitor.keep_up_to_date())
-                group.create_task(self._serve(visitor, first))
+                group.create_task(self._serve(visitor, first, socket.headers["origin"]))
         except* (GoneError, TimeoutError):
             pass
         finally:
             self._sockets -= Counter([address])
 
-    async def _serve(self, visitor: Visitor, first: Message) -> None:
+    async def _serve(self, visitor: Visitor, first: Message, origin: str) -> None:
         """Ends only by GoneError."""
         try:
+            await self._admit(visitor, first)
             match first.do:
                 case "sit" | "watch":
                     await attend_table(visitor, first, self._house)
                 case "bank":
-                    await pages.bank(visitor, self._observer)
+                    await pages.bank(visitor, first, self._observer)
                 case "replay":
                     await pages.replay(visitor, first, self._house)
+                case "link":
+                    pages.link(visitor, first, origin, self._house)
                 case _:
-                    await pages.lobby(visitor, self._house)
+                    await pages.lobby(visitor, first, self._house)
         except* FeltError as errors:
             error = errors.exceptions[0]
             code = error.code if isinstance(error, RefusedError) else None
             visitor.show(lambda: {"show": "error", "code": code, "message": str(error)})
         while True:
             await visitor.receive()
+
+    async def _admit(self, visitor: Visitor, first: Message) -> None:
+        """Nothing of a locked room is shown without its code. Coming with none is no guess."""
+        await self._house.refresh()
+        if first.code and self._house.room and self._house.room.locked:
+            with self._house.doorman.guessing(visitor.address):
+                await self._house.check_code(first.code)
+        else:
+            await self._house.check_code(None)
 
 
 def _is_own_page(socket: WebSocket) -> bool:

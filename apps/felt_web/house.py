@@ -1,29 +1,38 @@
 """What the gateway's visitors share: the room's address, its lobby, and work that outlives a socket."""
 
 import asyncio
+import hmac
 from collections.abc import Coroutine
 from math import inf
 from typing import Any
 
-from felt.client import FeltError, FoundRoom, find_rooms
+from felt.client import FeltError, FoundRoom, find_rooms, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
+from felt.errors import Code, RefusedError
 from felt.games.rules import Rules
+from felt.names import fold_name
+from felt.protocol.door import Limits
 from felt.protocol.replies import Listing
+from felt_web.doorman import Doorman
 
 _FRESH_SECONDS = 0.8
+_CODE_GOOD_SECONDS = 10  # since a room can restart with another
 _MAX_BOTS = 32
 _BOT_PACE = 1.0
 
 
 class House:
-    def __init__(self, host: str, port: int, keyring: Keyring) -> None:
+    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits) -> None:
         self.host, self.port, self._keyring = host, port, keyring
+        self.doorman = Doorman(limits)
+        self.room: FoundRoom | None = None
+        self.code: str | None = None  # the last that a visitor brought and the room took
+        self._code_taken_at = -inf
         self.rules: dict[str, Rules] = {}
         self.tables: list[Listing] = []
-        self.default_rules: str | None = None
         self.trouble: str | None = None
         self.parked: dict[
             str, asyncio.Task[None]
@@ -46,25 +55,43 @@ class House:
             self._refreshed_at = now()
 
     async def _ask(self, room: FoundRoom) -> None:
-        self.default_rules, self.tables, self.rules = (
-            room.default_rules,
-            await all_tables(room),
-            await all_rules(room),
-        )
+        self.room, self.tables, self.rules = room, await all_tables(room), await all_rules(room)
+
+    async def check_code(self, code: str | None) -> None:
+        """Raises unless the room is open or this is its code, which the gateway learns only from the room."""
+        if self.room is None or not self.room.locked:
+            return
+        if not code:
+            raise RefusedError(Code.BAD_CODE, "This room has a code; ask its host.")
+        now = asyncio.get_running_loop().time
+        known = hmac.compare_digest(*(fold_name(each).encode() for each in (code, self.code or "")))
+        if known and (self.trouble or now() < self._code_taken_at + _CODE_GOOD_SECONDS):
+            return
+        if self.trouble or not self.tables:
+            raise FeltError("The room is out of reach.")
+        if known:
+            self._code_taken_at = now()  # so that the others who have it do not all ask as well
+        try:
+            async with watch(self.tables[0].table, code=code, host=self.host, port=self.port):
+                self.code, self._code_taken_at = code, now()
+        except FeltError as error:
+            if not known or (isinstance(error, RefusedError) and error.code == Code.BAD_CODE):
+                self.code = None if known else self.code
+                raise
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
         return task
 
-    async def invite_bot(self, table: str) -> None:
+    async def invite_bot(self, table: str, code: str | None) -> None:
         """It plays until the last person has left that table."""
         if self._bots >= _MAX_BOTS:
             raise FeltError("All the house bots are busy.")
         self._bots += 1
         try:
             autoplay = Autoplay(_BOT_PACE, only_with_people=True)
-            await Bot(autoplay, self._keyring, self.host, self.port, table=table).run(once=True)
+            await Bot(autoplay, self._keyring, self.host, self.port, table=table, code=code).run(once=True)
         finally:
             self._bots -= 1
 

@@ -63,7 +63,9 @@ class Observer:
 
     async def _watch(self, table: str) -> None:
         with suppress(FeltError):
-            async with watch(table, host=self.house.host, port=self.house.port) as spectator:
+            async with watch(
+                table, code=self.house.code, host=self.house.host, port=self.house.port
+            ) as spectator:
                 painter, names = Painter(spectator.rules.game, spectator.rules.seats), dict[int, str]()
                 async for event in _from_some_time_ago(spectator):
                     painter.add(event)

@@ -1,10 +1,13 @@
-"""The lobby, the bank's window and the replay viewer."""
+"""The lobby, the bank's window, the replay viewer, and the link to another device."""
 
 import asyncio
 from copy import deepcopy
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from felt.client import FeltError, Player, watch
+from felt.client.links import link_to, qr_code
 from felt.events import Event
 from felt.games.rules import Rules
 from felt.scene import Painter, Scene
@@ -17,10 +20,11 @@ _TABLES_SHOWN = 12  # of each rule set
 _MAX_FRAMES = 600
 
 
-async def lobby(visitor: Visitor, house: House) -> None:
+async def lobby(visitor: Visitor, first: Message, house: House) -> None:
     def state() -> dict[str, object]:
         games: dict[str, list[dict[str, Any]]] = {}
-        for name in sorted(house.rules, key=lambda name: name != house.default_rules):
+        default = house.room and house.room.default_rules
+        for name in sorted(house.rules, key=lambda name: name != default):
             rules = house.rules[name]
             games.setdefault(GAME_TITLES.get(rules.game, rules.game), []).append(_offer(name, rules, house))
         return {"show": "lobby", "games": list(games.items()), "trouble": house.trouble}
@@ -28,7 +32,8 @@ async def lobby(visitor: Visitor, house: House) -> None:
     async def poll() -> None:
         while True:
             await house.refresh()
-            visitor.show(state)
+            await house.check_code(first.code)
+            visitor.show(partial(dict, state()))
             await asyncio.sleep(1)
 
     async with asyncio.TaskGroup() as group:
@@ -48,7 +53,7 @@ def _offer(name: str, rules: Rules, house: House) -> dict[str, Any]:
     }
 
 
-async def bank(visitor: Visitor, observer: Observer) -> None:
+async def bank(visitor: Visitor, first: Message, observer: Observer) -> None:
     chosen = ""
 
     def state() -> dict[str, object]:
@@ -67,6 +72,7 @@ async def bank(visitor: Visitor, observer: Observer) -> None:
 
     async def poll() -> None:
         while True:
+            await observer.house.check_code(first.code)
             visitor.show(state)
             await asyncio.sleep(0.3)
 
@@ -88,8 +94,26 @@ def _progress(table: str, scene: Scene) -> dict[str, object]:
     return {"table": table, "status": status, "scene": scene}
 
 
+def link(visitor: Visitor, first: Message, origin: str, house: House) -> None:
+    """The address is the one by which this browser came, unless that is good on its own machine alone."""
+    if house.room is None:
+        raise FeltError("The room is out of reach.")
+    found, page = link_to(house.room, first.name, first.key, first.code), urlsplit(origin).hostname or ""
+    is_local = page == "localhost" or page.startswith("127.")
+    url = str(found) if is_local and not found.host.startswith("127.") else f"{origin}/{found.fragment}"
+    has_page = bool(found.web_port) or url.startswith(origin)
+    state = {
+        "show": "link",
+        "link": url,
+        "qr": ["".join("01"[dark] for dark in row) for row in qr_code(url)] if has_page else None,
+        "only_here": is_local and url.startswith(origin),
+    }
+    visitor.show(lambda: state)
+
+
 async def replay(visitor: Visitor, first: Message, house: House) -> None:
-    async with watch(first.table or "", host=house.host, port=house.port) as spectator:
+    house.doorman.count_join(visitor.address)
+    async with watch(first.table or "", code=first.code, host=house.host, port=house.port) as spectator:
         if not 1 <= first.round < spectator.round:
             last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
             raise FeltError(f"{spectator.table} has no finished round {first.round}; {last}.")

@@ -1,14 +1,15 @@
 """A browser at a table, seated or watching."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 
 from felt.client import FeltError, Player, join, watch
 from felt.client.autoplay import Autoplay, advice_for
 from felt.errors import Code, RefusedError, unknown
-from felt.events import Event, Placed, Turn
+from felt.events import Event, Left, Placed, Turn
 from felt.names import fold_name
 from felt.scene import Painter
+from felt.scene.notices import parting
 from felt.scene.rule_words import in_words
 from felt.table.menu import rules_of_table
 from felt_web import controls
@@ -23,10 +24,10 @@ _DEMO_PACE = 1.2
 async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
     await _check_wish(first, house)
     async with AsyncExitStack() as stack:
-        player = await stack.enter_async_context(_visit(first, house))
+        player = await _enter(stack, visitor, first, house)
         if _is_elsewhere(player, first) and not player._in_a_round:
             await stack.aclose()
-            player = await stack.enter_async_context(_visit(first, house))
+            player = await _enter(stack, visitor, first, house)
         if parked := house.parked.pop(fold_name(player.name or ""), None):
             parked.cancel()
         try:
@@ -53,11 +54,17 @@ async def _check_wish(first: Message, house: House) -> None:
         raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", house.rules)))
 
 
-def _visit(first: Message, house: House) -> AbstractAsyncContextManager[Player]:
+async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, house: House) -> Player:
+    doorman, address = house.doorman, visitor.address
+    doorman.count_join(address)
     if first.do == "watch":
-        return watch(first.table or "", host=house.host, port=house.port)
-    wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume"})
-    return join(first.name, key=first.key, **wishes, host=house.host, port=house.port)
+        visit = watch(first.table or "", code=first.code, host=house.host, port=house.port)
+    else:
+        wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
+        visit = join(first.name, key=first.key, **wishes, host=house.host, port=house.port)
+    may_be_new = first.do == "sit" and not first.resume
+    with doorman.guessing(address), doorman.naming(address, first.name) if may_be_new else nullcontext():
+        return await stack.enter_async_context(visit)
 
 
 def _is_elsewhere(player: Player, first: Message) -> bool:
@@ -89,6 +96,7 @@ class _Seat:
         self._advice: dict[str, object] | None = None
         self._notice: tuple[int, str] = (0, "")
         self._demo = self._gone = self._finished = False
+        self._parting: str | None = None
         self._stirred = asyncio.Event()
         self._deeds: asyncio.Queue[Message] = asyncio.Queue(8)
 
@@ -117,6 +125,7 @@ class _Seat:
             "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
             "me": None if self._gone else player.seat,
             "finished": self._finished,
+            "parting": self._parting,
             "name": player.name,
             "chips": player.chips,
             "scene": scene,
@@ -144,6 +153,8 @@ class _Seat:
     def _see(self, event: Event) -> None:
         self._painter.add(event)
         self._finished |= isinstance(event, Placed) and event.name == self._player.name
+        if isinstance(event, Left) and event.sitting == self._player._place.sitting:
+            self._parting = parting(event)
         if isinstance(event, Turn):
             self._turn = event, self._now()
             self._advice = self._advice if self._demo or event.seat != self._player.seat else None
@@ -189,11 +200,12 @@ class _Seat:
             case "demo":
                 self._demo, self._advice = message.on, None
             case "invite":
+                self._house.doorman.count_join(self._visitor.address)
                 self._house.spawn(self._invite())
 
     async def _invite(self) -> None:
         try:
-            await self._house.invite_bot(self._player.table)
+            await self._house.invite_bot(self._player.table, self._player._code)
         except FeltError as error:
             self.say(error)
 

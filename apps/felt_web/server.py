@@ -14,6 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from felt.client.keyring import Keyring
+from felt.protocol.door import Limits
 from felt_web.gateway import Gateway
 from felt_web.visitor import MAX_MESSAGE_BYTES
 
@@ -49,10 +50,12 @@ class _Server(uvicorn.Server):
         yield  # the process has handlers of its own
 
 
-async def serve_web(listener: socket.socket, host: str, port: int, keyring: Keyring) -> None:
+async def serve_web(
+    listener: socket.socket, host: str, port: int, keyring: Keyring, limits: Limits | None = None
+) -> None:
     """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots."""
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
-    async with Gateway(host, port, keyring) as gateway:
+    async with Gateway(host, port, keyring, limits or Limits()) as gateway:
         config = uvicorn.Config(
             _application(gateway),
             log_config=None,

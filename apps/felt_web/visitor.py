@@ -15,7 +15,7 @@ _SEND_SECONDS = 20
 _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
-Page = Literal["lobby", "sit", "watch", "bank", "replay"]
+Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
 Deed = Literal["ready", "move", "buy", "start", "leave", "hint", "demo", "invite", "chart"]
 
 
@@ -25,6 +25,7 @@ class Message(BaseModel, strict=True):
     do: Page | Deed
     name: _Text = ""
     key: _Text = Field("", repr=False)
+    code: _Text | None = Field(None, repr=False)
     rules: _Text | None = None
     table: _Text | None = None
     players: int | None = None
@@ -44,8 +45,8 @@ class GoneError(Exception):
 class Visitor:
     """Every frame is a page's whole state, so a slow browser skips some: only the newest is owed."""
 
-    def __init__(self, socket: WebSocket) -> None:
-        self._socket = socket
+    def __init__(self, socket: WebSocket, address: str = "") -> None:
+        self._socket, self.address = socket, address
         self._now = asyncio.get_running_loop().time
         self._allowance, self._counted_at = float(_BURST), self._now()
         self._state: Callable[[], Mapping[str, object]] = dict

@@ -6,9 +6,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from felt.client import join, watch
+from felt.client import join
 from felt.client.keyring import Keyring
-from felt_terminal.fullscreen.outing import Outing, Wishes, look_on
+from felt_terminal.arrival import Venue, Wishes
+from felt_terminal.fullscreen.outing import Outing, look_on
 from felt_terminal.fullscreen.program import Program
 from felt_terminal.seat import Manner
 from support.rooms import SETTINGS, Up
@@ -51,7 +52,9 @@ async def piloting(plot):
 
 
 def playing(room, keys=None, confirm_folds=False, **wishes):
-    return piloting(Outing(HERE, room.port, Keyring(keys), Manner(0, confirm_folds), Wishes(**wishes)).play)
+    return piloting(
+        Outing(Venue(HERE, room.port), Keyring(keys), Manner(0, confirm_folds), Wishes(**wishes)).play
+    )
 
 
 def seated(room, name, **wishes):
@@ -158,7 +161,7 @@ async def test_a_name_that_is_in_use_or_is_anothers_is_asked_for_again(room, tmp
             async with playing(room, tmp_path, name="Gus", rules="solo") as person:
                 await person.sees("Gus is playing on this machine already")
                 await person.press(*"Flo", "enter")
-                await person.sees("Flo", "Sit down")
+                await person.sees("Flo", "another key")
                 await person.press(*"Hal", "enter")
                 await person.sees("Hal takes seat 0")
 
@@ -172,8 +175,8 @@ async def test_the_demo_ends_by_itself_after_its_rounds(room):
 
 async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
     async with seated(room, "Kit", rules="stacked") as player:
-        visit = watch(player.table, host=HERE, port=room.port)
-        async with piloting(lambda program: look_on(program, visit)) as person:
+        venue = Venue(HERE, room.port)
+        async with piloting(lambda program: look_on(program, venue, player.table)) as person:
             await person.sees("Kit takes seat 0")
             await player.ready()
             await player.leave()
@@ -183,7 +186,6 @@ async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
 async def test_a_spectator_sees_the_table_and_has_no_controls(room):
     async with seated(room, "Jo", rules="stacked") as player:
         await player.ready()
-        visit = watch(player.table, host=HERE, port=room.port)
-        async with piloting(lambda program: look_on(program, visit)) as person:
+        async with piloting(lambda program: look_on(program, Venue(HERE, room.port), player.table)) as person:
             await person.sees("Watching", "Jo to move", "A♠ 3♠", "q Quit")
             assert "Stand" not in person.screen

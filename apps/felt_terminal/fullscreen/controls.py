@@ -85,12 +85,12 @@ class Controls:
         if (turn := player.turn) and not self.acts.demo:
             keys["?"] = ("Hint", partial(self.acts.hint, turn))
         if len(self._scene.places) < self._scene.size and not self._scene.auto:
-            keys["b"] = ("Invite a bot", self._guests.invite)
+            keys["b"] = ("Add a bot", self._guests.invite)
         if player.rules.buy_in_limits()[0]:
             keys["$"] = ("Chips", self._switch_chips)
         if self._may_buy and player.can_ready and not self.acts.busy:
             keys["m"] = ("Buy more", self.acts.buy)
-        keys["o"] = ("Stop the demo" if self.acts.demo else "Demo", self.acts.switch_demo)
+        keys["o"] = ("Stop demo" if self.acts.demo else "Demo", self.acts.switch_demo)
         return keys
 
     @property

@@ -1,7 +1,7 @@
 """The lobby: a room's tables, kept up to date."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NoReturn
 
@@ -18,7 +18,7 @@ from felt.scene.rule_words import GAME_TITLES, in_words
 from felt_terminal.fullscreen.ink import BAD, FAINT, key_caps, words
 
 _REFRESH_SECONDS = 1.5
-_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("q", "Quit"))
+_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"))
 
 Purpose = Literal["sit", "watch", "new"]
 
@@ -30,7 +30,7 @@ class Choice:
 
 
 class LobbyScreen(Screen[Choice]):
-    """`notice` says why the last choice came to nothing."""
+    """`notice` says why the last choice came to nothing, and `move_on` shows the link to another device."""
 
     DEFAULT_CSS = """
     LobbyScreen Static { padding: 0 1; }
@@ -44,6 +44,7 @@ class LobbyScreen(Screen[Choice]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "choose('watch')"),
         ("n", "choose('new')"),
+        ("e", "move_on"),
         ("q", "app.quit"),
     ]
 
@@ -54,19 +55,23 @@ class LobbyScreen(Screen[Choice]):
         tables: list[Listing],
         last: str | None,
         notice: str,
+        move_on: Callable[[], object] | None,
     ) -> None:
         super().__init__()
-        self._room, self._rules, self._notice = room, rules, notice
+        self._room, self._rules, self._notice, self._move_on = room, rules, notice, move_on
         self._tables = self._in_order(tables)
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
         self._list = DataTable[Text](cursor_type="row")
 
     def compose(self) -> ComposeResult:
-        yield Static(words("Felt", "bold") + words(f" · the room at {self._room.host}", FAINT))
+        yield Static(
+            words("Felt", "bold")
+            + words(f" · the room at {self._room.host}{', which has a code' * self._room.locked}", FAINT)
+        )
         yield self._list
         yield Static(id="rules")
         yield Static(words(self._notice, BAD), id="notice")
-        yield Static(key_caps(_KEYS))
+        yield Static(key_caps([*_KEYS, ("e", "Other device" * bool(self._move_on)), ("q", "Quit")]))
 
     def on_mount(self) -> None:
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
@@ -81,6 +86,10 @@ class LobbyScreen(Screen[Choice]):
 
     def on_data_table_row_selected(self) -> None:
         self.action_choose("sit")
+
+    def action_move_on(self) -> None:
+        if self._move_on:
+            self._move_on()
 
     def action_choose(self, purpose: Purpose) -> None:
         if self.is_active and (listing := self._highlighted):

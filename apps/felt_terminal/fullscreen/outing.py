@@ -1,62 +1,53 @@
 """The way through the screens: lobby, name, table, and the lobby again."""
 
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 
-from felt.client import FeltError, Player, find_rooms, join, watch
+from felt.client import FeltError, Player, RefusedError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
+from felt.errors import Code
 from felt.scene import Painter
+from felt_terminal.arrival import Ask, Venue, Wishes
 from felt_terminal.fullscreen.acts import Acts
+from felt_terminal.fullscreen.asking import QueryScreen
 from felt_terminal.fullscreen.controls import Controls
 from felt_terminal.fullscreen.lobby import Choice, LobbyScreen
-from felt_terminal.fullscreen.naming import NameScreen
 from felt_terminal.fullscreen.program import Program
 from felt_terminal.fullscreen.table import TableScreen
+from felt_terminal.fullscreen.ticket import TicketScreen
 from felt_terminal.guests import Guests
+from felt_terminal.moving import Ticket
 from felt_terminal.seat import Manner
-from felt_terminal.visits import FIND_SECONDS, take_leave, under_a_name
-
-
-@dataclass
-class Wishes:
-    """What the command line asked for."""
-
-    name: str | None = None
-    rules: str | None = None
-    table: str | None = None
-    buy_in: int | None = None
-    players: int | None = None
-    demo: bool = False
-    rounds: int | None = None
+from felt_terminal.visits import take_leave
 
 
 class Outing:
-    def __init__(self, host: str | None, port: int, keyring: Keyring, manner: Manner, wishes: Wishes) -> None:
-        self._host, self._port, self._keyring, self._manner, self._wishes = (
-            host,
-            port,
-            keyring,
-            manner,
-            wishes,
-        )
+    def __init__(self, venue: Venue, keyring: Keyring, manner: Manner, wishes: Wishes) -> None:
+        self._venue, self._keyring, self._manner, self._wishes = venue, keyring, manner, wishes
         self._last_table: str | None = None
 
     async def play(self, program: Program) -> None:
         wishes = self._wishes
-        if wishes.rules or wishes.table or wishes.demo:
-            await self._sit(program, wishes.rules, wishes.table)
-            if wishes.rounds:
-                return
+        chosen = wishes.rules or wishes.table or wishes.demo
+        try:
+            # One who comes by a link may be in the middle of a hand.
+            if chosen or wishes.key:
+                await self._sit(program, replace(wishes, resume=not chosen))
+        except RefusedError as refusal:
+            if chosen or refusal.code != Code.NOT_SEATED:
+                raise
+        if not wishes.rounds:
             wishes.demo = False
-        await self._browse(program)
+            await self._browse(program)
 
     async def _browse(self, program: Program) -> None:
-        room, *_ = await find_rooms(host=self._host, port=self._port, timeout=FIND_SECONDS)
-        self._host, self._port, notice = room.host, room.port, ""
+        room, notice = await self._venue.find(), ""
         while True:
-            lobby = LobbyScreen(room, await all_rules(room), await all_tables(room), self._last_table, notice)
-            choice = await program.ask(lobby)
+            rules, tables = await all_rules(room), await all_tables(room)
+            choice = await program.ask(
+                LobbyScreen(room, rules, tables, self._last_table, notice, self._mover(program))
+            )
             self._last_table, notice = choice.listing.table, ""
             try:
                 await self._go(program, choice)
@@ -69,44 +60,34 @@ class Outing:
             f"Going to {f'a new {listing.rules} table' if choice.purpose == 'new' else listing.table}…"
         )
         if choice.purpose == "watch":
-            visit = watch(listing.table, host=self._host, port=self._port, timeout=FIND_SECONDS)
-            await look_on(program, visit, has_lobby=True)
+            await look_on(program, self._venue, listing.table, has_lobby=True)
         elif choice.purpose == "new":
-            await self._sit(program, listing.rules, None, new_table=True)
+            await self._sit(program, replace(self._wishes, rules=listing.rules, table=None, new_table=True))
         else:
-            await self._sit(program, None, listing.table)
+            await self._sit(program, replace(self._wishes, rules=None, table=listing.table))
 
-    async def _sit(
-        self, program: Program, rules: str | None, table: str | None, *, new_table: bool = False
-    ) -> None:
-        await under_a_name(
-            lambda name, key: join(
-                name,
-                key=key,
-                rules=rules,
-                table=table,
-                buy_in=self._wishes.buy_in,
-                players=self._wishes.players,
-                new_table=new_table,
-                host=self._host,
-                port=self._port,
-                timeout=FIND_SECONDS,
-            ),
-            lambda player: self._stay(program, player),
-            self._wishes.name,
-            self._keyring,
-            lambda question, default: program.ask(NameScreen(question, default)),
+    async def _sit(self, program: Program, wishes: Wishes) -> None:
+        async with self._venue.sit(wishes, self._keyring, _asking(program)) as player:
+            self._wishes.name, self._wishes.key, self._last_table = player.name, None, player.table
+            await self._stay(program, player)
+
+    def _mover(self, program: Program) -> Callable[[], object] | None:
+        """What shows the link to another device, for one who has a name."""
+        if (name := self._wishes.name or self._keyring.usual_name()) is None:
+            return None
+        return lambda: program.push_screen(
+            TicketScreen(lambda: Ticket.of(name, self._wishes.key, self._venue, self._keyring))
         )
 
     async def _stay(self, program: Program, player: Player) -> None:
         wishes, manner = self._wishes, self._manner
-        wishes.name, self._last_table, (self._host, self._port) = player.name, player.table, player._room
         painter = Painter(player.rules.game, player.rules.seats)
         acts = Acts(player, manner.pace, demo=wishes.demo, rounds=wishes.rounds)
         guests = Guests(player, self._keyring, manner.pace, acts.tell)
         controls = Controls(player, painter.scene, acts, guests, confirm_folds=manner.confirm_folds)
+        table = TableScreen(player, painter, controls, self._mover(program), has_lobby=not wishes.rounds)
         try:
-            await _follow(program, TableScreen(player, painter, controls, has_lobby=not wishes.rounds))
+            await _follow(program, table)
         finally:
             acts.stop()
             try:
@@ -117,12 +98,14 @@ class Outing:
                 )
 
 
-async def look_on(
-    program: Program, visit: AbstractAsyncContextManager[Player], *, has_lobby: bool = False
-) -> None:
-    async with visit as player:
+async def look_on(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:
+    async with venue.watch(table, _asking(program)) as player:
         painter = Painter(player.rules.game, player.rules.seats)
-        await _follow(program, TableScreen(player, painter, None, has_lobby=has_lobby))
+        await _follow(program, TableScreen(player, painter, None, None, has_lobby=has_lobby))
+
+
+def _asking(program: Program) -> Ask:
+    return lambda query: program.ask(QueryScreen(query))
 
 
 async def _follow(program: Program, table: TableScreen) -> None:
@@ -130,6 +113,6 @@ async def _follow(program: Program, table: TableScreen) -> None:
     try:
         await table.follow()
     finally:
-        if program.is_running and table.is_active:
+        while program.is_running and table in program.screen_stack:
             program.say("Leaving the table…")
             program.pop_screen()

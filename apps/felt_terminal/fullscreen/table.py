@@ -15,7 +15,7 @@ from felt.client import Player
 from felt.games.events import Event
 from felt.games.rules import ShuffleKind
 from felt.scene import Painter
-from felt_terminal.commentary import outage
+from felt_terminal.commentary import outage, why_unseated
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Question, waiting
@@ -28,7 +28,7 @@ _LINES_BESIDE_SEATS = 12  # with the least that the story should have
 
 
 class TableScreen(Screen[None]):
-    """Without `controls` it is a spectator's. `painter` is fed here."""
+    """Without `controls` it is a spectator's. `painter` is fed here, and `move_on` shows a link."""
 
     DEFAULT_CSS = """
     TableScreen Static { padding: 0 1; }
@@ -39,10 +39,17 @@ class TableScreen(Screen[None]):
     """
 
     def __init__(
-        self, player: Player, painter: Painter, controls: Controls | None, *, has_lobby: bool
+        self,
+        player: Player,
+        painter: Painter,
+        controls: Controls | None,
+        move_on: Callable[[], object] | None,
+        *,
+        has_lobby: bool,
     ) -> None:
         super().__init__()
         self._player, self._painter, self._controls, self._has_lobby = player, painter, controls, has_lobby
+        self._move_on = move_on
         self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
@@ -91,6 +98,8 @@ class TableScreen(Screen[None]):
             self.app.exit()
         elif self._has_lobby and (key == "l" or (key == "enter" and self._seat_gone)):
             self._wants_lobby = True
+        elif self._move_on and key == "e":
+            self._move_on()
         elif self._controls and not self._seat_gone:
             self._controls.press(key)
         self._stirred.set()
@@ -137,10 +146,10 @@ class TableScreen(Screen[None]):
         return self._painter._narrator.names
 
     def _question(self) -> tuple[Question, list[tuple[str, str]]]:
-        exits = [("l", "Lobby" * self._has_lobby), ("q", "Quit")]
+        exits = [("e", "Other device" * bool(self._move_on)), ("l", "Lobby" * self._has_lobby), ("q", "Quit")]
         if self._seat_gone:
             ended = "You are no longer seated." if self._controls else "The table has closed."
-            return Question(words(ended, "bold")), exits
+            return Question(words(why_unseated(self._player) or ended, "bold")), exits
         if self._controls is None:
             return Question(words(waiting(self._painter.scene, self._player.rules.min_players), FAINT)), exits
         question = self._controls.question()

@@ -1,6 +1,6 @@
 // The bank's window: all tables live, the largest stacks, and one player's chips over time.
 import { h, number, prose, region, replayPath, signed, svg, tablePath } from "./dom.js";
-import { connect } from "./link.js";
+import { lookOn } from "./link.js";
 import { card } from "./pieces.js";
 
 function liveTable({ table, status, scene }) {
@@ -105,7 +105,7 @@ export function showBank(page) {
       nodes[2],
     ),
   );
-  const link = connect(
+  const link = lookOn(
     () => ({ do: "bank" }),
     ({ tables, richest, chart: chosen }) => {
       const player = ([name, chips]) =>

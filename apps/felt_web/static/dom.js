@@ -58,21 +58,6 @@ export function banner(text) {
   if (node.textContent !== words) node.textContent = words;
 }
 
-/** Over plain HTTP on a LAN there is no clipboard API, but the old command still works. */
-export function shareButton(path) {
-  function copy({ currentTarget }) {
-    const link = location.origin + path();
-    const field = h("input.unseen", { value: link, readonly: true, "aria-label": "Link" });
-    document.body.append(field);
-    field.focus();
-    field.select();
-    toast(document.execCommand("copy") ? `Copied ${link}` : `The link is ${link}`);
-    field.remove();
-    currentTarget.focus();
-  }
-  return h("button.quiet", { click: copy }, "Copy link");
-}
-
 /** Presses the button whose `data-key` was typed. */
 export function listenForKeys() {
   document.addEventListener("keydown", (event) => {

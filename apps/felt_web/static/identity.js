@@ -1,5 +1,5 @@
 // Who is playing. The browser keeps a key for each name; a tab may play under another name than the rest.
-import { h } from "./dom.js";
+import { ask } from "./dialogs.js";
 
 const slot = (kind, name) => `${kind}:${name.normalize("NFKC").toLowerCase()}`;
 
@@ -16,19 +16,38 @@ export function keyOf(name) {
   return key;
 }
 
-/** A link's name and key hold for this tab only, so that no link can overwrite a key. */
+export const roomCode = () => sessionStorage.getItem("code") ?? localStorage.getItem("code");
+
+/** What a link brings holds for this tab until the room has taken it, so no link can overwrite a good key.
+ * Returns whether it brought a player. */
 export function adoptFromAddress() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const name = fragment.get("name") ?? new URLSearchParams(location.search).get("as");
   if (name) sessionStorage.setItem("name", name);
-  if (name && fragment.has("key")) sessionStorage.setItem(slot("key", name), fragment.get("key"));
+  if (fragment.get("code")) sessionStorage.setItem("code", fragment.get("code"));
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  const key = name && fragment.get("key");
+  if (!key) return false;
+  sessionStorage.setItem(slot("key", name), key);
+  sessionStorage.setItem("untried", name);
+  return true;
+}
+
+export function settleCode(accepted) {
+  const code = sessionStorage.getItem("code");
+  if (code && accepted) localStorage.setItem("code", code);
+  if (!code && !accepted) localStorage.removeItem("code");
+  sessionStorage.removeItem("code");
 }
 
 /** A typed name becomes the browser's own only once a room has taken it. */
 export function settleName(accepted) {
   const name = sessionStorage.getItem("untried");
-  if (name && accepted) localStorage.setItem("name", name);
+  if (name && accepted) {
+    localStorage.setItem("name", name);
+    localStorage.setItem(slot("key", name), keyOf(name));
+  }
+  if (name) sessionStorage.removeItem(slot("key", name));
   if (!accepted) sessionStorage.removeItem("name");
   sessionStorage.removeItem("untried");
 }
@@ -44,45 +63,24 @@ export const preference = (name) => localStorage.getItem(name) === "true";
 export const prefer = (name, on) => localStorage.setItem(name, on);
 
 /** Resolves to the name, or to null if the person backs out. */
-export function askName(problem) {
-  return new Promise((resolve) => {
-    const field = h("input", {
-      id: "name",
-      required: true,
-      maxlength: 20,
-      autocomplete: "nickname",
-      autofocus: true,
-    });
-    function submit(event) {
-      event.preventDefault();
-      const name = field.value.trim();
-      if (!name) return;
-      sessionStorage.setItem("name", name);
-      sessionStorage.setItem("untried", name);
-      resolve(name);
-      dialog.close();
-    }
-    function close() {
-      dialog.remove();
-      resolve(null);
-    }
-    const dialog = h(
-      "dialog",
-      { close, "aria-label": "Your name" },
-      h(
-        "form",
-        { submit },
-        h("label", { for: "name" }, "What shall we call you?"),
-        h(
-          "p.muted",
-          {},
-          problem ?? "No sign-up. This browser remembers you, and you start with 1,000 chips.",
-        ),
-        field,
-        h("button.primary", {}, "Continue"),
-      ),
-    );
-    document.body.append(dialog);
-    dialog.showModal();
+export async function askName(problem, suggestion) {
+  const name = await ask({
+    title: "Your name",
+    question: "What shall we call you?",
+    note: problem ?? "No sign-up. This browser remembers you, and you start with 1,000 chips.",
+    field: { maxlength: 20, autocomplete: "nickname", value: suggestion },
   });
+  if (name) for (const item of ["name", "untried"]) sessionStorage.setItem(item, name);
+  return name;
+}
+
+export async function askCode(problem) {
+  const code = await ask({
+    title: "The room’s code",
+    question: "What is the room’s code?",
+    note: problem,
+    field: { maxlength: 32, autocomplete: "off", autocapitalize: "none", spellcheck: "false" },
+  });
+  if (code) sessionStorage.setItem("code", code);
+  return code;
 }

@@ -1,9 +1,10 @@
-// The WebSocket to the gateway, which comes back by itself.
+// The WebSocket to the gateway, which comes back by itself, and asks for a locked room's code.
 import { banner } from "./dom.js";
+import { askCode, roomCode, settleCode } from "./identity.js";
 
 const LAST_RETRY_MS = 3000;
 
-/** `opening()` gives each connection's first message. `receive` gets each state, and a way to start again. */
+/** `opening()` gives each connection's first message. `receive` gets each state. */
 export function connect(opening, receive) {
   let socket;
   let retryMs = 200;
@@ -11,12 +12,14 @@ export function connect(opening, receive) {
   function open() {
     const own = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws`);
     socket = own;
-    own.onopen = () => own.send(JSON.stringify(opening()));
+    own.onopen = () => own.send(JSON.stringify({ ...opening(), code: roomCode() }));
     own.onmessage = ({ data }) => {
       const state = JSON.parse(data);
       retryMs = 200;
       banner(state.trouble);
-      receive(state);
+      if (state.code === "bad_code") return unlock();
+      if (state.show !== "error" && !state.trouble) settleCode(true);
+      return receive(state);
     };
     own.onclose = () => {
       banner("The room is out of reach.");
@@ -25,13 +28,38 @@ export function connect(opening, receive) {
     };
   }
 
+  function close() {
+    socket.onopen = socket.onclose = socket.onmessage = null;
+    socket.close();
+  }
+
+  function reopen() {
+    close();
+    open();
+  }
+
+  async function unlock() {
+    const problem = roomCode() ? "That is not the code. Ask the host for it." : "The host has it.";
+    close();
+    settleCode(false);
+    if (!roomCode()) await askCode(problem);
+    open();
+  }
+
   open();
   return {
     send: (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)),
-    reopen() {
-      socket.onclose = socket.onmessage = null;
-      socket.close();
-      open();
-    },
+    reopen,
+    close,
   };
+}
+
+/** For a page that only looks on: an error is a banner, and the page tries again. */
+export function lookOn(opening, receive) {
+  const link = connect(opening, (state) => {
+    if (state.show !== "error") return receive(state);
+    banner(state.message);
+    return setTimeout(link.reopen, LAST_RETRY_MS);
+  });
+  return link;
 }

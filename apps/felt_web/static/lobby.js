@@ -1,7 +1,8 @@
 // The lobby: every game on offer, and its live tables.
-import { h, region, shareButton, tablePath } from "./dom.js";
+import { h, region, tablePath } from "./dom.js";
 import { askName, currentName, seatOf } from "./identity.js";
-import { connect } from "./link.js";
+import { lookOn } from "./link.js";
+import { deviceButton, shareButton } from "./sharing.js";
 
 function go(kind, label, href, description) {
   return h(`a.button.${kind}`, { href, "data-id": href, "aria-label": `${label}: ${description}` }, label);
@@ -57,14 +58,19 @@ export function showLobby(page, tools) {
     heading.replaceChildren(
       h("h1", {}, "Pull up a chair"),
       seat ? go("primary", "Back to your seat", tablePath(seat), seat) : "",
-      shareButton(() => "/"),
+      h(
+        ".row",
+        {},
+        name && deviceButton(),
+        shareButton(() => "/"),
+      ),
     );
   }
 
   greet();
   page.className = "lobby";
   page.replaceChildren(heading, games);
-  connect(
+  lookOn(
     () => ({ do: "lobby" }),
     (state) =>
       drawGames(state.games, () =>

@@ -9,12 +9,15 @@ import { showTable } from "./table.js";
 const [page, tools] = ["page", "tools"].map((id) => document.getElementById(id));
 const [, kind, table, round] = location.pathname.split("/").map(decodeURIComponent);
 
-adoptFromAddress();
+const broughtPlayer = adoptFromAddress();
 listenForKeys();
 // A page that comes back from the browser's cache has lost its socket, and may show a seat that is gone.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+// A link that is pasted over this page's address differs only in its fragment, which loads nothing.
+addEventListener("hashchange", () => location.reload());
 
 if (kind === "table") showTable(page, tools, table);
+else if (!kind && broughtPlayer) showTable(page, tools, null);
 else if (kind === "bank") showBank(page);
 else if (kind === "replay") showReplay(page, table, Number(round));
 else showLobby(page, tools);

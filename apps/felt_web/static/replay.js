@@ -1,8 +1,10 @@
 // The replay viewer.
 import { button } from "./controls.js";
-import { h, prose, region, replayPath, shareButton, tablePath } from "./dom.js";
+import { showMessage } from "./dialogs.js";
+import { h, prose, region, replayPath, tablePath } from "./dom.js";
 import { feltDrawer } from "./felt.js";
 import { connect } from "./link.js";
+import { shareButton } from "./sharing.js";
 
 const STEP_MS = 900;
 
@@ -94,9 +96,7 @@ export function showReplay(page, table, round) {
     (state) => {
       if (shown) return;
       shown = state.show === "replay";
-      if (shown) return view(page, state);
-      page.className = "message";
-      page.replaceChildren(h("h1", {}, state.message), h("a.button", { href: "/" }, "Back to the lobby"));
+      return shown ? view(page, state) : showMessage(page, state.message);
     },
   );
 }

@@ -1,6 +1,7 @@
 // The table's page.
 import { betControls, button, turnControls } from "./controls.js";
-import { banner, h, number, prose, region, replayPath, shareButton, tablePath, toast } from "./dom.js";
+import { showMessage } from "./dialogs.js";
+import { banner, h, number, prose, region, replayPath, tablePath, toast } from "./dom.js";
 import { feltDrawer } from "./felt.js";
 import {
   askName,
@@ -14,8 +15,11 @@ import {
 } from "./identity.js";
 import { connect } from "./link.js";
 import { DENOMINATIONS, Rack } from "./pieces.js";
+import { deviceButton, shareButton } from "./sharing.js";
 
+/** Null is to watch. One who comes by a link from another device wants whatever seat their name holds. */
 function wishFrom(table) {
+  if (location.pathname === "/") return { resume: true };
   const query = new URLSearchParams(location.search);
   if (table && !query.has("sit")) return seatOf(currentName()) === table ? { resume: true } : null;
   return {
@@ -56,6 +60,7 @@ export async function showTable(page, tools, named) {
   let wantsBot = new URLSearchParams(location.search).has("bot");
   let last = {};
   let foldInRound = null;
+  let parted = null;
   if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
 
   const nodes = {
@@ -97,24 +102,28 @@ export async function showTable(page, tools, named) {
       return setTimeout(link.reopen, 1000);
     }
     if (code === "bad_key" || (code === "bad_request" && message.startsWith("name:"))) {
+      const refused = currentName();
+      link.close();
       settleName(false);
-      return (await askName(message.replace(/^name: a/, "A"))) ? link.reopen() : location.assign("/");
+      const name = await askName(message.replace(/^name: a/, "A"), refused);
+      return name ? link.reopen() : location.assign("/");
     }
     if (code === "not_seated") rememberSeat(currentName(), null);
+    if (code === "not_seated" && !table) {
+      settleName(true);
+      return location.replace("/");
+    }
     if (table && wish && code !== "replaced" && code !== "no_such_table") {
       toast(message);
       return visit(null);
     }
     last = {};
     draw.tools(null, () => null);
-    page.className = "message";
+    document.querySelector("dialog")?.close();
     const back =
       code === "replaced" &&
       h("button.primary", { click: () => visit({ resume: true }) }, "Play here instead");
-    page.replaceChildren(
-      h("h1", {}, message),
-      h(".row", {}, back, h("a.button", { href: "/" }, "Back to the lobby")),
-    );
+    showMessage(page, message, back);
   }
 
   function update(state) {
@@ -138,7 +147,13 @@ export async function showTable(page, tools, named) {
     draw.result([scene.result, scene.playing, me], () => result(scene, me));
     draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
     draw.controls(
-      [ask, me, state.finished, !ask && [may, scene.turn, scene.playing, foldInRound === scene.round]],
+      [
+        ask,
+        me,
+        state.finished,
+        parted,
+        !ask && [may, scene.turn, scene.playing, foldInRound === scene.round],
+      ],
       () => controls(state),
     );
     draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
@@ -148,11 +163,12 @@ export async function showTable(page, tools, named) {
   }
 
   /** What a new state sets off, besides being drawn. */
-  function react({ table: actual, me, ask, notice, scene, finished }) {
+  function react({ table: actual, me, ask, notice, scene, finished, parting }) {
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
     if (me !== null) settleName(true);
+    parted = me === null ? (parting ?? parted) : null;
     if (wish) rememberSeat(currentName(), me === null ? null : table);
     // One who leaves goes on to watch. One whose game is over keeps its last hand in view.
     if (wish && me === null && !finished) return visit(null);
@@ -194,7 +210,9 @@ export async function showTable(page, tools, named) {
       return h(
         ".row.moves",
         {},
-        h("span.muted", {}, finished ? "Your game is over." : "You are watching."),
+        parted
+          ? h("span", { role: "alert" }, parted)
+          : h("span.muted", {}, finished ? "Your game is over." : "You are watching."),
         button("primary", "Sit down", "enter", sit),
         finished && button("quiet", "Watch", "w", () => visit(null)),
       );
@@ -249,6 +267,7 @@ export async function showTable(page, tools, named) {
         may.invite && deed("Invite a house bot", "invite"),
         may.start && deed("Start with these players", "start"),
         may.top_up && deed("Top up from the bank", "buy"),
+        me !== null && deviceButton(),
       ),
       me !== null &&
         h(

@@ -1,4 +1,4 @@
-"""The keys that this user has made up, one for each name."""
+"""This user's keys: one made up for each name, and any that came by a link from another device."""
 
 import hashlib
 import os
@@ -29,14 +29,28 @@ class Keyring:
         return self.folder / (hashlib.sha256(fold_name(name).encode()).hexdigest()[:32] + suffix)
 
     def key(self, name: str) -> str:
+        return self.keys(name)[0]
+
+    def keys(self, name: str) -> list[str]:
+        """The one that a room took last comes first."""
         path = self._path(name, ".key")
         with FileLock(self.folder / "keys.lock"):
             if not path.exists():
                 write_private(path, f"{secrets.token_urlsafe(24)}\n{name}\n")
         with open_text(path) as file:
-            if key := file.readline().strip():
-                return key
-        raise FeltError(f"{path} should hold the key of {name}, but is empty; restore or delete it.")
+            key, _, *others = (line.strip() for line in [*file, "", ""])
+        if not key:
+            raise FeltError(f"{path} should hold the key of {name}, but is empty; restore or delete it.")
+        return [key, *filter(None, others)]
+
+    def prefer(self, name: str, key: str) -> None:
+        """The others are kept, since the name may have its chips under them in other rooms."""
+        path = self._path(name, ".key")
+        known = self.keys(name) if path.exists() else []
+        if known[:1] != [key]:
+            lines = [key, name, *(other for other in known if other != key)]
+            with FileLock(self.folder / "keys.lock"):
+                write_private(path, "".join(f"{line}\n" for line in lines))
 
     def claim(self, name: str) -> BaseFileLock | None:
         """A held lock, or None if another process on this machine is playing under the name."""

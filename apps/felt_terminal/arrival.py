@@ -1,0 +1,146 @@
+"""Getting to a table: the room, its code, and a name that this machine and the room both allow."""
+
+import getpass
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
+from felt.client.keyring import Keyring
+from felt.errors import Code
+from felt.names import clean_code, clean_name
+
+_FIND_SECONDS = 5
+_KEYS_TRIED = 4  # well below the wrong keys that a room allows
+
+
+@dataclass(frozen=True)
+class Query:
+    """`clean` raises ValueError for what will not do, and `flag` is the way to answer beforehand."""
+
+    question: str
+    default: str | None = None
+    clean: Callable[[str], str] = clean_name
+    flag: str = "--name"
+
+
+Ask = Callable[[Query], Awaitable[str]]
+
+
+@dataclass
+class Wishes:
+    """What the command line asked for. `key` came with `name` in a link."""
+
+    name: str | None = None
+    rules: str | None = None
+    table: str | None = None
+    buy_in: int | None = None
+    players: int | None = None
+    demo: bool = False
+    rounds: int | None = None
+    key: str | None = None
+    new_table: bool = False
+    resume: bool = False
+
+
+@dataclass
+class Venue:
+    """The room, as far as it is known. A refusal is put to the person only where they are `interactive`."""
+
+    host: str | None
+    port: int
+    code: str | None = None
+    interactive: bool = True
+
+    async def find(self) -> FoundRoom:
+        room, *_ = await find_rooms(host=self.host, port=self.port, timeout=_FIND_SECONDS)
+        self.host, self.port = room.host, room.port
+        return room
+
+    def watch(self, table: str, ask: Ask) -> AbstractAsyncContextManager[Player]:
+        return self._unlocked(
+            lambda: watch(table, code=self.code, host=self.host, port=self.port, timeout=_FIND_SECONDS), ask
+        )
+
+    @asynccontextmanager
+    async def sit(self, wishes: Wishes, keyring: Keyring, ask: Ask) -> AsyncIterator[Player]:
+        first_time = keyring.usual_name() is None
+        name = wishes.name or keyring.usual_name()
+        if name is None:
+            name = await ask(Query("Your name?", _login_name())) if self.interactive else _login_name()
+        async with AsyncExitStack() as stack:
+            while True:
+                while not (claim := keyring.claim(name)):
+                    name = await ask(Query(f"{name} is playing on this machine already. Another name?"))
+                stack.callback(claim.release)
+                try:
+                    player = await self._sit_as(name, wishes, keyring, ask, stack)
+                    break
+                except RefusedError as refusal:
+                    if refusal.code != Code.BAD_KEY or not self.interactive:
+                        raise
+                    await stack.aclose()
+                    name = await ask(Query(f"{refusal.message} Your name?", name))
+            if first_time:
+                keyring.set_usual_name(name)
+            yield player
+
+    async def _sit_as(
+        self, name: str, wishes: Wishes, keyring: Keyring, ask: Ask, stack: AsyncExitStack
+    ) -> Player:
+        """A link's key is kept only once the room has taken it."""
+
+        async def enter(key: str) -> Player:
+            visit = self._unlocked(lambda: self._join(name, key, wishes), ask)
+            player = await stack.enter_async_context(visit)
+            keyring.prefer(name, key)
+            return player
+
+        linked = [wishes.key] if wishes.key and name == wishes.name else []
+        *keys, last = list(dict.fromkeys([*linked, *keyring.keys(name)]))[:_KEYS_TRIED]
+        for key in keys:
+            try:
+                return await enter(key)
+            except RefusedError as refusal:
+                if refusal.code != Code.BAD_KEY:
+                    raise
+        return await enter(last)
+
+    def _join(self, name: str, key: str, wishes: Wishes) -> AbstractAsyncContextManager[Player]:
+        return join(
+            name,
+            key=key,
+            rules=wishes.rules,
+            table=wishes.table,
+            buy_in=wishes.buy_in,
+            players=wishes.players,
+            new_table=wishes.new_table,
+            resume=wishes.resume,
+            code=self.code,
+            host=self.host,
+            port=self.port,
+            timeout=_FIND_SECONDS,
+        )
+
+    @asynccontextmanager
+    async def _unlocked(
+        self, visit: Callable[[], AbstractAsyncContextManager[Player]], ask: Ask
+    ) -> AsyncIterator[Player]:
+        async with AsyncExitStack() as stack:
+            while True:
+                try:
+                    player = await stack.enter_async_context(visit())
+                    break
+                except RefusedError as refusal:
+                    if refusal.code != Code.BAD_CODE or not self.interactive:
+                        raise
+                    why = "That is not the code." if self.code else "This room has a code; its host knows it."
+                    self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
+            self.host, self.port = player._room
+            yield player
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError, ValueError):
+        return clean_name(getpass.getuser())
+    return "player"

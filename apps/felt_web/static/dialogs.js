@@ -1,0 +1,48 @@
+// Dialogs, and the page that holds only a message.
+import { h } from "./dom.js";
+
+/** It is removed when it closes. */
+export function openDialog(title, closed, ...children) {
+  function close() {
+    dialog.remove();
+    closed();
+  }
+  const dialog = h("dialog", { close, "aria-label": title }, children);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Resolves to what was typed, or to null if the person backs out. */
+export function ask({ title, question, note, field }) {
+  return new Promise((resolve) => {
+    const input = h("input", { id: "answer", required: true, autofocus: true, ...field });
+    function submit(event) {
+      event.preventDefault();
+      if (!input.value.trim()) return;
+      resolve(input.value.trim());
+      dialog.close();
+    }
+    const dialog = openDialog(
+      title,
+      () => resolve(null),
+      h(
+        "form",
+        { submit },
+        h("label", { for: "answer" }, question),
+        h("p.muted", {}, note),
+        input,
+        h("button.primary", {}, "Continue"),
+      ),
+    );
+    input.select();
+  });
+}
+
+export function showMessage(page, message, ...actions) {
+  page.className = "message";
+  page.replaceChildren(
+    h("h1", {}, message),
+    h(".row", {}, actions, h("a.button", { href: "/" }, "Back to the lobby")),
+  );
+}

@@ -1,0 +1,82 @@
+// Links to give away, and the one that carries a player to another device.
+import { openDialog } from "./dialogs.js";
+import { h, svg, toast } from "./dom.js";
+import { currentName, keyOf, roomCode } from "./identity.js";
+import { connect } from "./link.js";
+
+const OTHER_DEVICE = "Continue on another device";
+
+/** Over plain HTTP on a LAN there is no clipboard API, but the old command still works. */
+function copy(field) {
+  field.focus();
+  field.select();
+  return document.execCommand("copy");
+}
+
+export function shareButton(path) {
+  function click({ currentTarget }) {
+    const link = location.origin + path() + (roomCode() ? `#code=${encodeURIComponent(roomCode())}` : "");
+    const field = h("input.unseen", { value: link, readonly: true, "aria-label": "Link" });
+    document.body.append(field);
+    toast(copy(field) ? `Copied ${link}` : `The link is ${link}`);
+    field.remove();
+    currentTarget.focus();
+  }
+  return h("button.quiet", { click }, "Copy link");
+}
+
+function qrCode(rows) {
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(({ 0: run, index }) => `M${index} ${y + 0.5}h${run.length}`),
+  );
+  const size = rows.length + 4;
+  return svg(
+    "svg",
+    { class: "qr", viewBox: `-2 -2 ${size} ${size}`, role: "img", "aria-label": "The link as a QR code" },
+    svg("path", { d: runs.join("") }),
+  );
+}
+
+function showLink({ link, qr, only_here }) {
+  const field = h("input", { value: link, readonly: true, "aria-label": "Your link" });
+  const how = qr
+    ? "Scan this, or open the link there. In a terminal: "
+    : "This room has no page of its own, so the link is for a terminal: ";
+  const dialog = openDialog(
+    OTHER_DEVICE,
+    () => {},
+    h(
+      ".stack",
+      {},
+      h("h2", {}, OTHER_DEVICE),
+      h("p.muted", {}, how, h("code", {}, "felt play 'LINK'"), ". Your seat and your hand go with you."),
+      only_here && h("p", {}, "This room listens on this machine only."),
+      qr && qrCode(qr),
+      field,
+      h("p.muted", {}, "Whoever has this link has your chips, so keep it to yourself."),
+      h(
+        ".row",
+        {},
+        h(
+          "button.primary",
+          { click: ({ target }) => copy(field) && target.replaceChildren("Copied"), autofocus: true },
+          "Copy",
+        ),
+        h("button", { click: () => dialog.close() }, "Close"),
+      ),
+    ),
+  );
+}
+
+export function deviceButton() {
+  function click() {
+    const link = connect(
+      () => ({ do: "link", name: currentName(), key: keyOf(currentName()) }),
+      (state) => {
+        link.close();
+        return state.show === "link" ? showLink(state) : toast(state.message);
+      },
+    );
+  }
+  return h("button.quiet", { click, "data-id": "device" }, OTHER_DEVICE);
+}

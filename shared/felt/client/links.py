@@ -1,0 +1,111 @@
+"""Links to a room, which a browser and `felt play` both take.
+
+Secrets stand in the fragment, which a browser sends to no server.
+"""
+
+import errno
+import socket
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+import segno
+
+from felt.client.discovery import FoundRoom, lan_address
+from felt.errors import BadInputError
+from felt.limits import DEFAULT_WEB_PORT, MAX_KEY_CHARACTERS
+from felt.names import clean_code, clean_name
+
+_MAX_CHARACTERS = 4096
+_EXAMPLE = "'http://192.168.1.5:8121/#code=word'"
+
+
+@dataclass(frozen=True)
+class Link:
+    """With `name` and `key` it carries a player to another device; without them it is an invitation."""
+
+    host: str
+    web_port: int | None = None
+    port: int | None = None
+    code: str | None = field(default=None, repr=False)
+    name: str | None = None
+    key: str | None = field(default=None, repr=False)
+    table: str | None = None
+
+    @property
+    def fragment(self) -> str:
+        fields = {"name": self.name, "key": self.key, "code": self.code, "port": self.port}
+        given = urlencode({name: value for name, value in fields.items() if value}, quote_via=quote)
+        return f"#{given}" if given else ""
+
+    def __str__(self) -> str:
+        path = f"table/{quote(self.table)}" if self.table else ""
+        return f"http://{self.host}:{self.web_port or DEFAULT_WEB_PORT}/{path}{self.fragment}"
+
+
+def read_link(pasted: str) -> Link:
+    """As it comes out of a chat or a terminal: in quotes or brackets, or broken over lines."""
+    if len(pasted) > _MAX_CHARACTERS:
+        raise BadInputError(f"A link has at most {_MAX_CHARACTERS:,} characters.")
+    text = "".join(pasted.split()).strip("<>'\"\ufeff\u2018\u2019\u201c\u201d").replace("&amp;", "&")
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        host, web_port = parts.hostname, parts.port
+    except ValueError:
+        host = None
+    if not host or parts.scheme not in ("http", "https") or not any(sign in text for sign in ".:/"):
+        raise BadInputError(
+            f"That is no link to a room, such as {_EXAMPLE}; for a table or rules, use --table or --rules."
+        )
+    fields = dict(parse_qsl(parts.fragment))
+    name, key, code, port = (fields.get(each) for each in ("name", "key", "code", "port"))
+    if bool(name) != bool(key):
+        raise BadInputError("The link is cut short; put it in quotes, since a shell stops at '&'.")
+    if port and not (port.isascii() and port.isdecimal() and 1 <= int(port) <= 65535):
+        raise BadInputError("The link's port is no number from 1 to 65535; copy it again.")
+    if key and not (key.isprintable() and key == key.strip() and len(key) <= MAX_KEY_CHARACTERS):
+        raise BadInputError("The link's key is damaged; copy it again.")
+    page, _, table = parts.path.strip("/").partition("/")
+    try:
+        return Link(
+            host,
+            web_port,
+            int(port) if port else None,
+            code and clean_code(code),
+            name and clean_name(name),
+            key,
+            unquote(table) if page == "table" and table else None,
+        )
+    except ValueError as error:
+        raise BadInputError(f"The link is damaged ({error}); copy it again.") from None
+
+
+def link_to(room: FoundRoom, name: str, key: str, code: str | None) -> Link:
+    """For another device, to which this machine's loopback address would be of no use."""
+    own = lan_address() if room.host.startswith("127.") else None
+    host = own if own and _is_taken(own, room.port) else room.host
+    return Link(host, room.web_port, room.port, code if room.locked else None, name, key)
+
+
+def _is_taken(address: str, port: int) -> bool:
+    """A room that listens on all of this machine's addresses holds its port on each."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            probe.bind((address, port))
+        except OSError as error:
+            return error.errno in (errno.EADDRINUSE, errno.EACCES)
+    return False
+
+
+def qr_code(link: str) -> list[list[bool]]:
+    """Rows of modules, true where dark, with a light border."""
+    return [list(map(bool, row)) for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
+
+
+def qr_lines(link: str) -> list[str]:
+    """Two rows to a line. The blocks are the light modules, so it reads on a dark background."""
+    rows = qr_code(link)
+    rows.append([True] * len(rows))
+    return [
+        "".join("█▀▄ "[2 * top + bottom] for top, bottom in zip(upper, lower, strict=True))
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    ]
