@@ -26,6 +26,8 @@ class Settings(BaseSettings, Door):
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, str_strip_whitespace=True)
 
     data: _Folder | None = None
+    archive: _Folder | None = None
+    keep_events: Whole = Field(2000, ge=0)
     redis: str | None = None
     broker: Literal["redis", "embedded"] | None = None
     bind: str = "0.0.0.0"
@@ -42,11 +44,16 @@ class Settings(BaseSettings, Door):
     keys: _Folder | None = None
     pace: float = Field(1.5, ge=0, le=3600)
     confirm_folds: bool = False
+    encrypt: bool = True
     _rule_sections: dict[str, Any] = {}
 
     @property
     def folder(self) -> Path:
         return self.data or user_data_path("felt", appauthor=False) / "room"
+
+    @property
+    def archive_folder(self) -> Path:
+        return self.archive or self.folder / "archive"
 
     @property
     def limits(self) -> dict[str, int | str]:
@@ -105,7 +112,7 @@ def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
                 f"{stray} is a setting of the room; move it above the first [rules.NAME] section."
             )
     build_menu(sections)
-    for name in ("data", "keys", "certificate"):
+    for name in ("data", "archive", "keys", "certificate"):
         if isinstance(lines.get(name), str):
             lines[name] = str(path.parent / Path(lines[name]).expanduser())
     return lines, sections

@@ -28,6 +28,7 @@ bind 127.0.0.1
 port {note.port}
 appendonly yes
 appendfsync always
+auto-aof-rewrite-min-size 8mb
 maxmemory-policy noeviction
 save ""
 logfile redis.log

@@ -19,11 +19,9 @@ from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
 from felt.errors import BadInputError, FeltError, first_fault, unknown
-from felt.games.blackjack.rules import BlackjackRules
 from felt.games.registry import DEFAULT_RULES
 from felt.limits import DEFAULT_WEB_PORT
 from felt.protocol.door import Door, Limits
-from felt.strategy.basic import study
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import StoreDownError
@@ -244,8 +242,6 @@ class Room:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _run_bots(self) -> None:
-        if self._bots and isinstance(rules := self._menu.rules[self._menu.default], BlackjackRules):
-            await asyncio.to_thread(study, rules)
         async with asyncio.TaskGroup() as group:
             for _ in range(0 if self._menu.rules[self._menu.default].bots_need_inviting() else self._bots):
                 group.create_task(self._run_bot())

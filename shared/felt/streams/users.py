@@ -43,7 +43,7 @@ _WAITING = Grant("ping select wait eval set", "felt:{*}:seen")
 SERVICES: Mapping[str, Sequence[Grant]] = {
     "dealer": (
         Grant(f"{_READS} {_WRITES}", *_of_shards("*")),
-        Grant(_READS, *_of_shards("commands"), BANK.key("credits:*"), *_DESKS),
+        Grant(_READS, *_of_shards("commands"), BANK.key("credits:*"), *_DESKS),  # all that it reads at once
         _WAITING,
     ),
     "bank": (
@@ -54,6 +54,7 @@ SERVICES: Mapping[str, Sequence[Grant]] = {
     "edge": (
         Grant(f"{_SCRIPTS} xadd", *_of_shards("commands"), REQUESTS, BANK.dead),
         Grant(_READS, *_of_shards("feed table:* tables lobby"), ANSWERS, *_DESKS),
+        Grant("xlen", *_of_shards("commands"), REQUESTS),
         _WAITING,
     ),
     "archiver": (
