@@ -1,0 +1,85 @@
+"""Datagrams from two players and a stranger: answers are JSON that fits, and the stranger's are small."""
+
+import json
+
+from felt.dtls import Channel, new_context
+from felt.games.registry import ACTIONS
+from felt.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
+from felt.protocol import requests
+from felt.protocol.records import FIRST_BYTES
+from felt.protocol.text import is_text
+from felt_edge.sessions import Peer
+from fuzzing.room import MAX_DATAGRAMS, menu_of, open_room
+from simulation import clock
+
+_MODELS = [
+    model for model in vars(requests).values() if isinstance(model, type) and hasattr(model, "model_fields")
+]
+WORDS = [*requests._MODELS, *sorted({field for model in _MODELS for field in model.model_fields}), *ACTIONS]
+WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ab" * 32]
+MENU = menu_of("vegas", "holdem", "duel", "freezeout")
+STRANGER = Peer(("127.0.0.9", 9))
+_NEWLINE_IN_DTLS = b"\xfa"
+
+
+def seeds():
+    """A line is a datagram, with a word in capitals for what the room has told its sender.
+
+    One that starts with 2 comes from the second player.
+    """
+
+    def join(name, rules, more=""):
+        fields = f'"xid":"{name}","cookie":"COOKIE","name":"{name}","key":"k","rules":"{rules}"{more}'
+        return f'{{"op":"join","v":1,{fields},"promise":"{"ab" * 32}","bot":false,"resume":false}}'
+
+    def order(op, more=""):
+        return f'{{"op":"{op}","token":"TOKEN","id":NEXT,"round":ROUND,"turn":TURN{more}}}'
+
+    ready, sync = order("ready", ',"bet":10'), '{"op":"sync","token":"TOKEN","after":0}'
+    evenings = [
+        [join("ann", "vegas", ',"buy_in":100'), order("buy", ',"chips":50'), ready, order("hit"), sync],
+        [join("ann", "vegas", ',"table":"vegas-1"'), ready, order("double"), order("leave"), sync],
+        [join("ann", "holdem"), "2" + join("bob", "holdem"), ready, "2" + ready, order("raise", ',"to":40')],
+        [join("ann", "freezeout", ',"players":3'), "2" + join("bob", "freezeout"), order("start"), ready],
+        ['{"op":"watch","xid":"w","cookie":"COOKIE","table":"vegas-1","code":"word"}', sync, order("leave")],
+        ['{"op":"discover","v":1,"xid":"d","game":"duel","rules":"duel","port":7,"pad":"%s"}' % ("." * 99)],
+        ['{"op":"tables","xid":"t","cookie":"COOKIE","page":0}', '{"op":"rules","cookie":"COOKIE","page":1}'],
+    ]
+    (hello,) = Channel(new_context()).connect()
+    return [hello.replace(b"\n", _NEWLINE_IN_DTLS), *("\n".join(lines).encode() for lines in evenings)]
+
+
+def check(data):
+    clock.run(
+        _visit([line for line in data.split(b"\n")[:MAX_DATAGRAMS] if not is_text(line.removeprefix(b"2"))])
+    )
+
+
+async def _visit(lines):
+    players = [Peer(("127.0.0.1", 1)), Peer(("127.0.0.2", 2))]
+    told = {player.address[0]: {"TOKEN": "", "ROUND": 1, "TURN": 0} for player in players}
+    async with open_room(MENU) as room:
+        for player in players:
+            _hear(await room.exchange(b'{"op":"discover","pad":"%s"}' % (b"." * 50), player), told)
+        for number, line in enumerate(lines, 1):
+            player, data = players[line.startswith(b"2")], line.removeprefix(b"2")
+            for word, value in (told[player.address[0]] | {"NEXT": number}).items():
+                data = data.replace(word.encode(), str(value).encode())
+            if data[:1] in FIRST_BYTES:
+                data = data.replace(_NEWLINE_IN_DTLS, b"\n")
+            else:
+                _hear(await room.exchange(data, player), told)
+            sent = await room.exchange(data, STRANGER)
+            _hear([(answer, peer) for answer, peer in sent if peer.address[0] in told], told)
+            size = sum(len(answer) for answer, peer in sent if peer.address[0] not in told)
+            assert size <= MAX_AMPLIFICATION * len(data), sent
+
+
+def _hear(sent, told):
+    for answer, peer in sent:
+        assert len(answer) <= MAX_REPLY_BYTES, answer
+        message, facts = json.loads(answer), told[peer.address[0]]
+        assert message.get("message", "").isprintable(), answer
+        facts |= {name.upper(): message[name] for name in ("cookie", "token") if name in message}
+        for event in message.get("events", ()):
+            facts |= {"ROUND": event["round"]} | ({"TURN": event["seq"]} if event["type"] == "turn" else {})

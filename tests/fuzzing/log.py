@@ -1,0 +1,68 @@
+"""An exported log, as `felt replay` reads it: it is refused with a sentence, or told."""
+
+import re
+from functools import cache
+from random import Random
+
+from felt.protocol.connection import Connection
+from felt.protocol.requests import Join
+from felt.streams import keys
+from felt.table.events import event_json, event_reader
+from felt.table.menu import build_menu
+from felt.table.views import view
+from felt_cli.replaying import Telling
+from felt_edge.sessions import Peer
+from fuzzing.room import open_room
+from fuzzing.scratch import as_file
+from simulation import clock
+
+_GAMES = {"vegas": "blackjack", "duel": "duel", "holdem": "holdem", "freezeout": "holdem"}
+
+
+@cache
+def seeds():
+    """Two rounds of each game, in full and as one seat saw them."""
+    logs = []
+    for rules, game in _GAMES.items():
+        events = list(map(event_reader(game), clock.run(_play(rules))))
+        for shown in (events, [view(event, "ann") for event in events]):
+            logs.append(b"\n".join(map(event_json, shown))[:-1] + b',"end":true}\n')
+    return logs
+
+
+async def _play(rules):
+    chance = Random(0)
+    menu = build_menu({"vegas": {"decks": 1, "penetration": 0}}, rules)
+    async with open_room(menu) as room:
+        wishes = {"xid": "-", "key": "k", "rules": rules, "players": 2 if rules == "freezeout" else None}
+        players = {
+            Peer(("127.0.0.1", port)): Connection(Join(name=name, **wishes), chance, clock.now())
+            for port, name in enumerate(("ann", "bob"), 1)
+        }
+        while max(player.view.round for player in players.values()) < 3:
+            assert clock.now() < 600, "the seed's rounds did not end"
+            for peer, player in players.items():
+                _act(player, chance)
+                for data in player.datagrams(clock.now()) or [b""]:
+                    for answer, to in await room.exchange(data, peer, 0.05):
+                        players[to].receive(answer, clock.now())
+        return [entry.data for entry in room.store.streams[keys.table_log(f"{rules}-1")]]
+
+
+def _act(player, chance):
+    if not (player.idle and player.caught_up):
+        return
+    if turn := player.view.turn:
+        action = chance.choice([action for action in turn.actions if action != "fold"])
+        to = turn.min_to if action == "raise" else None
+        player.command(str(action), clock.now(), turn=turn.seq, to=to)
+    elif player.view.can_ready:
+        player.command("ready", clock.now(), round=player.view.round, bet=10)
+
+
+WORDS = sorted({word.decode() for log in seeds() for word in re.findall(rb'"([\w?-]{1,20})"', log)})
+
+
+def check(data):
+    with as_file(data, ".jsonl") as path:
+        Telling(None, 0 if len(data) % 4 == 0 else None, step=False, as_json=False).tell_file(path)
