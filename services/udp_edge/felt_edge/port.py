@@ -89,7 +89,7 @@ async def serve_port(store: Store, port: Port, door: Door) -> None:
         door = door.model_copy(update={"certificate": door.certificate or "(in memory)"})  # offers say `dtls`
 
         def knows(token: str, sender: Peer) -> bool:
-            return relay._edge._session(token, sender) is not None
+            return relay.knows(token, sender)
 
         gate = Gate(pem, door, port.send, knows, SystemRandom())
         relay: Relay = Relay(store, gate.send, SystemRandom(), door)
