@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from felt_cli import options
+from felt_cli.studying import Strategy
 
 app = Typer()
 
@@ -14,7 +15,10 @@ def bot(
     name: options.Name = None,
     rules: options.Rules = None,
     table: options.Table = None,
-    bet: Annotated[int | None, Option(metavar="N", min=1, help="Its bet; by default the smallest.")] = None,
+    strategy: Strategy = "basic",
+    bet: Annotated[
+        int | None, Option(metavar="N", min=1, help="Its bet, or a counter's least; by default the smallest.")
+    ] = None,
     players: options.Players = None,
     pace: options.Pace = None,
     rounds: options.Rounds = None,
@@ -25,7 +29,7 @@ def bot(
 ) -> None:
     """Seat a labelled bot."""
     from felt import runtime
-    from felt.client.autoplay import Autoplay
+    from felt.client.autoplay import Autoplay, strategy_named
     from felt.client.bots import Bot
     from felt.client.keyring import Keyring
     from felt_cli.settings import load
@@ -33,8 +37,8 @@ def bot(
     from felt_terminal.screen import Screen
 
     s = load(config, name=name, rules=rules, table=table, pace=pace, code=code, host=host, port=port)
-    results = OwnResults(Screen())
-    autoplay = Autoplay(s.pace, bet, rounds, see=results.tell)
+    results = OwnResults(screen := Screen())
+    autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy_named(strategy))
     house_bot = Bot(
         autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated, players, s.code
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from felt.errors import RefusedError
 from felt.protocol.replies import wire_event
-from felt.strategy import advise
+from felt.strategy.players import advise
 from felt.table.commands import EndTurn, Leave
 from felt.table.views import view
 from support.tables import Played, replayed, scenario, through_json

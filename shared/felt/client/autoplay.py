@@ -5,16 +5,26 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from felt.client import charts
 from felt.client.player import Player
 from felt.errors import Code, FeltError, RefusedError
+from felt.games.blackjack.events import BlackjackTurn
+from felt.games.blackjack.rules import BlackjackRules
 from felt.games.events import Event, Settled, Turn
-from felt.strategy import advise
-from felt.strategy.advice import Advice
+from felt.strategy import Advice, Strategy
+from felt.strategy.players import advise
 from felt.table.events import Joined, Left, RoundOpened
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
     return await asyncio.to_thread(advise, player.rules, turn, player.events, random.Random())
+
+
+def strategy_named(name: str) -> Strategy:
+    """One that keeps its charts on disk."""
+    strategy = Strategy(name)
+    strategy._columns = charts.column
+    return strategy
 
 
 def _people_after(event: Event, seats: set[int]) -> set[int]:
@@ -30,21 +40,27 @@ def _people_after(event: Event, seats: set[int]) -> set[int]:
 
 @dataclass
 class Autoplay:
-    """`pace` is about the seconds spent on a move; a bet takes twice that. `rounds` counts down."""
+    """`pace` is about the seconds spent on a move; a bet takes twice that. `rounds` counts down.
+
+    Without a `strategy` it plays as the hint does.
+    """
 
     pace: float
     bet: int | None = None
     rounds: int | None = None
     see: Callable[[Event], object] = lambda event: None
-    say: Callable[[str], None] = lambda reason: None
+    say: Callable[[str], None] | None = None
     wanted: Callable[[], bool] = lambda: True  # asked again after each pause
     only_with_people: bool = False
+    strategy: Strategy | None = None
 
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
         people: set[int] = set()  # their seats
         async for event in player:
             self.see(event)
+            if self.strategy:
+                self.strategy.see(event)
             people = _people_after(event, people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
@@ -59,15 +75,24 @@ class Autoplay:
     async def act(self, player: Player) -> None:
         """Make the move or the bet that is awaited, if one is."""
         if turn := player.turn:
-            advice = await advice_for(player, turn)
+            advice = await self._advice(player, turn)
             await self._pause(self.pace, turn.seconds)
             if self.wanted() and player._connection.view.turn is turn:
-                self.say(advice.reason)
+                if self.say:
+                    self.say(advice.reason)
                 await player.move(advice.action, advice.to)
         elif player.can_ready:
             await self._pause(2 * self.pace, min(player.rules.ready_seconds, player.rules.idle_seconds))
             if self.wanted():
                 await self._stake(player)
+
+    async def _advice(self, player: Player, turn: Turn) -> Advice:
+        if not (strategy := self.strategy):
+            return await advice_for(player, turn)
+        rules = player.rules
+        if not self.say and isinstance(rules, BlackjackRules) and isinstance(turn, BlackjackTurn):
+            return Advice(await asyncio.to_thread(strategy._move, rules, turn), "")
+        return await asyncio.to_thread(strategy.advise, rules, turn)
 
     async def _stake(self, player: Player) -> None:
         least, most = player.rules.bet_limits()
@@ -84,7 +109,7 @@ class Autoplay:
                     raise FeltError(
                         f"{player.name} is out of chips, and this room gives no refill."
                     ) from None
-        await player.ready(least if self.bet is None else min(self.bet, player.chips))
+        await player.ready((self.strategy or Strategy()).bet(player.rules, player.chips, self.bet))
 
     @staticmethod
     async def _pause(seconds: float, clock_seconds: float) -> None:

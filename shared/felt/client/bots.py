@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from felt.client.autoplay import Autoplay
+from felt.client.autoplay import Autoplay, strategy_named
 from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.player import Player, join
@@ -33,6 +33,9 @@ class Bot:
     players: int | None = None
     code: str | None = None
     _has_sat: bool = False
+
+    def __post_init__(self) -> None:
+        self.autoplay.strategy = self.autoplay.strategy or strategy_named("basic")
 
     async def run(self, name: str | None = None, *, once: bool = False) -> None:
         """Without a name, it takes the first that nobody else has. With `once` it does not come back."""
@@ -70,6 +73,8 @@ class Bot:
                     if insists and self.table not in (None, player.table):
                         return False
                     self._has_sat = True
+                    if self.autoplay.strategy:  # this may be another table, or a later shoe
+                        self.autoplay.strategy._memory.forget()
                     self.seated(player)
                     await self.autoplay.play(player)
                     if once or player.rules.bots_need_inviting():

@@ -1,0 +1,111 @@
+"""Running `felt simulate` on every core, and drawing its bankroll."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from felt.client import charts
+from felt.errors import BadInputError, FeltError, shown
+from felt.games.blackjack.rules import BlackjackRules
+from felt.strategy.ranks import VALUES
+from felt.strategy.simulation import Session, Tally
+
+# The sessions are the same on any number of cores, and so is the result.
+_SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}
+_PLOTTED_POINTS = 2000
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def simulate(rules: BlackjackRules, strategy: str, rounds: int, seed: int) -> Tally:
+    size, tally, every = _SESSION_ROUNDS[strategy], Tally(), max(1, rounds // _PLOTTED_POINTS)
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+    with bar:
+        task = bar.add_task("Dealing", total=rounds)
+        chart = {} if strategy == "exact" else {up: charts.column(rules, up) for up in VALUES}
+        sessions = (
+            Session(rules, strategy, chart, seed, first, min(size, rounds - first), every)
+            for first in range(0, rounds, size)
+        )
+        # A process takes about as long to start as two sessions do to play.
+        with closing(_played(sessions, min(_cores(), rounds // (2 * size)))) as parts:
+            for part in parts:
+                tally.add(part)
+                bar.advance(task, part.rounds)
+    return tally
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 61)
+
+
+def _played(sessions: Iterable[Session], workers: int) -> Generator[Tally, None, None]:
+    if workers < 2:
+        yield from map(Session.play, sessions)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    running: deque[Future[Tally]] = deque()
+    try:
+        for session in sessions:
+            running.append(pool.submit(session.play))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+    except BrokenExecutor:
+        raise FeltError("One of the simulation's processes was killed; run it again.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def check_plot(path: Path) -> None:
+    """Before the rounds are played, rather than after."""
+    if path.suffix.lower() not in _PICTURES:
+        raise BadInputError(f"--plot takes a file ending in {', '.join(_PICTURES)}, not {shown(path.name)}.")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadInputError(
+            f"--plot: {shown(path, 200)} cannot be written; choose a file in a folder of yours."
+        )
+    if not find_spec("matplotlib"):
+        raise FeltError("--plot needs matplotlib; install it with: pip install 'felt-casino[plot]'")
+
+
+def plot(tally: Tally, title: str, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 5), dpi=120, layout="constrained")
+    axes = figure.subplots()
+    axes.plot(*zip((0, 0), *tally.marks, (tally.rounds, tally.net), strict=True), linewidth=1)
+    axes.axhline(0, color="grey", linewidth=0.8)
+    axes.set(title=title, xlabel="Rounds", ylabel="Bankroll: chips won or lost", xlim=(0, tally.rounds))
+    axes.grid(alpha=0.3)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter("{x:,.10g}")
+    figure.savefig(path)

@@ -1,0 +1,103 @@
+"""What `felt advise`, `odds` and `review` print."""
+
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.text import Text
+
+from felt.games.blackjack.rules import BlackjackRules
+from felt.scene.rule_words import in_words
+from felt.strategy.advice import best_of, explained, signed
+from felt.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
+from felt.strategy.ranks import RANKS, VALUES
+from felt.strategy.review import Review
+from felt_terminal.screen import Screen
+
+Rows = dict[str, dict[str, str]]
+
+_COLOURS = {"H": "white", "S": "yellow", "D": "green", "P": "cyan", "R": "magenta"}
+_LEGEND = {
+    "H": "hit",
+    "S": "stand",
+    "Dh": "double, else hit",
+    "Ds": "double, else stand",
+    "Rh": "surrender, else hit",
+    "Rs": "surrender, else stand",
+    "P": "split",
+    "Rp": "surrender, else split",
+    "R": "surrender, else as the total",
+    "-": "as the total, without surrender",
+}
+
+
+def show_values(values: Mapping[str, float], insurance: float | None) -> None:
+    screen = Screen()
+    screen.say(explained(values, best_of(values)).reason, "bold green")
+    for move in sorted(values, key=values.__getitem__, reverse=True):
+        screen.say(f"  {move:<10}{signed(values[move], 6)}")
+    if insurance is not None:
+        verdict = "take" if insurance > 0 else "decline"
+        screen.say(f"Insurance, which is asked first, is worth {signed(insurance, 6)}: {verdict} it.")
+
+
+def chart_rows(columns: Mapping[int, Column]) -> Rows:
+    """Each row's cells in one string, against 2 to T and then A."""
+    across = [columns[up] for up in UP_CARDS]
+    return {
+        "hard": {str(total): " ".join(column.hard[total] for column in across) for total in HARD_TOTALS},
+        "soft": {str(total): " ".join(column.soft[total] for column in across) for total in SOFT_TOTALS},
+        "pair": {RANKS[card - 1]: " ".join(column.pair[card] for column in across) for card in UP_CARDS},
+    }
+
+
+def show_odds(name: str, rules: BlackjackRules, columns: Mapping[int, Column]) -> None:
+    screen, rows = Screen(), chart_rows(columns)
+    console = Console(highlight=False, soft_wrap=True, color_system=None if screen.plain else "auto")
+    screen.say(f"{name}: {in_words(rules)}")
+    used = set()
+    for part, lines in rows.items():
+        if part == "pair" and not any(set(line) - set("- ") for line in lines.values()):
+            continue
+        screen.say()
+        screen.say(f"{part:<6}" + "".join(f" {RANKS[up - 1]:<3}" for up in UP_CARDS).rstrip(), "bold")
+        for label, line in _merged(lines) if part != "pair" else [(f"{c} {c}", lines[c]) for c in lines]:
+            used.update(cells := line.split())
+            row = Text.assemble(f"{label:<6}", *(_cell(cell) for cell in cells))
+            if screen.plain:
+                row.rstrip()
+            console.print(row)
+    screen.say()
+    for cell in filter(used.__contains__, _LEGEND):
+        console.print(Text.assemble(_cell(cell), " ", _LEGEND[cell]))
+    best = edge_pct([columns[up].best_value for up in VALUES])
+    by_chart = edge_pct([columns[up].chart_value for up in VALUES])
+    screen.say()
+    screen.say(
+        f"House edge from a fresh shoe: {best:.3f}% at best play, and {by_chart:.3f}% by this chart."
+        + " Below 0 the player has the edge." * (best < 0),
+        "bold",
+    )
+
+
+def _merged(lines: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The rows at either end that are all alike become one."""
+    rows = list(lines.items())
+    low = next((at for at, (_, line) in enumerate(rows) if line != rows[0][1]), len(rows))
+    high = next((at for at in range(len(rows), low, -1) if rows[at - 1][1] != rows[-1][1]), low)
+    groups = [rows[:low], *([row] for row in rows[low:high]), rows[high:]]
+    return [("-".join(dict.fromkeys((g[0][0], g[-1][0]))), g[0][1]) for g in groups if g]
+
+
+def _cell(cell: str) -> Text:
+    return Text(f" {cell:<3}", f"black on {_COLOURS[cell[0]]}" if cell[0] in _COLOURS else "dim")
+
+
+def show_review(review: Review, *, everything: bool) -> None:
+    screen, names = Screen(), [review.name]
+    listed = [decision for decision in review.decisions if everything or decision.mistake]
+    for decision in listed:
+        screen.say(f"Round {decision.round}: {decision.sentence}", "red" if decision.mistake else "")
+    if listed:
+        screen.say()
+    for sentence in review.summary:
+        screen.say(sentence, "bold", names)
