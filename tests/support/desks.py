@@ -73,9 +73,8 @@ class Desks:
         return answers
 
     def join_request(self, name, xid="x1", link=None, **fields):
-        return JoinRequest(
-            link=link or name, xid=xid, name=name, key_hash=name, rules="vegas", terms=self.terms, **fields
-        )
+        fields.setdefault("key_hash", name)
+        return JoinRequest(link=link or name, xid=xid, name=name, rules="vegas", terms=self.terms, **fields)
 
     def join(self, name, xid="x1", **fields):
         self.to_bank(self.join_request(name, xid, **fields))

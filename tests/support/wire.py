@@ -7,10 +7,10 @@ import time
 
 
 class Wire:
-    def __init__(self, port, host="127.0.0.1"):
+    def __init__(self, port, host="127.0.0.1", source="127.0.0.1"):
         self.room = (host, port)
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
-        self.socket.bind(("127.0.0.1", 0))
+        self.socket.bind((source, 0))
         self.socket.settimeout(0.2)
         self.seen = {}
 

@@ -1,5 +1,6 @@
 """What the edge has to send: datagrams for the port, and messages for the services' inboxes."""
 
+from felt import metrics
 from felt.errors import Code
 from felt.limits import MAX_REPLY_BYTES
 from felt.protocol import replies
@@ -34,6 +35,7 @@ class Outbox:
         command_id: int | None = None,
         limit: int = MAX_REPLY_BYTES,
     ) -> bytes | None:
+        metrics.REFUSALS.add(1, refusal.code)
         data = replies.error(refusal.code, refusal.message, xid=xid, command_id=command_id, limit=limit)
         if data:
             self.datagrams.append((data, peer))

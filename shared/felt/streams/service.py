@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 import structlog
 
+from felt import metrics
 from felt.errors import first_fault
 from felt.limits import LEASE_SECONDS, MAX_BATCH
 from felt.records import UNREADABLE
@@ -28,6 +29,7 @@ from felt.streams.store import (
     StoreDownError,
     StrayEntryError,
     cursor_field,
+    id_order,
     read_heads,
     read_shards,
 )
@@ -127,6 +129,7 @@ class ServiceLoop:
             service = await self._role.restore(self._store, heads, self._now)
             await self._lease.confirm()  # so all that was read is of one moment
             log.info("serving", epoch=state.epoch, commit=state.commit)
+            metrics.REBUILDS.add()
             awake = self._now().clock
             while not heart.done():
                 if not cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
@@ -186,6 +189,9 @@ class ServiceLoop:
             await self._trimmer(key).trim(self._store, batch, items, now.clock)
         if batch.appends or batch.hashes:
             await self._lease.commit(batch)
+            done = self._wall_clock()
+            for entries in found.values():  # the oldest of a batch speaks for all of it
+                metrics.LATENCY.add(done - id_order(entries[0].id)[0] / 1000, len(entries))
 
     def _take(
         self, service: Service, source: Source, entry: Entry, cursor: Cursor, batch: Batch, now: Moment

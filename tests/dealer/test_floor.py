@@ -1,0 +1,43 @@
+from random import Random
+
+import pytest
+
+from felt.errors import RefusedError
+from felt.streams.service import Moment
+from felt.table.commands import Leave, Sit
+from felt.table.menu import build_menu
+from felt_dealer.floor import Floor
+
+
+def floor_with(players, **settings):
+    floor = Floor(build_menu({"solo": {"seats": 1, "idle_seconds": 60}}), Random(0), **settings)
+    floor.publish_menu(Moment(0, 0))
+    return floor, [seat(floor, sitting, 0) for sitting in range(1, players + 1)]
+
+
+def seat(floor, sitting, clock):
+    floor.seat(Sit(f"p{sitting}", sitting, 100), "solo", None, Moment(clock, 0), alone=False)
+    return floor.find(sitting)[0].table.state.name
+
+
+def test_an_idle_extra_table_closes_and_goes_on_with_its_numbers_when_it_opens_again():
+    floor, _ = floor_with(2)
+    for sitting in (1, 2):
+        floor.play(floor.find(sitting)[0], Leave(0), Moment(10, 0))
+
+    def closed_at(clock):
+        floor.tick(Moment(clock, 0))
+        return [name for name, listing in floor.output.listings.items() if listing.closed]
+
+    assert (closed_at(69), closed_at(70)) == ([], ["solo-2"])
+    assert [seat(floor, sitting, 80) for sitting in (3, 4)] == ["solo-1", "solo-2"] and closed_at(81) == []
+    numbers = [event.seq for event in floor.output.events["solo-2", "blackjack"]]
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_a_later_shard_opens_tables_only_when_asked_and_only_up_to_its_limit():
+    floor, tables = floor_with(2, shard=3, max_tables=2)
+    assert tables == list(floor.tables) == ["solo-300001", "solo-300002"]
+    with pytest.raises(RefusedError, match="no more tables") as refusal:
+        seat(floor, 3, 0)
+    assert refusal.value.code == "busy"
