@@ -18,6 +18,7 @@ def web(
     port: options.Port = None,
     bind: options.Bind = None,
     web_port: options.WebPort = None,
+    encrypt: options.Encrypt = None,
     config: options.Config = None,
 ) -> None:
     """Serve the browser's pages for an edge."""
@@ -25,9 +26,8 @@ def web(
     from felt_cli import windows
     from felt_cli.settings import load
 
-    runtime.run(
-        runtime.until_stopped(windows.serve(load(config, host=host, port=port, bind=bind, web_port=web_port)))
-    )
+    settings = load(config, host=host, port=port, bind=bind, web_port=web_port, encrypt=encrypt)
+    runtime.run(runtime.until_stopped(windows.serve(settings)))
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import shlex
 
 from felt.client.discovery import _interfaces, lan_address
-from felt.client.links import Link, qr_lines
+from felt.client.room_links import RoomLink, qr_lines
 from felt.limits import DEFAULT_PORT
 from felt.streams.redis_store import RedisStore
 from felt_cli.settings import Settings
@@ -14,7 +14,7 @@ from felt_house.folder import BrokerKind
 def invitation(room: Room, settings: Settings) -> list[str]:
     address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
     port = None if room.port == DEFAULT_PORT else room.port
-    link = Link(address, room._door.web_port, port, settings.code)
+    link = RoomLink(address, room._door.web_port, port, settings.code)
     lines = [
         *_in_a_browser(link),
         *_in_a_terminal(link, settings),
@@ -26,13 +26,13 @@ def invitation(room: Room, settings: Settings) -> list[str]:
     return [f"Felt is ready on UDP port {room.port}.", *(f"  {line}" for line in lines)]
 
 
-def _in_a_browser(link: Link) -> list[str]:
+def _in_a_browser(link: RoomLink) -> list[str]:
     if not link.web_port:
         return []
     return [f"In a browser:  {link}", *([] if link.host.startswith("127.") else qr_lines(str(link)))]
 
 
-def _in_a_terminal(link: Link, settings: Settings) -> list[str]:
+def _in_a_terminal(link: RoomLink, settings: Settings) -> list[str]:
     flags = f" --port {link.port}" * bool(link.port) + (
         f" --code {shlex.quote(link.code)}" if link.code else ""
     )
@@ -44,7 +44,7 @@ def _in_a_terminal(link: Link, settings: Settings) -> list[str]:
     return [*lines, "  (In a clone, scripts/run stands for felt.)"]
 
 
-def _reach(link: Link, room: Room, settings: Settings) -> list[str]:
+def _reach(link: RoomLink, room: Room, settings: Settings) -> list[str]:
     if settings.bind.startswith("127.") or settings.bind == "localhost":
         return [f"Only this machine can reach the room, since it listens on {settings.bind}."]
     ports = f"UDP port {room.port}" + f" and TCP port {link.web_port}" * bool(link.web_port)

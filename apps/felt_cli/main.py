@@ -26,6 +26,7 @@ for name in (
     "forgetting",
     "record",
     "studying",
+    "describing",
 ):
     app.add_typer(import_module(f"felt_cli.{name}").app)
 

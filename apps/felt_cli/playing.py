@@ -44,6 +44,7 @@ def play(
     pace: options.Pace = None,
     rounds: options.Rounds = None,
     code: options.Code = None,
+    encrypt: options.Encrypt = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
@@ -51,7 +52,7 @@ def play(
     """Find a table and play."""
     from felt import runtime
     from felt.client.keyring import Keyring
-    from felt.client.links import Link, read_link
+    from felt.client.room_links import RoomLink, read_link
     from felt.errors import BadInputError
     from felt_cli.settings import load
     from felt_terminal import visits
@@ -61,7 +62,7 @@ def play(
 
     if rounds and not demo:
         raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
-    linked = Link("") if link is None else read_link(link)
+    linked = RoomLink("") if link is None else read_link(link)
     if name and linked.name:
         raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
     s = load(
@@ -71,6 +72,7 @@ def play(
         table=table or (None if rules else linked.table),
         pace=pace,
         code=code or linked.code,
+        encrypt=encrypt,
         host=host or linked.host or None,
         port=port or linked.port,
     )
@@ -79,7 +81,11 @@ def play(
 
         runtime.run(runtime.until_stopped(play_in_browser(s, linked.key)))
         return
-    venue, keyring, manner = Venue(s.host, s.port, s.code), Keyring(s.keys), Manner(s.pace, s.confirm_folds)
+    venue, keyring, manner = (
+        Venue(s.host, s.port, s.code, s.encrypt),
+        Keyring(s.keys),
+        Manner(s.pace, s.confirm_folds),
+    )
     wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key)
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.outing import Outing
@@ -96,6 +102,7 @@ def watch(
     table: Annotated[str, Argument(help="A table, such as vegas-1.")],
     plain: options.Plain = False,
     code: options.Code = None,
+    encrypt: options.Encrypt = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
@@ -107,8 +114,8 @@ def watch(
     from felt_terminal.screen import Screen, fills_the_screen
     from felt_terminal.visits import spectate
 
-    settings = load(config, code=code, host=host, port=port)
-    venue = Venue(settings.host, settings.port, settings.code)
+    settings = load(config, code=code, encrypt=encrypt, host=host, port=port)
+    venue = Venue(settings.host, settings.port, settings.code, settings.encrypt)
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.outing import look_on
         from felt_terminal.fullscreen.program import Program, show

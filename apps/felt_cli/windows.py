@@ -6,8 +6,9 @@ import webbrowser
 from urllib.parse import urlencode
 
 from felt.client import find_rooms
+from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
-from felt.client.links import Link
+from felt.client.room_links import RoomLink
 from felt.limits import DEFAULT_WEB_PORT
 from felt_cli.settings import Settings
 from felt_web.listening import listen
@@ -27,7 +28,14 @@ async def serve(settings: Settings) -> None:
 
     listener = listen(settings.bind, settings.web_port or DEFAULT_WEB_PORT)
     print("The page is on {}, TCP port {}.".format(*listener.getsockname()), flush=True)
-    await serve_web(listener, settings.host or "127.0.0.1", settings.port, Keyring(settings.keys), settings)
+    await serve_web(
+        listener,
+        settings.host or "127.0.0.1",
+        settings.port,
+        Keyring(settings.keys),
+        settings,
+        encrypt=settings.encrypt,
+    )
 
 
 async def play_in_browser(settings: Settings, linked_key: str | None) -> None:
@@ -45,10 +53,11 @@ async def play_in_browser(settings: Settings, linked_key: str | None) -> None:
     # The terminal's key goes along, so that the name has the same chips in both.
     name = settings.name or keyring.usual_name()
     key = name and (linked_key or keyring.key(name))
-    player = Link(room.host, code=settings.code, name=name, key=key).fragment
+    player = RoomLink(room.host, code=settings.code, name=name, key=key).fragment
+    host = room.host if settings.host is None or is_broadcast(settings.host) else settings.host
     print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
     async with asyncio.TaskGroup() as group:
-        group.create_task(serve_web(listener, room.host, room.port, keyring))
+        group.create_task(serve_web(listener, host, room.port, keyring, encrypt=settings.encrypt))
         await _open(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")
 
 

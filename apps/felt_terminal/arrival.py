@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass
 
 from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
+from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
 from felt.errors import Code
 from felt.names import clean_code, clean_name
@@ -50,16 +51,26 @@ class Venue:
     host: str | None
     port: int
     code: str | None = None
+    encrypt: bool = True
     interactive: bool = True
 
     async def find(self) -> FoundRoom:
         room, *_ = await find_rooms(host=self.host, port=self.port, timeout=_FIND_SECONDS)
-        self.host, self.port = room.host, room.port
+        if self.host is None or is_broadcast(self.host):  # else its fingerprint is kept under the name given
+            self.host = room.host
         return room
 
     def watch(self, table: str, ask: Ask) -> AbstractAsyncContextManager[Player]:
         return self._unlocked(
-            lambda: watch(table, code=self.code, host=self.host, port=self.port, timeout=_FIND_SECONDS), ask
+            lambda: watch(
+                table,
+                code=self.code,
+                encrypt=self.encrypt,
+                host=self.host,
+                port=self.port,
+                timeout=_FIND_SECONDS,
+            ),
+            ask,
         )
 
     @asynccontextmanager
@@ -117,6 +128,7 @@ class Venue:
             new_table=wishes.new_table,
             resume=wishes.resume,
             code=self.code,
+            encrypt=self.encrypt,
             host=self.host,
             port=self.port,
             timeout=_FIND_SECONDS,
@@ -136,7 +148,7 @@ class Venue:
                         raise
                     why = "That is not the code." if self.code else "This room has a code; its host knows it."
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
-            self.host, self.port = player._room
+            self.host, self.port = player._link._place
             yield player
 
 

@@ -48,8 +48,16 @@ def greet(player: Player, screen: Screen) -> None:
     screen.say(
         f"{place} {player.table}: {player.rules.game}, {player.rules.stakes()}.", "bold", [player.name or ""]
     )
+    if news := first_meeting(player):
+        screen.say(news)
     if player.rules.shuffle is not ShuffleKind.RANDOM:
         screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
+
+
+def first_meeting(player: Player) -> str:
+    return (
+        f"This room is new here, and is now known by the fingerprint that its host sees: {player.fingerprint}"
+    ) * player._link.newly_pinned
 
 
 def why_unseated(player: Player) -> str | None:

@@ -24,7 +24,7 @@ class Guests:
 
     async def _visit(self) -> None:
         host = self._host
-        bot = Bot(Autoplay(self._pace), self._keyring, *host._room, table=host.table, code=host._code)
+        bot = Bot(Autoplay(self._pace), self._keyring, *host._link._place, table=host.table, code=host._code)
         try:
             await bot.run(once=True)
         except FeltError as error:

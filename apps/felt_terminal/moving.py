@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from felt.client.keyring import Keyring
-from felt.client.links import link_to, qr_lines
+from felt.client.room_links import link_to, qr_lines
 from felt.scene.notices import LINK_WARNING
 from felt_terminal.arrival import Venue
 

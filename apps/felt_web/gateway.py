@@ -8,9 +8,7 @@ from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket
 
-from felt.client import FeltError, RefusedError
-from felt.client.keyring import Keyring
-from felt.protocol.door import Limits
+from felt.client import FeltError, RefusedError, UntrustedRoomError
 from felt_web import pages
 from felt_web.house import House
 from felt_web.observer import Observer
@@ -22,8 +20,8 @@ _FIRST_MESSAGE_SECONDS = 10
 
 
 class Gateway:
-    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits) -> None:
-        self._house = House(host, port, keyring, limits)
+    def __init__(self, house: House) -> None:
+        self._house = house
         self._observer = Observer(self._house)
         self._sockets: Counter[str] = Counter()
 
@@ -70,6 +68,7 @@ class Gateway:
         except* FeltError as errors:
             error = errors.exceptions[0]
             code = error.code if isinstance(error, RefusedError) else None
+            code = "untrusted" if isinstance(error, UntrustedRoomError) else code  # which no page may retry
             visitor.show(lambda: {"show": "error", "code": code, "message": str(error)})
         while True:
             await visitor.receive()

@@ -3,10 +3,11 @@
 import asyncio
 import hmac
 from collections.abc import Coroutine
+from contextlib import AbstractAsyncContextManager
 from math import inf
 from typing import Any
 
-from felt.client import FeltError, FoundRoom, find_rooms, watch
+from felt.client import FeltError, FoundRoom, Player, find_rooms, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.discovery import all_rules, all_tables
@@ -25,8 +26,8 @@ _BOT_PACE = 1.0
 
 
 class House:
-    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits) -> None:
-        self.host, self.port, self._keyring = host, port, keyring
+    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits, encrypt: bool) -> None:
+        self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
         self.doorman = Doorman(limits)
         self.room: FoundRoom | None = None
         self.code: str | None = None  # the last that a visitor brought and the room took
@@ -72,12 +73,15 @@ class House:
         if known:
             self._code_taken_at = now()  # so that the others who have it do not all ask as well
         try:
-            async with watch(self.tables[0].table, code=code, host=self.host, port=self.port):
+            async with self.watch(self.tables[0].table, code):
                 self.code, self._code_taken_at = code, now()
         except FeltError as error:
             if not known or (isinstance(error, RefusedError) and error.code == Code.BAD_CODE):
                 self.code = None if known else self.code
                 raise
+
+    def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
+        return watch(table, code=code, encrypt=self.encrypt, host=self.host, port=self.port)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from felt.client import FeltError, Player, watch
-from felt.client.links import link_to, qr_code
+from felt.client.room_links import link_to, qr_code
 from felt.events import Event
 from felt.games.rules import Rules
 from felt.scene import Painter, Scene

@@ -16,6 +16,7 @@ from starlette.routing import Route, WebSocketRoute
 from felt.client.keyring import Keyring
 from felt.protocol.door import Limits
 from felt_web.gateway import Gateway
+from felt_web.house import House
 from felt_web.visitor import MAX_MESSAGE_BYTES
 
 _STATIC = Path(__file__).with_name("static")
@@ -51,11 +52,17 @@ class _Server(uvicorn.Server):
 
 
 async def serve_web(
-    listener: socket.socket, host: str, port: int, keyring: Keyring, limits: Limits | None = None
+    listener: socket.socket,
+    host: str,
+    port: int,
+    keyring: Keyring,
+    limits: Limits | None = None,
+    *,
+    encrypt: bool = True,
 ) -> None:
     """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots."""
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
-    async with Gateway(host, port, keyring, limits or Limits()) as gateway:
+    async with Gateway(House(host, port, keyring, limits or Limits(), encrypt)) as gateway:
         config = uvicorn.Config(
             _application(gateway),
             log_config=None,

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from felt.client import FeltError, Player, RefusedError
+from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
 from felt.errors import Code
 from felt.scene import Painter
 from felt_terminal.arrival import Ask, Venue, Wishes
+from felt_terminal.commentary import first_meeting
 from felt_terminal.fullscreen.acts import Acts
 from felt_terminal.fullscreen.asking import QueryScreen
 from felt_terminal.fullscreen.controls import Controls
@@ -51,6 +52,8 @@ class Outing:
             self._last_table, notice = choice.listing.table, ""
             try:
                 await self._go(program, choice)
+            except UntrustedRoomError:
+                raise  # to the normal screen, where its fingerprints can be read and copied
             except FeltError as error:
                 notice = str(error)
 
@@ -83,6 +86,7 @@ class Outing:
         wishes, manner = self._wishes, self._manner
         painter = Painter(player.rules.game, player.rules.seats)
         acts = Acts(player, manner.pace, demo=wishes.demo, rounds=wishes.rounds)
+        acts.note = first_meeting(player)
         guests = Guests(player, self._keyring, manner.pace, acts.tell)
         controls = Controls(player, painter.scene, acts, guests, confirm_folds=manner.confirm_folds)
         table = TableScreen(player, painter, controls, self._mover(program), has_lobby=not wishes.rounds)

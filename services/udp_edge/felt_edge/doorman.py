@@ -4,10 +4,10 @@ import hmac
 
 from felt.errors import Code
 from felt.names import fold_name
+from felt.protocol.allowance import Allowance
 from felt.protocol.door import Door
 from felt.protocol.requests import Join, Watch
 from felt.streams.messages import OpeningAnswer, Refusal
-from felt_edge.allowance import Allowance
 from felt_edge.sessions import Peer
 
 _PLAIN = Refusal(code=Code.ENCRYPTION, message="This room takes only clients that speak DTLS.")

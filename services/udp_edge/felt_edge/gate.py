@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import structlog
 
 from felt.limits import MAX_PAGE
+from felt.protocol.allowance import Allowance
 from felt.protocol.door import Limits
 from felt.protocol.records import FIRST_BYTES, hello_random
-from felt_edge.allowance import Allowance
 from felt_edge.sessions import Peer
 
 if TYPE_CHECKING:

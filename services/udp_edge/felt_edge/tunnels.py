@@ -12,10 +12,10 @@ from OpenSSL import SSL
 
 from felt.dtls import BrokenError, Channel, new_context
 from felt.limits import MAX_AMPLIFICATION, TOKEN_SECONDS
+from felt.protocol.allowance import Allowance
 from felt.protocol.cookies import Address, Cookies
 from felt.protocol.door import Limits
 from felt.protocol.records import ALERT, APPLICATION_DATA, HANDSHAKE, hello_random, is_sealed
-from felt_edge.allowance import Allowance
 from felt_edge.sessions import Peer
 
 _HANDSHAKE_SECONDS = 20

@@ -21,6 +21,9 @@ class Allowance:
         self.charge(host, now, allowed)
         return allowed
 
+    def refund(self, host: str, now: float) -> None:
+        self.charge(host, now, -1)
+
     def charge(self, host: str, now: float, count: int = 1) -> None:
         """For what has happened already, so it may leave a debt."""
         whole_at = self._whole_at(host, now)

@@ -20,7 +20,7 @@ _EXAMPLE = "'http://192.168.1.5:8121/#code=word'"
 
 
 @dataclass(frozen=True)
-class Link:
+class RoomLink:
     """With `name` and `key` it carries a player to another device; without them it is an invitation."""
 
     host: str
@@ -42,7 +42,7 @@ class Link:
         return f"http://{self.host}:{self.web_port or DEFAULT_WEB_PORT}/{path}{self.fragment}"
 
 
-def read_link(pasted: str) -> Link:
+def read_link(pasted: str) -> RoomLink:
     """As it comes out of a chat or a terminal: in quotes or brackets, or broken over lines."""
     if len(pasted) > _MAX_CHARACTERS:
         raise BadInputError(f"A link has at most {_MAX_CHARACTERS:,} characters.")
@@ -66,7 +66,7 @@ def read_link(pasted: str) -> Link:
         raise BadInputError("The link's key is damaged; copy it again.")
     page, _, table = parts.path.strip("/").partition("/")
     try:
-        return Link(
+        return RoomLink(
             host,
             web_port,
             int(port) if port else None,
@@ -79,11 +79,11 @@ def read_link(pasted: str) -> Link:
         raise BadInputError(f"The link is damaged ({error}); copy it again.") from None
 
 
-def link_to(room: FoundRoom, name: str, key: str, code: str | None) -> Link:
+def link_to(room: FoundRoom, name: str, key: str, code: str | None) -> RoomLink:
     """For another device, to which this machine's loopback address would be of no use."""
     own = lan_address() if room.host.startswith("127.") else None
     host = own if own and _is_taken(own, room.port) else room.host
-    return Link(host, room.web_port, room.port, code if room.locked else None, name, key)
+    return RoomLink(host, room.web_port, room.port, code if room.locked else None, name, key)
 
 
 def _is_taken(address: str, port: int) -> bool:
