@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import structlog
 
+from felt import metrics
 from felt.limits import MAX_PAGE
 from felt.protocol.allowance import Allowance
 from felt.protocol.door import Limits
@@ -64,6 +65,7 @@ class Gate:
 
     def admit(self, batch: Sequence[tuple[bytes, Peer]], now: float) -> Iterator[tuple[bytes, Peer]]:
         """The messages in a batch of datagrams. A full batch means that more are waiting."""
+        metrics.DATAGRAMS.add(len(batch))
         self._full_batches = self._full_batches + 1 if len(batch) >= MAX_PAGE else 0
         calm = self._full_batches < _FULL_BATCHES
         self._strangers_left = inf if calm else _STRANGERS_IN_OVERLOAD
@@ -90,14 +92,16 @@ class Gate:
 
     def _admits_plain(self, data: bytes, sender: Peer, now: float) -> bool:
         if (token := _TOKEN.search(data)) and self._knows(token[1].decode(), sender):
-            return sender.trusted or self._proven.spend(sender.address[0], now)
+            return _within(self._proven, sender, now)
         return self._admits_stranger(sender, now)
 
     def _admits_stranger(self, sender: Peer, now: float) -> bool:
-        if self._strangers_left <= 0 or not (sender.trusted or self._unproven.spend(sender.address[0], now)):
+        if self._strangers_left <= 0:
+            metrics.DROPS.add(1, "overload")
             return False
-        self._strangers_left -= 1
-        return True
+        admitted = _within(self._unproven, sender, now)
+        self._strangers_left -= admitted
+        return admitted
 
     def _decrypted(self, data: bytes, sender: Peer, now: float) -> list[tuple[bytes, Peer]]:
         if hello_random(data):
