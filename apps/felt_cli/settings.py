@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
-from felt.errors import BadInputError, first_fault, nearest, unknown
+from felt.errors import BadInputError, first_fault, nearest, shown, unknown
 from felt.files import read_toml
 from felt.games.registry import DEFAULT_RULES, PRESETS
 from felt.limits import DEFAULT_PORT
@@ -19,7 +19,18 @@ from felt.table.menu import build_menu
 _PREFIX = "FELT_"
 
 
-_Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+def _at_home(path: Path) -> Path:
+    if "\0" in str(path):
+        raise ValueError("a path holds no NUL")
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(
+            f"there is no user {shown(path.parts[0][1:])}; for your own home, write ~/"
+        ) from None
+
+
+_Folder = Annotated[Path, AfterValidator(_at_home)]
 
 
 class Settings(BaseSettings, Door):
@@ -43,6 +54,7 @@ class Settings(BaseSettings, Door):
     table: str | None = None
     keys: _Folder | None = None
     pace: float = Field(1.5, ge=0, le=3600)
+    certificate: Annotated[str, AfterValidator(lambda name: str(_at_home(Path(name))))] | None = None
     confirm_folds: bool = False
     encrypt: bool = True
     _rule_sections: dict[str, Any] = {}
@@ -113,8 +125,8 @@ def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
             )
     build_menu(sections)
     for name in ("data", "archive", "keys", "certificate"):
-        if isinstance(lines.get(name), str):
-            lines[name] = str(path.parent / Path(lines[name]).expanduser())
+        if isinstance(place := lines.get(name), str) and not place.startswith("~"):
+            lines[name] = str(path.parent / place)
     return lines, sections
 
 

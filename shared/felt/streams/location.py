@@ -66,7 +66,7 @@ def _locate(url: str) -> Location:
         addresses = [_address(host, 6379) for host in hosts.split(",")]
     secret = unquote(password) if colon else None
     if "password_file" in options:
-        secret = _read_password(Path(options["password_file"]).expanduser())
+        secret = _read_password(Path(options["password_file"]))
     return Location(
         place=printable(f"{scheme}://{hosts}{slash}{path}"),
         addresses=tuple(addresses),
@@ -101,7 +101,7 @@ def _read_password(path: Path) -> str:
 
 
 def _tls(scheme: str, options: dict[str, str]) -> ssl.SSLContext | None:
-    files = {name: Path(options[name]).expanduser() for name in _TLS_OPTIONS if name in options}
+    files = {name: Path(options[name]) for name in _TLS_OPTIONS if name in options}
     if not scheme.startswith("rediss"):
         if files:
             raise BadInputError(f"{next(iter(files))} is for TLS; begin the Redis URL with rediss.")

@@ -39,16 +39,16 @@ _DESKS = [f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "arch
 _ARCHIVE = "felt:{*}:archiv*"
 _WAITING = Grant("ping select wait eval set", "felt:{*}:seen")
 
-# Redis tries a user's grants in order, so the busiest comes first.
+# One grant must cover all the keys of a command. Redis tries them in order, so the busiest comes first.
 SERVICES: Mapping[str, Sequence[Grant]] = {
     "dealer": (
         Grant(f"{_READS} {_WRITES}", *_of_shards("*")),
-        Grant(_READS, *_of_shards("commands"), BANK.key("credits:*"), *_DESKS),  # all that it reads at once
+        Grant(_READS, *_of_shards("*"), BANK.key("credits:*"), *_DESKS),
         _WAITING,
     ),
     "bank": (
         Grant(f"{_READS} {_WRITES}", BANK.key("*")),
-        Grant(_READS, *_of_shards("feed tables lobby"), REQUESTS, *_DESKS),
+        Grant(_READS, *_of_shards("feed tables lobby"), BANK.key("*"), *_DESKS),
         _WAITING,
     ),
     "edge": (
