@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from felt import metrics
 from felt.limits import MAX_PAGE
 from felt_edge.certificate import fingerprint_in
 from felt_edge.sessions import Peer
@@ -131,7 +132,9 @@ def test_an_address_has_its_datagrams_and_forged_ones_cannot_starve_its_players(
     assert ann.ask()
     network.now += 1
     home, hello = ann.peer, network.tapped[0][0]
+    dropped = metrics.DROPS.totals["rate"]
     assert len(network.admit(*[(FORGED, home)] * 50)) == 10
+    assert metrics.DROPS.totals["rate"] == dropped + 40
     network.admit(*[(hello, home._replace(address=("10.0.0.1", 99)))] * 5)
     assert network.from_room == []
     assert ann.ask()

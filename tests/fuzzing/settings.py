@@ -7,6 +7,7 @@ from felt.errors import BadInputError
 from felt.games.registry import PRESETS
 from felt.table.menu import Menu, build_menu
 from felt_cli.settings import Settings, load
+from felt_edge.trust import Trust
 from fuzzing.scratch import as_file
 
 WORDS = [
@@ -40,4 +41,4 @@ def check(data):
         assert Menu.model_validate_json(menu.model_dump_json()) == menu, (
             "the services must get the same rules"
         )
-        assert settings.door.certificate
+        Trust(settings.door.trusted)

@@ -109,8 +109,11 @@ class Gate:
                 self._tunnels.greet(data, sender, now)
             return []
         messages = self._tunnels.receive(data, sender, now) if self._has_tunnels else []
-        return (
-            messages
-            if sender.trusted
-            else [m for m in messages if self._proven.spend(sender.address[0], now)]
-        )
+        return [message for message in messages if _within(self._proven, sender, now)]
+
+
+def _within(allowance: Allowance, sender: Peer, now: float) -> bool:
+    if sender.trusted or allowance.spend(sender.address[0], now):
+        return True
+    metrics.DROPS.add(1, "rate")
+    return False

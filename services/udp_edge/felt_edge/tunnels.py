@@ -10,6 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from OpenSSL import SSL
 
+from felt import metrics
 from felt.dtls import BrokenError, Channel, new_context
 from felt.limits import MAX_AMPLIFICATION, TOKEN_SECONDS
 from felt.protocol.allowance import Allowance
@@ -86,6 +87,8 @@ class Tunnels:
             inside = sender._replace(address=(sender.address[0], next(self._numbers)), secure=True)
             self._shaking[sender.address] = _Tunnel(channel, random, sender, inside, now)
             self._shake(self._shaking[sender.address], b"", now)
+        else:
+            metrics.DROPS.add(1, "handshakes")
 
     def receive(self, data: bytes, sender: Peer, now: float) -> list[tuple[bytes, Peer]]:
         """The messages in a datagram that is no ClientHello."""
