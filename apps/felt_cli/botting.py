@@ -23,6 +23,7 @@ def bot(
     pace: options.Pace = None,
     rounds: options.Rounds = None,
     code: options.Code = None,
+    encrypt: options.Encrypt = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
@@ -36,10 +37,29 @@ def bot(
     from felt_terminal.commentary import OwnResults
     from felt_terminal.screen import Screen
 
-    s = load(config, name=name, rules=rules, table=table, pace=pace, code=code, host=host, port=port)
+    s = load(
+        config,
+        name=name,
+        rules=rules,
+        table=table,
+        pace=pace,
+        code=code,
+        encrypt=encrypt,
+        host=host,
+        port=port,
+    )
     results = OwnResults(screen := Screen())
     autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy_named(strategy))
     house_bot = Bot(
-        autoplay, Keyring(s.keys), s.host, s.port, s.rules, s.table, results.seated, players, s.code
+        autoplay,
+        Keyring(s.keys),
+        s.host,
+        s.port,
+        s.rules,
+        s.table,
+        results.seated,
+        players,
+        s.code,
+        s.encrypt,
     )
     runtime.run(runtime.until_stopped(house_bot.run(s.name)))

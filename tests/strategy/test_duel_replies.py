@@ -19,6 +19,7 @@ def draws(*gone):
     return [(card, held / sum(left)) for card, held in zip(VALUES, left, strict=True) if held]
 
 
+@cache
 def share(mine, theirs):
     mine, theirs = (count(hand)[0] * (sum(hand) <= 21) for hand in (mine, theirs))
     return (mine > theirs) + (mine == theirs) / 2
@@ -77,7 +78,13 @@ def hitting(mine, worlds, live):
 
 @pytest.mark.parametrize(
     ("mine", "moves"),
-    [((7, 10), ""), ((6, 9), "hit hit"), ((3, 10), "stood"), ((5, 10), "done"), ((2, 4, 10), "hit stood")],
+    [
+        ((9, 10), ""),
+        ((6, 10), "hit hit hit hit"),
+        ((3, 10), "stood"),
+        ((5, 10), "done"),
+        ((2, 4, 10), "hit stood"),
+    ],
 )
 def test_a_blind_duel_gets_the_best_reply_to_one_who_draws_to_17(mine, moves):
     worlds, moves = defaultdict(float), moves.split()

@@ -32,6 +32,7 @@ class Bot:
     seated: Callable[[Player], None] = lambda player: None
     players: int | None = None
     code: str | None = None
+    encrypt: bool = True
     _has_sat: bool = False
 
     def __post_init__(self) -> None:
@@ -67,6 +68,7 @@ class Bot:
                     players=self.players,
                     bot=True,
                     code=self.code,
+                    encrypt=self.encrypt,
                     host=self.host,
                     port=self.port,
                 ) as player:

@@ -26,12 +26,12 @@ _BATCH = 256  # shoes at a time, so that the work stays in the processor's cache
 
 @dataclass(frozen=True)
 class _Step:
-    """The sets of one more card. Each is a set of the last step, `parents`, and one of `additions`."""
+    """The sets of one more card that do not bust: each is one of `parents` and one of `additions`."""
 
     parents: Ints
     additions: Ints  # ten times the copies already drawn, plus the rank's place
     orders: Floats
-    endings: tuple[tuple[int, slice], ...]
+    outcomes: tuple[tuple[int, slice], ...]
 
 
 def _outcome(hand: Hand, hit_soft_17: bool) -> int:
@@ -54,13 +54,14 @@ def _steps(shown: Hand, hit_soft_17: bool) -> list[_Step]:
                 orders[more] += ways
                 origin[more] = parent, 10 * drawn.count(card) + card - 1
         outcomes = {drawn: _outcome(shown + drawn, hit_soft_17) for drawn in orders}
-        sets = sorted(orders, key=outcomes.__getitem__)  # those that draw on come first
-        endings, start = [], 0
+        # Those that draw on come first, so that their places are the next step's parents.
+        sets = sorted((drawn for drawn in orders if outcomes[drawn] != BUST), key=outcomes.__getitem__)
+        spans, start = [], 0
         for outcome, alike in groupby(sets, key=outcomes.__getitem__):
-            endings.append((outcome, slice(start, start := start + len(list(alike)))))
+            spans.append((outcome, slice(start, start := start + len(list(alike)))))
         parents, additions = np.array([origin[drawn] for drawn in sets]).T
         ways_of = np.array([orders[drawn] for drawn in sets], dtype=float)
-        steps.append(_Step(parents, additions, ways_of, tuple(e for e in endings if e[0] != _DRAWING)))
+        steps.append(_Step(parents, additions, ways_of, tuple(spans)))
         drawing = [(drawn, orders[drawn]) for drawn in sets if outcomes[drawn] == _DRAWING]
     return steps
 
@@ -69,18 +70,21 @@ def finishes(shown: Hand, shoes: Ints, hit_soft_17: bool) -> Floats:
     """Chances by cards drawn (from one), outcome and shoe. They add up to less than 1 if a shoe runs out."""
     steps = _steps(shown, hit_soft_17)
     depths = np.arange(len(steps))
-    chances = np.zeros((len(steps), OUTCOMES, len(shoes)))
+    ways_to = np.zeros((len(steps), OUTCOMES + 1, len(shoes)))  # the last is to draw on
     for start in range(0, len(shoes), _BATCH):
         batch = slice(start, start + _BATCH)
-        held = shoes[batch].T.astype(float)
+        held = np.ascontiguousarray(shoes[batch].T, dtype=float)
         left = np.maximum(held - depths[:, None, None], 0).reshape(-1, held.shape[1])
         ways = np.ones((1, held.shape[1]))
         for depth, step in enumerate(steps):
-            ways = ways[step.parents]
-            ways *= left[step.additions]
-            for outcome, rows in step.endings:
+            ways = ways.take(step.parents, axis=0)
+            ways *= left.take(step.additions, axis=0)
+            for outcome, rows in step.outcomes:
                 # Not `@`: BLAS would wake a thread on every core, and leave them spinning.
-                np.einsum("d,ds->s", step.orders[rows], ways[rows], out=chances[depth, outcome, batch])
-    deals = np.cumprod(np.maximum(shoes.sum(axis=1) - depths[:, None], 1.0), axis=0)
-    chances /= deals[:, None, :]
-    return chances
+                np.einsum("d,ds->s", step.orders[rows], ways[rows], out=ways_to[depth, outcome, batch])
+    cards = shoes.sum(axis=1) - depths[:, None]
+    chances: Floats = ways_to / np.cumprod(np.maximum(cards, 1.0), axis=0)[:, None, :]
+    # Busts are the most numerous sets, so they are taken as what is left over.
+    drew = np.vstack([np.ones(len(shoes)), chances[:-1, _DRAWING]]) * (cards > 0)
+    chances[:, BUST] = drew - chances.sum(axis=1)
+    return chances[:, :OUTCOMES]

@@ -29,6 +29,10 @@ def _sets() -> tuple[Ints, Ints, Ints]:
     return sets, points, np.where(points[:, None] + _POINTS <= 21, found, len(sets))
 
 
+def _with_a_bust(values: Floats) -> Floats:
+    return np.concatenate([values, np.zeros((1, values.shape[1]))])
+
+
 class Draws:
     """The hands that `hand` can become, from each of `shoes`. Hand 0 is `hand` itself.
 
@@ -59,11 +63,11 @@ class Draws:
         return left[firsts], places.reshape(self.possible.shape)
 
     def after_a_card(self, values: Floats) -> Floats:
-        return self._average(np.pad(values, ((0, 1), (0, 0))), slice(None))
+        return self._average(_with_a_bust(values), slice(None))
 
     def play(self, stop: Floats, hits: Flags | None = None) -> tuple[Floats, Floats]:
         """What each hand is worth, and what hitting it is. It hits where `hits` says, or else where best."""
-        worth, hit = np.pad(stop, ((0, 1), (0, 0))), np.empty_like(stop)
+        worth, hit = _with_a_bust(stop), np.empty_like(stop)
         for level in reversed(self._levels):
             hit[level] = self._average(worth, level)
             if hits is None:
@@ -75,7 +79,7 @@ class Draws:
 
     def reach(self, starts: Floats, hits: Flags) -> Floats:
         """How often each hand is held, if play begins as in `starts` and hits where `hits` says."""
-        often = np.pad(starts, ((0, 1), (0, 0)))
+        often = _with_a_bust(starts)
         for level in self._levels:
             # Hands of one level differ, and so do the hands that one card makes of them; busts are dropped.
             onward = (often[level] * hits[level, None])[:, None, :] * self.chances[level]
@@ -84,5 +88,7 @@ class Draws:
         return often[:-1]
 
     def _average(self, padded: Floats, hands: slice) -> Floats:
-        average: Floats = np.einsum("hcs,hcs->hs", self.chances[hands], padded[self.following[hands]])
+        average: Floats = np.einsum(
+            "hcs,hcs->hs", self.chances[hands], padded.take(self.following[hands], axis=0)
+        )
         return average

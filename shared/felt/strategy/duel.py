@@ -15,6 +15,7 @@ from felt.strategy.ranks import Hand, count, fresh_shoe, without
 
 _BATCH = 64  # of the first player's hands at a time, to bound memory
 _ENOUGH = 17
+_NEVER = 1e-12
 
 
 def advise(turn: DuelTurn, seen: Sequence[Event]) -> Advice:
@@ -85,7 +86,7 @@ def blind_chances(mine: Hand, their_cards: int, stood: bool, done: bool) -> dict
     else:
         endings = [e for e in endings if e[0] > moves]
     likely = sum(float(ends[cards - 1, outcomes, 0].sum()) for _, cards, outcomes in endings)
-    if likely <= 0:
+    if likely < _NEVER:
         return {}
     busts = sum(float(ends[cards - 1, BUST, 0]) for _, cards, outcomes in endings if outcomes[BUST])
     stand = np.array([(ends[cards - 1] * gains)[outcomes].sum(axis=0) for _, cards, outcomes in endings]).T
