@@ -44,6 +44,7 @@ from felt.table.events import (
     Started,
     Stayed,
 )
+from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
 
 __all__ = [
     "Awarded",
@@ -78,11 +79,15 @@ __all__ = [
     "Peeked",
     "Placed",
     "Posted",
+    "Promised",
+    "Proved",
     "Raised",
     "Readied",
+    "Retired",
     "Returned",
     "Revealed",
     "RoundOpened",
+    "Seeded",
     "Settled",
     "Showed",
     "Shuffled",
@@ -93,4 +98,5 @@ __all__ = [
     "Surrendered",
     "Turn",
     "Turned",
+    "Withheld",
 ]

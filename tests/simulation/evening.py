@@ -80,6 +80,7 @@ async def _evening(world):
     result = await audit(world.store)
     assert (result.problems, result.behind) == ([], 0)
     world.promises.check_closed_books()
+    world.promises.check_proofs()
 
 
 async def _until_all_have_left(world, players, calm):

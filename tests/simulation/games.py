@@ -44,6 +44,16 @@ def holdem_visible(event, name, log):
                 hand | ({} if hand["name"] == name else {"cards": ["??", "??"]}) for hand in event["hands"]
             ]
         }
+    if event["type"] == "proved":
+        earlier = [e for e in log[: event["seq"]] if e["round"] == event["round"]]
+        hands = next(e["hands"] for e in earlier if e["type"] == "dealt")
+        if event["position"] < 2 * len(hands):
+            hand = hands[event["position"] % len(hands)]
+            shown = any(e["type"] == "showed" and e["seat"] == hand["seat"] for e in earlier)
+            if hand["name"] != name and not shown:
+                return {field: value for field, value in event.items() if field not in ("salt", "path")}
+    if event["type"] == "retired":
+        assert "secret" not in event, "5: a deck's secret is revealed"
     if event["type"] == "showed":
         moves = [e for e in log if e["round"] == event["round"]]
         folded = {e["seat"] for e in moves if e["type"] == "folded"}

@@ -9,6 +9,7 @@ from felt.table.events import event_reader
 from felt.table.replay import Replay
 from simulation.clock import now
 from simulation.games import GAMES
+from support import second_verifier
 
 SLACK_SECONDS = 1
 
@@ -22,7 +23,7 @@ class Promises:
         self.viewers = {}  # by address: the client's name and connection
         self._seats = defaultdict(dict)
         self._rounds = {}
-        self._shoes = defaultdict(list)  # the cards that each table's vault has yet to give
+        self._secrets = {}  # in each table's vault
         self._ledger = Counter()
         self._posted = set()
         self._dealer_since = 0
@@ -90,22 +91,29 @@ class Promises:
         assert log[-1]["at"] / 1000 >= began + turn["seconds"] - 0.002, "7: a clock did not start afresh"
 
     def _check_shoes(self, batch):
-        """1: whatever crashes, the cards come as the vault stored them."""
+        """1: whatever crashes, the cards come from the secret that the vault stored and the logged seeds."""
         for table, log in self.logs.items():
             vault, events = batch.appends.get(keys.vault(table)), batch.appends.get(keys.table_log(table))
             if vault:
-                self._shoes[table] = json.loads(vault.entries[-1][1])["order"]
-            if events:
-                opened = max(i for i, event in enumerate(log) if event["type"] == "round_opened")
-                reader, position, dealt = (
-                    event_reader(log[0]["game"]),
-                    log[opened]["start"]["shoe_position"],
-                    [],
-                )
-                for event in log[opened:]:
-                    position *= event.get("source") != "new_shoe"
-                    dealt += reader(json.dumps(event))._drawn()
-                assert dealt == self._shoes[table][position : position + len(dealt)], "1: not the stored shoe"
+                self._secrets[table] = bytes.fromhex(json.loads(vault.entries[-1][1])["secret"])
+            if events and (begun := [i for i, event in enumerate(log) if event.get("source") == "new_shoe"]):
+                first, *rest = log[begun[-1] :]
+                read = event_reader(log[0]["game"])
+                dealt = [card for event in rest for card in read(json.dumps(event))._drawn()]
+                seeds = {e["seat"]: bytes.fromhex(e["seed"]) for e in rest if e["type"] == "seeded"}
+                mix = second_verifier.mix_of(bytes.fromhex(first["root"]), seeds)
+                refills = [event for event in rest if event["type"] == "shuffled"]
+                order = second_verifier.order_of(self._secrets[table], mix, first["cards"], refills)
+                assert dealt == order[: len(dealt)], "1: not the stored shoe"
+
+    def check_proofs(self):
+        """An honest dealer fails nobody's check, whatever was lost, late or restarted."""
+        for name, connection in self.viewers.values():
+            for verdict in connection.verifier.verdicts.values():
+                assert verdict.proof != "failed", f"1: {name} was told: {verdict}"
+                self.tally[f"{verdict.proof}{' with own seed' * verdict.own_seed}"] += 1
+        for table, log in self.logs.items():
+            assert set(second_verifier.verdicts(log).values()) <= {"verified"}, f"1: {table} is not proven"
 
     def _answer(self, answer):
         ids = self.accepted.get(answer.get("sitting"), [])

@@ -33,6 +33,9 @@ def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
         "ledger voided",
         "ledger refilled",
         "refused illegal",
+        "promised",
+        "withheld",
+        "verified with own seed",
     ):
         assert tally[kind], kind
     for fault in (

@@ -26,6 +26,7 @@ from felt.streams.service import Moment
 from felt.streams.store import Batch
 from felt.table.commands import Leave, Sit, Stay
 from felt.table.events import Departure
+from felt.table.shoe_check import ShoeInUse
 from felt.table.state import Occupant, TableState
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
@@ -177,7 +178,13 @@ def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusa
 
 
 def _welcome(state: TableState, occupant: Occupant | None, *, resumed: bool) -> Welcome:
-    place = Welcome(table=state.name, after=state.opened_seq - 1, head=state.seq, rule_set=state.rules)
+    place = Welcome(
+        table=state.name,
+        after=state.opened_seq - 1,
+        head=state.seq,
+        rule_set=state.rules,
+        shoe=ShoeInUse.at(state.start),
+    )
     if occupant is None:
         return place
     own = {"seat": occupant.seat, "name": occupant.name, "sitting": occupant.sitting}

@@ -49,9 +49,9 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     assert isinstance(batch.desk, keys.Shard)
     async for table, shoe, _ in _stored_tables(store, batch.desk, batch.heads, chance):
         state = table.state
-        if events := shuffle_undealt(table, shoe, chance, time.time_ns() // 1_000_000):
+        if events := shuffle_undealt(table, shoe, time.time_ns() // 1_000_000):
             output.events[state.name, state.rules.game] = events
-        output.vaults[state.name] = secret_of(state, shoe)
+            output.vaults[state.name] = secret_of(state, shoe)
     output.write(batch)
 
 
@@ -61,7 +61,7 @@ async def _stored_tables(
     stored = await store.mapping(shard.tables)
     listings = {name: Listing.model_validate_json(data) for name, data in stored.items()}
     for name in sorted(listings, key=table_order):
-        head = heads.get(keys.vault(name), 1)
-        (entry,) = [entry async for _, entry in read_log(store, keys.vault(name), head, head)]
+        head = heads.get(keys.vault(name), 0)
+        kept = [entry.data async for _, entry in read_log(store, keys.vault(name), max(head, 1), head)]
         log = TableLog(store, listings[name], heads.get(keys.table_log(name), 0))
-        yield *restore_table(await log.last_round(), entry.data, chance), listings[name].closed
+        yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listings[name].closed

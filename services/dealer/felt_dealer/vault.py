@@ -4,46 +4,75 @@ from collections.abc import Sequence
 from random import Random
 
 from felt.cards import Card
-from felt.cards.shoe import ShuffledShoe
+from felt.cards.provable import ProvableShoe
 from felt.games.events import Event
 from felt.records import Record, encode, reader
 from felt.streams.store import StoreDamagedError
+from felt.table.commands import ShuffledUndealt
+from felt.table.events import CardSource, Shuffled
 from felt.table.state import TableState
 from felt.table.table import Table
 
-LiveShoe = ShuffledShoe
+LiveShoe = ProvableShoe
 
 
 class _Secret(Record):
+    """`order` is kept only where it does not follow from the `secret` and the log."""
+
     shoe: int
-    order: list[Card]
+    secret: str | None = None
+    order: Sequence[Card] = ()
 
 
 _read_secret = reader(_Secret)
 
 
 def new_shoe(chance: Random) -> LiveShoe:
-    return ShuffledShoe(chance)
+    return ProvableShoe(chance)
 
 
 def secret_of(state: TableState, shoe: LiveShoe) -> bytes:
     """What the vault must hold after a `shuffled` event."""
-    return encode(_Secret(shoe=state.shoe, order=shoe.order))
+    return encode(_Secret(shoe=state.shoe, secret=shoe.secret, order=() if shoe.is_derived else shoe.order))
 
 
-def restore_table(last_round: Sequence[Event], stored: bytes, chance: Random) -> tuple[Table, LiveShoe]:
-    secret = _read_secret(stored)
-    shoe = ShuffledShoe(chance, secret.order)
+def restore_table(
+    last_round: Sequence[Event], stored: bytes | None, chance: Random
+) -> tuple[Table, LiveShoe]:
+    """A table that has never had players enough for a shoe has nothing `stored`."""
+    shoe = new_shoe(chance)
     table = Table.restore(last_round, shoe)
-    if (secret.shoe, len(secret.order)) != (table.state.shoe, table.state.shoe_size):
+    state, kept = table.state, _read_secret(stored) if stored else _Secret(shoe=0)
+    if not state.shoe_size:
+        return table, shoe
+    provable = state.proof or state.commitment
+    derived = provable and not state.reshuffled
+    due = state.shoe, bool(provable), 0 if derived else state.shoe_size
+    if (kept.shoe, bool(kept.secret), len(kept.order)) != due:
         raise StoreDamagedError(
-            f"The vault of {table.state.name} does not hold the shoe that its log is dealt from."
+            f"The vault of {state.name} does not hold the shoe that its log is dealt from."
         )
+    refills = _refills(last_round) if derived else []
+    shoe.resume(kept.secret, state.shoe_size - sum(refill.cards for refill in refills), kept.order)
+    if derived and state.proof:
+        shoe.stir(state.proof.mix)
+    for refill in refills:
+        shoe.extend(state.rules.shuffler(), refill.cards if refill.source is CardSource.DISCARDS else 0)
     return table, shoe
 
 
-def shuffle_undealt(table: Table, shoe: LiveShoe, chance: Random, at: int) -> list[Event]:
+def _refills(last_round: Sequence[Event]) -> list[Shuffled]:
+    """A shoe that was refilled is spent, so all its refills are in its last round."""
+    sources = CardSource.DISCARDS, CardSource.FRESH_DECK
+    return [event for event in last_round if isinstance(event, Shuffled) and event.source in sources]
+
+
+def shuffle_undealt(table: Table, shoe: LiveShoe, at: int) -> list[Event]:
     """Returns the events that say so."""
-    position = table.state.shoe_position
-    shoe.order[position:] = table.state.rules.shuffler().shuffled(shoe.order[position:], chance)
-    return []
+    state = table.state
+    if not state.shoe_size:
+        return []
+    if state.commitment:
+        shoe.stir(state.commitment.sealed().mix)
+    shoe.shuffle_undealt(state.rules.shuffler(), state.shoe_position)
+    return table.handle(ShuffledUndealt(), at)

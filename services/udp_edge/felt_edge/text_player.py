@@ -34,7 +34,7 @@ class TextPlayer:
     def _connect(self, now: float, *, resume: bool) -> None:
         key = "{}:{}".format(*self.peer.address)
         join = Join(xid="-", name=self.name, key=key, rules=self.rules, code=self._code, resume=resume)
-        self.connection = Connection(join, self._chance, now)
+        self.connection = Connection(join, self._chance, now, seeds=False)  # they would be the house's own
         self._voice: Voice | None = None
         self._leaving = False
 

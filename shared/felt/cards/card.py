@@ -66,6 +66,7 @@ _SUITS = dict(zip("shdc♠♥♦♣♤♡♢♧", "shdc" * 3, strict=True))
 # Phones put a variation selector after a suit symbol.
 _TYPED = re.compile(f"(10|[2-9TJQKA])([{''.join(_SUITS)}])?[\ufe0e\ufe0f]?", re.IGNORECASE | re.ASCII)
 _DECK = tuple(Card(rank + suit) for suit in Suit for rank in Rank)
+DECK_SIZE = len(_DECK)
 
 
 def _rank(match: re.Match[str]) -> str:

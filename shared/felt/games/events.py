@@ -81,3 +81,8 @@ class Settled(Event):
     sitting: int
     net: int
     chips: int
+
+
+def could_be(seen: Sequence[Card], cards: Sequence[Card]) -> bool:
+    """Whether these are the cards that were seen, where those were not hidden."""
+    return len(seen) == len(cards) and all(a in (Card.HIDDEN, b) for a, b in zip(seen, cards, strict=True))

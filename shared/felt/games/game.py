@@ -1,6 +1,6 @@
 """The interface between a table and the game played at it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -58,6 +58,11 @@ class Game:
     events: tuple[type[Event], ...]
     start: Callable[[Any, Sequence[Entrant], Carry], Round]  # takes an instance of `rules`
     dealing_order: Callable[[Sequence[Event]], list[Card]]  # of one round's events, or of a view of them
+    misdeal: Callable[[Sequence[Event]], str | None]  # how those give a card to the wrong hand, if they do
     tell: Callable[[Event, Who], list[str]]
     why_unavailable: Callable[[], str | None] = lambda: None
     steered_by_secrets: bool = False  # so that a view of an unfinished round cannot be checked
+    # Of a game whose cards are proved one by one: the positions that an event shows, and to whom, if not all.
+    exposed: Callable[[Any, Event], Sequence[tuple[int, str | None]]] | None = None  # takes the round's deal
+    # What takes the place of `Luck.pick` after a first round: from the seats, the last deal and who left.
+    next_pick: Callable[[Sequence[int], Any, Set[int]], int] | None = None

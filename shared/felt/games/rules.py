@@ -1,6 +1,7 @@
 """The rule fields that every table has."""
 
 from enum import StrEnum
+from math import ceil
 from typing import Annotated, ClassVar, Self
 
 from pydantic import (
@@ -13,6 +14,7 @@ from pydantic import (
 )
 
 from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
+from felt.cards.card import DECK_SIZE
 from felt.limits import MAX_SEATS
 from felt.records import Model
 
@@ -75,6 +77,11 @@ class Rules(Model, frozen=True):
     def shoe_plan(self) -> tuple[int, float]:
         """How many decks, and the share of them dealt before the next shuffle."""
         return 1, 0
+
+    def shoe_cut(self) -> int:
+        """A shoe from which a round has dealt this many cards, or more, is spent."""
+        decks, penetration = self.shoe_plan()
+        return max(1, ceil(penetration * decks * DECK_SIZE))
 
     def tournament_pause(self) -> float | None:
         """In a game that is played on until one player has every chip, the seconds between its rounds."""

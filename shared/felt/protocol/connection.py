@@ -1,6 +1,7 @@
 """A client's end of the protocol: the handshake, resending, gap repair and rejoining."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
@@ -16,8 +17,11 @@ from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView
+from felt.protocol.seeds import Seeds
 from felt.records import UNREADABLE
 from felt.table.events import Left, event_reader
+from felt.table.shoe_check import ShoeCheck
+from felt.table.verifier import Verifier
 
 FIRST_RESEND_SECONDS = 0.1
 LAST_RESEND_SECONDS = 1.0
@@ -84,9 +88,12 @@ def _read_event(fields: dict[str, Any], welcome: Welcome) -> Event:
 
 
 class Connection:
-    """Call `receive` with each datagram, then `datagrams` for what to send; call that again by `due`."""
+    """Call `receive` with each datagram, then `datagrams` for what to send; call that again by `due`.
 
-    def __init__(self, opening: Join | Watch, chance: Random, now: float) -> None:
+    It checks the shuffle proofs, and with `seeds` it gives the dealer its own, which it draws from `chance`.
+    """
+
+    def __init__(self, opening: Join | Watch, chance: Random, now: float, *, seeds: bool = True) -> None:
         self.stage = Stage.DISCOVERING
         self.welcome: Welcome | None = None
         self.events: deque[Event] = deque()  # in order, each once, for the owner to take
@@ -94,41 +101,65 @@ class Connection:
         self.busy: RefusedError | None = None  # why the room is putting off the join, or the command
         self.seq = self.head = 0
         self.view = SeatView()
+        self.verifier = Verifier()
         self._chance = chance
-        self._opening = opening.model_copy(update={"xid": self._new_xid()})
+        self._seeds = Seeds(chance) if seeds and isinstance(opening, Join) else None
+        promise = {"promise": self._seeds.promise()} if self._seeds else {}
+        self._opening = opening.model_copy(update={"xid": self._new_xid(), **promise})
         self._discovery = self._new_xid()
         self._token = ""
         self._next_id = 1
-        self._pending: Pending | None = None
+        self._pending: Pending | None = None  # in flight: the owner's command, or a seed
+        self._owners: Pending | None = None  # in flight, or waiting for a seed to be answered
         self._asked_at: float | None = None  # when the oldest datagram since the room's last was sent
         self._early: dict[int, dict[str, Any]] = {}
         self._synced_at = self._advanced_at = now
         self.recalled: list[Event] = []
+        self.recall_failure: RefusedError | None = None
         self._recall_after = 0
         self._resend, self._repair, self._recall = _Backoff(chance), _Backoff(chance), _Backoff(chance)
         self._resend.start(now)
 
     @property
     def idle(self) -> bool:
-        return self._pending is None
+        return self._owners is None
 
     @property
     def caught_up(self) -> bool:
         return self.welcome is not None and self.seq >= self.head
 
     def command(self, op: str, now: float, **fields: int | None) -> Pending:
-        assert self._pending is None, "one command at a time"
-        pending = Pending(Order.model_validate({"op": op, "id": self._next_id, **fields}))
-        self._pending, self._next_id = pending, self._next_id + 1
+        assert self._owners is None, "one command at a time"
+        pending = self._owners = self._numbered(op, fields)
         if self.stage is Stage.CLOSED:
             self._abandon_command()
-        elif self.stage is Stage.AT_TABLE:
-            self._resend.start(now)
+        elif self._pending is None:
+            self._send_next(pending, now)
         return pending
 
+    def _numbered(self, op: str, fields: Mapping[str, object]) -> Pending:
+        pending = Pending(Order.model_validate({"op": op, "id": self._next_id, **fields}))
+        self._next_id += 1
+        return pending
+
+    def _send_next(self, pending: Pending, now: float) -> None:
+        self._pending = pending
+        if self.stage is Stage.AT_TABLE:
+            self._resend.start(now)
+
+    def _carry_on(self, now: float) -> None:
+        """With nothing in flight, send the command that has been waiting, or else a seed that is owed."""
+        if self._owners:
+            self._send_next(self._owners, now)
+            return
+        if not (self._seeds and self.welcome and self.caught_up):
+            return
+        if fields := self._seeds.owed(self.verifier, self.welcome, self.view.round):
+            self._send_next(self._numbered("seed", fields), now)
+
     def recall(self, after: int, now: float) -> None:
-        """Ask for earlier events. As many as fit a datagram come in `recalled`."""
-        self.recalled, self._recall_after = [], after
+        """Ask for earlier events. As many as fit a datagram come in `recalled`, or a `recall_failure`."""
+        self.recalled, self.recall_failure, self._recall_after = [], None, after
         self._recall.start(now)
 
     def datagrams(self, now: float) -> list[bytes]:
@@ -184,6 +215,8 @@ class Connection:
         elif self.stage is Stage.AT_TABLE and xid is None:
             self._take_events(message, now)
             self._answered_command(message, now)
+        if self._pending is None and self.stage is Stage.AT_TABLE:
+            self._carry_on(now)
 
     def _answered_opening(self, message: dict[str, Any], now: float) -> None:
         if message.get("op") == "welcome":
@@ -201,6 +234,7 @@ class Connection:
     def _welcomed(self, welcome: Welcome, token: str, now: float) -> None:
         if self.welcome is None:
             self.seq = welcome.after
+            self.verifier.begin(welcome.rule_set, ShoeCheck.resumed(welcome.shoe) if welcome.shoe else None)
         elif (welcome.table, welcome.sitting) != (self.welcome.table, self.welcome.sitting):
             self.close(RefusedError(Code.REPLACED, "This name has since sat down again from somewhere else."))
             return
@@ -224,11 +258,20 @@ class Connection:
             self._rejoin(now)
         elif code == Code.REPLACED:
             self.close(refusal_in(message))
+        elif code == Code.ARCHIVED:
+            self._too_old(message)
         elif self._pending and message.get("id") == self._pending.order.id:
             if code == Code.BUSY:
                 self.busy = refusal_in(message)
             else:
                 self._finish(None if message.get("op") == "ok" else refusal_in(message))
+
+    def _too_old(self, message: dict[str, Any]) -> None:
+        if message.get("after") == self.seq < self.head:
+            self.close(refusal_in(message))
+        elif message.get("after") == self._recall_after and self._recall.due < inf:
+            self.recall_failure = refusal_in(message)
+            self._recall.stop()
 
     def _rejoin(self, now: float) -> None:
         resume = {"resume": True} if isinstance(self._opening, Join) else {}
@@ -263,6 +306,7 @@ class Connection:
         event = _read_event(fields, welcome)
         self.events.append(event)
         self.view.evolve(event, welcome)
+        self.verifier.add(event)
         # The event proves the command, and a `left` may close the connection before the `ok` is read.
         if (
             self._pending
@@ -281,11 +325,16 @@ class Connection:
     def _abandon_command(self) -> None:
         failure = self.failure or RefusedError(Code.NOT_SEATED, "You have left the table.")
         gone = isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED
+        self._pending = self._owners
         self._finish(None if gone and self._pending and self._pending.order.op == "leave" else failure)
 
     def _finish(self, failure: FeltError | None) -> None:
         if self._pending is not None:
             self._pending.done, self._pending.failure, self.busy = True, failure, None
+            if self._pending is self._owners:
+                self._owners = None
+            else:
+                self.verifier.seed_answered(self.head)
         self._pending = None
         self._resend.stop()
 

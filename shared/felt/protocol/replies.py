@@ -15,6 +15,7 @@ from felt.games.rules import ShuffleKind
 from felt.limits import MAX_REPLY_BYTES
 from felt.records import Model, encode
 from felt.table.events import RoundOpened, event_json
+from felt.table.shoe_check import ShoeInUse
 from felt.table.state import TableState
 
 
@@ -76,6 +77,7 @@ class Welcome(Model, frozen=True):
     head: int
     resumed: bool = False
     rule_set: AnyRules
+    shoe: ShoeInUse | None = None  # as it was when this round opened
 
 
 def wire_event(event: Event) -> bytes:

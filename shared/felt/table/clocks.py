@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from felt.games.events import Event, Moved, Settled, Turn
 from felt.limits import PRESENCE_SECONDS
 from felt.table.commands import Command, EndTurn, Leave, StartRound
-from felt.table.events import Departure, Joined, RoundOpened
+from felt.table.events import Departure, Joined, Readied, RoundOpened, Shuffled
 from felt.table.state import TableState
+
+SEED_SECONDS = 3  # the longest that a deal is put off for a seed
 
 _END_TURN = EndTurn()
 _DESERTED_PAUSE_SECONDS = 0.05  # a tournament that all have left is played out, to free its chips and names
@@ -15,7 +17,7 @@ _DESERTED_PAUSE_SECONDS = 0.05  # a tournament that all have left is played out,
 class Clocks:
     def __init__(self, state: TableState, now: float) -> None:
         self._state = state
-        self._turn_began = now
+        self._turn_began = self._shuffled_at = self._readied_at = now
         self._ready_began: float | None = None
         self._active = dict.fromkeys(state.seats, now)
         self._present = dict(self._active)
@@ -40,6 +42,10 @@ class Clocks:
                     self._timed_out.add(event.seat)
                 case Settled():
                     self._kept_waiting.add(event.seat)
+                case Readied():
+                    self._readied_at = now
+                case Shuffled():
+                    self._shuffled_at = now
                 case Joined():
                     self.commanded(event.seat, now)
                     self._kept_waiting.add(event.seat)
@@ -72,7 +78,12 @@ class Clocks:
             pause = rules.tournament_pause() if state.under_way else None
             if pause and all(occupant.leaving for occupant in state.seats.values()):
                 pause = min(pause, _DESERTED_PAUSE_SECONDS)
-            yield self._ready_began + (pause or rules.ready_seconds), StartRound()
+            deal = self._ready_began + (pause or rules.ready_seconds)
+            if state.awaits_seeds:
+                if not state.under_way and len(state.ready()) == len(state.seats):
+                    deal = min(deal, self._readied_at + SEED_SECONDS)
+                deal = max(deal, self._shuffled_at + SEED_SECONDS)
+            yield deal, StartRound()
         for seat, occupant in state.seats.items():
             if occupant.bet is not None and not state.under_way:
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)

@@ -84,8 +84,26 @@ class StartRound:
 
 
 @dataclass(frozen=True, slots=True)
+class ShuffledUndealt:
+    """The shoe's keeper has shuffled the cards that were still to come."""
+
+
+@dataclass(frozen=True, slots=True)
 class ChangeRules:
     rules: Rules
 
 
-Command = Sit | Ready | Move | Buy | Leave | Start | Seed | Stay | EndTurn | StartRound | ChangeRules
+Command = (
+    Sit
+    | Ready
+    | Move
+    | Buy
+    | Leave
+    | Start
+    | Seed
+    | Stay
+    | EndTurn
+    | StartRound
+    | ShuffledUndealt
+    | ChangeRules
+)

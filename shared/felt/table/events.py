@@ -12,6 +12,7 @@ from felt.games.registry import GAMES
 from felt.games.rules import Rules
 from felt.limits import FORMAT
 from felt.records import Record, always, encode, reader
+from felt.table.proof_events import PROOF_EVENTS, Digest, ShoeProof
 
 
 class Departure(StrEnum):
@@ -43,6 +44,8 @@ class RoundStart(Record):
     carry: dict[str, int] = {}
     players: int | None = None
     leaving: dict[int, Departure] = {}
+    promises: dict[int, Digest] = {}  # for the next shoe
+    proof: ShoeProof | None = None
 
 
 class RoundOpened(Event):
@@ -60,7 +63,7 @@ class RoundOpened(Event):
 
 
 class Joined(SeatEvent):
-    """`players` is how many the opener of a tournament asks for."""
+    """`players` is how many the opener of a tournament asks for, and `promise` is for the next shoe."""
 
     type = "joined"
     name: str
@@ -68,6 +71,7 @@ class Joined(SeatEvent):
     chips: int
     bot: bool = always(False)
     players: int | None = None
+    promise: Digest | None = None
 
 
 class Readied(SeatEvent):
@@ -125,15 +129,23 @@ class CardSource(StrEnum):
     NEW_SHOE = "new_shoe"
     DISCARDS = "discards"
     FRESH_DECK = "fresh_deck"
+    UNDEALT = "undealt"
 
 
 class Shuffled(Event):
-    """Shoe number `shoe` was filled with `cards` cards, or, when it ran out in a round, given that many."""
+    """Shoe number `shoe` was filled with `cards` cards, or, when it ran out in a round, given that many.
+
+    A provable shoe has a `root`, the `promises` of the seats, and a `cut`: it is spent after so many cards.
+    After a loss of data, the `cards` that are `undealt` are shuffled again where they are.
+    """
 
     type = "shuffled"
     shoe: int
     cards: int
     source: CardSource
+    root: Digest | None = None
+    promises: dict[int, Digest] = {}
+    cut: int | None = None
 
 
 _TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled, Started, Stayed, Placed)
@@ -141,7 +153,7 @@ _TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled, 
 
 def event_classes(game: str) -> tuple[type[Event], ...]:
     """Of a game that is not registered, those that all games share."""
-    return (*_TABLE_EVENTS, *(GAMES[game].events if game in GAMES else (Dealt, Turn, Settled)))
+    return (*_TABLE_EVENTS, *PROOF_EVENTS, *(GAMES[game].events if game in GAMES else (Dealt, Turn, Settled)))
 
 
 @cache

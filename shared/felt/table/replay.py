@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict
 
 from felt.cards import Card
-from felt.cards.shoe import OutOfCardsError, StackedShoe
+from felt.cards.shoe import OutOfCardsError
 from felt.errors import BadInputError, FeltError, RefusedError
 from felt.games.events import Dealt, Event, Moved, Settled
 from felt.games.registry import game_named
@@ -20,6 +20,8 @@ from felt.table.commands import (
     Leave,
     Move,
     Ready,
+    Seed,
+    ShuffledUndealt,
     Sit,
     Start,
     StartRound,
@@ -37,6 +39,8 @@ from felt.table.events import (
     Started,
     Stayed,
 )
+from felt.table.logged_shoe import logged_shoe
+from felt.table.proof_events import Promised, Retired, Seeded, Withheld
 from felt.table.state import TableState
 from felt.table.table import Table
 from felt.table.views import view
@@ -92,7 +96,7 @@ class Replay:
         in_play = is_head and not any(isinstance(event, Settled) for event in events)
         if in_play and game.steered_by_secrets and Card.HIDDEN in cards:
             return
-        table = Table(opened, StackedShoe(cards, picked))
+        table = Table(opened, logged_shoe(cards, picked, events))
         viewers = {
             None,
             *(seated.name for seated in opened.seats),
@@ -102,8 +106,9 @@ class Replay:
         expected = deque(table.begin())
         for index, logged in enumerate(events[1:], 1):
             if not expected:
-                # A shoe that runs out is refilled just before the event that needed the card.
-                cause = next((e for e in events[index : index + 3] if not isinstance(e, Shuffled)), None)
+                cause = next((e for e in events[index : index + 4] if not _comes_ahead(e)), None)
+                if cause is None and is_head and isinstance(logged, Retired) and logged is last:
+                    break  # the change of rules that caused it opens the next round
                 if cause is None:
                     raise _cut_short(last)
                 expected.extend(_cause(table, cause, last))
@@ -139,13 +144,21 @@ def _opening(event: Event) -> RoundOpened:
     seats = {seated.seat for seated in event.seats if 0 <= seated.seat < start.rules.seats}
     if not len(seats) == len(event.seats) == len(start.sittings) == len(start.ids):
         raise ReplayError(event, "lists seats that do not agree with its 'start'")
-    if event.game != start.rules.game or not 0 <= start.shoe_position <= start.shoe_size:
+    sound = 0 <= start.shoe_position <= start.shoe_size and start.promises.keys() <= seats
+    if event.game != start.rules.game or not sound:
         raise ReplayError(event, "has a 'start' that no table can have")
     if event.auto and not (
         start.rules.tournament_pause() and len(seats) > 1 and all(s.chips > 0 for s in event.seats)
     ):
         raise ReplayError(event, "goes on with a tournament that cannot be under way")
     return event
+
+
+def _comes_ahead(event: Event) -> bool:
+    """Whether it is logged just before the event that its command is known by."""
+    if isinstance(event, Shuffled):
+        return event.source is not CardSource.UNDEALT
+    return isinstance(event, (Withheld, Retired))
 
 
 def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
@@ -173,7 +186,7 @@ def _command(event: Event, state: TableState) -> Command:
         case Readied():
             return Ready(event.seat, event.id, event.round, event.bet)
         case Joined():
-            return Sit(event.name, event.sitting, event.chips, event.bot, event.players)
+            return Sit(event.name, event.sitting, event.chips, event.bot, event.players, event.promise)
         case Bought():
             return Buy(event.seat, event.id, event.amount)
         case Left() | Leaving():
@@ -182,6 +195,12 @@ def _command(event: Event, state: TableState) -> Command:
             return Start(event.seat, event.id)
         case Stayed():
             return Stay(event.seat)
+        case Seeded():
+            return Seed(event.seat, event.id, event.root, event.seed, event.promise)
+        case Promised():
+            return Seed(event.seat, event.id, None, None, event.promise)
+        case Shuffled():
+            return ShuffledUndealt()
         case Dealt():
             return StartRound()
         case RoundOpened() if event.start:

@@ -6,6 +6,7 @@ from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.games.game import Carry, Entrant, Round
 from felt.games.registry import game_named
 from felt.games.rules import Rules
+from felt.table.commitment import Commitment
 from felt.table.events import (
     Bought,
     CardSource,
@@ -22,6 +23,9 @@ from felt.table.events import (
     Started,
     Stayed,
 )
+from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
+
+_SHOE_EVENTS = frozenset((Shuffled, Seeded, Promised, Withheld, Retired, Proved))
 
 
 @dataclass(slots=True)
@@ -54,6 +58,10 @@ class TableState:
         }
         self.shoe, self.shoe_size, self.shoe_position = start.shoe, start.shoe_size, start.shoe_position
         self.discards = start.shoe_position
+        self.start, self.promises = start, dict(start.promises)
+        self.commitment: Commitment | None = None  # of a provable shoe, until its first card
+        self.proof = start.proof  # from then on
+        self.reshuffled = False  # so that its proof no longer holds
         self.carry: Carry = start.carry
         self.players = start.players  # how many a tournament waits for
         self.under_way = event.auto  # a tournament is, so nobody comes or goes
@@ -61,6 +69,7 @@ class TableState:
             occupant.bet, occupant.leaving = 0 if event.auto else None, start.leaving.get(seat)
         self.entrants: list[Entrant] = []
         self.play: Round | None = None  # None until the deal
+        self.dealt: Dealt | None = None
         self.turn: Turn | None = None
 
     def evolve(self, event: Event) -> None:
@@ -75,6 +84,7 @@ class TableState:
                     event.seat, event.name, event.sitting, event.chips, event.bot
                 )
                 self.players = event.players or self.players
+                self._note_promise(event.seat, event.promise)
             case Started():
                 self.players = event.players
             case Stayed():
@@ -89,14 +99,50 @@ class TableState:
                 self.seats[event.seat].leaving = event.reason
             case Left():
                 del self.seats[event.seat]
+                self._note_promise(event.seat, None)
                 if not self.seats:
                     self.carry, self.players, self.under_way = {}, None, False
-            case Shuffled() if event.source is CardSource.NEW_SHOE:
-                self.shoe, self.shoe_size, self.shoe_position, self.discards = event.shoe, event.cards, 0, 0
-            case Shuffled():
-                self.shoe_size, self.discards = self.shoe_size + event.cards, 0
+            case _ if type(event) in _SHOE_EVENTS:
+                self._evolve_shoe(event)
             case _:
                 self._evolve_game(event)
+
+    def _evolve_shoe(self, event: Event) -> None:
+        match event:
+            case Shuffled(source=CardSource.NEW_SHOE):
+                self._replace_shoe(event.cards)
+                self.shoe = event.shoe
+                if event.root:
+                    self.commitment, self.promises = Commitment(event.root, event.promises, event.seq), {}
+            case Shuffled(source=CardSource.UNDEALT):
+                self._seal()
+                self.reshuffled = self.proof is not None
+            case Shuffled():
+                self.shoe_size, self.discards = self.shoe_size + event.cards, 0
+            case Seeded():
+                assert self.commitment is not None
+                self.commitment.take(event.seat, event.seed)
+                self._note_promise(event.seat, event.promise)
+            case Promised():
+                self._note_promise(event.seat, event.promise)
+            case Retired():
+                self._replace_shoe(0)
+
+    def _replace_shoe(self, size: int) -> None:
+        self.shoe_size, self.shoe_position, self.discards = size, 0, 0
+        self.commitment, self.proof, self.reshuffled = None, None, False
+
+    def _note_promise(self, seat: int, promise: str | None) -> None:
+        if promise:
+            self.promises[seat] = promise
+        else:
+            self.promises.pop(seat, None)
+        if self.commitment:
+            self.commitment.awaited.discard(seat)
+
+    def _seal(self) -> None:
+        if self.commitment:
+            self.proof, self.commitment = self.commitment.sealed(), None
 
     def _evolve_game(self, event: Event) -> None:
         match event:
@@ -108,7 +154,8 @@ class TableState:
                 self.seats[event.seat].chips = event.chips
             case Dealt():
                 self.play, self.entrants = self.new_play(), self._entrants()
-                self.under_way = self.is_tournament
+                self.dealt, self.under_way = event, self.is_tournament
+                self._seal()
         assert self.play is not None
         self.play.evolve(event)
         self.shoe_position += len(event._drawn())
@@ -122,7 +169,7 @@ class TableState:
 
     def next_round(self, rules: Rules) -> RoundOpened:
         seated = [self.seats[seat] for seat in sorted(self.seats)]
-        same_shoe = rules is self.rules
+        same_shoe = rules is self.rules and not (self.proof and self.shoe_is_spent)
         return RoundOpened(
             game=rules.game,
             rules=self.rules_name,
@@ -139,6 +186,8 @@ class TableState:
                 carry=dict(self.play.carry() if self.play and seated else self.carry),
                 players=self.players if rules.tournament_pause() else None,
                 leaving={o.seat: o.leaving for o in seated if o.leaving},
+                promises=dict(self.promises),
+                proof=self.proof if same_shoe else None,
             ),
         )
 
@@ -147,6 +196,14 @@ class TableState:
 
     def ready(self) -> list[Occupant]:
         return [occupant for occupant in self.seats.values() if occupant.bet is not None]
+
+    @property
+    def shoe_is_spent(self) -> bool:
+        return not self.shoe_size or self.reshuffled or self.shoe_position >= self.rules.shoe_cut()
+
+    @property
+    def awaits_seeds(self) -> bool:
+        return self.commitment is not None and any(not self.seats[s].leaving for s in self.commitment.awaited)
 
     @property
     def is_tournament(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from felt.cards import new_deck
+from felt.cards.card import DECK_SIZE
 from felt.games.events import Event, Turn
 from felt.games.registry import GAMES
 from felt.table.events import (
@@ -19,6 +19,7 @@ from felt.table.events import (
     Started,
     Stayed,
 )
+from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
 
 _DEPARTURES = {
     Departure.ASKED: "leaves",
@@ -75,8 +76,20 @@ class Narrator:
                 return [f"{event.name} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
             case Shuffled():
                 return [_shuffle(event)]
-            case Turn() if not self._turns:
+            case Withheld():
+                return [f"The seed that {self.who(seat)} promised did not come." for seat in event.seats]
+            case Retired(abandoned=True):
+                return ["The dealer abandons the shoe before its cut."]
+            case Turn() | Seeded() | Promised() | Retired() | Proved() if not self._turns:
                 return []
+            case Seeded():
+                return [f"{self.who(event.seat)} reveals a seed."]
+            case Promised():
+                return [f"{self.who(event.seat)} promises a seed."]
+            case Retired():
+                return ["The dealer reveals the secret of the shoe."]
+            case Proved():
+                return [f"The dealer proves card {event.position} to {event.owner or 'all'}."]
         return self._game.tell(event, self.who) if self._game else []
 
 
@@ -86,7 +99,7 @@ def _label(name: str, bot: bool) -> str:
 
 def _shuffle(event: Shuffled) -> str:
     match event.source:
-        case CardSource.NEW_SHOE if event.cards == len(new_deck()):
+        case CardSource.NEW_SHOE if event.cards == DECK_SIZE:
             return "The dealer starts a new deck."
         case CardSource.NEW_SHOE:
             return f"The dealer starts a new shoe of {event.cards} cards."
@@ -94,3 +107,5 @@ def _shuffle(event: Shuffled) -> str:
             return f"The shoe is empty: the dealer shuffles the {event.cards} discards."
         case CardSource.FRESH_DECK:
             return "The shoe is empty: the dealer opens a fresh deck."
+        case CardSource.UNDEALT:
+            return f"The room has lost data: the {event.cards} undealt cards are shuffled again, unproven."

@@ -5,11 +5,13 @@ from typing import Self
 
 from msgspec.structs import force_setattr
 
-from felt.cards import Card, new_deck
+from felt.cards import Card
+from felt.cards.card import DECK_SIZE
+from felt.cards.provable import Prover
 from felt.cards.shoe import Shoe
 from felt.errors import Code, RefusedError
 from felt.games.events import Event, Turn
-from felt.games.rules import Rules
+from felt.games.rules import Rules, ShuffleKind
 from felt.limits import MAX_CHIPS
 from felt.table.commands import (
     Buy,
@@ -19,6 +21,8 @@ from felt.table.commands import (
     Leave,
     Move,
     Ready,
+    Seed,
+    ShuffledUndealt,
     Sit,
     Start,
     StartRound,
@@ -39,9 +43,11 @@ from felt.table.events import (
     Started,
     Stayed,
 )
+from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.table.state import Occupant, TableState
 
-_DECK_SIZE = len(new_deck())
+# A round of more events ends when the table empties, dealt or not, so that it can be archived.
+_LONG_ROUND_EVENTS = 500
 
 
 def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpened:
@@ -58,6 +64,7 @@ class Table:
     def __init__(self, opened: RoundOpened, shoe: Shoe) -> None:
         self.state = TableState(opened)
         self._shoe = shoe
+        self._prover = shoe if isinstance(shoe, Prover) else None
         self._events: list[Event] = []
         self._at = opened.at
         self._drawing = 0  # cards taken for an event that is still being made
@@ -93,12 +100,17 @@ class Table:
                 self._leave(command)
             case Start():
                 self._start_early(command)
+            case Seed():
+                self._seed(command)
             case Stay():
                 self._stay(command.seat)
             case EndTurn():
                 self._move_by_default(self._awaited_turn(), timed_out=True)
             case StartRound():
                 self._start()
+            case ShuffledUndealt():
+                self._note_reshuffle()
+                return self._events  # the room is stopped, so nothing more happens
             case ChangeRules():
                 self._change_rules(command.rules)
         self._proceed()
@@ -118,8 +130,11 @@ class Table:
                 chips=command.chips,
                 bot=command.bot,
                 players=command.players if state.is_tournament and not state.seats else None,
+                promise=command.promise,
             )
         )
+        if not state.shoe_size:
+            self._shuffle()
 
     def _start_early(self, command: Start) -> None:
         state, occupant = self.state, self._occupant(command.seat)
@@ -131,6 +146,21 @@ class Table:
         if len(state.seats) < state.rules.min_players:
             raise RefusedError(Code.NOT_NOW, f"It takes {state.rules.min_players} players.")
         self._emit(Started(seat=command.seat, id=command.id, players=len(state.seats)))
+        if not state.shoe_size:
+            self._shuffle()
+
+    def _seed(self, command: Seed) -> None:
+        seat, seed, commitment = self._occupant(command.seat).seat, command.seed, self.state.commitment
+        if seed and commitment and command.root == commitment.root and seat in commitment.awaited:
+            if not commitment.is_kept_by(seat, seed):
+                raise RefusedError(Code.ILLEGAL, "That is not the seed that you promised for this shoe.")
+            self._emit(
+                Seeded(seat=seat, id=command.id, root=commitment.root, seed=seed, promise=command.promise)
+            )
+        elif command.promise:
+            self._emit(Promised(seat=seat, id=command.id, promise=command.promise))
+        else:
+            raise RefusedError(Code.NOT_NOW, "No shoe with that root awaits your seed, and you promise none.")
 
     def _stay(self, seat: int) -> None:
         if not (self._occupant(seat).leaving and self.state.under_way):
@@ -198,11 +228,16 @@ class Table:
         )
 
     def _leave(self, command: Leave) -> None:
-        occupant = self._occupant(command.seat)
-        if self.state.is_playing(occupant):
+        state, occupant = self.state, self._occupant(command.seat)
+        if state.is_playing(occupant):
             self._emit(Leaving(seat=command.seat, id=command.id, reason=command.reason))
-        else:
-            self._free(occupant, command.reason, command.id)
+            return
+        last = len(state.seats) == 1
+        if last:
+            self._retire()
+        self._free(occupant, command.reason, command.id)
+        if last and state.seq - state.opened_seq > _LONG_ROUND_EVENTS:
+            self._open_round(state.rules)
 
     def _free(self, who: Occupant, reason: Departure, command_id: int | None = None) -> None:
         self._emit(
@@ -227,15 +262,22 @@ class Table:
             raise RefusedError(Code.NOT_NOW, "Rules change only between rounds, to others of the same game.")
         if any(seat >= rules.seats or rules.tournament_pause() for seat in state.seats):
             raise RefusedError(Code.NOT_NOW, "The new rules do not suit those who are seated.")
+        self._retire()
         self._open_round(rules)
 
     def _start(self) -> None:
         state = self.state
         if state.play is not None or len(state.ready()) < max(state.needed, 1):
             raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
+        if (commitment := state.commitment) and self._prover:
+            if withheld := commitment.withheld():
+                self._emit(Withheld(seats=withheld))
+            self._prover.stir(commitment.sealed().mix)
         dealt = state.new_play().proceed(self)
         assert dealt is not None
         self._emit(dealt)
+        if state.game.exposed:
+            self._prove(dealt)
 
     def _proceed(self) -> None:
         state = self.state
@@ -243,6 +285,7 @@ class Table:
             state.play is None
             and not state.under_way
             and len(state.ready()) == len(state.seats) >= state.needed
+            and not state.awaits_seeds
         ):
             self._start()
         while state.play is not None:
@@ -252,11 +295,15 @@ class Table:
                 self._move_by_default(state.turn, timed_out=False)
             elif event := state.play.proceed(self):
                 self._emit(event)
+                if state.game.exposed:
+                    self._prove(event)
             else:
                 self._close_round()
 
     def _close_round(self) -> None:
         state = self.state
+        if state.shoe_is_spent or all(occupant.leaving for occupant in state.seats.values()):
+            self._retire()
         if state.under_way:
             finishers = _finishers(state)
             for occupant, place in finishers:
@@ -275,11 +322,44 @@ class Table:
 
     def _shuffle_if_due(self) -> None:
         """The shuffle comes before the bets, so that everyone knows which shoe they are betting into."""
+        if self.state.shoe_is_spent:
+            self._shuffle()
+
+    def _shuffle(self) -> None:
+        """A provable shoe waits until there are players enough for a deal, so that their seeds go into it."""
+        state, rules = self.state, self.state.rules
+        decks = rules.shoe_plan()[0]
+        event = Shuffled(shoe=state.shoe + 1, cards=decks * DECK_SIZE, source=CardSource.NEW_SHOE)
+        if self._prover is None or rules.shuffle is not ShuffleKind.RANDOM:
+            self._shoe.renew(rules.shuffler(), decks)
+            self._emit(event)
+        elif len(state.seats) >= state.needed:
+            root = self._prover.commit(event.cards, by_card=state.game.exposed is not None)
+            self._emit(event, root=root, promises=dict(sorted(state.promises.items())), cut=rules.shoe_cut())
+
+    def _retire(self) -> None:
+        """Where cards are proved one by one the secret stays one, and only an abandoned deck is news."""
         state = self.state
-        decks, penetration = state.rules.shoe_plan()
-        if not state.shoe_size or state.shoe_position >= max(1, penetration * decks * _DECK_SIZE):
-            self._shoe.renew(state.rules.shuffler(), decks)
-            self._emit(Shuffled(shoe=state.shoe + 1, cards=decks * _DECK_SIZE, source=CardSource.NEW_SHOE))
+        if self._prover and (state.proof or state.commitment):
+            early = state.shoe_position < state.rules.shoe_cut()
+            if not state.game.exposed:
+                self._emit(Retired(shoe=state.shoe, secret=self._prover.reveal(), abandoned=early))
+            elif early:
+                self._emit(Retired(shoe=state.shoe, abandoned=True))
+
+    def _prove(self, event: Event) -> None:
+        state = self.state
+        if self._prover and state.proof and state.game.exposed and not state.reshuffled:
+            for position, owner in state.game.exposed(state.dealt, event):
+                salt, path = self._prover.prove(position)
+                self._emit(Proved(position=position, owner=owner, salt=salt, path=path))
+
+    def _note_reshuffle(self) -> None:
+        state = self.state
+        if not state.shoe_size:
+            raise RefusedError(Code.NOT_NOW, "There is no shoe to shuffle.")
+        undealt = state.shoe_size - state.shoe_position
+        self._emit(Shuffled(shoe=state.shoe, cards=undealt, source=CardSource.UNDEALT))
 
     def pick(self, options: Sequence[int]) -> int:
         return self._shoe.pick(options)
@@ -289,7 +369,7 @@ class Table:
         if state.shoe_position + taken == state.shoe_size:
             self._shoe.extend(state.rules.shuffler(), state.discards)
             source = CardSource.DISCARDS if state.discards else CardSource.FRESH_DECK
-            self._emit(Shuffled(shoe=state.shoe, cards=state.discards or _DECK_SIZE, source=source))
+            self._emit(Shuffled(shoe=state.shoe, cards=state.discards or DECK_SIZE, source=source))
         self._drawing = taken + 1
         return self._shoe.card_at(state.shoe_position + taken)
 

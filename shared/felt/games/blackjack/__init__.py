@@ -1,6 +1,7 @@
 """Private: blackjack."""
 
-from felt.games.blackjack.events import EVENTS, Action, dealing_order
+from felt.games.blackjack.dealing import dealing_order, misdeal
+from felt.games.blackjack.events import EVENTS, Action
 from felt.games.blackjack.round import BlackjackRound
 from felt.games.blackjack.rules import PRESETS, BlackjackRules
 from felt.games.blackjack.story import tell
@@ -14,5 +15,6 @@ BLACKJACK = Game(
     events=EVENTS,
     start=BlackjackRound,
     dealing_order=dealing_order,
+    misdeal=misdeal,
     tell=tell,
 )

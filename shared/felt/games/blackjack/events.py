@@ -162,9 +162,3 @@ EVENTS = (
     *(Hit, Doubled, Stood, Split, Surrendered, Insured, Declined),
     *(Drew, Peeked, Revealed, DealerDrew),
 )
-
-
-def dealing_order(events: Sequence[Event]) -> list[Card]:
-    """The cards as they left the shoe. In a view, the hole card is known from when it was turned over."""
-    hole = next((event.card for event in events if isinstance(event, Revealed)), Card.HIDDEN)
-    return [hole if card is Card.HIDDEN else card for event in events for card in event._drawn()]

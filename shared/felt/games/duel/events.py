@@ -103,19 +103,3 @@ class DuelSettled(Settled):
 
 
 EVENTS = (DuelDealt, DuelTurn, DuelHit, DuelStood, Decided, DuelSettled)
-
-
-def dealing_order(events: Sequence[Event]) -> list[Card]:
-    """The cards as they left the deck. In a view of a blind duel, they are known from the result."""
-    shown = {
-        hand.seat: iter(hand.cards) for event in events if isinstance(event, Decided) for hand in event.hands
-    }
-    order = []
-    for event in events:
-        seats = [hand.seat for hand in event.hands] * 2 if isinstance(event, DuelDealt) else []
-        for seat, card in zip(
-            [event.seat] if isinstance(event, DuelHit) else seats, event._drawn(), strict=False
-        ):
-            face = next(shown.get(seat, iter(())), card)
-            order.append(face if card is Card.HIDDEN else card)
-    return order

@@ -163,18 +163,3 @@ EVENTS = (
     Awarded,
     Settled,
 )
-
-
-def dealing_order(events: Sequence[Event]) -> list[Card]:
-    """The cards as they left the deck. In a view, hole cards are known where they were shown."""
-    shown = {event.seat: event.cards for event in events if isinstance(event, Showed)}
-    cards: list[Card] = []
-    for event in events:
-        if isinstance(event, HoldemDealt):
-            hands = [
-                replace(h, cards=shown.get(h.seat, h.cards)) if Card.HIDDEN in h.cards else h
-                for h in event.hands
-            ]
-            event = replace(event, hands=tuple(hands))
-        cards += event._drawn()
-    return cards

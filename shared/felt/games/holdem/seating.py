@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from felt.games.events import Event, Moved, Turn
 from felt.games.game import Carry, Entrant, Luck
+from felt.games.holdem.dealing import blind_seats, from_left_of, moved_button
 from felt.games.holdem.events import HoldemDealt
 from felt.games.holdem.hand import Hand, Setup
 from felt.games.holdem.rules import HoldemRules
@@ -45,17 +46,12 @@ class HoldemRound:
     def _button(self, luck: Luck) -> int:
         if "button" not in self._carry:
             return luck.pick([entrant.seat for entrant in self._entrants])
-        # It moves on by one, or by two if that would give someone the big blind twice running.
-        onward = (entrant.seat for entrant in self._from_left_of(self._carry["button"]))
-        return next(
-            s for s in onward if _blinds(self._from_left_of(s))[1].sitting != self._carry.get("big_blind")
-        )
-
-    def _from_left_of(self, seat: int) -> list[Entrant]:
-        return sorted(self._entrants, key=lambda entrant: (entrant.seat <= seat, entrant.seat))
+        big_blind = next((e.seat for e in self._entrants if e.sitting == self._carry.get("big_blind")), None)
+        return moved_button([entrant.seat for entrant in self._entrants], self._carry["button"], big_blind)
 
     def _setup(self, button: int) -> Setup:
-        rules, order = self._rules, self._from_left_of(button)
+        rules, by_seat = self._rules, {entrant.seat: entrant for entrant in self._entrants}
+        order = [by_seat[seat] for seat in from_left_of(button, list(by_seat))]
         (small, big), (small_blind, big_blind) = _blinds(order), rules.blinds(self._carry.get("hands", 0))
         return Setup(
             entrants=order,
@@ -70,5 +66,5 @@ class HoldemRound:
 
 
 def _blinds(order: Sequence[Entrant]) -> tuple[Entrant, Entrant]:
-    """Heads-up, the button posts the small blind."""
-    return (order[1], order[0]) if len(order) == 2 else (order[0], order[1])
+    small, big = blind_seats(range(len(order)))
+    return order[small], order[big]

@@ -1,0 +1,44 @@
+"""Which card of the shoe goes where, in blackjack."""
+
+from collections.abc import Sequence
+
+from felt.cards import Card
+from felt.games.blackjack.events import (
+    BlackjackDealt,
+    BlackjackSettled,
+    DealerDrew,
+    Doubled,
+    Drew,
+    Hit,
+    Revealed,
+)
+from felt.games.events import Event
+
+
+def dealing_order(events: Sequence[Event]) -> list[Card]:
+    """The cards as they left the shoe. In a view, the hole card is known from when it was turned over."""
+    hole = next((event.card for event in events if isinstance(event, Revealed)), Card.HIDDEN)
+    return [hole if card is Card.HIDDEN else card for event in events for card in event._drawn()]
+
+
+def misdeal(events: Sequence[Event]) -> str | None:
+    held: dict[int, list[Card]] = {}
+    dealer: list[Card] = []
+    for event in events:
+        if isinstance(event, BlackjackDealt):
+            held, dealer = {hand.seat: list(hand.cards) for hand in event.hands}, list(event.dealer)
+            if [(hand.seat, len(hand.cards)) for hand in event.hands] != [(seat, 2) for seat in sorted(held)]:
+                return "The hands were not dealt in the order of the seats."
+        elif isinstance(event, (Hit, Doubled, Drew)):
+            held.setdefault(event.seat, []).append(event.card)
+        elif isinstance(event, DealerDrew):
+            dealer.append(event.card)
+        elif isinstance(event, Revealed):
+            if dealer[1:] not in ([Card.HIDDEN], [event.card]):
+                return "The dealer turned over another card than the hole card."
+            dealer[1] = event.card
+        elif isinstance(event, BlackjackSettled):
+            cards = sorted(card for hand in event.hands for card in hand.cards)
+            if cards != sorted(held.get(event.seat, ())) or list(event.dealer) != dealer:
+                return f"Seat {event.seat} was settled on other cards than were dealt."
+    return None
