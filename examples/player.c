@@ -147,6 +147,7 @@ int main(int count, char **words) {
     if (!inet_aton(count > 4 ? words[4] : "255.255.255.255", &room.sin_addr)) fail("That is no address.");
     udp = socket(AF_INET, SOCK_DGRAM, 0);
     setsockopt(udp, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
+    setvbuf(stdout, NULL, _IOLBF, 0);
     srandom(time(NULL) ^ getpid() << 16);
 
     for (;;) {

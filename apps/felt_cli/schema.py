@@ -20,14 +20,22 @@ Schema = dict[str, Any]
 
 _TEXT, _WHOLE = {"type": "string"}, {"type": "integer"}
 _NUMBERING = ["seq", "round", "at"]
-_OWN_FIELDS = {"ready": ("round", "bet"), "buy": ("chips",), "raise": ("turn", "to")}  # besides `turn`
+_OWN_FIELDS = {
+    "ready": ("round", "bet"),
+    "buy": ("chips",),
+    "raise": ("turn", "to"),
+    "seed": ("root", "seed", "promise"),
+}
 _ORDER_FIELDS = {name for names in _OWN_FIELDS.values() for name in names}
 
 
 def build_schema() -> Schema:
     """A datagram matches the whole. The lower-case names in `$defs` are the ones to refer to."""
     events = {game: event_classes(game) for game in GAMES}
-    records = [*dict.fromkeys(kind for kinds in events.values() for kind in kinds), LedgerEntry]
+    records: list[type[Record]] = [
+        *dict.fromkeys(kind for kinds in events.values() for kind in kinds),
+        LedgerEntry,
+    ]
     _, parts = json.schema_components(records, schema_hook=_stand_in)
     for record in records:
         part = parts[record.__name__]

@@ -24,7 +24,14 @@ class Guests:
 
     async def _visit(self) -> None:
         host = self._host
-        bot = Bot(Autoplay(self._pace), self._keyring, *host._link._place, table=host.table, code=host._code)
+        bot = Bot(
+            Autoplay(self._pace),
+            self._keyring,
+            *host._link._place,
+            table=host.table,
+            code=host._code,
+            encrypt=bool(host.fingerprint),
+        )
         try:
             await bot.run(once=True)
         except FeltError as error:

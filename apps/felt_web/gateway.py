@@ -12,6 +12,7 @@ from felt.client import FeltError, RefusedError, UntrustedRoomError
 from felt_web import pages
 from felt_web.house import House
 from felt_web.observer import Observer
+from felt_web.replaying import replay
 from felt_web.seat import attend_table
 from felt_web.visitor import GoneError, Message, Visitor
 
@@ -60,7 +61,7 @@ class Gateway:
                 case "bank":
                     await pages.bank(visitor, first, self._observer)
                 case "replay":
-                    await pages.replay(visitor, first, self._house)
+                    await replay(visitor, first, self._house)
                 case "link":
                     pages.link(visitor, first, origin, self._house)
                 case _:

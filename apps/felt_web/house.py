@@ -11,6 +11,7 @@ from felt.client import FeltError, FoundRoom, Player, find_rooms, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.discovery import all_rules, all_tables
+from felt.client.edges import Edges
 from felt.client.keyring import Keyring
 from felt.errors import Code, RefusedError
 from felt.games.rules import Rules
@@ -29,6 +30,7 @@ class House:
     def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits, encrypt: bool) -> None:
         self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
         self.doorman = Doorman(limits)
+        self.edges, self.studying = Edges(), asyncio.Lock()  # one long review at a time
         self.room: FoundRoom | None = None
         self.code: str | None = None  # the last that a visitor brought and the room took
         self._code_taken_at = -inf
@@ -95,11 +97,14 @@ class House:
         self._bots += 1
         try:
             autoplay = Autoplay(_BOT_PACE, only_with_people=True)
-            await Bot(autoplay, self._keyring, self.host, self.port, table=table, code=code).run(once=True)
+            await Bot(
+                autoplay, self._keyring, self.host, self.port, table=table, code=code, encrypt=self.encrypt
+            ).run(once=True)
         finally:
             self._bots -= 1
 
     async def close(self) -> None:
+        self.edges.stop()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -5,10 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from felt.client import FeltError, Player, watch
+from felt.client import FeltError, Player
 from felt.events import Bought, Event, Joined, Left, Settled
 from felt.scene import Painter
 from felt_web.house import House
+from felt_web.past import whole_rounds
 
 _MAX_TABLES = 60
 _HISTORY_EVENTS = 6000  # read back at each table when the window opens
@@ -63,9 +64,7 @@ class Observer:
 
     async def _watch(self, table: str) -> None:
         with suppress(FeltError):
-            async with watch(
-                table, code=self.house.code, host=self.house.host, port=self.house.port
-            ) as spectator:
+            async with self.house.watch(table, self.house.code) as spectator:
                 painter, names = Painter(spectator.rules.game, spectator.rules.seats), dict[int, str]()
                 async for event in _from_some_time_ago(spectator):
                     painter.add(event)
@@ -88,12 +87,8 @@ class Observer:
 
 async def _from_some_time_ago(spectator: Player) -> AsyncIterator[Event]:
     """From the start of a round, and then live."""
-    live_after, opened = spectator._place.after, False
-    after = max(0, live_after - _HISTORY_EVENTS)
-    while after < live_after:
-        for event in await spectator._recall(after):
-            after, opened = event.seq, opened or event.type == "round_opened"
-            if opened and event.seq <= live_after:
-                yield event
+    live_after = spectator._place.after
+    async for event in whole_rounds(spectator, max(0, live_after - _HISTORY_EVENTS), live_after):
+        yield event
     async for event in spectator:
         yield event

@@ -1,23 +1,20 @@
-"""The lobby, the bank's window, the replay viewer, and the link to another device."""
+"""The lobby, the bank's window, and the link to another device."""
 
 import asyncio
-from copy import deepcopy
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from felt.client import FeltError, Player, watch
+from felt.client import FeltError
 from felt.client.room_links import link_to, qr_code
-from felt.events import Event
 from felt.games.rules import Rules
-from felt.scene import Painter, Scene
+from felt.scene import Scene
 from felt.scene.rule_words import GAME_TITLES, in_words
 from felt_web.house import House
 from felt_web.observer import Observer
 from felt_web.visitor import Message, Visitor
 
 _TABLES_SHOWN = 12  # of each rule set
-_MAX_FRAMES = 600
 
 
 async def lobby(visitor: Visitor, first: Message, house: House) -> None:
@@ -33,6 +30,7 @@ async def lobby(visitor: Visitor, first: Message, house: House) -> None:
         while True:
             await house.refresh()
             await house.check_code(first.code)
+            house.edges.study(house.rules.values())
             visitor.show(partial(dict, state()))
             await asyncio.sleep(1)
 
@@ -48,6 +46,7 @@ def _offer(name: str, rules: Rules, house: House) -> dict[str, Any]:
         "rules": name,
         "stakes": rules.stakes().capitalize(),
         "about": in_words(rules),
+        "edge": house.edges.words(rules),
         "needs_company": rules.min_players > 1,
         "tables": [dict(table) for table in tables[:_TABLES_SHOWN]],
     }
@@ -109,38 +108,3 @@ def link(visitor: Visitor, first: Message, origin: str, house: House) -> None:
         "only_here": is_local and url.startswith(origin),
     }
     visitor.show(lambda: state)
-
-
-async def replay(visitor: Visitor, first: Message, house: House) -> None:
-    house.doorman.count_join(visitor.address)
-    async with watch(first.table or "", code=first.code, host=house.host, port=house.port) as spectator:
-        if not 1 <= first.round < spectator.round:
-            last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
-            raise FeltError(f"{spectator.table} has no finished round {first.round}; {last}.")
-        painter, frames = Painter(spectator.rules.game, spectator.rules.seats), []
-        for event in await _round(spectator, first.round):
-            if lines := painter.add(event):
-                frames.append({"scene": deepcopy(painter.scene), "lines": lines})
-        state = {
-            "show": "replay",
-            "table": spectator.table,
-            "round": first.round,
-            "last_round": spectator.round - 1,
-        }
-    visitor.show(lambda: state | {"frames": frames})
-
-
-async def _round(spectator: Player, number: int) -> list[Event]:
-    low, high = 0, spectator._connection.head - 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (
-            (middle + 1, high) if (await spectator._recall(middle))[0].round < number else (low, middle)
-        )
-    events: list[Event] = []
-    while len(events) < _MAX_FRAMES:
-        for event in await spectator._recall(low + len(events)):
-            if event.round > number:
-                return events
-            events.append(event)
-    return events

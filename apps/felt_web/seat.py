@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack, nullcontext, suppress
 
-from felt.client import FeltError, Player, join, watch
+from felt.client import FeltError, Player, join
 from felt.client.autoplay import Autoplay, advice_for
 from felt.errors import Code, RefusedError, unknown
 from felt.events import Event, Left, Placed, Turn
@@ -58,10 +58,12 @@ async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, house:
     doorman, address = house.doorman, visitor.address
     doorman.count_join(address)
     if first.do == "watch":
-        visit = watch(first.table or "", code=first.code, host=house.host, port=house.port)
+        visit = house.watch(first.table or "", first.code)
     else:
         wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
-        visit = join(first.name, key=first.key, **wishes, host=house.host, port=house.port)
+        visit = join(
+            first.name, key=first.key, **wishes, encrypt=house.encrypt, host=house.host, port=house.port
+        )
     may_be_new = first.do == "sit" and not first.resume
     with doorman.guessing(address), doorman.naming(address, first.name) if may_be_new else nullcontext():
         return await stack.enter_async_context(visit)

@@ -19,7 +19,7 @@ class _Cursor(Record):
 
 
 class Feed:
-    """Iterating gives each table's events once and in order, or a Gap in their place. Get one from `follow`."""
+    """Iterating gives each table's events once and in order, or a Gap in their place."""
 
     def __init__(self, follower: Follower, items: AsyncGenerator[TableEvent | Gap], hidden: bool) -> None:
         self._follower, self._items, self._hidden = follower, items, hidden

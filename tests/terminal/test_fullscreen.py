@@ -1,8 +1,6 @@
 """Textual's pilot at a real room, on 80 by 24."""
 
 import asyncio
-import time
-from contextlib import asynccontextmanager
 
 import pytest
 
@@ -10,8 +8,8 @@ from felt.client import join
 from felt.client.keyring import Keyring
 from felt_terminal.arrival import Venue, Wishes
 from felt_terminal.fullscreen.outing import Outing, look_on
-from felt_terminal.fullscreen.program import Program
 from felt_terminal.seat import Manner
+from support.piloting import piloting
 from support.rooms import SETTINGS, Up
 
 HERE = "127.0.0.1"
@@ -26,29 +24,6 @@ def room(tmp_path_factory):
     settings = f'default_rules = "stacked"\n{SETTINGS}{MORE_RULES}'
     with Up(tmp_path_factory.mktemp("room"), "embedded", settings=settings) as up:
         yield up
-
-
-class Person:
-    def __init__(self, pilot):
-        self.program, self.press = pilot.app, pilot.press
-
-    @property
-    def screen(self):
-        return "\n".join(strip.text for strip in self.program.screen._compositor.render_strips())
-
-    async def sees(self, *words):
-        deadline = time.monotonic() + 30
-        while not all(word in self.screen for word in words):
-            assert self.program.failure is None
-            assert time.monotonic() < deadline, f"never saw {words} in\n{self.screen}"
-            await asyncio.sleep(0.02)
-
-
-@asynccontextmanager
-async def piloting(plot):
-    async with Program(plot).run_test(size=(80, 24)) as pilot:
-        yield Person(pilot)
-    assert pilot.app.failure is None
 
 
 def playing(room, keys=None, confirm_folds=False, **wishes):

@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Static
 
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
+from felt.client.edges import Edges
 from felt.games.rules import Rules
 from felt.protocol.replies import Listing
 from felt.scene.rule_words import GAME_TITLES, in_words
@@ -61,6 +62,7 @@ class LobbyScreen(Screen[Choice]):
         self._room, self._rules, self._notice, self._move_on = room, rules, notice, move_on
         self._tables = self._in_order(tables)
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
+        self._edges = Edges(self._refill)
         self._list = DataTable[Text](cursor_type="row")
 
     def compose(self) -> ComposeResult:
@@ -77,6 +79,10 @@ class LobbyScreen(Screen[Choice]):
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
         self._fill(self._first)
         self.run_worker(self._keep_fresh)
+        self._edges.study(self._rules.values())
+
+    def on_unmount(self) -> None:
+        self._edges.stop()
 
     def on_data_table_row_highlighted(self) -> None:
         if listing := self._highlighted:
@@ -112,10 +118,13 @@ class LobbyScreen(Screen[Choice]):
         )
         return best.table if best else None
 
+    def _refill(self) -> None:
+        self._fill(listing.table if (listing := self._highlighted) else None)
+
     def _fill(self, highlight: str | None) -> None:
         self._list.clear()
         for listing in self._tables:
-            self._list.add_row(*map(words, _row(listing)))
+            self._list.add_row(*map(words, _row(listing, self._edges.words(self._rules.get(listing.rules)))))
         names = [listing.table for listing in self._tables]
         self._list.move_cursor(row=names.index(highlight) if highlight in names else 0)
 
@@ -134,9 +143,14 @@ class LobbyScreen(Screen[Choice]):
                 self._fill(before.table if before else None)
 
 
-def _row(listing: Listing) -> tuple[str, ...]:
+def _row(listing: Listing, edge: str) -> tuple[str, ...]:
     bets = f"bets {listing.min_bet:,} to {listing.max_bet:,}" if listing.max_bet else "no stakes"
     bots = f", {listing.bots} bot{'s' * (listing.bots > 1)}" * bool(listing.bots)
     seats = f"{listing.free}/{listing.seats} free{bots}"
     stakes = (listing.stakes or bets).replace(" and rising", "↑").replace(" to ", "-")
-    return listing.table, GAME_TITLES.get(listing.game, listing.game), seats, stakes
+    return (
+        listing.table,
+        GAME_TITLES.get(listing.game, listing.game),
+        seats,
+        f"{stakes}, {edge}" if edge else stakes,
+    )

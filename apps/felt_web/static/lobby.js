@@ -25,13 +25,13 @@ function liveTable({ table, seats, free, bots }) {
   );
 }
 
-function offer({ rules, stakes, about, tables, needs_company }) {
+function offer({ rules, stakes, edge, about, tables, needs_company }) {
   const href = `/table?rules=${encodeURIComponent(rules)}`;
   return h(
     "article.panel.offer",
     {},
     h("h3", {}, rules),
-    h("p.stakes", {}, stakes),
+    h("p.stakes", {}, stakes, edge && ` · ${edge}`),
     h("p.muted.grow", {}, about),
     tables.length > 0 && h("ul.tables", {}, tables.map(liveTable)),
     h(

@@ -4,11 +4,19 @@ import { showMessage } from "./dialogs.js";
 import { h, prose, region, replayPath, tablePath } from "./dom.js";
 import { feltDrawer } from "./felt.js";
 import { connect } from "./link.js";
+import { reviews, verdictOn } from "./review.js";
 import { shareButton } from "./sharing.js";
 
 const STEP_MS = 900;
 
-function view(page, { table, round, last_round, frames }) {
+/** Returns what takes each later state, since the reviews come after the round. */
+function view(page, state, send) {
+  const { table, round, last_round, frames } = state;
+  const [judged, reviewed] = [h(".advice", { "aria-live": "polite" }), h(".reviews")];
+  const [drawVerdict, drawReviews] = [region(judged), region(reviewed)];
+  const decisionAt = (index) =>
+    state.reviews?.flatMap(({ decisions }) => decisions).find(({ seq }) => seq === frames[index].seq);
+  let wanted = null;
   const [stage, said, controls] = [
     h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
     h(".result", { "aria-live": "polite" }),
@@ -31,6 +39,7 @@ function view(page, { table, round, last_round, frames }) {
     if (at === frames.length - 1) timer = clearInterval(timer);
     drawFelt(frames[at].scene, null, null);
     said.replaceChildren(h("span", {}, steps[at].textContent));
+    drawVerdict(decisionAt(at), (decision) => decision && verdictOn(decision, frames[at].scene));
     steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
     log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;
     drawControls(Boolean(timer), (playing) =>
@@ -42,6 +51,22 @@ function view(page, { table, round, last_round, frames }) {
         button("move", "Step", "arrowright", () => jump(at + 1)),
       ),
     );
+  }
+
+  function update(newer) {
+    state = newer;
+    steps.forEach((step, index) => {
+      const decision = decisionAt(index);
+      if (decision) step.dataset.verdict = decision.mistake ? "mistake" : "right";
+    });
+    drawReviews([state.reviews, state.evening, wanted], () => reviews(state, wanted, want));
+    show(at);
+  }
+
+  function want(name) {
+    wanted = name;
+    send({ do: "review", name });
+    update(state);
   }
 
   function jump(index) {
@@ -70,7 +95,7 @@ function view(page, { table, round, last_round, frames }) {
       ),
       stage,
       said,
-      h(".dock", {}, controls),
+      h(".dock", {}, judged, controls),
     ),
     h(
       "aside.side",
@@ -83,20 +108,21 @@ function view(page, { table, round, last_round, frames }) {
         h("a.button.quiet", { href: tablePath(table) }, "Live table"),
       ),
       log,
+      reviewed,
     ),
   );
-  show(0);
+  update(state);
+  return update;
 }
 
 export function showReplay(page, table, round) {
-  let shown = false;
+  let update = null;
   document.title = `${table}, round ${round} · Felt`;
-  connect(
+  const link = connect(
     () => ({ do: "replay", table, round }),
     (state) => {
-      if (shown) return;
-      shown = state.show === "replay";
-      return shown ? view(page, state) : showMessage(page, state.message);
+      if (state.show === "error") return update || showMessage(page, state.message);
+      return update ? update(state) : (update = view(page, state, link.send));
     },
   );
 }

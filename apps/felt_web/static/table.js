@@ -113,7 +113,7 @@ export async function showTable(page, tools, named) {
       settleName(true);
       return location.replace("/");
     }
-    if (table && wish && code !== "replaced" && code !== "no_such_table") {
+    if (table && wish && !["replaced", "no_such_table", "untrusted", "banned"].includes(code)) {
       toast(message);
       return visit(null);
     }

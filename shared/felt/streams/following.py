@@ -77,7 +77,7 @@ class Follower:
         state.check_format()
         if not state.room:
             raise FeltError("That Redis holds no room; 'felt redis-url' prints the URL of a running one.")
-        self.room, self._feeds, ends = self.room or state.room, {}, {}
+        self.room, self._feeds, ends = self.room or state.room, {}, dict[str, int]()
         for shard in await read_shards(self._store):
             newest, heads = await tip(self._store, shard.feed), await read_heads(self._store, shard)
             self._feeds[shard.feed], prefix = Cursor(newest, heads.get(shard.feed, 0)), shard.key("table:")

@@ -1,0 +1,99 @@
+"""The replay viewer, and its reviews of blackjack."""
+
+import asyncio
+from copy import deepcopy
+from typing import Any
+
+from felt.client import FeltError, Player, RefusedError
+from felt.client.studies import review_of
+from felt.errors import Code
+from felt.events import BlackjackSettled, Event
+from felt.games.rules import Rules
+from felt.scene import Painter
+from felt_web.house import House
+from felt_web.past import before_round, whole_rounds
+from felt_web.visitor import Message, Visitor
+
+_MAX_EVENTS = 600  # of one round
+_EVENING_EVENTS = 6000
+_MISTAKES_SHOWN = 8
+
+
+async def replay(visitor: Visitor, first: Message, house: House) -> None:
+    """The round is shown at once, and its review when that is worked out."""
+    house.doorman.count_join(visitor.address)
+    async with house.watch(first.table or "", first.code) as spectator:
+        events = await _round(spectator, first.round)
+    names = [event.name for event in events if isinstance(event, BlackjackSettled)]
+    state: dict[str, Any] = {
+        "show": "replay",
+        "table": spectator.table,
+        "round": first.round,
+        "last_round": spectator.round - 1,
+        "frames": _frames(spectator.rules, events),
+    }
+    visitor.show(lambda: state)
+
+    async def review() -> None:
+        state["reviews"] = [await _of_round(spectator.rules, events, name) for name in names]
+        while True:
+            visitor.show(lambda: state)
+            name = await asked.get()
+            try:
+                house.doorman.count_join(visitor.address)
+                state["evening"] = await _of_evening(house, first, events[-1].seq, name)
+            except FeltError as error:
+                state["evening"] = {"name": name, "summary": [str(error)], "mistakes": []}
+
+    asked: asyncio.Queue[str] = asyncio.Queue(1)
+    async with asyncio.TaskGroup() as group:
+        group.create_task(review())
+        while True:
+            if (name := (await visitor.receive()).name) in names and not asked.full():
+                asked.put_nowait(name)
+
+
+async def _round(spectator: Player, number: int) -> list[Event]:
+    if not 1 <= number < spectator.round:
+        last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
+        raise FeltError(f"{spectator.table} has no finished round {number}; {last}.")
+    after, events = await before_round(spectator, number), list[Event]()
+    async for event in whole_rounds(spectator, after, min(after + _MAX_EVENTS, spectator._connection.head)):
+        if event.round > number:
+            break
+        events.append(event)
+    if not events:
+        raise RefusedError(
+            Code.ARCHIVED,
+            f"Round {number} of {spectator.table} is in the room's archive. Its host can show it with: "
+            f"felt replay --table {spectator.table} --round {number}",
+        )
+    return events
+
+
+def _frames(rules: Rules, events: list[Event]) -> list[dict[str, object]]:
+    painter = Painter(rules.game, rules.seats)
+    return [
+        {"seq": event.seq, "lines": lines, "scene": deepcopy(painter.scene)}
+        for event in events
+        if (lines := painter.add(event))
+    ]
+
+
+async def _of_round(rules: Rules, events: list[Event], name: str) -> dict[str, object]:
+    review = await review_of(rules, events, name)
+    decisions = [{"seq": d.seq, "mistake": d.mistake, "sentence": d.sentence} for d in review.decisions]
+    return {"name": name, "summary": review.summary[1:], "decisions": decisions}
+
+
+async def _of_evening(house: House, first: Message, last: int, name: str) -> dict[str, object]:
+    async with house.studying:
+        async with house.watch(first.table or "", first.code) as spectator:
+            events = [event async for event in whole_rounds(spectator, max(0, last - _EVENING_EVENTS), last)]
+        review = await review_of(spectator.rules, events, name)
+    worst = sorted((d for d in review.decisions if d.mistake), key=lambda d: -d.cost)[:_MISTAKES_SHOWN]
+    return {
+        "name": name,
+        "summary": review.summary,
+        "mistakes": [{"round": d.round, "sentence": d.sentence} for d in worst],
+    }

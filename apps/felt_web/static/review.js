@@ -1,0 +1,35 @@
+// The review of a blackjack round, and of a player's evening up to it.
+import { h, prose, replayPath } from "./dom.js";
+
+export function verdictOn({ mistake, sentence }, scene) {
+  return h(`p.${mistake ? "down" : "up"}`, {}, prose(sentence, scene));
+}
+
+function evening({ summary, mistakes }, table, scene) {
+  const mistake = ({ round, sentence }) =>
+    h("li", {}, h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence, scene));
+  return [
+    h("p", {}, summary.join(" ")),
+    mistakes.length > 0 &&
+      h("ul.mistakes", { "aria-label": "The costliest mistakes" }, mistakes.map(mistake)),
+  ];
+}
+
+/** `wanted` is the name whose evening has been asked for. */
+export function reviews({ table, frames, reviews: all = [], evening: known }, wanted, want) {
+  const { scene } = frames.at(-1);
+  const longer = (name) => {
+    if (wanted !== name)
+      return h("button.quiet", { click: () => want(name), "data-id": name }, "Review the evening");
+    return known?.name === name ? evening(known, table, scene) : h("p.muted", {}, "Working it out…");
+  };
+  return all.map(({ name, summary }) =>
+    h(
+      "section.panel",
+      {},
+      h("h2", {}, h("bdi", {}, name)),
+      h("p.muted", {}, summary.join(" ")),
+      longer(name),
+    ),
+  );
+}
