@@ -1,18 +1,23 @@
 """`felt accounts` and `felt audit`."""
 
 import json
+import sys
+from collections.abc import AsyncIterator
 from dataclasses import asdict
 from datetime import datetime
+from typing import NamedTuple
 
-from felt.errors import FeltError, unknown
-from felt.streams import keys
-from felt.streams.store import Store, read_heads
+from felt.errors import FeltError, printable, unknown
+from felt.streams.archive.history import History
 from felt_bank.audit import audit
-from felt_bank.books import Account, Books, read_books
-from felt_bank.ledger import LedgerEntry, Movement, read_ledger
+from felt_bank.books import Account, Books
+from felt_bank.ledger import LedgerEntry, Movement
+from felt_bank.snapshot import post, read_books, read_ledger
+from felt_cli.reading import Record
 from felt_terminal.screen import Screen
 
 _UNSTATED = (Movement.RESUMED, Movement.REKEYED)
+_ROW = "{:19}  {:39} {:>9} {:>9}"
 
 
 def describe(entry: LedgerEntry) -> str:
@@ -53,13 +58,14 @@ def _standing(books: Books, account: Account) -> dict[str, str | int]:
     return {"name": account.name, "balance": books.purse(account), "at_table": books.at_table(account)}
 
 
-async def show_accounts(store: Store, name: str | None, *, as_json: bool) -> None:
-    head = (await read_heads(store, keys.BANK)).get(keys.LEDGER, 0)
-    books = await read_books(store, head)
+async def show_accounts(room: Record, name: str | None, *, as_json: bool) -> None:
+    head, books = await read_books(room.history)
     if name is not None:
         if (account := books.account(name)) is None:
             raise FeltError(str(unknown("account", name, (other.name for other in books.accounts.values()))))
-        await _show_statement(store, head, account.name, as_json=as_json)
+        with room.progress("Reading the ledger", head, printing=True):
+            lines = _statement(room.history, head, account.name)
+            await (_print_json(_standing(books, account), lines) if as_json else _print_statement(lines))
         return
     richest = sorted(books.accounts.values(), key=lambda a: books.purse(a) + books.at_table(a), reverse=True)
     if as_json:
@@ -71,24 +77,44 @@ async def show_accounts(store: Store, name: str | None, *, as_json: bool) -> Non
         Screen().table(("Name", "Balance", "At table", "In all"), rows)
 
 
-async def _show_statement(store: Store, head: int, name: str, *, as_json: bool) -> None:
-    books, lines, rows = Books(), [], []
-    async for number, entry in read_ledger(store, head):
-        books.apply(entry)
+class _Line(NamedTuple):
+    number: int
+    entry: LedgerEntry
+    balance: int
+    at_table: int
+
+
+async def _statement(history: History, head: int, name: str) -> AsyncIterator[_Line]:
+    books = Books()
+    async for number, entry in read_ledger(history, 1, head):
+        post(books, number, entry)
         if entry.name == name and entry.type not in _UNSTATED and (account := books.account(name)):
-            facts = {field: getattr(entry, field) for field in ("type", "at", "table", "round", "postings")}
-            lines.append({"entry": number, **facts})
-            when = datetime.fromtimestamp(entry.at / 1000).strftime("%Y-%m-%d %H:%M:%S")
-            rows.append((when, describe(entry), books.purse(account), books.at_table(account)))
-            standing = _standing(books, account)
-    if as_json:
-        print(json.dumps([{**standing, "statement": lines}]))
-    else:
-        Screen().table(("When", "What", "Balance", "At table"), rows)
+            yield _Line(number, entry, books.purse(account), books.at_table(account))
 
 
-async def show_audit(store: Store, *, as_json: bool) -> None:
-    result, screen = await audit(store), Screen()
+async def _print_json(standing: dict[str, str | int], lines: AsyncIterator[_Line]) -> None:
+    """A line at a time, since a statement may be of any length. It has at least the account's opening."""
+    before = json.dumps([{**standing, "statement": []}]).removesuffix("]}]")
+    async for number, entry, _, _ in lines:
+        facts = {field: getattr(entry, field) for field in ("type", "at", "table", "round", "postings")}
+        sys.stdout.write(before + json.dumps({"entry": number, **facts}))
+        before = ", "
+    print("]}]")
+
+
+async def _print_statement(lines: AsyncIterator[_Line]) -> None:
+    heading = _ROW.format("When", "What", "Balance", "At table")
+    async for _, entry, balance, at_table in lines:
+        if heading:
+            Screen().say(heading, "bold")
+            heading = ""
+        when = datetime.fromtimestamp(entry.at / 1000).strftime("%Y-%m-%d %H:%M:%S")
+        print(printable(_ROW.format(when, describe(entry), f"{balance:,}", f"{at_table:,}")))
+
+
+async def show_audit(room: Record, *, as_json: bool) -> None:
+    with room.progress("Auditing", await room.size()):
+        result, screen = await audit(room.history), Screen()
     if as_json:
         print(json.dumps({"ok": not result.problems, **asdict(result)}))
     else:

@@ -40,25 +40,31 @@ class SeatViewer:
         return view(event, self._name)
 
 
+async def span_of(log: "TableLog", round_number: int | None) -> tuple[int, int]:
+    """The first and last `seq` of a round, or of the whole log."""
+    if round_number is None:
+        return 1, log.head
+    if (first := await log.start_of(round_number)) > log.head:
+        raise FeltError(
+            f"{log.table} has no round {round_number}; it is at round {await log.round_at(log.head)}."
+        )
+    return first, await log.start_of(round_number + 1) - 1
+
+
 async def events_of(log: "TableLog", round_number: int | None) -> AsyncIterator[Event]:
-    first, last = 1, log.head
-    if round_number is not None:
-        first, last = await log.start_of(round_number), await log.start_of(round_number + 1) - 1
-        if first > log.head:
-            raise FeltError(
-                f"{log.table} has no round {round_number}; it is at round {await log.round_at(log.head)}."
-            )
-    async for event in log.events(first, last):
-        yield event
+    async for page in log.pages(*await span_of(log, round_number)):
+        for event in page:
+            yield event
 
 
 async def export_log(
     room: "Record", table: str, round_number: int | None, seat: int | None, *, public: bool
 ) -> None:
-    viewer, line = SeatViewer(seat), b""
-    async for event in events_of(await room.log(table), round_number):
-        sys.stdout.buffer.write(line and line + b"\n")
-        line = event_json(viewer(event) if public or seat is not None else event)
+    log, viewer, line = await room.log(table), SeatViewer(seat), b""
+    with room.progress("Exporting", log.head, printing=True):
+        async for event in events_of(log, round_number):
+            sys.stdout.buffer.write(line and line + b"\n")
+            line = event_json(viewer(event) if public or seat is not None else event)
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
@@ -78,10 +84,11 @@ async def export_phh(
             print(text if round_number else f"[{events[0].round}]\n{text}\n", end="")
         return bool(text)
 
-    async for event in events_of(log, round_number):
-        if isinstance(event, RoundOpened):
-            hands, events = hands + write(), []
-        events.append(viewer(event) if public or seat is not None else event)
+    with room.progress("Exporting", log.head, printing=True):
+        async for event in events_of(log, round_number):
+            if isinstance(event, RoundOpened):
+                hands, events = hands + write(), []
+            events.append(viewer(event) if public or seat is not None else event)
     if not hands + write():
         raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
 
@@ -105,6 +112,8 @@ def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
                 advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
                 advice += "; if this is a PHH hand, give it the ending .phh" * (" = " in text)
                 raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
+            if isinstance(fields, dict) and fields.get("archive") == "felt":
+                continue  # the heading of one of the archive's files
             if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
                 raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
             if fields["type"] == "round_opened":

@@ -25,6 +25,7 @@ for name in (
     "botting",
     "forgetting",
     "record",
+    "keeping",
     "studying",
     "describing",
 ):

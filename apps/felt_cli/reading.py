@@ -1,19 +1,19 @@
 """Opening a room's record, whether or not the room is running."""
 
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from felt import runtime
 from felt.errors import FeltError, printable, unknown
-from felt.streams import keys
+from felt.streams.archive.history import History, is_record, read_desks
 from felt.streams.lease import HALTED
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import DeskState, read_heads
-from felt.streams.table_logs import TableLog, read_listings
-from felt.table.menu import table_order
+from felt.streams.table_logs import TableLog, read_logs
+from felt_cli.progress import progress_bar
 from felt_cli.settings import Settings, load
 from felt_house.broker import folder_broker
 
@@ -22,13 +22,25 @@ from felt_house.broker import folder_broker
 class Record:
     store: RedisStore
     running: bool
+    settings: Settings
+    history: History
 
     async def logs(self) -> dict[str, TableLog]:
-        listings, heads = await read_listings(self.store), await read_heads(self.store, keys.DEALER)
-        names = sorted(listings, key=table_order)
-        return {
-            name: TableLog(self.store, listings[name], heads.get(keys.table_log(name), 0)) for name in names
-        }
+        return await read_logs(self.history)
+
+    async def size(self) -> int:
+        """How many entries the ledger and the tables' logs have."""
+        heads = [await read_heads(self.store, desk) for desk in await read_desks(self.store)]
+        return sum(head for desk in heads for key, head in desk.items() if is_record(key))
+
+    @contextmanager
+    def progress(self, title: str, entries: int, *, printing: bool = False) -> Iterator[None]:
+        """A bar for reading so many entries."""
+        with progress_bar(title, entries, printing=printing) as self.history.on_read:
+            try:
+                yield
+            finally:
+                self.history.on_read = lambda entries: None
 
     async def log(self, table: str) -> TableLog:
         if table not in (logs := await self.logs()):
@@ -36,33 +48,37 @@ class Record:
         return logs[table]
 
 
+def room_settings(config: Path | None, data: Path | None, redis: str | None, **flags: object) -> Settings:
+    settings = load(config, data=data, redis=redis, **flags)
+    # The flag --data outranks a Redis that only a variable or the file names.
+    settings.redis = redis or (None if data else settings.redis)
+    return settings
+
+
 def read_room(
     config: Path | None,
     data: Path | None,
     redis: str | None,
     job: Callable[[Record], Awaitable[None]],
+    archive: Path | None = None,
     *,
     writable: bool = False,
 ) -> None:
-    settings = load(config, data=data, redis=redis)
-    # The flag --data outranks a Redis that only a variable or the file names.
-    runtime.run(_read(settings, redis or (None if data else settings.redis), job, writable))
+    runtime.run(_read(room_settings(config, data, redis, archive=archive), job, writable))
 
 
-async def _read(
-    settings: Settings, url: str | None, job: Callable[[Record], Awaitable[None]], writable: bool
-) -> None:
+async def _read(settings: Settings, job: Callable[[Record], Awaitable[None]], writable: bool) -> None:
     async with AsyncExitStack() as stack:
-        running = True
+        url, running = settings.redis, True
         if not url:
             note, running = await stack.enter_async_context(folder_broker(settings.folder))
             url = note.url if writable else note.reader_url
         store = await stack.enter_async_context(RedisStore(url))
-        states = [DeskState(await store.mapping(desk.state)) for desk in keys.DESKS]
+        states = [DeskState(await store.mapping(desk.state)) for desk in await read_desks(store)]
         for state in states:
             state.check_format()
         if not any(state.fields for state in states):
             raise FeltError(f"Redis at {store.place} holds no room; check the URL, or start a dealer there.")
         if not writable and (reason := next((state.halted for state in states if state.halted), None)):
             print(printable(HALTED.format(reason)), file=sys.stderr)
-        await job(Record(store, running))
+        await job(Record(store, running, settings, History(store, settings.archive_folder)))

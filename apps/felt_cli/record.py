@@ -10,6 +10,11 @@ from felt_cli import options
 
 app = Typer()
 
+ArchiveFolder = Annotated[
+    Path | None,
+    Option("--archive", metavar="DIR", help="The archive's folder; by default in the data folder."),
+]
+
 
 class LogFormat(StrEnum):
     JSONL = "jsonl"
@@ -43,6 +48,7 @@ def tail(
     ] = None,
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: ArchiveFolder = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -51,7 +57,7 @@ def tail(
     from felt_cli.tailing import Tail
 
     job = Tail(stream, follow, types or [], round_number, 20 if follow and last is None else last, as_json)
-    read_room(config, data, redis, job.run)
+    read_room(config, data, redis, job.run, archive)
 
 
 @app.command()
@@ -63,6 +69,7 @@ def export(
     file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = LogFormat.JSONL,
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: ArchiveFolder = None,
     config: options.Config = None,
 ) -> None:
     """Print a table's log as JSON Lines, or its hands as PHH."""
@@ -73,7 +80,9 @@ def export(
     if public and seat is not None:
         raise BadInputError("Give --seat or --public, not both.")
     write = export_phh if file_format is LogFormat.PHH else export_log
-    read_room(config, data, redis, lambda room: write(room, table, round_number, seat, public=public))
+    read_room(
+        config, data, redis, lambda room: write(room, table, round_number, seat, public=public), archive
+    )
 
 
 @app.command()
@@ -87,6 +96,7 @@ def replay(
     step: Annotated[bool, Option("--step", help="Wait for Enter after each event.")] = False,
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: ArchiveFolder = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -106,7 +116,7 @@ def replay(
     else:
         from felt_cli.reading import read_room
 
-        read_room(config, data, redis, lambda room: telling.tell_table(room, table))
+        read_room(config, data, redis, lambda room: telling.tell_table(room, table), archive)
     raise Exit(1 if telling.failed else 0)
 
 
@@ -115,6 +125,7 @@ def accounts(
     name: Annotated[str | None, Argument(help="A player, for their statement.")] = None,
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: ArchiveFolder = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -122,13 +133,14 @@ def accounts(
     from felt_cli.banking import show_accounts
     from felt_cli.reading import read_room
 
-    read_room(config, data, redis, lambda room: show_accounts(room.store, name, as_json=as_json))
+    read_room(config, data, redis, lambda room: show_accounts(room, name, as_json=as_json), archive)
 
 
 @app.command()
 def audit(
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: ArchiveFolder = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -136,4 +148,4 @@ def audit(
     from felt_cli.banking import show_audit
     from felt_cli.reading import read_room
 
-    read_room(config, data, redis, lambda room: show_audit(room.store, as_json=as_json))
+    read_room(config, data, redis, lambda room: show_audit(room, as_json=as_json), archive)

@@ -18,7 +18,7 @@ from felt.phh.playback import Playback, play_back
 from felt.table.events import RoundOpened
 from felt.table.replay import Replay, ReplayError
 from felt.table.views import view
-from felt_cli.log_files import SeatViewer, events_of, read_log_file
+from felt_cli.log_files import SeatViewer, read_log_file, span_of
 from felt_terminal.commentary import Commentary
 from felt_terminal.screen import Screen
 
@@ -117,11 +117,13 @@ class Telling:
         log = await room.log(table)
         if played and not self._as_json:
             self._screen.say(f"At {table}:", "bold")
-        with self._reporting(table):
+        with self._reporting(table), room.progress("Replaying", log.head, printing=not self._as_json):
             replay = Replay()
             try:
-                async for event in events_of(log, self._only):
-                    self._tell(replay.add(event), replay)
+                async for page in log.pages(*await span_of(log, self._only)):
+                    for event in page:
+                        if done := replay.add(event):
+                            self._tell(done, replay)
                 self._tell(replay.finish(is_head=True), replay)
             except ReplayError as error:
                 raise FeltError(f"The log is wrong: {error}.") from None

@@ -1,41 +1,59 @@
 """`felt streams`."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from felt.streams import keys
+from felt.streams.archive.history import is_record, read_marks
 from felt.streams.redis_store import RedisStore
-from felt.streams.store import DeskState, read_heads
+from felt.streams.store import DeskState, read_heads, read_shards
 from felt.table.menu import table_order
 from felt_terminal.screen import Screen
 
 _LETTERS_SHOWN = 10
 
 
+def _readers(shards: Sequence[keys.Shard]) -> dict[str, keys.Desk]:
+    """Who keeps a cursor in each stream."""
+    pairs = [((shard.commands, shard), (shard.credits, shard), (shard.feed, keys.BANK)) for shard in shards]
+    return dict(chain(*pairs)) | {keys.REQUESTS: keys.BANK, keys.ADMIN: keys.BANK}
+
+
 async def stream_keys(store: RedisStore) -> list[str]:
     """Every stream but the vaults, which are not for reading."""
-    written = [key for desk in keys.DESKS for key in await read_heads(store, desk)]
-    logs = sorted((key for key in written if key.startswith(keys.table_log(""))), key=table_order)
-    dead = [desk.dead for desk in keys.DESKS if desk.dead in written]
-    return [*keys.READERS, keys.ANSWERS, keys.LEDGER, *logs, *dead]
+    shards = await read_shards(store)
+    desks = [*shards, keys.BANK]
+    written = {key for desk in desks for key in await read_heads(store, desk)}
+    logs = sorted(filter(is_record, written - {keys.LEDGER}), key=table_order)
+    dead = [desk.dead for desk in desks if desk.dead in written]
+    return [*_readers(shards), keys.ANSWERS, keys.LEDGER, *logs, *dead]
+
+
+def _title(desk: keys.Desk) -> str:
+    return f"dealer {desk.number}" if isinstance(desk, keys.Shard) and desk.number else desk.role
 
 
 async def show_streams(store: RedisStore, *, as_json: bool) -> None:
-    desks = keys.DESKS
+    shards = await read_shards(store)
+    desks, readers = [*shards, keys.BANK], _readers(shards)
     states = {desk: DeskState(await store.mapping(desk.state)) for desk in desks}
+    marks = {key: mark for desk in desks for key, mark in (await read_marks(store, desk)).items()}
     streams: list[dict[str, str | int | None]] = []
     for key in await stream_keys(store):
-        reader = keys.READERS.get(key)
+        reader = readers.get(key)
         behind = sum([1 async for _ in store.entries(key, states[reader].cursor(key).id)]) if reader else None
         streams.append(
             {
                 "stream": key,
                 "length": await store.length(key),
-                "reader": reader.role if reader else None,
+                "archived": marks.get(key, 0) if is_record(key) else None,
+                "reader": _title(reader) if reader else None,
                 "behind": behind,
             }
         )
-    working = {desk.role: await store.is_staffed(desk) for desk in desks}
+    working = {_title(desk): await store.is_staffed(desk) for desk in desks}
     letters = []
     for desk in desks:
         for entry in reversed(await store.newest(desk.dead, _LETTERS_SHOWN)):
@@ -48,7 +66,7 @@ async def show_streams(store: RedisStore, *, as_json: bool) -> None:
         return
     screen = Screen()
     rows = (["" if cell is None else cell for cell in stream.values()] for stream in streams)
-    screen.table(("Stream", "Length", "Reader", "Behind"), rows)
+    screen.table(("Stream", "Length", "Archived", "Reader", "Behind"), rows)
     screen.say()
     screen.say(
         " ".join(f"The {role} is {'at work' if up else 'not running'}." for role, up in working.items())

@@ -4,20 +4,24 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from felt.errors import FeltError, unknown
-from felt.limits import MAX_PAGE
 from felt.records import UNREADABLE
 from felt.streams import keys
+from felt.streams.archive.history import is_record, read_desks
 from felt.streams.messages import read_feed
-from felt.streams.store import START, Entry, read_heads
+from felt.streams.store import Entry, read_shards
+from felt.streams.table_logs import TableLog
 from felt.table.events import event_reader, event_types
 from felt.table.story import Narrator
 from felt_bank.ledger import Movement, read_entry
+from felt_bank.snapshot import ledger_head
 from felt_cli.banking import describe
+from felt_cli.following import LogReader, StreamReader
 from felt_cli.reading import Record
 from felt_cli.stream_list import stream_keys
 from felt_terminal.screen import Screen
@@ -34,41 +38,44 @@ class Tail:
     round: int | None
     last: int | None
     as_json: bool
-    _games: dict[str, str] = field(default_factory=dict)  # by the key of the table's log
+    _logs: dict[str, TableLog] = field(default_factory=dict)  # by key
+    _feeds: list[str] = field(default_factory=list)
     _shown: bool = False
     _narrators: dict[str, Narrator] = field(default_factory=dict)
 
     async def run(self, room: Record) -> None:
-        self._games = {log.key: log.game for log in (await room.logs()).values()}
+        self._logs = {log.key: log for log in (await room.logs()).values()}
+        self._feeds = [shard.feed for shard in await read_shards(room.store)]
         key, screen = await self._key(room), Screen()
         self._check_types(key)
-        after, kept = await self._start(room, key), deque[_Item](maxlen=self.last)
-        async for entry in room.store.entries(key, after):
-            after = entry.id
-            kept.extend(self._items(key, entry))
-            while self.last is None and kept:
-                self._show(kept.popleft(), screen)
+        reader, kept = await self._reader(room, key), deque[_Item](maxlen=self.last)
+        with room.progress("Reading", reader.size, printing=self.last is None):
+            async for entry in reader.stored():
+                kept.extend(self._items(key, entry))
+                while self.last is None and kept:
+                    self._show(kept.popleft(), screen)
         for item in kept:
             self._show(item, screen)
         if not (self._shown or self.follow):
             print("No event matches.", file=sys.stderr)
         if self.follow and not room.running:
             print("The room is not running, so there is nothing to follow.", file=sys.stderr)
-        while self.follow and room.running:
-            for entry in (await room.store.read({key: after}, MAX_PAGE, 2)).get(key, ()):
-                after = entry.id
-                for item in self._items(key, entry):
-                    self._show(item, screen)
+        elif self.follow:
+            await reader.follow(partial(self._show_entry, key, screen))
+
+    def _show_entry(self, key: str, screen: Screen, entry: Entry) -> None:
+        for item in self._items(key, entry):
+            self._show(item, screen)
 
     def _check_types(self, key: str) -> None:
-        if key == keys.FEED or key in self._games or key == keys.LEDGER:
+        if key in self._feeds or is_record(key):
             known = list(Movement) if key == keys.LEDGER else event_types()
             for kind in self.types:
                 if kind not in known:
                     raise unknown("event type", kind, known)
 
     async def _key(self, room: Record) -> str:
-        known = [*await stream_keys(room.store), *(desk.dead for desk in keys.DESKS)]
+        known = [*await stream_keys(room.store), *(desk.dead for desk in await read_desks(room.store))]
         names = {
             key.partition("}:")[2].removeprefix("table:").removesuffix(":0"): key for key in reversed(known)
         }
@@ -76,11 +83,17 @@ class Tail:
             raise FeltError(str(unknown("stream", self.stream, names)))
         return names.get(self.stream, self.stream)
 
-    async def _start(self, room: Record, key: str) -> str:
-        heads = await read_heads(room.store, keys.BANK if key == keys.LEDGER else keys.DEALER)
-        if self.last is None or self.types or self.round or not (key == keys.LEDGER or key in self._games):
-            return START
-        return f"{max(0, heads.get(key, 0) - self.last - _LEAD_IN)}-0"
+    async def _reader(self, room: Record, key: str) -> LogReader | StreamReader:
+        if not is_record(key):
+            return StreamReader(room.store, self._feeds if self.stream == "feed" else [key])
+        log = self._logs.get(key)
+        first, last = 1, log.head if log else await ledger_head(room.store)
+        if log and self.round:
+            first = await log.start_of(self.round)
+            last = last if self.follow else await log.start_of(self.round + 1) - 1
+        elif self.last is not None and not (self.types or self.round):
+            first = max(1, last + 1 - self.last - (_LEAD_IN if log else 0))
+        return LogReader(room.history, key, first, last)
 
     def _items(self, key: str, entry: Entry) -> list[_Item]:
         try:
@@ -96,14 +109,14 @@ class Tail:
         ]
 
     def _read(self, key: str, entry: Entry) -> Iterator[_Item]:
-        if key == keys.FEED:
+        if key in self._feeds:
             for log in read_feed(entry.data).logs:
                 yield from (self._event(log.table, log.game, bytes(data)) for data in log.events)
             return
         if not isinstance(fields := from_json(entry.data), dict):
             raise ValueError
-        if key in self._games:
-            yield self._event(key.rpartition(":")[2], self._games[key], entry.data)
+        if table := self._logs.get(key):
+            yield self._event(table.table, table.game, entry.data)
         elif key == keys.LEDGER:
             posted = read_entry(entry.data)
             yield fields, [f"{entry.id.removesuffix('-0')}  {posted.name}: {describe(posted)}."]
@@ -112,7 +125,8 @@ class Tail:
 
     def _event(self, table: str, game: str, data: bytes) -> _Item:
         event, fields = event_reader(game)(data), from_json(data)
-        narrator = self._narrators.setdefault(table, Narrator(game, turns=True))
+        if not (narrator := self._narrators.get(table)):
+            narrator = self._narrators[table] = Narrator(game, turns=True)
         return {**fields, "table": table}, [f"{table} {event.seq}  {line}" for line in narrator.tell(event)]
 
     def _show(self, item: _Item, screen: Screen) -> None:

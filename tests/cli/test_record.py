@@ -144,7 +144,7 @@ def test_the_audit_finds_a_payout_that_no_table_made(tmp_path):
         audit = json.loads(room.look("audit", "--json", status=1))
     assert (audit["ok"], audit["problems"]) == (
         False,
-        ["vegas-1: the ledger posts event 2, which moved no chips."],
+        ["Ledger entry 4 posts event 2 of vegas-1 again, or out of order."],
     )
 
 

@@ -8,6 +8,7 @@ import structlog
 
 from felt.games.registry import GAMES
 from felt.streams import keys
+from felt.streams.archive.history import History
 from felt.table.menu import Menu, build_rules
 from felt_bank.audit import audit
 from simulation import clock, games, people
@@ -77,7 +78,7 @@ async def _evening(world):
     await _until_all_have_left(
         world, [world.spawn(people.play_one_round(world, f"late{n}")) for n in range(needed)], calm
     )
-    result = await audit(world.store)
+    result = await audit(History(world.store))
     assert (result.problems, result.behind) == ([], 0)
     world.promises.check_closed_books()
     world.promises.check_proofs()

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from felt.streams import keys
+from felt.streams.archive.history import History
 from felt.streams.messages import read_bank_request, read_feed, read_host_order
 from felt.streams.service import Moment, Role, Source
 from felt.streams.store import Store
 from felt.streams.trimming import Trimmer
 from felt_bank.bank import Bank
-from felt_bank.books import read_books
+from felt_bank.snapshot import SnapshotBank, read_books
 
 
 def _sources(shards: Sequence[keys.Shard]) -> list[Source]:
@@ -22,7 +23,7 @@ def _sources(shards: Sequence[keys.Shard]) -> list[Source]:
 
 def bank_role(*, refill: bool) -> Role:
     async def restore(store: Store, heads: Mapping[str, int], now: Callable[[], Moment]) -> Bank:
-        return Bank(await read_books(store, heads.get(keys.LEDGER, 0)), refill=refill)
+        return SnapshotBank((await read_books(History(store))).books, refill=refill)
 
     return Role(
         desk=keys.BANK,

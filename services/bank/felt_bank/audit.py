@@ -1,18 +1,28 @@
-"""Replaying every table, and holding the ledger against what the tables say."""
+"""Replaying every table, and holding the ledger against what the tables say.
 
+The ledger is read once, into a digest for each table of what was posted for it. Only where a table's own
+events give another digest is the ledger read again, beside that table's log, to name the entries.
+"""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 
-from felt.games.events import Settled
+from felt.games.events import Event, Settled
 from felt.streams import keys
-from felt.streams.store import DeskState, Store, StoreDamagedError, read_heads
-from felt.streams.table_logs import TableLog, read_listings
+from felt.streams.archive.history import History, read_desks
+from felt.streams.store import DeskState, StoreDamagedError, read_heads
+from felt.streams.table_logs import TableLog, read_logs
 from felt.table.events import Bought, Joined, Left
 from felt.table.replay import Replay, ReplayError
 from felt_bank.bank import entry_for
 from felt_bank.books import Books, BooksError
-from felt_bank.ledger import HOUSE, LedgerEntry, Movement, read_ledger
+from felt_bank.ledger import HOUSE, LedgerEntry, Movement
+from felt_bank.snapshot import as_fields, ledger_head, read_ledger, read_snapshot
 
 _FROM_TABLES = (Movement.POSTED, Movement.SETTLED, Movement.LEFT)
+_MONEY_EVENTS = (Joined, Bought, Settled, Left)
 _MAX_PROBLEMS = 100
 
 
@@ -27,20 +37,52 @@ class Audit:
             self.problems.append(problem)
 
 
-async def audit(store: Store) -> Audit:
+class _Postings:
+    """One table's entries, in order and in constant memory."""
+
+    def __init__(self) -> None:
+        self.newest = 0
+        self._hash = sha256()
+
+    def add(self, entry: LedgerEntry) -> None:
+        self.newest = entry.seq or 0
+        self._hash.update(_essence(entry))
+
+    def same_as(self, other: "_Postings") -> bool:
+        return self._hash.digest() == other._hash.digest()
+
+
+def _essence(entry: LedgerEntry) -> bytes:
+    return repr((entry.seq, entry.type.value, entry.name, sorted(entry.postings.items()))).encode()
+
+
+async def audit(history: History) -> Audit:
     """Safe on a running room: the bank is read first, so the tables are never behind it."""
-    result = Audit()
-    for desk in keys.DESKS:
+    store, result = history.store, Audit()
+    for desk in await read_desks(store):
         if reason := DeskState(await store.mapping(desk.state)).halted:
             result.report(f"The room has halted: {reason}.")
-    feed_read = DeskState(await store.mapping(keys.BANK.state)).cursor(keys.FEED).number
-    posted = await _check_ledger(store, result)
-    listings, heads = await read_listings(store), await read_heads(store, keys.DEALER)
-    bank_lags = feed_read < heads.get(keys.FEED, 0)
-    for table in sorted(listings):
-        log = TableLog(store, listings[table], heads.get(keys.table_log(table), 0))
+    bank = DeskState(await store.mapping(keys.BANK.state))
+    posted: defaultdict[str, _Postings] = defaultdict(_Postings)
+    try:
+        head: int | None = await _check_ledger(history, posted, result)
+    except StoreDamagedError as error:
+        result.report(str(error))
+        head = None
+    logs = await read_logs(history)
+    bank_lags = {
+        shard: bank.cursor(shard.feed).number < (await read_heads(store, shard)).get(shard.feed, 0)
+        for shard in set(map(keys.shard_of, logs))
+    }
+    for table, log in logs.items():
+        postings = posted.pop(table, _Postings())
+        last = postings.newest if bank_lags[keys.shard_of(table)] else log.head
         try:
-            await _check_table(log, posted.pop(table, {}), bank_lags, result)
+            due, behind = await _replay(log, last, result)
+            if head is not None:  # a ledger that cannot be read is one problem, and not one for each event
+                result.behind += behind
+                if not due.same_as(postings) and len(result.problems) < _MAX_PROBLEMS:
+                    await _compare(log, last, _entries_of(history, table, head), result)
         except ReplayError as error:
             result.report(f"{table}: {error}.")
         except StoreDamagedError as error:
@@ -50,53 +92,90 @@ async def audit(store: Store) -> Audit:
     return result
 
 
-async def _check_ledger(store: Store, result: Audit) -> dict[str, dict[int, int]]:
-    """Returns a digest of each entry that posts a table's event, by table and `seq`."""
-    books, posted = Books(), dict[str, dict[int, int]]()
+async def _check_ledger(history: History, posted: defaultdict[str, _Postings], result: Audit) -> int:
+    """Returns the ledger's head."""
     try:
-        async for number, entry in read_ledger(
-            store, (await read_heads(store, keys.BANK)).get(keys.LEDGER, 0)
-        ):
-            try:
-                books.apply(entry)
-            except BooksError as error:
-                result.report(f"Ledger entry {number} is wrong: {error}.")
-            if entry.type in _FROM_TABLES:
-                events = posted.setdefault(entry.table or "no table", {})
-                if entry.seq in events:
-                    result.report(f"Ledger entry {number} posts event {entry.seq} of {entry.table} again.")
-                events[entry.seq or 0] = _digest(entry)
-            elif any(account == HOUSE or account.startswith("seat:") for account in entry.postings):
-                result.report(f"Ledger entry {number} moves a table's chips without an event.")
+        snapshot = await read_snapshot(history.store)
     except StoreDamagedError as error:
         result.report(str(error))
-    return posted
+        snapshot = None
+    books, head = Books(), await ledger_head(history.store)
+    if snapshot and snapshot.entry > head:
+        result.report(f"The bank's snapshot is of entry {snapshot.entry}, but the ledger has only {head}.")
+    async for number, entry in read_ledger(history, 1, head):
+        try:
+            books.apply(entry)
+        except BooksError as error:
+            result.report(f"Ledger entry {number} is wrong: {error}.")
+        if entry.type in _FROM_TABLES:
+            postings = posted[entry.table or "no table"]
+            if (entry.seq or 0) > postings.newest:
+                postings.add(entry)
+            else:
+                result.report(
+                    f"Ledger entry {number} posts event {entry.seq} of {entry.table} again, or out of order."
+                )
+        elif any(account == HOUSE or account.startswith("seat:") for account in entry.postings):
+            result.report(f"Ledger entry {number} moves a table's chips without an event.")
+        if snapshot and number == snapshot.entry and as_fields(books) != as_fields(snapshot.books):
+            result.report(f"The bank's snapshot is not what the ledger's first {number} entries give.")
+    return head
 
 
-async def _check_table(log: TableLog, posted: dict[int, int], bank_lags: bool, result: Audit) -> None:
-    replay, newest_posted = Replay(), max(posted, default=0)
-    names: dict[int, str] = {}
-    async for event in log.events():
-        replay.add(event)
+class _Dues:
+    """What each of a table's events, taken in order, must do to the ledger."""
+
+    def __init__(self, table: str) -> None:
+        self._table = table
+        self._names: dict[int, str] = {}  # of the open sittings
+
+    def entry(self, event: Event) -> LedgerEntry | None:
+        if not isinstance(event, _MONEY_EVENTS):
+            return None
         if isinstance(event, Joined):
-            names[event.sitting] = event.name
-        if not isinstance(event, Joined | Bought | Settled | Left):
-            continue
-        due = entry_for(event, log.table, names.get(event.sitting, ""))
-        if due is None:
-            continue
-        if event.seq in posted:
-            if posted.pop(event.seq) != _digest(due):
-                result.report(f"{log.table}: the ledger posts event {event.seq} ({event.type}) wrongly.")
-        elif bank_lags and event.seq > newest_posted:
-            result.behind += 1
-        else:
-            result.report(f"{log.table}: event {event.seq} ({event.type}) is not in the ledger.")
+            self._names[event.sitting] = event.name
+        find = self._names.pop if isinstance(event, Left) else self._names.get
+        return entry_for(event, self._table, find(event.sitting, ""))
+
+
+async def _replay(log: TableLog, last: int, result: Audit) -> tuple[_Postings, int]:
+    """What is due for the events up to `last`, and how many entries are due for later ones."""
+    replay, dues, due, later = Replay(), _Dues(log.table), _Postings(), 0
+    async for page in log.pages():
+        for event in page:
+            replay.add(event)
+            if entry := dues.entry(event):
+                if event.seq <= last:
+                    due.add(entry)
+                else:
+                    later += 1
     replay.finish(is_head=True)
     result.rounds += replay.rounds
-    for seq in posted:
-        result.report(f"{log.table}: the ledger posts event {seq}, which moved no chips.")
+    return due, later
 
 
-def _digest(entry: LedgerEntry) -> int:
-    return hash((entry.type, entry.name, repr(sorted(entry.postings.items()))))
+async def _entries_of(history: History, table: str, head: int) -> AsyncIterator[tuple[int, LedgerEntry]]:
+    """With its event's `seq`, each entry that went into the table's digest."""
+    newest = 0
+    async for _, entry in read_ledger(history, 1, head):
+        if entry.table == table and entry.type in _FROM_TABLES and (entry.seq or 0) > newest:
+            yield (newest := entry.seq or 0), entry
+
+
+async def _compare(
+    log: TableLog, last: int, entries: AsyncIterator[tuple[int, LedgerEntry]], result: Audit
+) -> None:
+    dues, posted = _Dues(log.table), await anext(entries, None)
+    async for event in log.events(1, min(last, log.head)):
+        due = dues.entry(event)
+        if posted and posted[0] == event.seq:
+            if due is None:
+                result.report(f"{log.table}: the ledger posts event {event.seq}, which moved no chips.")
+            elif _essence(due) != _essence(posted[1]):
+                result.report(f"{log.table}: the ledger posts event {event.seq} ({event.type}) wrongly.")
+            posted = await anext(entries, None)
+        elif due:
+            result.report(f"{log.table}: event {event.seq} ({event.type}) is not in the ledger.")
+    while posted:
+        result.report(f"{log.table}: the ledger posts event {posted[0]}, which the log does not have.")
+        posted = await anext(entries, None)

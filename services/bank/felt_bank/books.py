@@ -6,8 +6,7 @@ from felt.errors import Code, FeltError
 from felt.limits import REMEMBERED_XIDS
 from felt.names import fold_name
 from felt.streams.messages import Refusal
-from felt.streams.store import Store, StoreDamagedError
-from felt_bank.ledger import BY_HOST, HOUSE, MINT, LedgerEntry, Movement, hold, purse, read_ledger, stack
+from felt_bank.ledger import BY_HOST, HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
 
 class BooksError(FeltError):
@@ -135,13 +134,3 @@ def _remember(account: Account, xid: str, outcome: int | Refusal) -> None:
     account.joins[xid] = outcome
     if len(account.joins) > REMEMBERED_XIDS:
         del account.joins[next(iter(account.joins))]
-
-
-async def read_books(store: Store, head: int) -> Books:
-    books = Books()
-    async for number, entry in read_ledger(store, head):
-        try:
-            books.apply(entry)
-        except BooksError as error:
-            raise StoreDamagedError(f"Ledger entry {number} is wrong: {error}.") from None
-    return books

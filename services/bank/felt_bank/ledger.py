@@ -1,13 +1,10 @@
 """The ledger's entries. Each one's postings sum to zero."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from enum import StrEnum
 
-from felt.errors import first_fault
-from felt.records import UNREADABLE, Record, reader
-from felt.streams import keys
+from felt.records import Record, reader
 from felt.streams.messages import Refusal
-from felt.streams.store import Store, StoreDamagedError, read_log
 
 MINT, HOUSE = "mint", "house"  # the only accounts that may go below zero
 
@@ -66,11 +63,3 @@ class LedgerEntry(Record):
 
 
 read_entry: Callable[[bytes], LedgerEntry] = reader(LedgerEntry)
-
-
-async def read_ledger(store: Store, head: int) -> AsyncIterator[tuple[int, LedgerEntry]]:
-    async for number, entry in read_log(store, keys.LEDGER, 1, head):
-        try:
-            yield number, read_entry(entry.data)
-        except UNREADABLE as error:
-            raise StoreDamagedError(f"Ledger entry {number} cannot be read ({first_fault(error)}).") from None

@@ -8,6 +8,7 @@ from fakeredis import FakeServer
 from fakeredis._helpers import SimpleError
 from fakeredis._socket._fakesocket import FakeSocket
 
+from felt.streams.embedded.compaction import Compactor
 from felt.streams.embedded.journal import Journal, Write
 
 _JOURNALLED = frozenset({"xadd", "xtrim", "hset", "hdel", "hincrby", "del", "rename"})
@@ -31,6 +32,7 @@ class Engine:
             for name, *arguments in journal.recover():
                 loader._run_command(*loader._name_to_func(name.decode()), arguments, True)
         loader.close()
+        self.compactor = Compactor(self.server, journal, halt)
 
 
 class Client(FakeSocket):
@@ -81,3 +83,4 @@ class Client(FakeSocket):
             self._engine.journal.append(writes)
         except OSError as error:
             self._engine.halt(error)
+        self._engine.compactor.start_if_due()

@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 from felt.files import sync_folder
 from felt.limits import FORMAT
@@ -13,11 +16,22 @@ from felt.streams.store import StoreDamagedError
 
 Write = list[bytes]
 
+_HEADING = {"journal": "felt", "format": FORMAT}
+_WRITES_IN_A_LINE = 100
+
+
+class Place(NamedTuple):
+    size: int
+    writes: int
+
 
 class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0), 0o600)
+        self._draft = path.with_name(f"{path.name}.draft")
+        self._draft.unlink(missing_ok=True)
+        self._fd = _open(path)
+        self.writes = 0  # how many it holds
 
     def recover(self) -> Iterator[Write]:
         """Every write that was acknowledged. Call this first, to its end: it drops a torn last line."""
@@ -29,6 +43,7 @@ class Journal:
                     break
                 record = self._read(line, number)
                 if number > 1:
+                    self.writes += len(record)
                     yield from ([part.encode(errors="surrogateescape") for part in write] for write in record)
                 elif record["format"] > FORMAT:
                     raise StoreDamagedError(
@@ -37,7 +52,7 @@ class Journal:
                 good += len(line)
         os.ftruncate(self._fd, good)
         if not good:
-            self._append({"journal": "felt", "format": FORMAT})
+            self._append(_line(_HEADING))
             sync_folder(self._path.parent)
 
     def _read(self, line: bytes, number: int) -> Any:
@@ -50,14 +65,64 @@ class Journal:
 
     def append(self, writes: Sequence[Write]) -> None:
         """Returns once the writes are on disk, all or none."""
-        self._append([[part.decode(errors="surrogateescape") for part in write] for write in writes])
+        self._append(_line_of(writes))
+        self.writes += len(writes)
 
-    def _append(self, record: object) -> None:
-        text = json.dumps(record, separators=(",", ":")).encode()
-        line = memoryview(b"%08x %s\n" % (zlib.crc32(text), text))
-        while line:
-            line = line[os.write(self._fd, line) :]
+    def _append(self, line: bytes) -> None:
+        rest = memoryview(line)
+        while rest:
+            rest = rest[os.write(self._fd, rest) :]
         os.fsync(self._fd)
+
+    @property
+    def end(self) -> Place:
+        return Place(os.fstat(self._fd).st_size, self.writes)
+
+    def draft(self, writes: Iterable[Write]) -> int:
+        """Begin a shorter journal, while this one goes on. Returns how many writes that has."""
+        rest, count = iter(writes), 0
+        with self._drafting() as file:
+            file.write(_line(_HEADING))
+            while page := list(islice(rest, _WRITES_IN_A_LINE)):
+                file.write(_line_of(page))
+                count += len(page)
+        return count
+
+    def catch_up(self, since: Place) -> None:
+        """Add to the draft what has been written here meanwhile. Nothing more may be, until `swap`."""
+        with self._drafting() as file, self._path.open("rb") as old:
+            old.seek(since.size)
+            shutil.copyfileobj(old, file)
+
+    def swap(self, since: Place, drafted: int) -> None:
+        os.close(self._fd)  # Windows does not replace an open file
+        self._draft.replace(self._path)
+        sync_folder(self._path.parent)
+        self._fd, self.writes = _open(self._path), drafted + self.writes - since.writes
+
+    @contextmanager
+    def _drafting(self) -> Iterator[BinaryIO]:
+        try:
+            with os.fdopen(_open(self._draft), "ab") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            self._draft.unlink(missing_ok=True)
+            raise
 
     def close(self) -> None:
         os.close(self._fd)
+
+
+def _open(path: Path) -> int:
+    return os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0), 0o600)
+
+
+def _line_of(writes: Sequence[Write]) -> bytes:
+    return _line([[part.decode(errors="surrogateescape") for part in write] for write in writes])
+
+
+def _line(record: object) -> bytes:
+    text = json.dumps(record, separators=(",", ":")).encode()
+    return b"%08x %s\n" % (zlib.crc32(text), text)

@@ -1,0 +1,142 @@
+"""The books as they stood after one ledger entry, so that nobody need read the ledger from its start."""
+
+import zlib
+from collections import Counter
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, NamedTuple, get_type_hints
+
+import msgspec
+
+from felt.errors import first_fault
+from felt.limits import FORMAT
+from felt.names import fold_name
+from felt.records import UNREADABLE
+from felt.streams import keys
+from felt.streams.archive.history import History
+from felt.streams.store import Batch, Store, StoreDamagedError, read_heads
+from felt_bank.bank import Bank
+from felt_bank.books import Account, Books, BooksError, Sitting
+from felt_bank.ledger import LedgerEntry, read_entry
+
+EVERY_ENTRIES = 1000
+_ENTRIES_AN_ACCOUNT = 2  # the larger the books, the rarer a snapshot, so each entry bears the same cost
+
+# An account and its sitting refer to one another, so each is stored with the other's key.
+_ACCOUNT = {name: kind for name, kind in get_type_hints(Account).items() if name != "sitting"}
+_SITTING = {name: kind for name, kind in get_type_hints(Sitting).items() if name != "account"}
+_LINKED = ("accounts", "sittings")
+
+
+class Snapshot(NamedTuple):
+    entry: int
+    books: Books
+
+
+def as_fields(books: Books) -> dict[str, Any]:
+    accounts = [
+        {name: getattr(account, name) for name in _ACCOUNT}
+        | {"sitting": account.sitting and account.sitting.number}
+        for account in books.accounts.values()
+    ]
+    sittings = [
+        {name: getattr(sitting, name) for name in _SITTING} | {"account": sitting.account.name}
+        for sitting in books.sittings.values()
+    ]
+    rest = {name.lstrip("_"): value for name, value in vars(books).items() if name not in _LINKED}
+    return {"accounts": accounts, "sittings": sittings, **rest}
+
+
+def _from_fields(stored: dict[str, Any]) -> Books:
+    def typed(kinds: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: msgspec.convert(values[name], kinds[name], str_keys=True) for name in kinds.keys() & values
+        }
+
+    books = Books()
+    for values in stored["accounts"]:
+        books.accounts[fold_name(values["name"])] = Account(**typed(_ACCOUNT, values))
+    for values in stored["sittings"]:
+        account = books.accounts[fold_name(values["account"])]
+        books.sittings[values["number"]] = Sitting(account=account, **typed(_SITTING, values))
+    for account, values in zip(books.accounts.values(), stored["accounts"], strict=True):
+        account.sitting = books.sittings[values["sitting"]] if values["sitting"] else None
+    for name in vars(books).keys() - _LINKED:
+        if name.lstrip("_") in stored:
+            kind = get_type_hints(Books).get(name, type(getattr(books, name)))
+            setattr(books, name, msgspec.convert(stored[name.lstrip("_")], kind, str_keys=True))
+    return books
+
+
+def _checksum(entry: int, data: bytes) -> str:
+    return f"{zlib.crc32(data, zlib.crc32(b'%d ' % entry)):08x}"
+
+
+async def read_snapshot(store: Store) -> Snapshot:
+    if not (stored := await store.mapping(keys.SNAPSHOT)):
+        return Snapshot(0, Books())
+    try:
+        if int(stored["format"]) > FORMAT:
+            raise StoreDamagedError(
+                "The bank's snapshot is in a newer format than this Felt's; upgrade Felt."
+            )
+        entry, data = int(stored["entry"]), stored["books"].encode()
+        if stored["checksum"] == _checksum(entry, data):
+            return Snapshot(entry, _from_fields(msgspec.json.decode(data)))
+    except (*UNREADABLE, KeyError, TypeError):
+        pass
+    raise StoreDamagedError(
+        f"The bank's snapshot, {keys.SNAPSHOT}, is damaged; restore the room from a backup."
+    )
+
+
+async def read_ledger(history: History, first: int, last: int) -> AsyncIterator[tuple[int, LedgerEntry]]:
+    async for start, page in history.pages(keys.LEDGER, first, last):
+        for number, data in enumerate(page, start):
+            try:
+                entry = read_entry(data)
+            except UNREADABLE as error:
+                raise StoreDamagedError(
+                    f"Ledger entry {number} cannot be read ({first_fault(error)})."
+                ) from None
+            yield number, entry
+
+
+async def ledger_head(store: Store) -> int:
+    return (await read_heads(store, keys.BANK)).get(keys.LEDGER, 0)
+
+
+def post(books: Books, number: int, entry: LedgerEntry) -> None:
+    try:
+        books.apply(entry)
+    except BooksError as error:
+        raise StoreDamagedError(f"Ledger entry {number} is wrong: {error}.") from None
+
+
+async def read_books(history: History) -> Snapshot:
+    """The books now, from the stored snapshot and the entries after it."""
+    after, books = await read_snapshot(history.store)
+    head = await ledger_head(history.store)
+    if after > head:
+        raise StoreDamagedError(f"The bank's snapshot is of entry {after}, but the ledger has only {head}.")
+    async for number, entry in read_ledger(history, after + 1, head):
+        post(books, number, entry)
+    return Snapshot(head, books)
+
+
+class SnapshotBank(Bank):
+    """Stores its books in one commit with the entries that made them: its first, and then now and again."""
+
+    def __init__(self, books: Books, *, refill: bool) -> None:
+        super().__init__(books, refill=refill)
+        self._snapshot_due = 0
+
+    def flush(self, batch: Batch) -> Counter[str]:
+        flushed = super().flush(batch)
+        written = batch.appends.get(keys.LEDGER)
+        if written and (entry := written.after + len(written.entries)) >= self._snapshot_due:
+            data = msgspec.json.encode(as_fields(self._books))
+            for name, value in (("format", FORMAT), ("entry", entry), ("checksum", _checksum(entry, data))):
+                batch.set(keys.SNAPSHOT, name, str(value).encode())
+            batch.set(keys.SNAPSHOT, "books", data)
+            self._snapshot_due = entry + max(EVERY_ENTRIES, _ENTRIES_AN_ACCOUNT * len(self._books.accounts))
+        return flushed
