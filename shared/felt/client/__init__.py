@@ -7,14 +7,17 @@ from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
 from felt.client.known_rooms import UntrustedRoomError
 from felt.client.player import Player, join, watch
 from felt.errors import FeltError, RefusedError
+from felt.table.verdicts import Proof, Verdict
 
 __all__ = [
     "FeltError",
     "FoundRoom",
     "NoRoomError",
     "Player",
+    "Proof",
     "RefusedError",
     "UntrustedRoomError",
+    "Verdict",
     "find_rooms",
     "join",
     "watch",

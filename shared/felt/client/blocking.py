@@ -5,7 +5,7 @@ A thread of its own keeps the seat alive while the script thinks.
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -14,6 +14,7 @@ from felt import client
 from felt.cards import Card
 from felt.games.events import Event, Turn
 from felt.games.rules import Rules
+from felt.table.verdicts import Verdict
 
 __all__ = ["Player", "find_rooms", "join", "watch"]
 
@@ -91,6 +92,13 @@ class Player:
     @property
     def board(self) -> tuple[Card, ...]:
         return self._read(lambda: self._player.board)
+
+    @property
+    def verdicts(self) -> Mapping[int, Verdict]:
+        return self._read(lambda: dict(self._player.verdicts))
+
+    def verdicts_at(self, event: Event) -> Sequence[Verdict]:
+        return self._read(lambda: tuple(self._player.verdicts_at(event)))
 
     def start(self) -> None:
         _wait(self._player.start(), self._loop)

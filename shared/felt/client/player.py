@@ -1,7 +1,8 @@
 """A seat, or a spectator's place, over a real socket."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from math import inf
 from random import SystemRandom
@@ -25,6 +26,7 @@ from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Join, Watch
 from felt.table.menu import rules_of_table
+from felt.table.verdicts import Proof, Verdict
 
 _TOO_LATE = (Code.STALE, Code.NOT_NOW, Code.NOT_YOUR_TURN)
 _LEAVE_SECONDS = 3
@@ -113,6 +115,15 @@ class Player:
     def board(self) -> tuple[Card, ...]:
         return sight_of(self.events).board
 
+    @property
+    def verdicts(self) -> Mapping[int, Verdict]:
+        """What the shuffle proofs say of each of the last 500 rounds, by its number."""
+        return self._connection.verifier.verdicts
+
+    def verdicts_at(self, event: Event) -> Sequence[Verdict]:
+        """Those that this event brought: a round's own when it ends, and a whole shoe's when it retires."""
+        return self._connection.verifier.reached_at(event.seq)
+
     async def start(self) -> None:
         """As its opener, begin a tournament with those who are there. That also confirms this player."""
         await self._command("start")
@@ -161,7 +172,11 @@ class Player:
         connection = self._connection
         await self._until(lambda: bool(connection.events) or self._closed)
         if connection.events:
-            return connection.events.popleft()
+            event = connection.events.popleft()
+            for verdict in self.verdicts_at(event):
+                if verdict.proof is Proof.FAILED:  # so that a bot which never asks is still told
+                    logging.getLogger("felt").warning("%s: %s", self.table, verdict)
+            return event
         if connection.failure and not self._has_left:
             raise connection.failure
         raise StopAsyncIteration
@@ -194,12 +209,13 @@ class Player:
 
     async def _recall(self, after: int) -> list[Event]:
         """Some of the table's earlier events, from number `after` + 1."""
-        self._connection.recall(after, self._loop.time())
+        connection = self._connection
+        connection.recall(after, self._loop.time())
         self._pump()
-        await self._until(lambda: bool(self._connection.recalled) or self._closed)
-        if not self._connection.recalled:
-            raise self._connection.failure or FeltError("The visit has ended.")
-        return self._connection.recalled
+        await self._until(lambda: bool(connection.recalled or connection.recall_failure) or self._closed)
+        if not connection.recalled:
+            raise connection.recall_failure or connection.failure or FeltError("The visit has ended.")
+        return connection.recalled
 
     def _keep_seat(self) -> None:
         """End the `async with` without leaving, so that the seat can be resumed."""
