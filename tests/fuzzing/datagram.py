@@ -1,24 +1,28 @@
 """Datagrams from two players and a stranger: answers are JSON that fits, and the stranger's are small."""
 
 import json
+import re
 
+from felt.cards.proofs import digest_of
 from felt.dtls import Channel, new_context
 from felt.games.registry import ACTIONS
 from felt.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
 from felt.protocol import requests
-from felt.protocol.records import FIRST_BYTES
+from felt.protocol.records import FIRST_BYTES, hello_random, records_in
 from felt.protocol.text import is_text
 from felt_edge.sessions import Peer
-from fuzzing.room import MAX_DATAGRAMS, menu_of, open_room
+from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room
 from simulation import clock
 
 _MODELS = [
     model for model in vars(requests).values() if isinstance(model, type) and hasattr(model, "model_fields")
 ]
 WORDS = [*requests._MODELS, *sorted({field for model in _MODELS for field in model.model_fields}), *ACTIONS]
-WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ab" * 32]
+WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ROOT"]
 MENU = menu_of("vegas", "holdem", "duel", "freezeout")
 STRANGER = Peer(("127.0.0.9", 9))
+_SEED = "ab" * 32
+_PROMISE = digest_of(_SEED)
 _NEWLINE_IN_DTLS = b"\xfa"
 
 
@@ -30,29 +34,38 @@ def seeds():
 
     def join(name, rules, more=""):
         fields = f'"xid":"{name}","cookie":"COOKIE","name":"{name}","key":"k","rules":"{rules}"{more}'
-        return f'{{"op":"join","v":1,{fields},"promise":"{"ab" * 32}","bot":false,"resume":false}}'
+        return f'{{"op":"join","v":1,{fields},"promise":"{_PROMISE}","bot":false,"resume":false}}'
 
     def order(op, more=""):
         return f'{{"op":"{op}","token":"TOKEN","id":NEXT,"round":ROUND,"turn":TURN{more}}}'
 
     ready, sync = order("ready", ',"bet":10'), '{"op":"sync","token":"TOKEN","after":0}'
+    seed = order("seed", f',"root":"ROOT","seed":"{_SEED}","promise":"{_PROMISE}"')
+    two = [join("ann", "holdem"), "2" + join("bob", "holdem"), ready, "2" + ready, seed, "2" + seed]
     evenings = [
-        [join("ann", "vegas", ',"buy_in":100'), order("buy", ',"chips":50'), ready, order("hit"), sync],
-        [join("ann", "vegas", ',"table":"vegas-1"'), ready, order("double"), order("leave"), sync],
-        [join("ann", "holdem"), "2" + join("bob", "holdem"), ready, "2" + ready, order("raise", ',"to":40')],
+        [join("ann", "vegas", ',"buy_in":100'), order("buy", ',"chips":50'), ready, seed, order("hit"), sync],
+        [join("ann", "vegas", ',"table":"vegas-1"'), ready, seed, order("double"), order("leave"), sync],
+        [*two, order("raise", ',"to":40'), "2" + order("call"), "2" + order("fold")],
         [join("ann", "freezeout", ',"players":3'), "2" + join("bob", "freezeout"), order("start"), ready],
         ['{"op":"watch","xid":"w","cookie":"COOKIE","table":"vegas-1","code":"word"}', sync, order("leave")],
         ['{"op":"discover","v":1,"xid":"d","game":"duel","rules":"duel","port":7,"pad":"%s"}' % ("." * 99)],
         ['{"op":"tables","xid":"t","cookie":"COOKIE","page":0}', '{"op":"rules","cookie":"COOKIE","page":1}'],
     ]
     (hello,) = Channel(new_context()).connect()
-    return [hello.replace(b"\n", _NEWLINE_IN_DTLS), *("\n".join(lines).encode() for lines in evenings)]
+    texts = [hello.replace(b"\n", _NEWLINE_IN_DTLS), *("\n".join(lines).encode() for lines in evenings)]
+    return [padded_for_a_room(text) for text in texts]
 
 
 def check(data):
-    clock.run(
-        _visit([line for line in data.split(b"\n")[:MAX_DATAGRAMS] if not is_text(line.removeprefix(b"2"))])
-    )
+    lines = [line for line in data.split(b"\n")[:MAX_DATAGRAMS] if not is_text(line.removeprefix(b"2"))]
+    for line in filter(None, lines):
+        hello_random(line), list(records_in(line))
+        try:
+            requests.read_request(re.sub(rb"NEXT|ROUND|TURN", b"1", line.removeprefix(b"2")))
+        except requests.BadRequestError as error:
+            assert error.message.isprintable()
+    if earns_a_room(data):
+        clock.run(_visit(lines))
 
 
 async def _visit(lines):
@@ -82,4 +95,5 @@ def _hear(sent, told):
         assert message.get("message", "").isprintable(), answer
         facts |= {name.upper(): message[name] for name in ("cookie", "token") if name in message}
         for event in message.get("events", ()):
-            facts |= {"ROUND": event["round"]} | ({"TURN": event["seq"]} if event["type"] == "turn" else {})
+            facts |= {name.upper(): event[name] for name in ("round", "root") if name in event}
+            facts |= {"TURN": event["seq"]} if event["type"] == "turn" else {}

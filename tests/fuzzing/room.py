@@ -19,6 +19,16 @@ from simulation.memory import MemoryStore
 
 MAX_DATAGRAMS = 30
 pem = cache(make_pem)
+_ONE_IN = 32
+
+
+def earns_a_room(data):
+    """A room takes a thousand times as long as a parser, so most inputs go to the parser alone."""
+    return len(data) % _ONE_IN == 0
+
+
+def padded_for_a_room(data):
+    return data + b" " * (-len(data) % _ONE_IN)
 
 
 class Room:

@@ -1,8 +1,9 @@
 """Lines of the text dialect, from two addresses: every answer is one short line, fit for a terminal."""
 
-from felt.protocol.text import is_text
+from felt.errors import BadInputError
+from felt.protocol.text import is_text, lines_in, read_line, write_line
 from felt_edge.sessions import Peer
-from fuzzing.room import MAX_DATAGRAMS, menu_of, open_room
+from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room
 from simulation import clock
 
 WORDS = ["BlackJack", "join?", "game?", "game!", "ann", "bob", "ANN", "hit", "stand", "look", "quit", "help"]
@@ -18,7 +19,8 @@ def seeds():
         "join?>ann>duel-blind>\rBlackJack>join?>bob>duel-blind> ~ 2join?>ann> 2game?>ann>h> join?>cy>vegas>",
     ]
     texts = [evening.replace(" ", "\n").split("\n") for evening in evenings]
-    return [b"help\nhello there", *("\n".join(map(_spelled, lines)).encode() for lines in texts)]
+    spelled = ["help\nhello there", *("\n".join(map(_spelled, lines)) + "\n" for lines in texts)]
+    return [padded_for_a_room(text.encode()) for text in spelled]
 
 
 def _spelled(line):
@@ -26,7 +28,15 @@ def _spelled(line):
 
 
 def check(data):
-    clock.run(_visit(data.split(b"\n")[:MAX_DATAGRAMS]))
+    is_text(data)
+    for text in lines_in(data):
+        try:
+            if line := read_line(text.removeprefix("2")):
+                _check_answer(write_line("game", text, line.name) + b"\n")
+        except BadInputError as hint:
+            _check_answer(write_line("help", str(hint)) + b"\n")
+    if earns_a_room(data):
+        clock.run(_visit(data.split(b"\n")[:MAX_DATAGRAMS]))
 
 
 async def _visit(lines):
@@ -36,6 +46,10 @@ async def _visit(lines):
             if not (is_text(data := line.removeprefix(b"2") + b"\n") or line == b"~"):
                 continue
             for answer, _ in await room.exchange(data, sender, 61 if line == b"~" else 0.01):
-                assert len(answer) < 256, answer
-                assert answer.startswith(b"BlackJack>"), answer
-                assert answer.decode().removesuffix("\n").isprintable(), answer
+                _check_answer(answer)
+
+
+def _check_answer(answer):
+    assert len(answer) < 256, answer
+    assert answer.startswith(b"BlackJack>"), answer
+    assert answer.decode().removesuffix("\n").isprintable(), answer
