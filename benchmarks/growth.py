@@ -14,9 +14,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
+from math import nan
 from pathlib import Path
 
 from felt.streams.archive.archiver import Archiver
+from felt.streams.store import StoreDownError
 from felt_cli.settings import Settings
 from support.histories import Regulars, folder_store
 from support.rooms import FELT, Up
@@ -46,12 +49,17 @@ def cpu_seconds(pid: int) -> float:
 async def grow(room: Up, broker: str, rounds: int) -> dict[str, float]:
     async with folder_store(room.data, broker) as store:
         archiver, sizes = Archiver(store, room.data / "archive", KEEP), []
-        async with Regulars(store, SEATS, {"vegas": {"seats": 1}}, seed=rounds) as players:
-            while players.rounds < rounds:
-                await players.play(players.rounds + 1, moves=50)
-                await archiver.move(least=KEEP)
-                sizes.append(megabytes(store.pid))
-                print(f"\r{players.rounds:,} rounds", end="", file=sys.stderr)
+        played = 0
+        while played < rounds:
+            with suppress(StoreDownError):  # on a busy machine, a large commit can time out
+                async with Regulars(
+                    store, SEATS, {"vegas": {"seats": 1}}, seed=len(sizes) + rounds
+                ) as players:
+                    while (played := players.rounds) < rounds:
+                        await players.play(played + 1, moves=50)
+                        await archiver.move(least=KEEP)
+                        sizes.append(megabytes(store.pid))
+                        print(f"\r{played:,} rounds", end="", file=sys.stderr)
     print(file=sys.stderr)
     return {"broker in play, peak MB": max(sizes)}
 
@@ -92,7 +100,7 @@ def main() -> None:
         short, long = (measure(room, options.broker, rounds) for rounds in options.rounds)
     print(f"{'Rounds':28}{options.rounds[0]:>12,}{options.rounds[1]:>12,}{'Times':>8}")
     for name in short:
-        print(f"{name:28}{short[name]:12.2f}{long[name]:12.2f}{long[name] / short[name]:8.2f}")
+        print(f"{name:28}{short[name]:12.2f}{long[name]:12.2f}{long[name] / (short[name] or nan):8.2f}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from felt.cards.proofs import digest_of
 from felt.protocol.requests import Order
 from felt.streams.archive.history import History, is_record, read_desks
 from felt.streams.lease import Lease
@@ -70,11 +71,13 @@ class Regulars:
     """Players who stay, move at random, and sit down again when they are out of chips.
 
     `seats` maps each name to the rules that it plays, and `shards` maps some names to a shard other than 0.
+    With `seeds`, they take part in each shuffle.
     """
 
-    def __init__(self, store, seats, sections=None, shards=None, seed=0):
+    def __init__(self, store, seats, sections=None, shards=None, seed=0, seeds=False):
         self._seats, self._shards, self._menu = seats, shards or {}, build_menu(sections or {})
         self._chance, self._clock, self._xids = Random(seed), count(step=6), count(time.time_ns())
+        self._seeds = {} if seeds else None  # by promise
         self.bank = Writer(bank_role(refill=True), store)
         self.dealers = [
             Writer(dealer_role(self._menu, self._chance, shard), store)
@@ -126,6 +129,7 @@ class Regulars:
                     rules=rules,
                     terms=Terms(least=least, most=most),
                     shard=self._shards.get(name, 0),
+                    promise=self._promise(),
                     players=2 if self._menu.rules[rules].tournament_pause() is not None else None,
                 )
 
@@ -140,7 +144,18 @@ class Regulars:
                 order = Order(id=max(occupant.last_id, visit.refused_id) + 1, **fields)
                 yield PlayCommand(link=visit.link, sitting=occupant.sitting, order=order)
 
+    def _promise(self):
+        if self._seeds is None:
+            return None
+        seed = self._chance.randbytes(32).hex()
+        self._seeds[digest_of(seed)] = seed
+        return digest_of(seed)
+
     def _next_move(self, state):
+        for seat in sorted(state.commitment.awaited) if state.commitment and self._seeds else ():
+            if seed := self._seeds.pop(state.commitment.promises[seat], None):
+                fields = {"root": state.commitment.root, "seed": seed, "promise": self._promise()}
+                return state.seats[seat], {"op": "seed", **fields}
         if turn := state.turn:
             action = self._chance.choice([action for action in turn.actions if action in PLAIN_MOVES])
             return state.seats[turn.seat], {"op": action, "turn": turn.seq}
