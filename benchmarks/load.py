@@ -90,7 +90,7 @@ class Player:
             if self.is_move and reply.op == "ok":
                 waits.append(time.perf_counter() - self.asked_at)
             self.asked = b""
-        if reply.head:
+        if reply.op in ("ok", "events"):
             self._follow(reply)
         elif reply.op == "offer" and not self.token:
             join = {"op": "join", "v": 1, "xid": "j", "cookie": reply.cookie, "rules": self.rules}
