@@ -2,6 +2,7 @@
 
 import http.client
 import secrets
+from contextlib import ExitStack, closing
 from random import SystemRandom
 
 from felt.client import find_rooms
@@ -22,6 +23,11 @@ async def host(settings: Settings) -> None:
         data=settings.data if settings.redis else settings.folder,
         redis=settings.redis,
         broker=settings.broker,
+        shards=settings.shards,
+        archive=settings.archive,
+        keep_events=settings.keep_events,
+        certificate=settings.certificate,
+        metrics_port=settings.metrics_port,
         bind=settings.bind,
         port=settings.port,
         web_port=settings.web_port,
@@ -48,44 +54,76 @@ def _redis(settings: Settings) -> str:
 
 
 async def serve(service: str, settings: Settings) -> None:
-    match service:
-        case "dealer":
-            await services.serve_dealer(
-                _redis(settings), build_menu(settings.rule_sections, settings.default_rules)
-            )
-        case "bank":
-            await services.serve_bank(_redis(settings), settings.refill)
-        case "edge":
-            await services.serve_edge(_redis(settings), settings.bind, settings.port, settings.door)
+    url = _redis(settings)
+    if service == "metrics":
+        await services.serve_metrics(url, settings.bind, _metrics_port(settings), settings.keep_events)
+    with ExitStack() as stack:
+        if settings.metrics_port:
+            from felt_house.exporter import exporting, of_process
+
+            name = f"dealer-{settings.shard}" if service == "dealer" and settings.shard else service
+            stack.enter_context(exporting(settings.bind, settings.metrics_port, of_process(name)))
+        match service:
+            case "dealer":
+                menu = build_menu(settings.rule_sections, settings.default_rules)
+                await services.serve_dealer(url, menu, settings.shard, settings.max_tables)
+            case "bank":
+                await services.serve_bank(url, settings.refill)
+            case "edge":
+                await services.serve_edge(url, settings.bind, settings.port, settings.door)
+            case "archiver":
+                await services.serve_archiver(url, settings.archive_folder, settings.keep_events)
 
 
-async def check_health(service: str, settings: Settings) -> None:
+def _metrics_port(settings: Settings) -> int:
+    if not settings.metrics_port:
+        raise BadInputError("Say which TCP port with --metrics-port N or FELT_METRICS_PORT.")
+    return settings.metrics_port
+
+
+async def check_health(service: str, settings: Settings, *, by_folder: bool) -> None:
+    from felt_house import vitals
+
     if service == "web":
-        try:
-            page = http.client.HTTPConnection("127.0.0.1", settings.web_port or DEFAULT_WEB_PORT, timeout=3)
-            page.request("GET", "/")
-            page.getresponse().read()
-        except OSError:
-            raise FeltError("No page is served on this machine; start 'felt serve web'.") from None
+        _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
+    elif service == "metrics":
+        _fetch_page(service, settings, _metrics_port(settings))
     elif service == "edge":
         (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=2)
         if not room.tables:
             raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
+        if settings.redis and not by_folder:  # it goes on offering tables after it has lost its Redis
+            async with RedisStore(settings.redis) as store:
+                await check_room(store)
     else:
-        async with RedisStore(_redis(settings)) as store:
-            await check_room(store)
-            if not await store.is_staffed(keys.DEALER if service == "dealer" else keys.BANK):
-                raise FeltError(
-                    f"No {service} is at work on {store.place}; start one with 'felt serve {service}'."
-                )
-    print(f"The {service} is at work.")
+        by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
+        url = reader_url(settings) if by_folder else _redis(settings)
+        async with RedisStore(url) as store:
+            if service == "archiver":
+                await vitals.check_archiver(store, settings.keep_events)
+            else:
+                await vitals.check_desk(store, keys.BANK if service == "bank" else keys.shard(settings.shard))
+    print(f"The {service} {'are served' if service == 'metrics' else 'is at work'}.")
+
+
+def _fetch_page(service: str, settings: Settings, port: int) -> None:
+    host = "127.0.0.1" if settings.bind == "0.0.0.0" else settings.bind
+    try:
+        with closing(http.client.HTTPConnection(host, port, timeout=9)) as page:
+            page.request("GET", "/")
+            status = page.getresponse().status
+    except (OSError, http.client.HTTPException):
+        raise FeltError(f"No page is served on TCP port {port}; start 'felt serve {service}'.") from None
+    if status != 200:
+        raise FeltError(f"The page on TCP port {port} answers with status {status}; see its log.")
 
 
 def reader_url(settings: Settings) -> str:
     folder = DataFolder(settings.folder)
     if (note := folder.read_note()) is None:
         raise FeltError(
-            f"{folder.path} holds no room; a Redis of your own has only the users that you give it."
+            f"{folder.path} holds no room; give its folder with --data. "
+            "For a Redis of your own, 'felt redis-users' makes the users."
         )
     if folder.try_lock():
         folder.unlock()

@@ -1,6 +1,7 @@
 """Commands that run a room."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
@@ -9,12 +10,17 @@ from felt_cli import options
 
 app = Typer()
 
+_Shard = Annotated[int | None, Option(metavar="K", help="A dealer's shard; they count from 0.")]
+_MetricsPort = Annotated[int | None, Option(metavar="N", help="Serve Prometheus's metrics on this TCP port.")]
+
 
 class Service(StrEnum):
     DEALER = "dealer"
     BANK = "bank"
     EDGE = "edge"
     WEB = "web"
+    ARCHIVER = "archiver"
+    METRICS = "metrics"
 
 
 @app.command()
@@ -33,6 +39,8 @@ def up(
     code: options.Code = None,
     bots: Annotated[int | None, Option(metavar="N", help="How many house bots; by default 2.")] = None,
     pace: options.Pace = None,
+    shards: Annotated[int | None, Option(metavar="N", help="How many dealers share the tables.")] = None,
+    metrics_port: _MetricsPort = None,
     log_level: options.LogLevel = None,
     config: options.Config = None,
 ) -> None:
@@ -53,6 +61,8 @@ def up(
         code=code,
         bots=bots,
         pace=pace,
+        shards=shards,
+        metrics_port=metrics_port,
         log_level=log_level,
     )
     runtime.configure_logs("room", settings.log_level or "warning")
@@ -63,15 +73,19 @@ serving = Typer(help="Run one service on a Redis of your own, or a gateway.", no
 app.add_typer(serving, name="serve")
 
 
-@serving.command("dealer", help="Run a dealer; beside another, as its standby.")
+@serving.command("dealer", help="Run the dealer of a --shard; beside another, as its standby.")
 @serving.command("bank", help="Run a bank; beside another, as its standby.")
 @serving.command("edge", help="Run an edge, which takes --bind and --port.")
+@serving.command("archiver", help="Keep moving old rounds from Redis to the folder that FELT_ARCHIVE names.")
+@serving.command("metrics", help="Serve the whole room's metrics, on --metrics-port.")
 def serve(
     context: Context,
     redis: options.Redis = None,
+    shard: _Shard = None,
     bind: options.Bind = None,
     port: options.Port = None,
     code: options.Code = None,
+    metrics_port: _MetricsPort = None,
     log_level: options.LogLevel = None,
     config: options.Config = None,
 ) -> None:
@@ -81,7 +95,16 @@ def serve(
 
     service, settings = (
         str(context.info_name),
-        load(config, redis=redis, bind=bind, port=port, code=code, log_level=log_level),
+        load(
+            config,
+            redis=redis,
+            shard=shard,
+            bind=bind,
+            port=port,
+            code=code,
+            metrics_port=metrics_port,
+            log_level=log_level,
+        ),
     )
     runtime.configure_logs(service, settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
@@ -90,17 +113,20 @@ def serve(
 @app.command()
 def health(
     service: Annotated[Service, Argument(help="Which one.")],
+    data: options.Data = None,
     redis: options.Redis = None,
+    shard: _Shard = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
 ) -> None:
-    """Exit with 0 if a service is at work, and else with 1."""
+    """Exit with 0 if a service is getting its work done, and else with 1."""
     from felt import runtime
     from felt_cli import hosting
     from felt_cli.settings import load
 
-    runtime.run(hosting.check_health(service, load(config, redis=redis, host=host, port=port)))
+    settings = load(config, data=data, redis=redis, shard=shard, host=host, port=port)
+    runtime.run(hosting.check_health(service, settings, by_folder=bool(data and not redis)))
 
 
 @app.command("redis-url")
@@ -110,6 +136,15 @@ def redis_url(data: options.Data = None, config: options.Config = None) -> None:
     from felt_cli.settings import load
 
     print(hosting.reader_url(load(config, data=data)))
+
+
+@app.command("redis-users")
+def redis_users(folder: Annotated[Path, Argument(help="Where the passwords are kept.")]) -> None:
+    """Make a user for each service, for a Redis of your own. Passwords that exist are kept."""
+    from felt.errors import printable
+    from felt_house.passwords import write_users
+
+    print(printable(f"Start Redis with --aclfile {write_users(folder.absolute())}"))
 
 
 @app.command("accept-loss")

@@ -11,10 +11,11 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from felt.errors import BadInputError, first_fault, nearest, shown, unknown
 from felt.files import read_toml
 from felt.games.registry import DEFAULT_RULES, PRESETS
-from felt.limits import DEFAULT_PORT
+from felt.limits import DEFAULT_PORT, MAX_SHARDS
 from felt.names import clean_name
 from felt.protocol.door import Door, Limits, Whole
 from felt.table.menu import build_menu
+from felt_house import KEEP_EVENTS
 
 _PREFIX = "FELT_"
 
@@ -38,9 +39,12 @@ class Settings(BaseSettings, Door):
 
     data: _Folder | None = None
     archive: _Folder | None = None
-    keep_events: Whole = Field(2000, ge=0)
+    keep_events: Whole = Field(KEEP_EVENTS, ge=0)
     redis: str | None = None
     broker: Literal["redis", "embedded"] | None = None
+    shards: Whole = Field(1, ge=1, le=MAX_SHARDS)
+    shard: Whole = Field(0, ge=0, lt=MAX_SHARDS)
+    metrics_port: Whole = Field(0, ge=0, le=65535)
     bind: str = "0.0.0.0"
     port: Whole = Field(DEFAULT_PORT, ge=0, le=65535)
     advertise: str | None = None

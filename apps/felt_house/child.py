@@ -41,13 +41,16 @@ async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> N
     await asyncio.Event().wait()
 
 
-async def _serve_web(fd: int | None, bind: str, web_port: int, host: str, port: int, keys: str) -> None:
+async def _serve_web(
+    fd: int | None, bind: str, web_port: int, host: str, port: int, keys: str, limits: dict[str, Any]
+) -> None:
     from felt.client.keyring import Keyring
+    from felt.protocol.door import Limits
     from felt_web.listening import listen
     from felt_web.server import serve_web
 
     listener = listen(bind, web_port) if fd is None else socket.socket(fileno=fd)
-    await serve_web(listener, host, port, Keyring(Path(keys)))
+    await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits))
 
 
 _WITHOUT_REDIS: dict[str, Callable[..., Awaitable[None]]] = {"broker": _serve_broker, "web": _serve_web}
@@ -61,13 +64,25 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
     from felt.table.menu import Menu
     from felt_house import services
 
-    match name:
+    match name.partition("-")[0]:
         case "dealer":
-            await services.serve_dealer(orders["url"], Menu.model_validate(orders["menu"]), orders["owner"])
+            await services.serve_dealer(**orders | {"menu": Menu.model_validate(orders["menu"])})
+        case "archiver":
+            await services.serve_archiver(**orders)
         case "bank":
             await services.serve_bank(**orders)
         case "edge":
             await services.serve_edge(orders["url"], orders["bind"], orders["port"], Door(**orders["door"]))
+
+
+async def _serve_and_report(name: str, orders: dict[str, Any], reports: str) -> None:
+    from felt_house.exporter import keep_reporting
+
+    reporter = asyncio.create_task(keep_reporting(name, Path(reports)))
+    try:
+        await _serve(name, orders)
+    finally:
+        reporter.cancel()
 
 
 def main(name: str) -> int:
@@ -75,8 +90,10 @@ def main(name: str) -> int:
         return 0
     orders = json.loads(line)
     runtime.configure_logs(name, orders.pop("log_level"))
+    reports = orders.pop("reports", None)
+    work = _serve_and_report(name, orders, reports) if reports else _serve(name, orders)
     try:
-        runtime.run(runtime.until_stopped(_serve(name, orders), also=lambda: os.read(0, 1)))
+        runtime.run(runtime.until_stopped(work, also=lambda: os.read(0, 1)))
     except FeltError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         return GAVE_UP

@@ -1,4 +1,4 @@
-"""Broker, dealer, bank and edge, each a process of its own, run as one."""
+"""Broker, dealers, bank and edge, each a process of its own, run as one."""
 
 import asyncio
 import os
@@ -20,13 +20,16 @@ from felt.client.bots import Bot
 from felt.client.keyring import Keyring
 from felt.errors import BadInputError, FeltError, first_fault, unknown
 from felt.games.registry import DEFAULT_RULES
-from felt.limits import DEFAULT_WEB_PORT
+from felt.limits import DEFAULT_WEB_PORT, MAX_SHARDS
 from felt.protocol.door import Door, Limits
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
-from felt.streams.store import StoreDownError
+from felt.streams.store import StoreDownError, read_shards
+from felt.streams.users import READER
 from felt.table.menu import build_menu
+from felt_edge.certificate import fingerprint
 from felt_edge.port import Port
+from felt_house import KEEP_EVENTS
 from felt_house.broker import start_broker
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
@@ -34,6 +37,7 @@ from felt_web.listening import listen
 
 _POLL_SECONDS = 0.05
 _LOCK_WAIT_SECONDS = 5
+_ARCHIVE_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -53,6 +57,11 @@ class Room:
         data: str | os.PathLike[str] | None = None,
         redis: str | None = None,
         broker: Literal["redis", "embedded"] | None = None,
+        shards: int = 1,
+        archive: str | os.PathLike[str] | None = None,
+        keep_events: int = KEEP_EVENTS,
+        certificate: str | os.PathLike[str] | None = None,
+        metrics_port: int = 0,
         bind: str = "127.0.0.1",
         port: int = 0,
         web_port: int | None = 0,
@@ -67,6 +76,12 @@ class Room:
         pace: float = 1.5,
         log_level: Literal["debug", "info", "warning", "error"] = "warning",
     ) -> None:
+        if not 1 <= shards <= MAX_SHARDS:
+            raise BadInputError(f"A room has from 1 to {MAX_SHARDS} shards, not {shards}.")
+        self._shards, self._owner = shards, secrets.token_hex(8)
+        self._archive, self._keep_events = _absolute(archive), keep_events
+        self._certificate, self._metrics_port = _absolute(certificate), metrics_port
+        self._reports: str | None = None  # the folder where children leave their metrics
         self._data = None if data is None else Path(data)
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
         self._bind, self._port = bind, port
@@ -91,13 +106,18 @@ class Room:
         return self._port
 
     @property
+    def fingerprint(self) -> str:
+        """Of the room's certificate, as clients show it."""
+        return fingerprint(Path(self._door.certificate or ""))
+
+    @property
     def web_url(self) -> str | None:
         return f"http://{self.host}:{self._web_port}/" if self._web_port else None
 
     @property
     def redis_url(self) -> str:
         """For reading the streams: the private broker's read-only URL, or the one that was given."""
-        return self._redis or (self._note.reader_url if self._note else "")
+        return self._url(READER)
 
     def join(
         self,
@@ -143,32 +163,31 @@ class Room:
 
     async def _open(self) -> None:
         self._children = {}
-        folder = await self._open_folder()
+        folder = self._folder = await self._open_folder()
         with Port(self._bind, self._port).socket as udp:
             self._bind, self._port = udp.getsockname()
         page = self._open_web_port()
         self._door.web_port = self._web_port or None
-        self._door.certificate = str(folder.certificate) if folder else None
+        self._door.certificate = str(
+            self._certificate or (folder.certificate if folder else self._keyring.folder / "certificate.pem")
+        )
         self._door.trusted += f" {self.host}"  # the page's gateway and the house's bots come from there
         if folder and not self._redis:
             self._children["broker"], self._note = await start_broker(folder, self._kind, self._log_level)
             self._stack.push_async_callback(self._children["broker"].stop)
-        url = self._redis or (self._note.url if self._note else "")
-        async with RedisStore(url) as store:
-            if self._redis:
-                await store.ping()
-            self._start_services()
-            await self._wait_until_ready(store)
+        store = await self._stack.enter_async_context(RedisStore(self._url(READER)))
+        if self._redis:
+            await store.ping()
+        if self._metrics_port:
+            self._export_metrics(store)
+        self._start_services()
+        await self._wait_until_ready(store)
         if page:
             self._start_web(page)
-
-        def note_pids() -> None:
-            with suppress(OSError):  # a full disk must not stop a restart
-                if folder:
-                    folder.note_running({"room": os.getpid()} | {n: c.pid for n, c in self._children.items()})
-
-        note_pids()
-        self._keepers = [self._keep(child.keep_alive(note_pids)) for child in self._children.values()]
+        self._note_pids()
+        self._keepers = [self._keep(child.keep_alive(self._note_pids)) for child in self._children.values()]
+        if archive := self._archive or (folder and folder.archive):
+            self._keepers.append(self._keep(self._run_archiver(store, archive)))
         self._keep(self._run_bots())
 
     async def _open_folder(self) -> DataFolder | None:
@@ -211,27 +230,75 @@ class Room:
             host=self.host,
             port=self._port,
             keys=str(self._keyring.folder),
+            limits=self._door.model_dump(include=set(Limits.model_fields)),
             log_level=self._log_level,
         )
         self._stack.push_async_callback(self._children["web"].stop)
 
+    def _url(self, user: str) -> str:
+        return self._note.url_of(user) if self._note else self._redis or ""
+
+    def _start(self, name: str, **orders: object) -> Child:
+        url = self._url(name.partition("-")[0])
+        child = Child.of_felt(name, (), url=url, log_level=self._log_level, reports=self._reports, **orders)
+        self._children[name] = child
+        return child
+
     def _start_services(self) -> None:
-        owner = secrets.token_hex(8)
-        orders: dict[str, dict[str, Any]] = {
-            "dealer": {"menu": self._menu.model_dump(mode="json"), "owner": owner},
-            "bank": {"refill": self._refill, "owner": owner},
-            "edge": {"bind": self._bind, "port": self._port, "door": self._door.model_dump(mode="json")},
+        """They stop in reverse, so the bank goes last and posts what the dealers did."""
+        self._stack.push_async_callback(self._start("bank", refill=self._refill, owner=self._owner).stop)
+        self._start_dealers(self._shards)
+        edge = self._start("edge", bind=self._bind, port=self._port, door=self._door.model_dump(mode="json"))
+        self._stack.push_async_callback(edge.stop)
+
+    def _start_dealers(self, shards: int) -> None:
+        orders = {
+            "menu": self._menu.model_dump(mode="json"),
+            "max_tables": self._door.max_tables,
+            "owner": self._owner,
         }
-        # They stop in reverse, so the bank goes last and posts what the dealer did.
-        for name in ("bank", "dealer", "edge"):
-            url = self._note.url_of(name) if self._note else self._redis
-            self._children[name] = Child.of_felt(name, url=url, log_level=self._log_level, **orders[name])
-            self._stack.push_async_callback(self._children[name].stop)
+        for shard in range(shards):
+            if (name := f"dealer-{shard}" if shard else "dealer") not in self._children:
+                self._stack.push_async_callback(self._start(name, shard=shard, **orders).stop)
+
+    async def _run_archiver(self, store: RedisStore, folder: Path) -> None:
+        """Most rooms never have enough history, so its process starts only when there is work for it."""
+        await asyncio.sleep(_ARCHIVE_SECONDS)
+        from felt.streams.archive.archiver import overdue
+
+        while True:
+            with suppress(StoreDownError):
+                if await overdue(store, self._keep_events):
+                    break
+            await asyncio.sleep(_ARCHIVE_SECONDS)
+        archiver = self._start("archiver", folder=str(folder), keep_events=self._keep_events)
+        try:
+            self._note_pids()
+            await archiver.keep_alive(self._note_pids)
+        finally:
+            await archiver.stop()
+
+    def _export_metrics(self, store: RedisStore) -> None:
+        from felt_house.exporter import exporting, of_children, of_room
+
+        self._reports = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="felt-metrics-"))
+        sources = of_room(store, self._keep_events), of_children(Path(self._reports))
+        self._stack.enter_context(exporting(self._bind, self._metrics_port, *sources))
+
+    def _note_pids(self) -> None:
+        with suppress(OSError):  # a full disk must not stop a restart
+            if self._folder:
+                self._folder.note_running(
+                    {"room": os.getpid()} | {n: c.pid for n, c in self._children.items()}
+                )
 
     async def _wait_until_ready(self, store: RedisStore) -> None:
         while True:
             with suppress(StoreDownError, NoRoomError):
-                if await store.is_staffed(keys.DEALER) and await store.is_staffed(keys.BANK):
+                # Players have chips on every shard that there has ever been, so each needs its dealer.
+                shards = await read_shards(store, self._shards)
+                self._start_dealers(len(shards))
+                if all([await store.is_staffed(desk) for desk in (*shards, keys.BANK)]):
                     (room, *_) = await find_rooms(
                         host=self.host, port=self._port, rules=self._menu.default, timeout=0.1
                     )
@@ -264,6 +331,10 @@ class Room:
 
         self._stack.push_async_callback(end)
         return task
+
+
+def _absolute(path: str | os.PathLike[str] | None) -> Path | None:
+    return None if path is None else Path(path).expanduser().absolute()
 
 
 def _door(limits: Mapping[str, int | str], **settings: object) -> Door:

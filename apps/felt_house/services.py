@@ -5,11 +5,13 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from random import SystemRandom
 
 import structlog
 
 from felt.protocol.door import Door
+from felt.streams import keys
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Role, ServiceLoop
 from felt.streams.store import StoreDownError
@@ -18,10 +20,10 @@ from felt.table.menu import Menu
 log = structlog.get_logger()
 
 
-async def serve_dealer(url: str, menu: Menu, owner: str | None = None) -> None:
+async def serve_dealer(url: str, menu: Menu, shard: int, max_tables: int, owner: str | None = None) -> None:
     from felt_dealer import dealer_role
 
-    await _serve(url, dealer_role(menu, SystemRandom()), owner)
+    await _serve(url, dealer_role(menu, SystemRandom(), shard, max_tables), owner)
 
 
 async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
@@ -33,20 +35,35 @@ async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
 async def serve_edge(url: str, bind: str, port: int, door: Door) -> None:
     from felt_edge.port import Port, serve_port
 
-    async with _broker(url) as store:
+    async with _broker(url, keys.DEALER) as store:
         await serve_port(store, Port(bind, port), door)
+
+
+async def serve_archiver(url: str, folder: str | Path, keep_events: int) -> None:
+    from felt.streams.archive.archiver import keep_archiving
+
+    async with RedisStore(url) as store:
+        await keep_archiving(store, Path(folder), keep_events)
+
+
+async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> None:
+    from felt_house.exporter import exporting, of_room
+
+    async with RedisStore(url) as store:
+        with exporting(bind, port, of_room(store, keep_events)):
+            await asyncio.Event().wait()
 
 
 async def _serve(url: str, role: Role, owner: str | None) -> None:
     """One that is given the `owner` name of a dead service need not wait for that one's lease to run out."""
-    async with _broker(url) as store:
+    async with _broker(url, role.desk) as store:
         await ServiceLoop(role, store, owner or secrets.token_hex(8), time.time).run()
 
 
 @asynccontextmanager
-async def _broker(url: str) -> AsyncIterator[RedisStore]:
+async def _broker(url: str, desk: keys.Desk) -> AsyncIterator[RedisStore]:
     async with RedisStore(url) as store:
-        warning = asyncio.create_task(_warn_of_risks(store))
+        warning = asyncio.create_task(_warn_of_risks(store, desk))
         try:
             yield store
         finally:
@@ -54,10 +71,10 @@ async def _broker(url: str) -> AsyncIterator[RedisStore]:
             await asyncio.wait([warning])
 
 
-async def _warn_of_risks(store: RedisStore) -> None:
+async def _warn_of_risks(store: RedisStore, desk: keys.Desk) -> None:
     while True:
         try:
-            risks = await store.risks()
+            risks = await store.risks(desk)
         except StoreDownError:
             await asyncio.sleep(1)
         else:

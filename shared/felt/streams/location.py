@@ -66,7 +66,7 @@ def _locate(url: str) -> Location:
         addresses = [_address(host, 6379) for host in hosts.split(",")]
     secret = unquote(password) if colon else None
     if "password_file" in options:
-        secret = _read_password(Path(options["password_file"]))
+        secret = read_password(Path(options["password_file"]))
     return Location(
         place=printable(f"{scheme}://{hosts}{slash}{path}"),
         addresses=tuple(addresses),
@@ -92,7 +92,7 @@ def _whole(name: str, digits: str) -> int:
     return int(digits)
 
 
-def _read_password(path: Path) -> str:
+def read_password(path: Path) -> str:
     try:
         with open_text(path) as file:
             return file.read(_MAX_PASSWORD_CHARACTERS).strip()

@@ -1,0 +1,27 @@
+"""Users for a Redis that Felt does not start itself, such as the one of compose.yaml."""
+
+import secrets
+from pathlib import Path
+
+from felt.files import write_private
+from felt.streams.location import read_password
+from felt.streams.users import USERS, acl_lines
+
+
+def write_users(folder: Path) -> Path:
+    """Make each password that is missing, and the ACL file for them all, whose path is returned.
+
+    Each has a folder of its own, so that a container can be given one and not the others.
+    """
+    passwords = {}
+    for user in USERS:
+        path = folder / user / "password"
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (path.exists() and read_password(path)):
+            write_private(path, secrets.token_hex(24) + "\n")
+        passwords[user] = read_password(path)
+    acl = folder / "redis" / "users.acl"
+    acl.parent.mkdir(exist_ok=True)
+    write_private(acl, acl_lines(passwords))
+    acl.chmod(0o644)  # Redis runs as another user, and this holds only hashes
+    return acl
