@@ -10,7 +10,8 @@ services:
     network_mode: host
     ports: !reset []
     environment:
-      FELT_REDIS: redis://127.0.0.1:6379
+      FELT_REDIS: redis://edge@127.0.0.1:6379?password_file=/secrets/edge/password
+      FELT_TRUSTED: 127.0.0.0/8
   bot-1: *bot
   bot-2: *bot
   web:

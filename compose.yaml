@@ -10,14 +10,12 @@ x-felt: &felt
 
 x-service: &service
   <<: *felt
-  environment:
-    FELT_REDIS: redis://redis:6379
   depends_on:
     redis: { condition: service_healthy }
 
 x-health: &health
   interval: 60s
-  timeout: 10s
+  timeout: 15s
   retries: 3
   start_period: 60s
   start_interval: 3s
@@ -38,21 +36,47 @@ x-bot: &bot
     test: [CMD, felt, health, edge]
 
 services:
+  # Makes the passwords on the first start, and ends. It alone sees them all, so the host's own commands run
+  # here too: `docker compose run --rm admin felt audit`.
+  admin:
+    <<: *felt
+    restart: "no"
+    command: [felt, redis-users, /secrets]
+    environment:
+      FELT_REDIS: redis://default@redis:6379?password_file=/secrets/default/password
+      FELT_ARCHIVE: /archive
+    volumes:
+      - acl:/secrets/redis
+      - default-password:/secrets/default
+      - reader-password:/secrets/reader
+      - dealer-password:/secrets/dealer
+      - bank-password:/secrets/bank
+      - edge-password:/secrets/edge
+      - archiver-password:/secrets/archiver
+      - archive:/archive
+
   redis:
     image: redis:8-alpine
     restart: unless-stopped
     user: redis
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
-    volumes: ["data:/data"]
-    # Loopback only: this Redis has no password, and its streams hold hidden cards.
+    command: >
+      redis-server --aclfile /secrets/redis/users.acl --appendonly yes --appendfsync always
+      --auto-aof-rewrite-min-size 8mb --maxmemory-policy noeviction --save ""
+    volumes: ["data:/data", "acl:/secrets/redis:ro"]
+    # Loopback only: this Redis has no TLS.
     ports: ["127.0.0.1:6379:6379"]
+    depends_on:
+      admin: { condition: service_completed_successfully }
     healthcheck:
       <<: *health
-      test: [CMD, redis-cli, -e, -h, redis, -p, "6379", ping]
+      test: [CMD-SHELL, "redis-cli -u redis://redis:6379 ping | grep -q NOAUTH"]
 
   dealer:
     <<: *service
     command: [felt, serve, dealer]
+    environment:
+      FELT_REDIS: redis://dealer@redis:6379?password_file=/secrets/dealer/password
+    volumes: ["dealer-password:/secrets/dealer:ro"]
     healthcheck:
       <<: *health
       test: [CMD, felt, health, dealer]
@@ -60,6 +84,9 @@ services:
   bank:
     <<: *service
     command: [felt, serve, bank]
+    environment:
+      FELT_REDIS: redis://bank@redis:6379?password_file=/secrets/bank/password
+    volumes: ["bank-password:/secrets/bank:ro"]
     healthcheck:
       <<: *health
       test: [CMD, felt, health, bank]
@@ -67,10 +94,26 @@ services:
   edge:
     <<: *service
     command: [felt, serve, edge]
+    environment:
+      FELT_REDIS: redis://edge@redis:6379?password_file=/secrets/edge/password
+      FELT_CERTIFICATE: /certificate/certificate.pem
+      FELT_TRUSTED: 127.0.0.0/8 web
+    volumes: ["edge-password:/secrets/edge:ro", "certificate:/certificate"]
     ports: ["2121:2121/udp"]
     healthcheck:
       <<: *health
       test: [CMD, felt, health, edge]
+
+  archiver:
+    <<: *service
+    command: [felt, serve, archiver]
+    environment:
+      FELT_REDIS: redis://archiver@redis:6379?password_file=/secrets/archiver/password
+      FELT_ARCHIVE: /archive
+    volumes: ["archiver-password:/secrets/archiver:ro", "archive:/archive"]
+    healthcheck:
+      <<: *health
+      test: [CMD, felt, health, archiver]
 
   web:
     <<: *bot
@@ -88,4 +131,13 @@ services:
 
 volumes:
   data:
+  archive:
   keys:
+  certificate:
+  acl:
+  default-password:
+  reader-password:
+  dealer-password:
+  bank-password:
+  edge-password:
+  archiver-password:

@@ -1,33 +1,30 @@
 """No Docker engine is needed: Compose checks the files, and their commands run as plain processes."""
 
-import json
-import os
-import re
-import socket
-import subprocess
-import sys
-from contextlib import ExitStack
-from pathlib import Path
+import pytest
 
-import yaml
-
-from support.needs import ROOT, program
-from support.rooms import felt, free_port, running, until
+from felt.streams.users import USERS
+from support.composed import Composed, config
+from support.needs import ROOT
+from support.rooms import felt, until
 from support.wire import Wire
 
 
-def config(*files):
-    flags = [part for file in files for part in ("-f", file)]
-    command = [program("docker-compose"), *flags, "config", "--format", "json"]
-    return json.loads(subprocess.check_output(command, cwd=ROOT))["services"]
-
-
-def test_compose_accepts_the_files_and_every_service_is_looked_after():
-    services = config("compose.yaml")
-    for service in services.values():
-        assert service["healthcheck"]["test"]
-        assert service["restart"] == "unless-stopped"
+@pytest.mark.parametrize("override", [[], ["compose.lan.yaml"], ["compose.cluster.yaml"]])
+def test_every_service_is_looked_after_and_is_given_no_password_but_its_own(override):
+    for name, service in config("compose.yaml", *override).items():
         assert service["user"] not in ("root", "0")
+        if service["restart"] != "no":
+            assert service["healthcheck"]["test"]
+            assert service["restart"] == "unless-stopped"
+        mounted = {volume["source"] for volume in service["volumes"] if "password" in volume["source"]}
+        user = {"metrics": "reader", "cluster": "default"}.get(name, name.partition("-")[0])
+        assert mounted == {f"{each}-password" for each in USERS if each == user or name == "admin"}
+        for volume in service["volumes"] * ("build" in service):
+            assert volume["target"] in (ROOT / "Dockerfile").read_text().split(), "root would own it"
+
+
+def test_redis_is_published_only_on_loopback_and_the_edge_to_all():
+    services = config("compose.yaml")
     assert [port["host_ip"] for port in services["redis"]["ports"]] == ["127.0.0.1"]
     assert [(port["published"], port["protocol"]) for port in services["edge"]["ports"]] == [("2121", "udp")]
     edge = config("compose.yaml", "compose.lan.yaml")["edge"]
@@ -35,53 +32,21 @@ def test_compose_accepts_the_files_and_every_service_is_looked_after():
 
 
 def test_the_commands_and_environment_of_compose_serve_a_round(tmp_path):
-    program("redis-server")
-    services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
-    tcp, udp = free_port(), free_port(socket.SOCK_DGRAM)
-    here = {
-        "FELT_PORT": str(udp),
-        "FELT_BIND": "127.0.0.1",
-        "FELT_WEB_PORT": str(free_port()),
-        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
-    }
-
-    def local(text):
-        """Host names become loopback, ports become free ones, and the volume a folder."""
-        text = re.sub(r"^(redis|edge)$|(?<=//)redis", "127.0.0.1", text)
-        return text.replace("6379", str(tcp)).replace("/keys", str(tmp_path / "keys"))
-
-    def is_healthy(service, env):
-        _, *check = service["healthcheck"]["test"]
-        check = check if check[0] == "felt" else map(local, check)
-        return subprocess.run([*check], env=env, capture_output=True).returncode == 0
-
-    with ExitStack() as stack:
-        for name, service in services.items():
-            env = (
-                os.environ
-                | here
-                | {key: local(value) for key, value in service.get("environment", {}).items()}
-            )
-            assert name.startswith("bot") or not is_healthy(service, env)
-            flags = ["--port", tcp, "--bind", "127.0.0.1"] if name == "redis" else []
-            stack.enter_context(running([*service["command"], *flags], env=env, cwd=tmp_path))
-            until(lambda service=service, env=env: is_healthy(service, env))
-        until(lambda: Wire(udp).discover()["tables"][0].get("bots") == 2)
-        said = felt(
-            "play",
-            "--demo",
-            "--pace",
-            0,
-            "--rounds",
-            1,
-            "--name",
-            "ann",
-            "--host",
-            "127.0.0.1",
-            "--port",
-            udp,
-        )
-        assert "(bot)" in said.stdout
-        assert (
-            json.loads(felt("audit", "--json", "--redis", local("redis://redis:6379")).stdout)["rounds"] >= 1
-        )
+    with Composed(tmp_path, "compose.yaml") as room:
+        room.start("admin")
+        password = (secret := tmp_path / "volumes/dealer-password/password").read_text()
+        room.start("admin")
+        assert (secret.read_text(), secret.stat().st_mode & 0o077) == (password, 0)
+        assert password.strip() not in (tmp_path / "volumes/acl/users.acl").read_text()
+        stages = [["redis"], ["dealer", "bank", "edge"], ["archiver", "web", "bot-1", "bot-2"]]
+        assert {"admin"}.union(*stages) == set(room.services)
+        for stage in stages:
+            assert not any(room.is_healthy(name) for name in stage if not name.startswith(("bot", "arch")))
+            room.start(*stage)
+            room.wait_for(*stage)
+        port = room.udp["edge"]
+        until(lambda: Wire(port).discover()["tables"][0].get("bots") == 2)
+        play = ["play", "--demo", "--pace", 0, "--rounds", 1, "--name", "ann"]
+        assert "(bot)" in felt(*play, "--host", "127.0.0.1", "--port", port).stdout
+        assert room.audit()["rounds"] >= 1
+        assert [name for name, process in room.processes.items() if process.poll() is not None] == ["admin"]

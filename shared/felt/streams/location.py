@@ -46,11 +46,13 @@ def _locate(url: str) -> Location:
     scheme, _, rest = url.partition("://")
     if (scheme := scheme.lower()) not in _SCHEMES:
         raise ValueError
-    rest, _, query = rest.partition("?")
+    rest, _, query = rest.encode().decode().partition("?")
     authority, slash, path = rest.partition("/")
     credentials, _, hosts = authority.rpartition("@")
     user, colon, password = credentials.partition(":")
     options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
+    if "@" in path * (scheme != "unix") + "".join(options) or not (hosts or path):
+        raise ValueError  # the password has a / or ? that is not written as %2F or %3F
     for name in options:
         if name not in _OPTIONS:
             raise unknown("option of a Redis URL", name, _OPTIONS)
@@ -81,9 +83,9 @@ def _locate(url: str) -> Location:
 
 def _address(host: str, default_port: int) -> Address:
     parts = urlsplit(f"//{host.strip()}")
-    name = parts.hostname or "localhost"
-    name.encode("idna")  # refuses what no resolver would take
-    return name, parts.port or default_port
+    if not (parts.hostname and parts.hostname.encode("idna")):
+        raise ValueError
+    return parts.hostname, parts.port or default_port
 
 
 def _whole(name: str, digits: str) -> int:

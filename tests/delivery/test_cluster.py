@@ -1,0 +1,106 @@
+"""compose.cluster.yaml, as processes: a real three-node Cluster, two dealers and two edges."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from felt.streams import keys
+from felt.streams.redis_store import RedisStore
+from felt.streams.store import START, StoreDownError
+from support.composed import Composed
+from support.needs import shared
+from support.rooms import free_port, running, until
+from support.scraping import scrape
+from support.wire import Wire
+
+NODES = ("redis", "redis-2", "redis-3")
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    with Composed(tmp_path_factory.mktemp("cluster"), "compose.yaml", "compose.cluster.yaml") as room:
+        room.start("admin", *NODES)
+        room.wait_for(*NODES)
+        room.start("dealer", "dealer-1", "bank", "edge", "edge-2", "metrics", "cluster", "cluster")
+        room.wait_for("dealer", "dealer-1", "bank", "edge-2")
+        room.url = room.environment("admin")["FELT_REDIS"]
+        yield room
+
+
+def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
+    def commits(shard):
+        return scrape(room.tcp["metrics"])[f'felt_commits_total{{desk="{shard}"}}']
+
+    def kill_in_play(name):
+        before = [commits(shard) for shard in (0, 1)]
+        until(lambda: all(commits(shard) > before[shard] + 20 for shard in (0, 1)))
+        assert all(probe.poll() is None for probe in probes)
+        room.processes[name].kill()
+        room.processes[name].wait()
+        room.start(name)
+
+    for edge in room.udp.values():
+        until(lambda edge=edge: any("-1000" in table["table"] for table in Wire(edge).discover(rules="vegas")["tables"]))
+    with ExitStack() as stack:
+        probes = [
+            stack.enter_context(
+                running(
+                    [sys.executable, shared("tools/probe.py"), "--port", port, "--prefix", name, "--players", 10, "--rounds", 30, "--loss", 0.02],
+                    stdout=subprocess.PIPE,
+                )
+            )
+            for name, port in room.udp.items()
+        ]
+        kill_in_play("dealer-1")
+        kill_in_play("edge")
+        assert [probe.wait(150) for probe in probes] == [0, 0]
+        nets = {name: net for probe in probes for name, net in json.loads(probe.stdout.read())["net"].items()}
+    assert room.audit()["rounds"] >= 60
+    accounts = json.loads(room.run("admin", "felt", "accounts", "--json").stdout)
+    assert {account["name"]: account["balance"] - 1000 for account in accounts} == nets
+    assert scrape(room.tcp["dealer-1"])['felt_commit_seconds_count{service="dealer-1"}'] > 0
+    assert room.is_healthy("metrics")
+
+
+async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(room):
+    first = f"127.0.0.1:{room.tcp['redis']}"
+    async with RedisStore(room.url.replace(first, f"127.0.0.1:{free_port()},127.0.0.1:{room.tcp['redis-3']}")) as store:
+        desks = (keys.shard(0), keys.shard(1), keys.BANK)
+        assert all([await store.mapping(desk.state) for desk in desks])
+        assert len({await store.script("return redis.call('CLUSTER', 'MYID')", [desk.state], []) for desk in desks}) > 1
+        assert await store.risks(keys.shard(1)) == []
+        with pytest.raises(StoreDownError, match="CROSSSLOT"):
+            await store.call("EXISTS", *(desk.state for desk in desks))
+
+
+async def test_a_read_over_several_slots_wakes_for_any_and_loses_nothing(room):
+    streams = [f"test:{{{tag}}}" for tag in "abc"]
+    cursors, got = dict.fromkeys(streams, START), {key: [] for key in streams}
+
+    async def write():
+        for number in range(150):
+            await store.submit(streams[number * number % 7 % 3], [b"%d" % number])
+
+    async def read(wait):
+        found = await store.read(cursors, 10, wait)
+        for key, entries in found.items():
+            cursors[key] = entries[-1].id
+            got[key] += [int(entry.data) for entry in entries]
+        return found
+
+    async with RedisStore(room.url) as store:
+        assert await read(0.01) == {}
+        # The reads that were left waiting end with the first entry, and the second must come too.
+        for payload in (b"-2", b"-1"):
+            await store.submit(streams[2], [payload])
+        assert len((await read(0))[streams[2]]) == 2
+        writer = asyncio.create_task(write())
+        while sum(map(len, got.values())) < 152:
+            assert await read(4), "it slept through an entry"
+        await writer
+    assert all(numbers == sorted(numbers) for numbers in got.values())
+    assert sorted(number for numbers in got.values() for number in numbers) == list(range(-2, 150))

@@ -1,0 +1,90 @@
+"""Shards under `felt up`, and what metrics and health checks say of a room that is well, and one that is not."""
+
+import os
+import re
+import signal
+
+import pytest
+import yaml
+
+from felt.errors import BadInputError, FeltError
+from felt.streams import keys
+from felt.streams.redis_store import RedisStore
+from felt_house import Room
+from felt_house.vitals import check_desk
+from support.needs import ROOT
+from support.rooms import Up, felt, free_port, redis_server, until
+from support.scraping import scrape
+from support.wire import Wire
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    port = free_port()
+    with Up(tmp_path_factory.mktemp("room"), "redis", "--metrics-port", port) as room:
+        room.scrape = lambda: scrape(port)
+        yield room
+
+
+def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room):
+    wire = Wire(room.port)
+    wire.join("ann", rules="stacked")
+    assert [wire.ready()["op"], wire.move("split")["code"], wire.move("stand")["op"]] == ["ok", "illegal", "ok"]
+    room.redis().xadd(keys.COMMANDS, {"data": "junk"})
+    wanted = {
+        'felt_moves_total{service="dealer"}': 2,
+        'felt_players{desk="0",game="blackjack"}': 1,
+        'felt_dead_letters_total{desk="0"}': 1,
+        'felt_staffed{desk="bank"}': 1,
+        'felt_service_up{service="edge"}': 1,
+        f'felt_lag_entries{{desk="bank",stream="{keys.FEED}"}}': 0,
+    }
+    until(lambda: wanted.items() <= room.scrape().items())
+    until(lambda: room.scrape().get('felt_refusals_total{code="illegal",service="edge"}'))
+    page = room.scrape()
+    assert page['felt_latency_seconds_bucket{le="+Inf",service="dealer"}'] >= 4
+    assert page['felt_tables{desk="0",game="blackjack"}'] >= 2
+    manual = (ROOT / "docs/operations.md").read_text()
+    names = {series.partition("{")[0] for series in page}
+    for rule in yaml.safe_load((ROOT / "docs/alerts.yaml").read_text())["groups"][0]["rules"]:
+        assert set(re.findall(r"felt_\w+", rule["expr"])) <= names
+        assert f"`{rule['alert']}`" in manual
+    assert all(re.sub("_(bucket|sum|count)$", "", name) in manual for name in names if name.startswith("felt"))
+
+
+def test_a_frozen_bank_shows_as_lag_and_as_ill_health(room):
+    wire, feed = Wire(room.port), f'{{desk="bank",stream="{keys.FEED}"}}'
+    wire.join("bob", rules="stacked")
+    assert "at work" in room.look("health", "bank")
+    os.kill(room.pids["bank"], signal.SIGSTOP)
+    try:
+        wire.ready()
+        until(lambda: room.scrape()['felt_staffed{desk="bank"}'] == 0)
+        page = room.scrape()
+        assert page[f"felt_lag_entries{feed}"] >= 1
+        assert page[f"felt_lag_seconds{feed}"] > 1
+        assert "No bank is at work" in felt("health", "bank", "--data", room.data, status=1).stderr
+    finally:
+        os.kill(room.pids["bank"], signal.SIGCONT)
+    until(lambda: room.scrape()[f"felt_lag_seconds{feed}"] == 0)
+
+
+async def test_a_service_whose_heart_beats_is_ill_if_its_work_waits(tmp_path):
+    with redis_server(tmp_path) as server:
+        async with RedisStore(server.url) as store:
+            await store.acquire(keys.DEALER, "stuck")
+            await check_desk(store, keys.DEALER)
+            await store.submit(keys.COMMANDS, [b"{}"])
+            with pytest.raises(FeltError, match=r"has taken nothing from felt:\{0\}:commands"):
+                await check_desk(store, keys.DEALER)
+
+
+def test_a_folder_keeps_a_dealer_for_every_shard_that_it_has_had(tmp_path):
+    with pytest.raises(BadInputError, match="from 1 to"):
+        Room(shards=0)
+    for shards in (2, 1):
+        with Up(tmp_path, "embedded", "--shards", shards) as room:
+            wire = Wire(room.port)
+            until(lambda wire=wire: wire.join("ann", table="vegas-100001")["op"] == "welcome")
+            assert wire.place["resumed"] == (shards == 1)
+            assert {"dealer", "dealer-1"} < set(room.pids)

@@ -1,0 +1,90 @@
+"""Each service may do its own work in the broker, and nothing else."""
+
+import stat
+
+import pytest
+import redis
+
+from felt.streams import keys
+from felt.streams.users import OWNER, USERS
+from felt_house import Room
+from felt_house.broker import start_broker, wait_for_broker
+from felt_house.folder import BrokerKind, DataFolder
+from support.needs import program
+
+SHARD, LOG, VAULT = keys.shard(12), keys.table_log("t-1200001"), keys.vault("t-1200001")
+ALL = set(USERS) - {OWNER}
+
+# Who may read, add to, trim and delete each stream.
+RIGHTS = {
+    VAULT: [{"dealer"}] * 4,
+    keys.vault("t-1"): [{"dealer"}] * 4,
+    LOG: [ALL - {"bank"}, {"dealer"}, {"dealer", "archiver"}, {"dealer"}],
+    SHARD.feed: [ALL, {"dealer"}, {"dealer"}, {"dealer"}],
+    SHARD.commands: [ALL - {"bank", "edge"}, {"dealer", "edge"}, {"dealer"}, {"dealer"}],
+    keys.LEDGER: [ALL - {"dealer", "edge"}, {"bank"}, {"bank", "archiver"}, {"bank"}],
+    SHARD.credits: [ALL - {"edge"}, {"bank"}, {"bank"}, {"bank"}],
+    keys.REQUESTS: [ALL - {"dealer", "edge"}, {"bank", "edge"}, {"bank"}, {"bank"}],
+    keys.ADMIN: [ALL - {"dealer", "edge"}, {"bank"}, {"bank"}, {"bank"}],
+    keys.ANSWERS: [ALL - {"dealer"}, {"bank"}, {"bank"}, {"bank"}],
+    "another program's": [set()] * 4,
+}
+
+
+@pytest.fixture
+async def who_may(broker, tmp_path):
+    if broker == "redis":
+        program("redis-server")
+    child, note = await start_broker(DataFolder(tmp_path), BrokerKind(broker), "warning")
+
+    def may(client, *command):
+        try:
+            client.execute_command(*command)
+        except redis.ResponseError as error:
+            if isinstance(error, redis.exceptions.NoPermissionError) or any(
+                words in str(error) for words in ("NOPERM", "can't access", "can't run", "ACL failure", "not offer")
+            ):
+                return False
+            raise
+        return True
+
+    try:
+        await wait_for_broker(note.url, child.check_started)
+        assert len(set(note.passwords.values())) == len(USERS)
+        clients = {user: redis.Redis.from_url(note.url_of(user), protocol=2) for user in ALL}
+        yield lambda *command: {user for user, client in clients.items() if may(client, *command)}
+    finally:
+        await child.stop()
+
+
+def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):
+    for key, rights in RIGHTS.items():
+        commands = [("XRANGE", key, "-", "+"), ("XADD", key, "*", "a", "b"), ("XTRIM", key, "MAXLEN", 0), ("DEL", key)]
+        for command, users in zip(commands, rights, strict=True):
+            assert who_may(*command) == users, command
+            script = ("EVAL", "return redis.call(unpack(ARGV))", 0, *command)
+            assert who_may(*script) == users - {"reader"}, script
+        assert who_may("SET", key, "", "PX", 1) == rights[3]
+        who_may("DEL", key)
+    assert who_may("XREAD", "STREAMS", SHARD.feed, VAULT, 0, 0) == {"dealer"}
+    for desk in (SHARD, keys.BANK):
+        assert who_may("HGETALL", desk.state) == ALL
+        assert who_may("HSET", desk.state, "halted", "x") == {desk.role}
+    who_may("XADD", VAULT, "*", "a", "b")
+    assert who_may("RENAME", VAULT, keys.BANK.key("copy")) == set()
+    for command in [("FLUSHALL",), ("CONFIG", "GET", "dir"), ("ACL", "LIST"), ("SLOWLOG", "GET")]:
+        assert who_may(*command) == set(), command
+
+
+async def test_nothing_in_a_data_folder_is_open_to_others_even_if_the_folder_is(broker, tmp_path):
+    def open_to_others(folder):
+        for path in folder.iterdir():
+            if stat.S_IMODE(path.stat().st_mode) & 0o077:
+                yield from open_to_others(path) if path.is_dir() else [path.name] * bool(path.stat().st_size)
+
+    if broker == "redis":
+        program("redis-server")
+    tmp_path.chmod(0o755)
+    async with Room(data=tmp_path, broker=broker) as room, room.join("ann"):
+        assert {"room.json", "certificate.pem", "keys"} < {path.name for path in tmp_path.iterdir()}
+        assert list(open_to_others(tmp_path)) == []
