@@ -44,12 +44,29 @@ def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
         room.start(name)
 
     for edge in room.udp.values():
-        until(lambda edge=edge: any("-1000" in table["table"] for table in Wire(edge).discover(rules="vegas")["tables"]))
+        until(
+            lambda edge=edge: any(
+                "-1000" in table["table"] for table in Wire(edge).discover(rules="vegas")["tables"]
+            )
+        )
     with ExitStack() as stack:
         probes = [
             stack.enter_context(
                 running(
-                    [sys.executable, shared("tools/probe.py"), "--port", port, "--prefix", name, "--players", 10, "--rounds", 30, "--loss", 0.02],
+                    [
+                        sys.executable,
+                        shared("tools/probe.py"),
+                        "--port",
+                        port,
+                        "--prefix",
+                        name,
+                        "--players",
+                        10,
+                        "--rounds",
+                        30,
+                        "--loss",
+                        0.02,
+                    ],
                     stdout=subprocess.PIPE,
                 )
             )
@@ -68,10 +85,20 @@ def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
 
 async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(room):
     first = f"127.0.0.1:{room.tcp['redis']}"
-    async with RedisStore(room.url.replace(first, f"127.0.0.1:{free_port()},127.0.0.1:{room.tcp['redis-3']}")) as store:
+    async with RedisStore(
+        room.url.replace(first, f"127.0.0.1:{free_port()},127.0.0.1:{room.tcp['redis-3']}")
+    ) as store:
         desks = (keys.shard(0), keys.shard(1), keys.BANK)
         assert all([await store.mapping(desk.state) for desk in desks])
-        assert len({await store.script("return redis.call('CLUSTER', 'MYID')", [desk.state], []) for desk in desks}) > 1
+        assert (
+            len(
+                {
+                    await store.script("return redis.call('CLUSTER', 'MYID')", [desk.state], [])
+                    for desk in desks
+                }
+            )
+            > 1
+        )
         assert await store.risks(keys.shard(1)) == []
         with pytest.raises(StoreDownError, match="CROSSSLOT"):
             await store.call("EXISTS", *(desk.state for desk in desks))

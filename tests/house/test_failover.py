@@ -31,7 +31,8 @@ class Servers(ExitStack):
         port, conf = free_port(), self.folder / "sentinel.conf"
         conf.write_text(
             f"bind 127.0.0.1\nport {port}\nsentinel monitor felt 127.0.0.1 {primary.port} 1\n"
-            "sentinel down-after-milliseconds felt 2000\nsentinel failover-timeout felt 5000\nlogfile sentinel.log\n"
+            "sentinel down-after-milliseconds felt 2000\nsentinel failover-timeout felt 5000\n"
+            "logfile sentinel.log\n"
         )
         self.enter_context(running([program("redis-server"), conf, "--sentinel"], cwd=self.folder))
         until(lambda: answers(f"redis://127.0.0.1:{port}"))
@@ -67,7 +68,12 @@ def test_a_failover_takes_back_nothing_that_a_player_saw(servers, tmp_path):
         cut_off(replica)
         stand = {"op": "stand", "token": wire.place["token"], "id": wire.id + 1, "turn": turn}
         wire.send(stand)
-        until(lambda: primary.client.xlen(keys.COMMANDS) and primary.client.xrevrange(keys.COMMANDS)[0] not in replica.client.xrevrange(keys.COMMANDS))
+        until(
+            lambda: (
+                primary.client.xlen(keys.COMMANDS)
+                and primary.client.xrevrange(keys.COMMANDS)[0] not in replica.client.xrevrange(keys.COMMANDS)
+            )
+        )
         primary.kill()
         assert wire.receive().get("op") in (None, "error")
         servers.wait_for_promotion(replica)

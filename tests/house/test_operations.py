@@ -1,4 +1,4 @@
-"""Shards under `felt up`, and what metrics and health checks say of a room that is well, and one that is not."""
+"""Shards under `felt up`, and what metrics and health checks say of a room, well or ill."""
 
 import os
 import re
@@ -29,7 +29,11 @@ def room(tmp_path_factory):
 def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room):
     wire = Wire(room.port)
     wire.join("ann", rules="stacked")
-    assert [wire.ready()["op"], wire.move("split")["code"], wire.move("stand")["op"]] == ["ok", "illegal", "ok"]
+    assert [wire.ready()["op"], wire.move("split")["code"], wire.move("stand")["op"]] == [
+        "ok",
+        "illegal",
+        "ok",
+    ]
     room.redis().xadd(keys.COMMANDS, {"data": "junk"})
     wanted = {
         'felt_moves_total{service="dealer"}': 2,
@@ -49,7 +53,9 @@ def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room
     for rule in yaml.safe_load((ROOT / "docs/alerts.yaml").read_text())["groups"][0]["rules"]:
         assert set(re.findall(r"felt_\w+", rule["expr"])) <= names
         assert f"`{rule['alert']}`" in manual
-    assert all(re.sub("_(bucket|sum|count)$", "", name) in manual for name in names if name.startswith("felt"))
+    assert all(
+        re.sub("_(bucket|sum|count)$", "", name) in manual for name in names if name.startswith("felt")
+    )
 
 
 def test_a_frozen_bank_shows_as_lag_and_as_ill_health(room):

@@ -59,8 +59,11 @@ def test_a_bad_url_is_refused_with_its_fault(url, says):
 
 async def test_tls_checks_both_certificates_and_a_unix_socket_reaches_the_same_data(tmp_path):
     pem, port = tmp_path / "tls.pem", free_port()
-    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=felt -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([program("openssl"), *make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=felt"
+    make += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        [program("openssl"), *make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True
+    )
     files = [part for name in ("cert", "key", "ca-cert") for part in (f"--tls-{name}-file", pem)]
     trusting = f"rediss://127.0.0.1:{port}/2?ssl_ca_certs={pem}"
     with redis_server(tmp_path, "--tls-port", port, *files, "--unixsocket", "socket") as server:

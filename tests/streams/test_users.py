@@ -42,7 +42,8 @@ async def who_may(broker, tmp_path):
             client.execute_command(*command)
         except redis.ResponseError as error:
             if isinstance(error, redis.exceptions.NoPermissionError) or any(
-                words in str(error) for words in ("NOPERM", "can't access", "can't run", "ACL failure", "not offer")
+                words in str(error)
+                for words in ("NOPERM", "can't access", "can't run", "ACL failure", "not offer", "unknown command")
             ):
                 return False
             raise
@@ -59,7 +60,12 @@ async def who_may(broker, tmp_path):
 
 def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):
     for key, rights in RIGHTS.items():
-        commands = [("XRANGE", key, "-", "+"), ("XADD", key, "*", "a", "b"), ("XTRIM", key, "MAXLEN", 0), ("DEL", key)]
+        commands = [
+            ("XRANGE", key, "-", "+"),
+            ("XADD", key, "*", "a", "b"),
+            ("XTRIM", key, "MAXLEN", 0),
+            ("DEL", key),
+        ]
         for command, users in zip(commands, rights, strict=True):
             assert who_may(*command) == users, command
             script = ("EVAL", "return redis.call(unpack(ARGV))", 0, *command)

@@ -20,7 +20,7 @@ def config(*files):
 
 
 class Composed(ExitStack):
-    """Host names become loopback, ports become free ones, and a volume is a folder for those that mount it."""
+    """Host names become loopback, ports free ones, and a volume a folder for those that mount it."""
 
     def __init__(self, folder, *files):
         super().__init__()
@@ -37,11 +37,17 @@ class Composed(ExitStack):
 
     def local(self, name, text):
         text = re.sub(r"(redis[-\d]*):6379", lambda found: f"127.0.0.1:{self.tcp[found[1]]}", text)
-        text = re.sub(r"/(secrets|archive|keys|certificate)\b(?!\.)", lambda found: f"{self.folder / name}{found[0]}", text)
+        text = re.sub(
+            r"/(secrets|archive|keys|certificate)\b(?!\.)",
+            lambda found: f"{self.folder / name}{found[0]}",
+            text,
+        )
         return text.replace("$$", "$")
 
     def environment(self, name):
-        given = {key: self.local(name, text) for key, text in self.services[name].get("environment", {}).items()}
+        given = {
+            key: self.local(name, text) for key, text in self.services[name].get("environment", {}).items()
+        }
         swaps = {"edge": "127.0.0.1", "9212": str(self.tcp[name]), "127.0.0.0/8 web": "127.0.0.0/8 localhost"}
         here = {
             "FELT_PORT": str(self.udp.get(name, self.udp["edge"])),
@@ -53,7 +59,10 @@ class Composed(ExitStack):
 
     def start(self, *names):
         for name in names:
-            home, command = self.folder / name, [self.local(name, word) for word in self.services[name]["command"]]
+            home, command = (
+                self.folder / name,
+                [self.local(name, word) for word in self.services[name]["command"]],
+            )
             if command[0] == "redis-server":
                 command += ["--bind", "127.0.0.1", "--port", self.tcp[name], "--cluster-port", free_port()]
             with (home / "log").open("a") as log:
@@ -65,7 +74,9 @@ class Composed(ExitStack):
     def run(self, name, *words):
         """As `docker compose run` would."""
         command = [self.local(name, word) for word in words]
-        return subprocess.run(command, env=self.environment(name), capture_output=True, text=True, timeout=120)
+        return subprocess.run(
+            command, env=self.environment(name), capture_output=True, text=True, timeout=120
+        )
 
     def is_healthy(self, name):
         kind, *words = self.services[name]["healthcheck"]["test"]
