@@ -6,10 +6,10 @@ import secrets
 import socket
 import sys
 import tempfile
-from collections.abc import Coroutine, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import structlog
 from pydantic import ValidationError
@@ -31,13 +31,13 @@ from felt_edge.certificate import fingerprint
 from felt_edge.port import Port
 from felt_house import KEEP_EVENTS
 from felt_house.broker import start_broker
+from felt_house.crew import Crew
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 from felt_web.listening import listen
 
 _POLL_SECONDS = 0.05
 _LOCK_WAIT_SECONDS = 5
-_ARCHIVE_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -81,7 +81,6 @@ class Room:
         self._shards, self._owner = shards, secrets.token_hex(8)
         self._archive, self._keep_events = _absolute(archive), keep_events
         self._certificate, self._metrics_port = _absolute(certificate), metrics_port
-        self._reports: str | None = None  # the folder where children leave their metrics
         self._data = None if data is None else Path(data)
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
         self._bind, self._port = bind, port
@@ -92,9 +91,7 @@ class Room:
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._web_port = web_port
         self._stack = AsyncExitStack()
-        self._children: dict[str, Child] = {}
         self._note: BrokerNote | None = None
-        self._keepers: list[asyncio.Task[None]] = []
 
     @property
     def host(self) -> str:
@@ -147,8 +144,7 @@ class Room:
 
     async def serve_forever(self) -> None:
         """Wait until cancelled. Raises FeltError if a service finds that it cannot go on."""
-        done, _ = await asyncio.wait(self._keepers, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
+        await self._crew.wait()
 
     async def __aenter__(self) -> Self:
         try:
@@ -162,8 +158,9 @@ class Room:
         await self._stack.aclose()
 
     async def _open(self) -> None:
-        self._children = {}
-        folder = self._folder = await self._open_folder()
+        folder = await self._open_folder()
+        crew = self._crew = Crew(self._stack, folder, self._url, self._log_level)
+        self._children = crew.children
         with Port(self._bind, self._port).socket as udp:
             self._bind, self._port = udp.getsockname()
         page = self._open_web_port()
@@ -173,22 +170,21 @@ class Room:
         )
         self._door.trusted += f" {self.host}"  # the page's gateway and the house's bots come from there
         if folder and not self._redis:
-            self._children["broker"], self._note = await start_broker(folder, self._kind, self._log_level)
-            self._stack.push_async_callback(self._children["broker"].stop)
+            broker, self._note = await start_broker(folder, self._kind, self._log_level)
+            crew.add(broker)
         store = await self._stack.enter_async_context(RedisStore(self._url(READER)))
         if self._redis:
             await store.ping()
         if self._metrics_port:
-            self._export_metrics(store)
+            crew.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
         self._start_services()
         await self._wait_until_ready(store)
         if page:
             self._start_web(page)
-        self._note_pids()
-        self._keepers = [self._keep(child.keep_alive(self._note_pids)) for child in self._children.values()]
+        crew.keep_alive()
         if archive := self._archive or (folder and folder.archive):
-            self._keepers.append(self._keep(self._run_archiver(store, archive)))
-        self._keep(self._run_bots())
+            crew.keep_archiving(store, archive, self._keep_events)
+        crew.run(self._run_bots())
 
     async def _open_folder(self) -> DataFolder | None:
         if self._data is None and self._redis:
@@ -221,7 +217,7 @@ class Room:
         fds = [page.fileno()] if sys.platform != "win32" else []
         if not fds:
             page.close()
-        self._children["web"] = Child.of_felt(
+        web = Child.of_felt(
             "web",
             fds,
             fd=next(iter(fds), None),
@@ -233,64 +229,22 @@ class Room:
             limits=self._door.model_dump(include=set(Limits.model_fields)),
             log_level=self._log_level,
         )
-        self._stack.push_async_callback(self._children["web"].stop)
+        self._crew.add(web)
 
     def _url(self, user: str) -> str:
         return self._note.url_of(user) if self._note else self._redis or ""
 
-    def _start(self, name: str, **orders: object) -> Child:
-        url = self._url(name.partition("-")[0])
-        child = Child.of_felt(name, (), url=url, log_level=self._log_level, reports=self._reports, **orders)
-        self._children[name] = child
-        return child
-
     def _start_services(self) -> None:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
-        self._stack.push_async_callback(self._start("bank", refill=self._refill, owner=self._owner).stop)
+        self._crew.start("bank", refill=self._refill, owner=self._owner)
         self._start_dealers(self._shards)
-        edge = self._start("edge", bind=self._bind, port=self._port, door=self._door.model_dump(mode="json"))
-        self._stack.push_async_callback(edge.stop)
+        self._crew.start("edge", bind=self._bind, port=self._port, door=self._door.model_dump(mode="json"))
 
     def _start_dealers(self, shards: int) -> None:
-        orders = {
-            "menu": self._menu.model_dump(mode="json"),
-            "max_tables": self._door.max_tables,
-            "owner": self._owner,
-        }
+        menu, most = self._menu.model_dump(mode="json"), self._door.max_tables
         for shard in range(shards):
-            if (name := f"dealer-{shard}" if shard else "dealer") not in self._children:
-                self._stack.push_async_callback(self._start(name, shard=shard, **orders).stop)
-
-    async def _run_archiver(self, store: RedisStore, folder: Path) -> None:
-        """Most rooms never have enough history, so its process starts only when there is work for it."""
-        await asyncio.sleep(_ARCHIVE_SECONDS)
-        from felt.streams.archive.archiver import overdue
-
-        while True:
-            with suppress(StoreDownError):
-                if await overdue(store, self._keep_events):
-                    break
-            await asyncio.sleep(_ARCHIVE_SECONDS)
-        archiver = self._start("archiver", folder=str(folder), keep_events=self._keep_events)
-        try:
-            self._note_pids()
-            await archiver.keep_alive(self._note_pids)
-        finally:
-            await archiver.stop()
-
-    def _export_metrics(self, store: RedisStore) -> None:
-        from felt_house.exporter import exporting, of_children, of_room
-
-        self._reports = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="felt-metrics-"))
-        sources = of_room(store, self._keep_events), of_children(Path(self._reports))
-        self._stack.enter_context(exporting(self._bind, self._metrics_port, *sources))
-
-    def _note_pids(self) -> None:
-        with suppress(OSError):  # a full disk must not stop a restart
-            if self._folder:
-                self._folder.note_running(
-                    {"room": os.getpid()} | {n: c.pid for n, c in self._children.items()}
-                )
+            name = f"dealer-{shard}" if shard else "dealer"
+            self._crew.start(name, menu=menu, shard=shard, max_tables=most, owner=self._owner)
 
     async def _wait_until_ready(self, store: RedisStore) -> None:
         while True:
@@ -321,16 +275,6 @@ class Room:
             ).run()
         except FeltError as error:
             log.warning("a house bot has stopped", reason=str(error))
-
-    def _keep(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-
-        async def end() -> None:
-            task.cancel()
-            await asyncio.gather(task, return_exceptions=True)
-
-        self._stack.push_async_callback(end)
-        return task
 
 
 def _absolute(path: str | os.PathLike[str] | None) -> Path | None:

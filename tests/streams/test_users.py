@@ -43,7 +43,14 @@ async def who_may(broker, tmp_path):
         except redis.ResponseError as error:
             if isinstance(error, redis.exceptions.NoPermissionError) or any(
                 words in str(error)
-                for words in ("NOPERM", "can't access", "can't run", "ACL failure", "not offer", "unknown command")
+                for words in (
+                    "NOPERM",
+                    "can't access",
+                    "can't run",
+                    "ACL failure",
+                    "not offer",
+                    "unknown command",
+                )
             ):
                 return False
             raise
