@@ -66,7 +66,7 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
 
     match name.partition("-")[0]:
         case "dealer":
-            await services.serve_dealer(**orders | {"menu": Menu.model_validate(orders["menu"])})
+            await services.serve_dealer(menu=Menu.model_validate(orders.pop("menu")), **orders)
         case "archiver":
             await services.serve_archiver(**orders)
         case "bank":
