@@ -59,6 +59,7 @@ def _played(sessions: Iterable[Session], workers: int) -> Generator[Tally, None,
     if workers < 2:
         yield from map(Session.play, sessions)
         return
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
     running: deque[Future[Tally]] = deque()
     try:
@@ -70,6 +71,8 @@ def _played(sessions: Iterable[Session], workers: int) -> Generator[Tally, None,
     except BrokenExecutor:
         raise FeltError("One of the simulation's processes was killed; run it again.") from None
     finally:
+        for worker in set(multiprocessing.active_children()) - others:  # or Ctrl-C would wait for their work
+            worker.terminate()
         pool.shutdown(cancel_futures=True)
 
 

@@ -40,7 +40,7 @@ def best(mine, theirs, last):
 
 @pytest.mark.parametrize(
     "duel",
-    [((2, 10), (3, 10), False), ((7, 10), (7, 10), False), ((1, 7), (6, 9), False), ((2, 3), (9, 9), True)],
+    [((4, 10), (4, 10), False), ((7, 10), (7, 10), False), ((1, 8), (7, 9), False), ((2, 3), (9, 9), True)],
 )
 def test_an_open_duel_is_solved(duel):
     assert open_chances(*duel) == pytest.approx(choices(*duel))

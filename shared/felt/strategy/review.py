@@ -193,8 +193,10 @@ class Reviewer:
             return f"{self._name} finished no round here."
         if match := nearest(self._name, self._names):
             return f"Nobody called {shown(self._name)} played here; did you mean {shown(match)}?"
-        others = ", ".join(list(self._names)[:30]) or "nobody"
-        return f"Nobody called {shown(self._name)} played here; it was played by {others}."
+        if not self._names:
+            return "Nobody played here."
+        others = ", ".join(list(self._names)[:30])
+        return f"Nobody called {shown(self._name)} played here; the players are {others}."
 
 
 def _can_be_asked(turn: BlackjackTurn) -> bool:
