@@ -1,7 +1,7 @@
 """A table's log as a file: writing one, and reading one back."""
 
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from felt.phh.writing import write_hand
 from felt.records import UNREADABLE
 from felt.table.events import Joined, Left, RoundOpened, event_json, event_reader
 from felt.table.views import view
+from felt_cli.shoe_events import with_shoe_events
 
 if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load
     from felt.streams.table_logs import TableLog
@@ -65,6 +66,8 @@ async def export_log(
         async for event in events_of(log, round_number):
             sys.stdout.buffer.write(line and line + b"\n")
             line = event_json(viewer(event) if public or seat is not None else event)
+            if round_number is not None and isinstance(event, RoundOpened):
+                line = await with_shoe_events(line, log, event)
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
@@ -93,8 +96,13 @@ async def export_phh(
         raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
 
 
-def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
-    """Each event with its line, and whether it is marked as the end of an export."""
+def read_log_file(
+    path: Path, on_opening: Callable[[dict[str, object]], None] | None = None
+) -> Iterator[tuple[int, Event, bool]]:
+    """Each event with its line, and whether it is marked as the end of an export.
+
+    `on_opening` is given all the fields of each `round_opened` line, just before its event.
+    """
     game, number = "", 0
     with open_text(path) as file:
         while line := file.readline(MAX_LOG_LINE_CHARACTERS + 1):
@@ -118,6 +126,8 @@ def read_log_file(path: Path) -> Iterator[tuple[int, Event, bool]]:
                 raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
             if fields["type"] == "round_opened":
                 game = _game_of(fields, number)
+                if on_opening:
+                    on_opening(fields)
             elif not game:
                 raise BadInputError(
                     f"Line {number}: a log starts with round_opened, so its beginning is missing."

@@ -26,6 +26,7 @@ for name in (
     "forgetting",
     "record",
     "keeping",
+    "proving",
     "studying",
     "describing",
 ):

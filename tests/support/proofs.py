@@ -10,6 +10,7 @@ from felt.protocol.replies import Welcome, event_datagrams, wire_event
 from felt.protocol.requests import Join, Order, Watch
 from felt.table.commands import Sit, StartRound
 from felt.table.events import event_json
+from felt.table.log_check import LogCheck
 from felt.table.menu import build_rules
 from felt.table.shoe_check import ShoeInUse
 from felt.table.table import Table, first_round
@@ -75,8 +76,12 @@ class Parlour:
     def verdicts(self, name):
         return list(self.clients[name].verifier.verdicts.values())
 
+    def seen_by(self, viewer):
+        """The log as that name saw it; a spectator, if None; and all of it, if `...`."""
+        return self.log if viewer is ... else [view(event, viewer) for event in self.log]
+
     def export(self, viewer=...):
-        lines = [event_json(event if viewer is ... else view(event, viewer)).decode() for event in self.log]
+        lines = [event_json(event).decode() for event in self.seen_by(viewer)]
         return "\n".join(lines)[:-1] + ',"end":true}\n'
 
     def wait(self):
@@ -120,6 +125,7 @@ class Parlour:
                     name, len(self.log), chips, players=request.get("players"), promise=request.get("promise")
                 )
             )
+        state = self.state
         place = Welcome(
             table=state.name,
             after=state.opened_seq - 1,
@@ -143,3 +149,12 @@ class Parlour:
     def _deliver(self, name, data):
         self.largest = max(self.largest, len(data))
         self.clients[name].receive(data, self._now)
+
+
+def checked(events):
+    """The verdicts on a log, which must also replay."""
+    check = LogCheck()
+    for event in events:
+        check.add(event)
+    check.finish(is_head=True)
+    return list(check.verdicts.values())

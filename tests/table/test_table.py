@@ -4,8 +4,9 @@ from felt.errors import RefusedError
 from felt.limits import PRESENCE_SECONDS
 from felt.table.clocks import Clocks
 from felt.table.commands import Buy, ChangeRules, EndTurn, Leave, Move, Ready, Sit, StartRound
-from felt.table.events import Departure
+from felt.table.events import Departure, Left
 from felt.table.menu import build_rules
+from felt.table.story import Narrator
 from support.tables import Played
 
 TWO_HANDS = "T 9 7 8 8 T"  # 18 and 17 against 17
@@ -162,3 +163,9 @@ def test_waiting_for_the_others_is_not_idling_but_timing_out_is():
     assert clocks.next() == (10, Leave(1, reason=Departure.IDLE))
     clocks.observe(played.do(clocks.next()[1]), 30)
     assert clocks.next() == (40, Leave(0, reason=Departure.IDLE))
+
+
+@pytest.mark.parametrize("reason", Departure)
+def test_every_departure_has_words(reason):
+    left = Left(seat=0, name="ann", sitting=1, chips=5, reason=reason)
+    assert Narrator("duel").tell(left)[0].endswith("leaves with 5 chips.")

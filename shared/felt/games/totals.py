@@ -10,9 +10,11 @@ POINTS = {card: min("A23456789TJQK".index(card.rank) + 1, 10) for card in new_de
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The total, and whether it is soft: whether an ace in it counts 11."""
-    points = [POINTS[card] for card in cards]
-    hard = sum(points)
-    return (hard + 10, True) if hard <= 11 and 1 in points else (hard, False)
+    hard, ace = 0, False
+    for card in cards:
+        hard += (points := POINTS[card])
+        ace = ace or points == 1
+    return (hard + 10, True) if ace and hard <= 11 else (hard, False)
 
 
 def total(cards: Sequence[Card]) -> int:

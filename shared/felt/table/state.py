@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.games.game import Carry, Entrant, Round
-from felt.games.registry import game_named
+from felt.games.registry import GAMES, game_named
 from felt.games.rules import Rules
 from felt.table.commitment import Commitment
 from felt.table.events import (
@@ -23,9 +23,9 @@ from felt.table.events import (
     Started,
     Stayed,
 )
-from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
+from felt.table.proof_events import Promised, Retired, Seeded
 
-_SHOE_EVENTS = frozenset((Shuffled, Seeded, Promised, Withheld, Retired, Proved))
+_GAME_EVENTS = frozenset(kind for game in GAMES.values() for kind in game.events)
 
 
 @dataclass(slots=True)
@@ -76,6 +76,9 @@ class TableState:
         self.seq = event.seq
         if isinstance(event, SeatEvent) and event.id is not None:
             self.seats[event.seat].last_id = event.id
+        if type(event) in _GAME_EVENTS:  # most are, and `match` would try every other class first
+            self._evolve_game(event)
+            return
         match event:
             case RoundOpened():
                 self._open(event)
@@ -102,10 +105,8 @@ class TableState:
                 self._note_promise(event.seat, None)
                 if not self.seats:
                     self.carry, self.players, self.under_way = {}, None, False
-            case _ if type(event) in _SHOE_EVENTS:
-                self._evolve_shoe(event)
             case _:
-                self._evolve_game(event)
+                self._evolve_shoe(event)
 
     def _evolve_shoe(self, event: Event) -> None:
         match event:
@@ -153,7 +154,8 @@ class TableState:
             case Settled():
                 self.seats[event.seat].chips = event.chips
             case Dealt():
-                self.play, self.entrants = self.new_play(), self._entrants()
+                self.entrants = self._entrants()
+                self.play = self.game.start(self.rules, self.entrants, self.carry)
                 self.dealt, self.under_way = event, self.is_tournament
                 self._seal()
         assert self.play is not None

@@ -26,6 +26,7 @@ _DEPARTURES = {
     Departure.FINISHED: "leaves",
     Departure.IDLE: "has been idle too long, and leaves",
     Departure.MADE_ROOM: "makes room for a person, and leaves",
+    Departure.KICKED: "is removed by the host, and leaves",
 }
 
 

@@ -35,6 +35,7 @@ class BlackjackRound:
         self._dealer: list[Card] = []
         self._hole_down = False
         self._peeked = False
+        self._dealer_plays = False
         self._settling = False
 
     def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
@@ -71,6 +72,8 @@ class BlackjackRound:
             return self._deal(luck)
         if self._settling:
             return self._settle()
+        if self._dealer_plays:
+            return self._play_dealer(luck) or self._settle()
         return (
             self._offer_insurance()
             or self._peek()
@@ -167,7 +170,16 @@ class BlackjackRound:
         )
 
     def evolve(self, event: Event) -> None:
-        match event:
+        match event:  # the commonest first
+            case BlackjackTurn():
+                pass
+            case BlackjackSettled():
+                self._boxes[event.seat].settled = self._settling = True
+            case Revealed():
+                self._hole_down, self._dealer_plays = False, True
+            case DealerDrew():
+                self._dealer_plays = True
+                self._dealer.append(event.card)
             case BlackjackDealt():
                 self._dealer, self._hole_down = list(event.dealer), len(event.dealer) == 2
                 for dealt in event.hands:
@@ -193,12 +205,6 @@ class BlackjackRound:
                 self._boxes[event.seat].insurance = 0
             case Peeked():
                 self._peeked = True
-            case Revealed():
-                self._hole_down = False
-            case DealerDrew():
-                self._dealer.append(event.card)
-            case BlackjackSettled():
-                self._boxes[event.seat].settled = self._settling = True
 
     def _hand(self, event: Hit | Drew | Stood | Doubled | Split | Surrendered) -> Hand:
         return self._boxes[event.seat].hands[event.hand]

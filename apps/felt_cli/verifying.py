@@ -1,0 +1,127 @@
+"""`felt verify`."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from felt.errors import BadInputError, FeltError, first_fault, printable
+from felt.games.events import Event
+from felt.records import UNREADABLE, encode
+from felt.table.events import event_reader
+from felt.table.log_check import LogCheck
+from felt.table.replay import ReplayError
+from felt.table.verdicts import Proof, Verdict, summary
+from felt_cli.log_files import events_of, read_log_file
+from felt_cli.shoe_events import FIELD, shoe_events
+
+if TYPE_CHECKING:
+    from felt.streams.table_logs import TableLog
+    from felt_cli.reading import Record
+
+_MAX_LINES = 10  # of each kind, for one log
+
+
+class Verifying:
+    def __init__(self, round_number: int | None, *, as_json: bool) -> None:
+        self.failed = False
+        self._only, self._as_json = round_number, as_json
+
+    def check_file(self, path: Path) -> None:
+        with self._reporting(str(path)) as checks:
+            if path.suffix.lower() in (".phh", ".phhs"):
+                raise FeltError("A PHH file holds no proofs; export the hand without --format phh.")
+            check, opening = None, dict[str, object]()
+            for line, event, is_end in read_log_file(path, opening.update):
+                if check is None:
+                    checks.append(check := LogCheck(_brought(opening, line)))
+                opening.clear()
+                check.add(event)
+                if is_end:  # exports may be joined into one file
+                    check.finish(is_head=True)
+                    check = None
+            if check:
+                check.finish(is_head=False)
+            if not checks:
+                raise FeltError("It holds no events.")
+
+    async def check_tables(self, room: "Record", table: str | None) -> None:
+        for log in [await room.log(table)] if table else (await room.logs()).values():
+            await self._check_table(room, log)
+
+    async def _check_table(self, room: "Record", log: "TableLog") -> None:
+        with self._reporting(log.table) as checks, room.progress("Verifying", log.head):
+            async for event in events_of(log, self._only):
+                if not checks:
+                    checks.append(LogCheck(await shoe_events(log, event) if self._only else ()))
+                checks[0].add(event)
+            for check in checks:
+                check.finish(is_head=True)
+
+    @contextmanager
+    def _reporting(self, source: str) -> Iterator[list[LogCheck]]:
+        checks, problems = list[LogCheck](), []
+        try:
+            yield checks
+        except FeltError as error:
+            problems.append(f"The log is wrong: {error}." if isinstance(error, ReplayError) else str(error))
+        verdicts = [v for check in checks for v in check.verdicts.values() if self._only in (None, v.round)]
+        if self._only and not verdicts and not problems:
+            problems.append(f"It holds no finished round {self._only}.")
+        problems[:0] = summary(v for v in verdicts if v.proof is Proof.FAILED)
+        self.failed |= bool(problems)
+        counts = Counter(verdict.proof for verdict in verdicts)
+        if self._as_json:
+            result = {"file": source, "ok": not problems, "rounds": len(verdicts)}
+            error_and_counts = {"error": next(iter(problems), None)} | {p.value: counts[p] for p in Proof}
+            print(json.dumps(result | error_and_counts | {"notes": _remarks(verdicts)}))
+            return
+        if verdicts or not problems:
+            print(printable(f"{source}: {_tally(counts)}"))
+        for line in _some(_remarks(verdicts)):
+            print(printable(f"  {line}"))
+        sys.stdout.flush()
+        for line in _some(problems):
+            print(printable(f"{source}: {line}"), file=sys.stderr)
+
+
+def _brought(opening: dict[str, object], line: int) -> list[Event]:
+    """The events of its shoe that a round brought with it when it was exported."""
+    if not isinstance(listed := opening.get(FIELD, []), list):
+        raise BadInputError(f"Line {line}: {FIELD} is not a list of events.")
+    try:
+        return [event_reader(str(opening["game"]))(encode(fields)) for fields in listed]
+    except UNREADABLE as error:
+        raise BadInputError(
+            f"Line {line}: {FIELD} holds something that is no event ({first_fault(error)})."
+        ) from None
+
+
+def _tally(counts: Counter[Proof]) -> str:
+    if not (total := counts.total()):
+        return "no round has been played."
+    words = {Proof.PENDING: "pending until the shoe retires", Proof.FAILED: "FAILED"}
+    parts = ", ".join(f"{counts[proof]:,} {words.get(proof, proof)}" for proof in Proof if counts[proof])
+    return f"{total:,} round{'s' * (total != 1)}: {parts}."
+
+
+def _remarks(verdicts: list[Verdict]) -> list[str]:
+    """Each note, and each reason for a lack of proof, once, with the rounds that it is about."""
+    rounds: dict[str, list[int]] = {}
+    for verdict in verdicts:
+        lack = [f"Not proven. {verdict.reason}"] if verdict.proof is Proof.UNPROVEN else []
+        for remark in (*lack, *verdict.notes):
+            rounds.setdefault(remark, []).append(verdict.round)
+    return [f"{_named(numbers)}: {remark}" for remark, numbers in rounds.items()]
+
+
+def _named(rounds: list[int]) -> str:
+    more = f" and {len(rounds) - 5:,} more" * (len(rounds) > 5)
+    return f"Round{'s' * (len(rounds) > 1)} {', '.join(map(str, rounds[:5]))}{more}"
+
+
+def _some(lines: list[str]) -> list[str]:
+    return lines[:_MAX_LINES] + [f"And {len(lines) - _MAX_LINES:,} more."] * (len(lines) > _MAX_LINES)
