@@ -94,7 +94,7 @@ class Archiver:
 
     async def _open(self) -> Archive:
         archive = await find_archive(self._store, self._folder)
-        if not archive.path.exists():  # an archive must never be split between two folders
+        if archive.is_empty:  # an archive must never be split between two folders
             for desk in await read_desks(self._store):
                 for key, mark in (await read_marks(self._store, desk)).items():
                     archive.covering(key, 1, mark)

@@ -33,16 +33,9 @@ async def find_archive(store: Store, folder: Path) -> Archive:
     """The room's archive in `folder`; or, if it is not there, where the archiver says that it is."""
     room = DeskState(await store.mapping(keys.DEALER.state)).room
     archive = Archive(folder, room)
-    if not _is_there(archive) and (noted := (await store.mapping(PLACE)).get("folder")):
-        return elsewhere if _is_there(elsewhere := Archive(Path(noted), room)) else archive
+    if archive.is_empty and (noted := (await store.mapping(PLACE)).get("folder")):
+        return archive if (elsewhere := Archive(Path(noted), room)).is_empty else elsewhere
     return archive
-
-
-def _is_there(archive: Archive) -> bool:
-    try:
-        return any(path.is_dir() for path in archive.path.iterdir())
-    except OSError:
-        return False
 
 
 class History:

@@ -98,6 +98,13 @@ class Archive:
         self.folder = folder.absolute()
         self.path = self.folder / log_folder(room)
 
+    @property
+    def is_empty(self) -> bool:
+        try:
+            return not any(path.is_dir() for path in self.path.iterdir())
+        except OSError:
+            return True
+
     def segments(self, key: str) -> list[Segment]:
         try:
             with os.scandir(self.path / log_folder(key)) as files:
