@@ -86,7 +86,7 @@ async def readings(store: RedisStore, keep_events: int) -> AsyncIterator[Reading
     for shard in shards:
         totals: Counter[tuple[str, str]] = Counter()
         for listing in map(Listing.model_validate_json, (await store.mapping(shard.tables)).values()):
-            totals["felt_tables", listing.game] += 1
+            totals["felt_tables", listing.game] += not listing.closed
             totals["felt_players", listing.game] += listing.seats - listing.free
         for (name, game), total in totals.items():
             yield name, {"desk": shard.tag, "game": game}, total

@@ -13,8 +13,9 @@ from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, StoreDownError
 from support.composed import Composed
 from support.needs import shared
-from support.rooms import free_port, running, until
+from support.rooms import SETTINGS, free_port, running, until
 from support.scraping import scrape
+from support.shards import seat_on_shard_1
 from support.wire import Wire
 
 NODES = ("redis", "redis-2", "redis-3")
@@ -23,10 +24,12 @@ NODES = ("redis", "redis-2", "redis-3")
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     with Composed(tmp_path_factory.mktemp("cluster"), "compose.yaml", "compose.cluster.yaml") as room:
+        for dealer in ("dealer", "dealer-1"):
+            (room.folder / dealer / "felt.toml").write_text(SETTINGS)
         room.start("admin", *NODES)
         room.wait_for(*NODES)
         room.start("dealer", "dealer-1", "bank", "edge", "edge-2", "metrics", "cluster", "cluster")
-        room.wait_for("dealer", "dealer-1", "bank", "edge-2")
+        until(lambda: all("serving" in room.log(name) for name in ("dealer", "dealer-1", "bank")))
         room.url = room.environment("admin")["FELT_REDIS"]
         yield room
 
@@ -35,52 +38,28 @@ def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
     def commits(shard):
         return scrape(room.tcp["metrics"])[f'felt_commits_total{{desk="{shard}"}}']
 
-    def kill_in_play(name):
-        before = [commits(shard) for shard in (0, 1)]
-        until(lambda: all(commits(shard) > before[shard] + 20 for shard in (0, 1)))
-        assert all(probe.poll() is None for probe in probes)
-        room.processes[name].kill()
-        room.processes[name].wait()
-        room.start(name)
+    def probe(name, port):
+        flags = f"--port {port} --prefix {name} --rules solo --players 10 --seconds 6 --loss 0.02".split()
+        return running([sys.executable, shared("tools/probe.py"), *flags], stdout=subprocess.PIPE)
 
-    for edge in room.udp.values():
-        until(
-            lambda edge=edge: any(
-                "-1000" in table["table"] for table in Wire(edge).discover(rules="vegas")["tables"]
-            )
-        )
+    for name, port in room.udp.items():
+        seat_on_shard_1(Wire(port), f"early-{name}")
     with ExitStack() as stack:
-        probes = [
-            stack.enter_context(
-                running(
-                    [
-                        sys.executable,
-                        shared("tools/probe.py"),
-                        "--port",
-                        port,
-                        "--prefix",
-                        name,
-                        "--players",
-                        10,
-                        "--rounds",
-                        30,
-                        "--loss",
-                        0.02,
-                    ],
-                    stdout=subprocess.PIPE,
-                )
-            )
-            for name, port in room.udp.items()
-        ]
-        kill_in_play("dealer-1")
-        kill_in_play("edge")
+        probes = [stack.enter_context(probe(name, port)) for name, port in room.udp.items()]
+        before = [commits(shard) for shard in (0, 1)]
+        until(lambda: all(commits(shard) > before[shard] + 30 for shard in (0, 1)))
+        for name in ("dealer-1", "edge"):
+            room.processes[name].kill()
+            room.processes[name].wait()
+        assert [load.poll() for load in probes] == [None, None]
+        room.start("dealer-1", "edge")
         assert [probe.wait(150) for probe in probes] == [0, 0]
         nets = {name: net for probe in probes for name, net in json.loads(probe.stdout.read())["net"].items()}
-    assert room.audit()["rounds"] >= 60
+    assert room.audit()["rounds"] >= 20
     accounts = json.loads(room.run("admin", "felt", "accounts", "--json").stdout)
-    assert {account["name"]: account["balance"] - 1000 for account in accounts} == nets
+    assert {account["name"]: account["balance"] - 1000 for account in accounts}.items() >= nets.items()
     assert scrape(room.tcp["dealer-1"])['felt_commit_seconds_count{service="dealer-1"}'] > 0
-    assert room.is_healthy("metrics")
+    assert all(map(room.is_healthy, ["dealer-1", "metrics"]))
 
 
 async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(room):

@@ -13,15 +13,28 @@ from felt.streams.redis_store import RedisStore
 from felt_house import Room
 from felt_house.vitals import check_desk
 from support.needs import ROOT
-from support.rooms import Up, felt, free_port, redis_server, until
+from support.rooms import SETTINGS, Up, felt, free_port, redis_server, until
 from support.scraping import scrape
+from support.shards import seat_on_shard_1
 from support.wire import Wire
+
+
+def open_to_others(folder):
+    for path in folder.iterdir():
+        if path.stat().st_mode & 0o077:
+            yield from open_to_others(path) if path.is_dir() else [path.name] * bool(path.stat().st_size)
 
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     port = free_port()
-    with Up(tmp_path_factory.mktemp("room"), "redis", "--metrics-port", port) as room:
+    with Up(
+        tmp_path_factory.mktemp("room"),
+        "redis",
+        "--metrics-port",
+        port,
+        settings=f"keep_events = 20\n{SETTINGS}",
+    ) as room:
         room.scrape = lambda: scrape(port)
         yield room
 
@@ -88,9 +101,29 @@ async def test_a_service_whose_heart_beats_is_ill_if_its_work_waits(tmp_path):
 def test_a_folder_keeps_a_dealer_for_every_shard_that_it_has_had(tmp_path):
     with pytest.raises(BadInputError, match="from 1 to"):
         Room(shards=0)
-    for shards in (2, 1):
-        with Up(tmp_path, "embedded", "--shards", shards) as room:
-            wire = Wire(room.port)
-            until(lambda wire=wire: wire.join("ann", table="vegas-100001")["op"] == "welcome")
-            assert wire.place["resumed"] == (shards == 1)
-            assert {"dealer", "dealer-1"} < set(room.pids)
+    (tmp_path / "data").mkdir(0o755)
+    with Up(tmp_path, "embedded", "--shards", 2) as room:
+        name = seat_on_shard_1(wire := Wire(room.port), "ann")
+    with Up(tmp_path, "embedded") as room:
+        welcome = Wire(room.port).join(name, rules="solo")
+        assert (welcome["table"], welcome["resumed"]) == (wire.place["table"], True)
+        assert {"dealer", "dealer-1"} < set(room.pids)
+        assert list(open_to_others(room.data)) == []
+
+
+def test_the_archiver_starts_when_there_is_history_and_again_when_it_dies(room):
+    def archived():
+        return int(room.redis().hget(keys.archived(keys.DEALER), keys.table_log(wire.place["table"])) or 0)
+
+    wire = Wire(room.port)
+    wire.join("cyd", rules="stacked")
+    assert "archiver" not in room.pids
+    for _ in range(30):
+        wire.ready()
+        wire.move("stand")
+    until(lambda: "archiver" in room.pids)
+    room.kill("archiver")
+    until(archived)
+    assert "at work" in room.look("health", "archiver")
+    assert room.audit()["rounds"] >= 30
+    assert (room.data.stat().st_mode & 0o077, list(open_to_others(room.data))) == (0, [])

@@ -1,13 +1,10 @@
 """Each service may do its own work in the broker, and nothing else."""
 
-import stat
-
 import pytest
 import redis
 
 from felt.streams import keys
 from felt.streams.users import OWNER, USERS
-from felt_house import Room
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
 from support.needs import program
@@ -87,17 +84,3 @@ def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):
     assert who_may("RENAME", VAULT, keys.BANK.key("copy")) == set()
     for command in [("FLUSHALL",), ("CONFIG", "GET", "dir"), ("ACL", "LIST"), ("SLOWLOG", "GET")]:
         assert who_may(*command) == set(), command
-
-
-async def test_nothing_in_a_data_folder_is_open_to_others_even_if_the_folder_is(broker, tmp_path):
-    def open_to_others(folder):
-        for path in folder.iterdir():
-            if stat.S_IMODE(path.stat().st_mode) & 0o077:
-                yield from open_to_others(path) if path.is_dir() else [path.name] * bool(path.stat().st_size)
-
-    if broker == "redis":
-        program("redis-server")
-    tmp_path.chmod(0o755)
-    async with Room(data=tmp_path, broker=broker) as room, room.join("ann"):
-        assert {"room.json", "certificate.pem", "keys"} < {path.name for path in tmp_path.iterdir()}
-        assert list(open_to_others(tmp_path)) == []
