@@ -60,4 +60,4 @@ def _store(room: Room, settings: Settings) -> str:
     if room._note is None:
         return f"Redis at {RedisStore(room.redis_url).place}"
     broker = "a private Redis" if room._note.broker is BrokerKind.REDIS else "the embedded broker"
-    return f"{settings.folder}, by {broker}"
+    return f"{settings.folder.absolute()}, by {broker}"

@@ -1,7 +1,7 @@
 """Telling a table's events on the screen, as they happen or from a log."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
 from felt.client import Player
@@ -9,8 +9,10 @@ from felt.games.duel.events import Decided
 from felt.games.events import Event, Settled, Turn
 from felt.games.rules import ShuffleKind
 from felt.scene.notices import parting
+from felt.scene.proofs import Proofs
 from felt.table.events import Left, Placed, RoundOpened
 from felt.table.story import Narrator
+from felt.table.verdicts import Verdict
 from felt_terminal.screen import Screen
 
 _OUT_OF_REACH_SECONDS = 3
@@ -21,8 +23,9 @@ class Commentary:
         self._screen, self._narrator, self._me = screen, Narrator(game), me
         self._narrator.introduce(names)
         self.last_round_played: int | None = None
+        self.proofs = Proofs()
 
-    def tell(self, event: Event) -> bool:
+    def tell(self, event: Event, verdicts: Iterable[Verdict] = ()) -> bool:
         """Returns whether there was anything to say."""
         lines, style = self._narrator.tell(event), ""
         if isinstance(event, RoundOpened):
@@ -33,10 +36,22 @@ class Commentary:
             style = "bold green" if event.net > 0 else "bold red" if event.net < 0 else "bold"
         for line in lines:
             self._screen.say(line, style, self._narrator.names)
+        _tell_proofs(self._screen, self.proofs, verdicts)
         return bool(lines)
 
     def waiting_for(self, turn: Turn) -> None:
         self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.")
+
+
+def _tell_proofs(
+    screen: Screen, proofs: Proofs, verdicts: Iterable[Verdict], *, only_alarm: bool = False
+) -> None:
+    before, lines = proofs.alarm, proofs.take(verdicts)
+    if proofs.alarm != before:
+        screen.say(f"!!! WARNING: {proofs.alarm}", "bold white on red")
+    for line in lines:
+        if not only_alarm and line not in (proofs.alarm or ""):
+            screen.say(line, "dim")
 
 
 def greet(player: Player, screen: Screen) -> None:
@@ -93,6 +108,7 @@ class OwnResults:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._player: Player | None = None
+        self._proofs = Proofs()
 
     def seated(self, player: Player) -> None:
         self._player = player
@@ -103,3 +119,5 @@ class OwnResults:
         if self._player and (own or isinstance(event, Decided)):
             for line in Narrator(self._player.rules.game).tell(event):
                 self._screen.say(f"Round {event.round}: {line}", names=[self._player.name or ""])
+        if self._player:
+            _tell_proofs(self._screen, self._proofs, self._player.verdicts_at(event), only_alarm=True)

@@ -87,7 +87,7 @@ class Seat:
             await self._guests.see_off()
 
     def _tell(self, event: Event) -> None:
-        self._commentary.tell(event)
+        self._commentary.tell(event, self._player.verdicts_at(event))
         if isinstance(event, Turn) and event.seat != self._player.seat and self._player._up_to_date:
             self._commentary.waiting_for(event)
 

@@ -6,6 +6,7 @@ from felt.client import Player
 from felt.client.autoplay import Autoplay
 from felt.client.keyring import Keyring
 from felt.errors import FeltError
+from felt.scene.proofs import Proofs
 from felt_terminal.arrival import Query, Venue, Wishes
 from felt_terminal.commentary import Commentary, greet, reporting_outages, why_unseated
 from felt_terminal.keyboard import Keyboard
@@ -23,14 +24,17 @@ async def play(venue: Venue, wishes: Wishes, keyring: Keyring, screen: Screen, m
             async with reporting_outages(player, screen):
                 if wishes.demo:
                     autoplay = Autoplay(
-                        manner.pace, rounds=wishes.rounds, see=commentary.tell, say=screen.say
+                        manner.pace,
+                        rounds=wishes.rounds,
+                        see=lambda event: commentary.tell(event, player.verdicts_at(event)),
+                        say=screen.say,
                     )
                     await autoplay.play(player)
                 else:
                     await Seat(player, screen, keyboard, commentary, manner, keyring, venue).play()
         finally:
             screen.say()
-            for line in await take_leave(player, commentary.last_round_played):
+            for line in await take_leave(player, commentary.proofs, commentary.last_round_played):
                 screen.say(line)
 
 
@@ -44,7 +48,7 @@ async def spectate(venue: Venue, table: str, screen: Screen) -> None:
         greet(player, screen)
         commentary = Commentary(screen, player.rules.game)
         async for event in player:
-            commentary.tell(event)
+            commentary.tell(event, player.verdicts_at(event))
 
 
 async def _ask(screen: Screen, keyboard: Keyboard, query: Query) -> str:
@@ -57,17 +61,19 @@ async def _ask(screen: Screen, keyboard: Keyboard, query: Query) -> str:
     raise FeltError(f"No answer was given; give one with {query.flag}.")
 
 
-async def take_leave(player: Player, last_round_played: int | None) -> list[str]:
+async def take_leave(player: Player, proofs: Proofs, last_round_played: int | None) -> list[str]:
     """Give up the seat. Returns the farewell."""
     await player._depart()
+    news = proofs.take(player.verdicts.values())  # the last to leave a table retires its shoe
+    alarm = [f"!!! WARNING: {proofs.alarm}"] * bool(proofs.alarm)
     if player._connection.failure and not player._has_left:
-        return []  # the error says what became of the seat
+        return alarm  # the error says what became of the seat
     view, lines = player._connection.view, [why_unseated(player) or _farewell(player)]
     if number := view.round if view.dealt and view.ready else last_round_played:
         lines.append(
             f"The host can see your last round again: felt replay --table {player.table} --round {number}"
         )
-    return lines
+    return [*lines, *(alarm or news)]
 
 
 def _farewell(player: Player) -> str:

@@ -127,6 +127,8 @@ class _Seat:
             "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
             "me": None if self._gone else player.seat,
             "finished": self._finished,
+            "mark": self._painter.proofs.mark,
+            "alarm": self._painter.proofs.alarm,
             "parting": self._parting,
             "name": player.name,
             "chips": player.chips,
@@ -153,7 +155,7 @@ class _Seat:
         self._redraw()
 
     def _see(self, event: Event) -> None:
-        self._painter.add(event)
+        self._painter.add(event, self._player.verdicts_at(event))
         self._finished |= isinstance(event, Placed) and event.name == self._player.name
         if isinstance(event, Left) and event.sitting == self._player._place.sitting:
             self._parting = parting(event)

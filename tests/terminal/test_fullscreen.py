@@ -1,6 +1,7 @@
 """Textual's pilot at a real room, on 80 by 24."""
 
 import asyncio
+from contextlib import nullcontext
 
 import pytest
 
@@ -11,11 +12,16 @@ from felt_terminal.fullscreen.outing import Outing, look_on
 from felt_terminal.seat import Manner
 from support.piloting import piloting
 from support.rooms import SETTINGS, Up
+from support.tampering import lying_room
 
 HERE = "127.0.0.1"
 MORE_RULES = """
 [rules.freezeout]
 pause_seconds = 60
+
+[rules.proven]
+seats = 1
+penetration = 0
 """
 
 
@@ -58,7 +64,7 @@ async def test_a_newcomer_plays_blackjack_from_the_lobby_to_a_result(room, tmp_p
         await person.sees("A♠ 3♠ soft 14", "Hit", "Stand", "0:")
         assert "Split" not in person.screen
         await person.press("p", "?")
-        await person.sees("Hit: that returns")
+        await person.sees("for standing.")
         await person.press("h")
         await person.sees("soft 19", "Stand")
         await person.press("s")
@@ -164,3 +170,13 @@ async def test_a_spectator_sees_the_table_and_has_no_controls(room):
         async with piloting(lambda program: look_on(program, Venue(HERE, room.port), player.table)) as person:
             await person.sees("Watching", "Jo to move", "A♠ 3♠", "q Quit")
             assert "Stand" not in person.screen
+
+
+@pytest.mark.parametrize("honest", [True, False])
+async def test_a_proven_round_gets_its_mark_and_a_failed_one_a_lasting_warning(room, honest):
+    with nullcontext(room.port) if honest else lying_room(room.port) as port:
+        wishes = Wishes(f"Lu {honest}", "proven", demo=True)
+        outing = Outing(Venue(HERE, port, encrypt=honest), Keyring(), Manner(0.1, False), wishes)
+        async with piloting(outing.play) as person:
+            await person.sees(*(["✓", "with your seed"] if honest else ["FAILED the shuffle check"]))
+    assert any("WARNING" in line for line in person.program.farewell) is not honest

@@ -14,6 +14,14 @@ base = "freezeout"
 small_blind = 1000
 big_blind = 1000
 
+[rules.proven]
+seats = 1
+penetration = 0
+
+[rules.reviewed]
+shuffle = "none"
+penetration = 0
+
 [rules.all-in]
 shuffle = "none"
 penetration = 0

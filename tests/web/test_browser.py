@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
 from support.needs import ROOT, need
-from support.rooms import FELT, running, until
+from support.rooms import FELT, free_port, running, until
+from support.tampering import lying_room
 from support.wire import Wire
 
 
@@ -105,7 +106,7 @@ def test_a_whole_round_by_keyboard_and_its_replay_by_link(room, browser):
         ("3", "Bet 25"),
         ("2", "Bet 30"),
         ("Enter", "Hit"),
-        ("?", "Hit: that returns"),
+        ("?", "for standing."),
         ("s", "You lost 30"),
     ]:
         expect(page.locator(".controls button").first).to_be_visible()
@@ -145,7 +146,7 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
     button(page, "Refill").click()
     expect(page.locator(".balance b")).to_have_text("1,000")
     page.get_by_label("Demo").check()
-    expect(page.locator(".advice")).to_contain_text("Hit: that returns")
+    expect(page.locator(".advice")).to_contain_text("for standing.")
     button(page, "Leave").click()
     expect(button(page, "Sit down")).to_be_visible()
 
@@ -246,3 +247,40 @@ def test_a_bad_link_or_name_costs_nothing_and_chips_add_to_a_typed_bet(room, bro
     button(page, "Add 25").click()
     button(page, "Bet 125").click()
     expect(page.locator(".log")).to_contain_text("Tab bets 125.")
+
+
+def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_the_seat(room, browser):
+    play_to_a_result(page := open_page(browser, f"{room.url}/table?rules=proven", name="Pru"))
+    expect(page.locator(".mark")).to_have_text("✓ Verified with your seed")
+    expect(page.locator(".alarm")).to_be_hidden()
+    with lying_room(room.port) as port:
+        flags = ["--no-encrypt", "--port", port, "--bind", "127.0.0.1", "--web-port", web_port := free_port()]
+        with running([*FELT, "serve", "web", *flags], stdout=subprocess.PIPE) as gateway:
+            gateway.stdout.readline()
+            page = open_page(browser, f"http://127.0.0.1:{web_port}/table?rules=proven", name="Dupe")
+            play_to_a_result(page)
+            button(page, "Leave").click()
+            expect(button(page, "Sit down")).to_be_visible()
+            expect(page.locator(".alarm")).to_contain_text("FAILED the shuffle check")
+
+
+def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_archived(room, browser):
+    (wire := Wire(room.port)).join("Rev", rules="reviewed")
+    for moves in (["stand"], ["stand"], ["hit", "stand"]):
+        wire.ready()
+        for move in moves:
+            wire.move(move)
+    page = open_page(browser, f"{room.url}/replay/reviewed-1/2")
+    page.locator("[data-verdict=mistake]").click()
+    expect(page.locator(".advice")).to_contain_text("stood, but hitting was best")
+    button(page, "Review the evening").click()
+    expect(page.locator(".reviews")).to_contain_text("2 rounds and made 2 decisions, 0.0% of them right")
+    expect(page.locator(".mistakes a")).to_have_count(2)
+    room.look("archive", "--keep", 14)
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Round 2 of reviewed-1 is in the room's archive")
+    page.goto(f"{room.url}/replay/reviewed-1/3")
+    button(page, "Review the evening").click()
+    expect(page.locator(".reviews")).to_contain_text("1 round and made 2 decisions, 100.0% of them right")
+    page.goto(room.url)
+    expect(page.locator(".offer", has_text="european")).to_contain_text("house edge 0.66%")

@@ -21,7 +21,12 @@ class Clock:
 
     def see(self, event: Event, scene: Scene) -> None:
         """Call it after the event has been painted."""
-        pause, ready = self._rules.tournament_pause(), sum(place.ready for place in scene.places.values())
+        pause, ready = (
+            self._rules.tournament_pause(),
+            [place for place in scene.places.values() if place.ready],
+        )
+        # Bots never hurry a person.
+        unhurried = all(place.bot for place in ready) and not all(p.bot for p in scene.places.values())
         if isinstance(event, Turn):
             self._start(event, event.seconds)
         elif scene.playing:
@@ -29,7 +34,7 @@ class Clock:
         elif scene.auto and pause:
             if self._ends is None:
                 self._start(event, pause)
-        elif pause or ready < self._rules.min_players:
+        elif pause or unhurried or len(ready) < self._rules.min_players:
             self._ends = None
         elif self._ends is None:
             self._start(event, self._rules.ready_seconds)

@@ -98,7 +98,7 @@ class Outing:
                 await guests.see_off()  # first, or the host's going would deal them into one more round
             finally:
                 program.farewell = await take_leave(
-                    player, acts.last_result.round if acts.last_result else None
+                    player, painter.proofs, acts.last_result.round if acts.last_result else None
                 )
 
 

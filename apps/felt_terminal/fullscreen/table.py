@@ -15,15 +15,17 @@ from felt.client import Player
 from felt.games.events import Event
 from felt.games.rules import ShuffleKind
 from felt.scene import Painter
+from felt.table.verdicts import Proof
 from felt_terminal.commentary import outage, why_unseated
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Question, waiting
-from felt_terminal.fullscreen.ink import FAINT, GOLD, words
+from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, words
 from felt_terminal.screen import with_cards
 
+_MARK_STYLES = {Proof.VERIFIED: GOOD, Proof.UNPROVEN: GOLD, Proof.FAILED: f"bold {BAD}"}
 _TICK_SECONDS = 0.2
-_PARTS = ("heading", "felt", "story", "note", "question", "keys")
+_PARTS = ("heading", "alarm", "felt", "story", "note", "question", "keys")
 _LINES_BESIDE_SEATS = 12  # with the least that the story should have
 
 
@@ -32,6 +34,7 @@ class TableScreen(Screen[None]):
 
     DEFAULT_CSS = """
     TableScreen Static { padding: 0 1; }
+    TableScreen #alarm { background: #b3170e; color: #ffffff; text-style: bold; }
     TableScreen #felt { background: #123d2c; }
     TableScreen #story { height: 1fr; }
     TableScreen #note { color: #e0b0ff; }
@@ -84,7 +87,7 @@ class TableScreen(Screen[None]):
 
     async def _listen(self, see: Callable[[Event], None]) -> None:
         async for event in self._player:
-            self._painter.add(event)
+            self._painter.add(event, self._player.verdicts_at(event))
             self._clock.see(event, self._painter.scene)
             see(event)
             self._stirred.set()
@@ -113,6 +116,9 @@ class TableScreen(Screen[None]):
         )
         places = scene.departed | scene.places
         scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
+        warning = self._painter.proofs.alarm
+        alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
+        height -= len(alarm)
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._controls.acts.note if self._controls else ""
@@ -127,6 +133,7 @@ class TableScreen(Screen[None]):
             countdown = words("Deal in ", FAINT) + countdown
         moves = ink.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
         self._show("heading", [self._heading(width)])
+        self._show("alarm", alarm)
         self._show("felt", felt)
         self._show("story", self._story(width, height - len(felt) - len(note) - 4))
         self._show("note", note)
@@ -134,7 +141,7 @@ class TableScreen(Screen[None]):
             "question", [ink.spread(question.text, countdown, min(width, 100)), ink.fitted(moves, width)]
         )
         self._show("keys", [ink.fitted(ink.key_caps(keys), width)])
-        self._parts["note"].display = bool(note)
+        self._parts["note"].display, self._parts["alarm"].display = bool(note), bool(alarm)
 
     def _show(self, part: str, lines: list[Text]) -> None:
         if (text := Text("\n").join(lines)) != self._shown.get(part):
@@ -174,7 +181,9 @@ class TableScreen(Screen[None]):
         aside = (
             "Watching · " if self._controls is None else f"Last {last.net:+,} · " if last and last.net else ""
         )
-        return ink.spread(title, words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
+        mark = self._painter.proofs.mark
+        proof = words(f"{mark.brief} · ", _MARK_STYLES.get(mark.proof, FAINT)) if mark else Text()
+        return ink.spread(title, proof + words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
 
     def _story(self, width: int, height: int) -> list[Text]:
         """The last result stays at the top, and the newest sentences fill what is left."""

@@ -24,7 +24,7 @@ class TicketScreen(Screen[None]):
     TicketScreen #qr { width: auto; }
     TicketScreen #advice { width: 1fr; max-width: 70; padding: 1 2; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [("escape,enter,e", "dismiss"), ("c", "copy")]
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,enter", "dismiss"), ("c", "copy")]
 
     def __init__(self, issue: Callable[[], Awaitable[Ticket]]) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 // The review of a blackjack round, and of a player's evening up to it.
 import { h, prose, replayPath } from "./dom.js";
+import { currentName } from "./identity.js";
 
 export function verdictOn({ mistake, sentence }, scene) {
   return h(`p.${mistake ? "down" : "up"}`, {}, prose(sentence, scene));
@@ -23,13 +24,16 @@ export function reviews({ table, frames, reviews: all = [], evening: known }, wa
       return h("button.quiet", { click: () => want(name), "data-id": name }, "Review the evening");
     return known?.name === name ? evening(known, table, scene) : h("p.muted", {}, "Working it out…");
   };
-  return all.map(({ name, summary }) =>
-    h(
-      "section.panel",
-      {},
-      h("h2", {}, h("bdi", {}, name)),
-      h("p.muted", {}, summary.join(" ")),
-      longer(name),
-    ),
-  );
+  const others = ({ name }) => name.toLowerCase() !== currentName()?.toLowerCase();
+  return [...all]
+    .sort((a, b) => others(a) - others(b))
+    .map(({ name, summary }) =>
+      h(
+        "section.panel",
+        {},
+        h("h2", {}, h("bdi", {}, name)),
+        h("p.muted", {}, summary.join(" ")),
+        longer(name),
+      ),
+    );
 }

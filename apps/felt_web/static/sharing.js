@@ -46,7 +46,7 @@ function showLink({ link, qr, only_here }) {
     OTHER_DEVICE,
     () => {},
     h(
-      ".stack",
+      ".sheet",
       {},
       h("h2", {}, OTHER_DEVICE),
       h("p.muted", {}, how, h("code", {}, "felt play 'LINK'"), ". Your seat and your hand go with you."),

@@ -61,9 +61,12 @@ export async function showTable(page, tools, named) {
   let last = {};
   let foldInRound = null;
   let parted = null;
+  let alarm = null; // it outlasts the seat, as does the last mark
+  let mark = null;
   if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
 
   const nodes = {
+    alarm: h(".alarm", { role: "alert" }),
     heading: h(".heading"),
     felt: h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
     result: h(".result", { "aria-live": "polite" }),
@@ -79,7 +82,15 @@ export async function showTable(page, tools, named) {
   const drawFelt = feltDrawer(nodes.felt);
   const rack = new Rack();
   const layout = [
-    h(".play", {}, nodes.heading, nodes.felt, nodes.result, h(".dock", {}, nodes.advice, nodes.controls)),
+    h(
+      ".play",
+      {},
+      nodes.alarm,
+      nodes.heading,
+      nodes.felt,
+      nodes.result,
+      h(".dock", {}, nodes.advice, nodes.controls),
+    ),
     h("aside.side", { "aria-label": "Options and events" }, nodes.extras, nodes.rack, nodes.log),
   ];
   const opening = () =>
@@ -138,9 +149,13 @@ export async function showTable(page, tools, named) {
       me !== null && h("span.balance", {}, h("bdi", {}, state.name), h("b", {}, number(state.chips))),
       me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
     ]);
-    draw.heading([table, scene.round], () => [
+    alarm ??= state.alarm;
+    mark = state.mark ?? mark;
+    draw.alarm(alarm, () => alarm);
+    draw.heading([table, scene.round, mark], () => [
       h("h1", {}, table),
       h("span.muted", {}, `Round ${scene.round}`),
+      mark && h(`span.mark.${mark.proof}`, {}, mark.label),
       shareButton(() => tablePath(table)),
     ]);
     drawFelt(scene, me, state.clock);

@@ -1,13 +1,16 @@
 """The part of a scene that all games share."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 
 from felt.games.events import Dealt, Event, Moved, Settled, Turn
 from felt.scene import holdem, twenty_one
 from felt.scene.picture import Hand, Place, Scene
+from felt.scene.proofs import Proofs
 from felt.table.events import Bought, Joined, Leaving, Left, Placed, Readied, RoundOpened, Stayed
 from felt.table.story import Narrator
+from felt.table.verdicts import Verdict
 
 _LINES_KEPT = 60
 _GAMES = {"blackjack": twenty_one.paint_blackjack, "duel": twenty_one.paint_duel, "holdem": holdem.paint}
@@ -20,12 +23,13 @@ class Painter:
     def __init__(self, game: str, seats: int) -> None:
         self.scene = Scene(game, seats)
         self.log: deque[tuple[int, str]] = deque(maxlen=_LINES_KEPT)
+        self.proofs = Proofs()
         self._narrator = Narrator(game)
 
-    def add(self, event: Event) -> list[str]:
-        """Returns the event's sentences."""
+    def add(self, event: Event, verdicts: Iterable[Verdict] = ()) -> list[str]:
+        """Returns the event's sentences. `verdicts` are those that it brought."""
         scene, lines = self.scene, self._narrator.tell(event)
-        self.log.extend((event.seq, line) for line in lines)
+        self.log.extend((event.seq, line) for line in (*lines, *self.proofs.take(verdicts)))
         self._paint_seats(event)
         if paint := _GAMES.get(scene.game):
             paint(scene, event)

@@ -1,0 +1,23 @@
+from felt.scene.proofs import Proofs
+from felt.table.verdicts import Proof, Verdict
+
+
+def test_a_shoe_is_pending_until_it_retires_and_each_note_is_told_once():
+    proofs, note = Proofs(), "Your own seed was sent, but not used."
+    assert proofs.mark is None
+    assert [proofs.take([Verdict(n, Proof.PENDING, notes=(note,))]) for n in (1, 2)] == [[note], []]
+    assert proofs.mark.proof is Proof.PENDING
+    shoe = [Verdict(n, Proof.VERIFIED, notes=(note,)) for n in (1, 2)]
+    assert proofs.take(shoe) == ["Rounds 1 to 2 are verified, without your own seed."]
+    assert (proofs.take(shoe), proofs.mark.label) == ([], "✓ Verified without your seed")
+    proofs.take([Verdict(3, Proof.PENDING, own_seed=True)])
+    assert proofs.mark.label == "✓ Verified to round 2, without your seed"
+
+
+def test_a_failure_stays_whatever_follows_and_even_a_late_one_is_raised():
+    proofs = Proofs()
+    proofs.take([Verdict(2, Proof.VERIFIED, own_seed=True)])
+    proofs.take([Verdict(1, Proof.FAILED, reason="A card was swapped.")])
+    proofs.take([Verdict(3, Proof.VERIFIED, own_seed=True)])
+    assert proofs.mark.proof is Proof.FAILED
+    assert proofs.alarm.startswith("Round 1 FAILED the shuffle check. A card was swapped.")
