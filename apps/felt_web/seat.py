@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, nullcontext, suppress
 from felt.client import FeltError, Player, join
 from felt.client.autoplay import Autoplay, advice_for
 from felt.errors import Code, RefusedError, unknown
-from felt.events import Event, Left, Placed, Turn
+from felt.events import Event, Left, Placed, RoundOpened, Turn
 from felt.names import fold_name
 from felt.scene import Painter
 from felt.scene.notices import parting
@@ -159,6 +159,8 @@ class _Seat:
         self._finished |= isinstance(event, Placed) and event.name == self._player.name
         if isinstance(event, Left) and event.sitting == self._player._place.sitting:
             self._parting = parting(event)
+        if isinstance(event, RoundOpened) and not self._demo:
+            self._advice = None
         if isinstance(event, Turn):
             self._turn = event, self._now()
             self._advice = self._advice if self._demo or event.seat != self._player.seat else None

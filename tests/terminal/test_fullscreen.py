@@ -64,7 +64,7 @@ async def test_a_newcomer_plays_blackjack_from_the_lobby_to_a_result(room, tmp_p
         await person.sees("A♠ 3♠ soft 14", "Hit", "Stand", "0:")
         assert "Split" not in person.screen
         await person.press("p", "?")
-        await person.sees("for standing.")
+        await person.sees("Hit: +0.022 against")
         await person.press("h")
         await person.sees("soft 19", "Stand")
         await person.press("s")

@@ -32,7 +32,7 @@ def test_piped_lines_play_a_round_and_the_end_of_input_leaves_the_table(room):
         "Type a whole number",
         "Bet from 10 to 500",
         "not one of your moves",
-        "for standing.",
+        "Hit: +0.022 against",
         "piper pushes with As 3s 5s (soft 19)",
         "felt replay --table stacked-",
     ):
@@ -62,7 +62,9 @@ def test_a_second_play_asks_for_another_name_and_the_two_play_classic(room, tmp_
 def test_the_demo_says_why_and_a_spectator_follows_a_labelled_bot(room):
     quick = ["--pace", 0, "--rounds", 2, *room.address]
     assert (
-        felt("play", "--demo", "--name", "pro", "--rules", "stacked", *quick).stdout.count("for standing.")
+        felt("play", "--demo", "--name", "pro", "--rules", "stacked", *quick).stdout.count(
+            "Hit: +0.022 against"
+        )
         == 2
     )
     with running([*FELT, "watch", "european-1", *room.address], **PIPES) as spectator:

@@ -106,7 +106,7 @@ def test_a_whole_round_by_keyboard_and_its_replay_by_link(room, browser):
         ("3", "Bet 25"),
         ("2", "Bet 30"),
         ("Enter", "Hit"),
-        ("?", "for standing."),
+        ("?", "Hit: +0.022 against"),
         ("s", "You lost 30"),
     ]:
         expect(page.locator(".controls button").first).to_be_visible()
@@ -146,7 +146,7 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
     button(page, "Refill").click()
     expect(page.locator(".balance b")).to_have_text("1,000")
     page.get_by_label("Demo").check()
-    expect(page.locator(".advice")).to_contain_text("for standing.")
+    expect(page.locator(".advice")).to_contain_text("Hit: +0.022 against")
     button(page, "Leave").click()
     expect(button(page, "Sit down")).to_be_visible()
 

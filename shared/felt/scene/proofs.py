@@ -28,7 +28,9 @@ class Proofs:
         news = [v for v in verdicts if v.round > told or (v.proof is Proof.FAILED and not self.alarm)]
         pending = [v for v in news if v.proof is Proof.PENDING]
         decided = [v for v in news if v.proof is not Proof.PENDING]
-        lines = [line for line in summary(decided) if line not in self._notes]
+        same = self._decided.reason if self._decided else ""  # a table with no proofs says so once
+        fresh = (v for v in decided if v.proof is not Proof.UNPROVEN or v.reason != same)
+        lines = [line for line in summary(fresh) if line not in self._notes]
         if decided:
             self._decided, self._notes = max(decided, key=lambda v: v.round), set()
         if failed := [v for v in decided if v.proof is Proof.FAILED]:
