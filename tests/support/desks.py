@@ -3,11 +3,11 @@
 import json
 from random import Random
 
-from felt.protocol.requests import Order
 from felt.streams import keys
 from felt.streams.messages import (
     BuyRequest,
     JoinRequest,
+    Order,
     PlayCommand,
     Terms,
     read_answer,

@@ -9,10 +9,9 @@ from pathlib import Path
 from random import Random
 
 from felt.cards.proofs import digest_of
-from felt.protocol.requests import Order
 from felt.streams.archive.history import History, is_record, read_desks
 from felt.streams.lease import Lease
-from felt.streams.messages import JoinRequest, PlayCommand, Terms
+from felt.streams.messages import JoinRequest, Order, PlayCommand, Terms
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Cursor, cursor_field, read_heads, read_shards

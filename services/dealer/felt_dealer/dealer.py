@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from felt.errors import Code, RefusedError, shown
 from felt.protocol.replies import Welcome
-from felt.protocol.requests import Order
 from felt.streams.messages import (
     BuyCredit,
     CommandAnswer,
@@ -14,6 +13,7 @@ from felt.streams.messages import (
     DealerCommand,
     KickCredit,
     OpeningAnswer,
+    Order,
     PlayCommand,
     Presence,
     Refusal,

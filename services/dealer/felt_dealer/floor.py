@@ -16,7 +16,7 @@ from felt.streams import keys
 from felt.streams.service import Moment
 from felt.table.clocks import Clocks
 from felt.table.commands import ChangeRules, Command, Leave, Sit
-from felt.table.events import Departure, Joined, Left, RoundOpened, Shuffled
+from felt.table.events import Departure, Joined, Left, Shuffled
 from felt.table.menu import Menu
 from felt.table.state import Occupant
 from felt.table.table import Table, check_entry, first_round
@@ -24,8 +24,10 @@ from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of
 
+_CHANGES = frozenset((Shuffled, Joined, Left))  # of more than a table's own state
 
-@dataclass
+
+@dataclass(slots=True)
 class LiveTable:
     table: Table
     shoe: LiveShoe
@@ -110,7 +112,7 @@ class Floor:
             raise RefusedError(Code.NOT_NOW, reason)
         events = live.table.handle(command, now.at)
         self._record(live, events, now)
-        if any(isinstance(event, RoundOpened) for event in events):
+        if live.table.state.opened_seq > live.table.state.seq - len(events):
             self._adopt_rules(live, now)
 
     def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
@@ -124,6 +126,13 @@ class Floor:
     def _record(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
         state = live.table.state
         self.output.events.setdefault((state.name, state.rules.game), []).extend(events)
+        live.clocks.observe(events, now.clock)
+        if state.is_tournament or not _CHANGES.isdisjoint(map(type, events)):
+            self._note_changes(live, events, now)
+        self._set_alarm(live)
+
+    def _note_changes(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
+        state = live.table.state
         for event in events:
             match event:
                 case Shuffled():
@@ -136,8 +145,6 @@ class Floor:
                     self.output.visits[event.sitting] = None
         if live.room != (state.free_seats, len(state.seats), len(state.bots_to_spare())):
             self._relist(live, now)
-        live.clocks.observe(events, now.clock)
-        self._set_alarm(live)
 
     def _relist(self, live: LiveTable, now: Moment) -> None:
         self._note_room(live, now)

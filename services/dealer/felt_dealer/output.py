@@ -2,6 +2,7 @@
 
 from msgspec import Raw
 
+from felt import metrics
 from felt.games.events import Event
 from felt.protocol.replies import Listing, wire_event
 from felt.records import Record, encode
@@ -43,6 +44,7 @@ class Output:
             batch.set(shard.visits, str(sitting), None if visit is None else encode(visit))
         if self.menu:
             batch.set(shard.lobby, "menu", encode(self.menu))
+        metrics.MOVES.add(sum(type(a) is CommandAnswer and a.refusal is None for a in self.answers))
         commit = FeedEntry(
             logs=logs,
             answers=self.answers,
@@ -58,9 +60,10 @@ class Output:
     @staticmethod
     def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> TableEvents:
         """An event is encoded once for both the table's log and the feed, unless the feed's is shorter."""
-        key, relayed = keys.table_log(table), []
+        entries, relayed = [], []
         for event in events:
-            batch.append(key, Kind.LOG, event.type, data := encode(event))
-            relayed.append(Raw(wire_event(event) if event.type == RoundOpened.type else data))
-        assert batch.appends[key].after + 1 == events[0].seq
+            entries.append((event.type, data := encode(event)))
+            relayed.append(Raw(wire_event(event) if type(event) is RoundOpened else data))
+        head = batch.extend_log(keys.table_log(table), entries)
+        assert head == events[-1].seq
         return TableEvents(table=table, game=game, events=relayed)

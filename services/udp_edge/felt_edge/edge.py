@@ -17,6 +17,7 @@ from felt.streams.messages import (
     FeedEntry,
     JoinRequest,
     OpeningAnswer,
+    Order,
     PlayCommand,
     Presence,
     Refusal,
@@ -52,7 +53,7 @@ class Edge:
             peer, limit = (session.peer, MAX_REPLY_BYTES) if session else (sender.at_port(error.port), limit)
             self.outbox.refuse(peer, Refusal.of(error), xid=error.xid, command_id=error.id, limit=limit)
             return
-        if isinstance(request, Command | Sync):
+        if isinstance(request, (Command, Sync)):
             command_id = request.id if isinstance(request, Command) else None
             if not (session := self.sessions.find(request.token, sender)):
                 self.outbox.refuse(sender, _REJOIN, command_id=command_id, limit=limit)
@@ -97,9 +98,10 @@ class Edge:
 
     def _forward(self, command: Command, session: Session, sitting: int) -> None:
         if command.op != "buy":
-            self.outbox.post(
-                session.shard.commands, PlayCommand(link=session.link, sitting=sitting, order=command)
-            )
+            fields = vars(command).copy()
+            del fields["token"]
+            play = PlayCommand(link=session.link, sitting=sitting, order=Order(**fields))
+            self.outbox.post(session.shard.commands, play)
             return
         offered = self.lobby.menu.rules if self.lobby.menu else {}
         least, most = offered.get(rules_of_table(session.place.table), session.place.rule_set).buy_in_limits()

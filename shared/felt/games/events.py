@@ -19,10 +19,6 @@ class Event(Record, tag_field="type"):
         """The cards that this event took from the shoe, in dealing order."""
         return ()
 
-    def _picked(self) -> int | None:
-        """What this event got from `Luck.pick`, if it asked."""
-        return None
-
     def _seen_by(self, viewer: str | None) -> Self:
         """This event with the cards blanked that `viewer` may not see. Call it through `felt.table.view`."""
         return self
@@ -50,6 +46,10 @@ class DealtHand(Record):
 class Dealt(Event):
     type = "dealt"
     hands: tuple[DealtHand, ...]
+
+    def _picked(self) -> int | None:
+        """What the deal got from `Luck.pick`, if it asked."""
+        return None
 
 
 class Turn(Event):

@@ -20,7 +20,7 @@ class Luck(Protocol):
     def pick(self, options: Sequence[int]) -> int: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entrant:
     """A seat as it enters a round. `chips` is the stack with the bet still in it."""
 

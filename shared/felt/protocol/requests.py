@@ -18,7 +18,6 @@ from felt.limits import (
 )
 from felt.names import clean_name
 from felt.records import Model
-from felt.table import commands
 
 _Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
 _Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
@@ -90,7 +89,7 @@ class Sync(Request, frozen=True):
 
 
 class Order(Request, frozen=True):
-    """A command, without the token that came with it: this much may be stored."""
+    """A command, without its token."""
 
     id: _Number
     round: _Number | None = None
@@ -101,20 +100,6 @@ class Order(Request, frozen=True):
     root: _Hash | None = None
     seed: _Hash | None = None
     promise: _Hash | None = None
-
-    def at_table(self, seat: int) -> commands.Command:
-        match self.op:
-            case "ready":
-                return commands.Ready(seat, self.id, self.round or 0, self.bet)
-            case "leave":
-                return commands.Leave(seat, self.id)
-            case "start":
-                return commands.Start(seat, self.id)
-            case "seed":
-                return commands.Seed(seat, self.id, self.root, self.seed, self.promise)
-            case "buy":
-                return commands.Buy(seat, self.id, self.chips or 0)
-        return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 
 class Command(Order, frozen=True):

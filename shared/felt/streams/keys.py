@@ -1,9 +1,9 @@
 """Where everything is kept. The part in braces puts all that one commit touches in one Cluster slot."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
-from felt.limits import TABLES_PER_SHARD
+from felt.limits import MAX_TABLES, TABLES_PER_SHARD
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ READABLE = (
 )
 
 
+@lru_cache(2 * MAX_TABLES)
 def table_log(table: str) -> str:
     return shard_of(table).key(f"table:{table}")
 

@@ -12,8 +12,8 @@ from msgspec import Raw
 
 from felt.errors import RefusedError
 from felt.protocol.replies import Listing, Welcome
-from felt.protocol.requests import Order
 from felt.records import Record, reader
+from felt.table import commands
 from felt.table.menu import Menu
 
 # Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
@@ -145,6 +145,35 @@ class BuyCredit(Message):
     id: int
     chips: int = 0
     refusal: Refusal | None = None
+
+
+class Order(Record):
+    """A player's command as the edge has checked it, without the token: this much may be stored."""
+
+    op: str
+    id: int
+    round: int | None = None
+    bet: int | None = None
+    chips: int | None = None
+    turn: int | None = None
+    to: int | None = None
+    root: str | None = None
+    seed: str | None = None
+    promise: str | None = None
+
+    def at_table(self, seat: int) -> commands.Command:
+        match self.op:
+            case "ready":
+                return commands.Ready(seat, self.id, self.round or 0, self.bet)
+            case "leave":
+                return commands.Leave(seat, self.id)
+            case "start":
+                return commands.Start(seat, self.id)
+            case "seed":
+                return commands.Seed(seat, self.id, self.root, self.seed, self.promise)
+            case "buy":
+                return commands.Buy(seat, self.id, self.chips or 0)
+        return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 
 class PlayCommand(Message):

@@ -62,7 +62,7 @@ class Cursor(NamedTuple):
         return f"{self.id} {self.number}"
 
 
-@dataclass
+@dataclass(slots=True)
 class Append:
     """Entries, as type and data, for a stream that holds `after` of its writer's so far."""
 
@@ -86,6 +86,14 @@ class Batch:
         if key not in self.appends:
             self.appends[key] = Append(kind, self.heads.get(key, 0), keep=keep)
         self.appends[key].entries.append((entry_type, data))
+
+    def extend_log(self, key: str, entries: list[tuple[str, bytes]]) -> int:
+        """Returns the number of the last of them."""
+        if key not in self.appends:
+            self.appends[key] = Append(Kind.LOG, self.heads.get(key, 0), [])
+        append = self.appends[key]
+        append.entries += entries
+        return append.after + len(append.entries)
 
     def set(self, key: str, name: str, value: bytes | None) -> None:
         self.hashes.setdefault(key, {})[name] = value

@@ -1,6 +1,8 @@
 """A table's three clocks. They live in memory only, so they start afresh after an outage."""
 
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import cast
 
 from felt.games.events import Event, Moved, Settled, Turn
 from felt.limits import PRESENCE_SECONDS
@@ -35,23 +37,24 @@ class Clocks:
 
     def observe(self, events: Iterable[Event], now: float) -> None:
         for event in events:
-            match event:
-                case Turn():
+            match event.type:  # which is quicker to match than its class
+                case Turn.type:
                     self._turn_began = now
-                case Moved() if event.timed_out:
-                    self._timed_out.add(event.seat)
-                case Settled():
-                    self._kept_waiting.add(event.seat)
-                case Readied():
-                    self._readied_at = now
-                case Shuffled():
-                    self._shuffled_at = now
-                case Joined():
-                    self.commanded(event.seat, now)
-                    self._kept_waiting.add(event.seat)
-                case RoundOpened():
-                    self._active.update(dict.fromkeys(self._kept_waiting - self._timed_out, now))
+                case RoundOpened.type:
+                    for seat in self._kept_waiting - self._timed_out:
+                        self._active[seat] = now
                     self._kept_waiting, self._ready_began = set(), None
+                case Readied.type:
+                    self._readied_at = now
+                case Shuffled.type:
+                    self._shuffled_at = now
+                case Settled.type:
+                    self._kept_waiting.add(cast(Settled, event).seat)
+                case Joined.type:
+                    self.commanded(seat := cast(Joined, event).seat, now)
+                    self._kept_waiting.add(seat)
+                case _ if isinstance(event, Moved) and event.timed_out:
+                    self._timed_out.add(event.seat)
         if not self._enough_are_ready():
             self._ready_began = None
         elif self._ready_began is None:
@@ -59,9 +62,8 @@ class Clocks:
 
     def _enough_are_ready(self) -> bool:
         state = self._state
-        if state.play is not None:
+        if state.play is not None or not (ready := state.ready()):
             return False
-        ready = state.ready()
         # Bots never hurry a person.
         no_one_hurried = any(not o.bot for o in ready) or all(o.bot for o in state.seats.values())
         return len(ready) >= max(state.needed, 1) and no_one_hurried
@@ -70,7 +72,7 @@ class Clocks:
         """When the first clock runs out, and what happens then."""
         if self._state.play is not None:
             return self._turn_began + self._state.rules.turn_seconds, _END_TURN
-        return min(self._between_rounds(), key=lambda clock: clock[0], default=None)
+        return min(self._between_rounds(), key=itemgetter(0), default=None)
 
     def _between_rounds(self) -> Iterator[tuple[float, Command]]:
         state, rules = self._state, self._state.rules

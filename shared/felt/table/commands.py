@@ -6,7 +6,7 @@ from felt.games.rules import Rules
 from felt.table.events import Departure
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sit:
     name: str
     sitting: int
@@ -16,7 +16,7 @@ class Sit:
     promise: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ready:
     seat: int
     id: int | None
@@ -24,7 +24,7 @@ class Ready:
     bet: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Move:
     seat: int
     id: int | None
@@ -33,21 +33,21 @@ class Move:
     to: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Buy:
     seat: int
     id: int | None
     chips: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Leave:
     seat: int
     id: int | None = None
     reason: Departure = Departure.ASKED
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Start:
     """Begin the tournament with those who are there."""
 
@@ -55,7 +55,7 @@ class Start:
     id: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Seed:
     """Reveal the seed that was promised for the shoe with this `root`, and `promise` the next."""
 
@@ -66,29 +66,29 @@ class Seed:
     promise: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Stay:
     """Take back a `Leave` from a tournament."""
 
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EndTurn:
     """The turn clock ran out."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StartRound:
     """The ready clock, or the pause between the rounds of a tournament, ran out."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ShuffledUndealt:
     """The shoe's keeper has shuffled the cards that were still to come."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ChangeRules:
     rules: Rules
 

@@ -36,6 +36,6 @@ class _LoggedProver(StackedShoe, Prover):
 def logged_shoe(cards: Iterable[Card], picked: int | None, events: Sequence[Event]) -> StackedShoe:
     """Whether the proofs are true, and whether there should have been any, is for the verifier to say."""
     own = [event for event in events if type(event) in _FROM_THE_SHOE]
-    if any(isinstance(e, Shuffled) and e.source is CardSource.NEW_SHOE and not e.root for e in own):
+    if own and any(isinstance(e, Shuffled) and e.source is CardSource.NEW_SHOE and not e.root for e in own):
         return StackedShoe(cards, picked)
     return _LoggedProver(cards, picked, own)

@@ -1,7 +1,6 @@
 """Checking a log: the rules, given the logged cards and moves, must produce the logged events."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import asdict
 
@@ -46,6 +45,7 @@ from felt.table.table import Table
 from felt.table.views import view
 
 MAX_ROUND_EVENTS = 1_000_000
+_MAY_COME_AHEAD = (Shuffled.type, Withheld.type, Retired.type)
 
 
 class ReplayError(FeltError):
@@ -63,7 +63,7 @@ class Replay:
         self.rounds = 0  # played to the end
         self.was_played = False  # the round that was checked last
         self._round: list[Event] = []
-        self._seen: Counter[Card] | None = Counter()  # in this shoe; None once its cards may come round again
+        self._seen: dict[Card, int] | None = {}  # in this shoe; None once its cards may come round again
 
     def add(self, event: Event) -> Sequence[Event]:
         """Returns the round that this event ends, checked, or nothing."""
@@ -73,7 +73,7 @@ class Replay:
             raise ReplayError(
                 event, f"follows event {self._round[-1].seq}: events are missing or out of order"
             )
-        elif isinstance(event, RoundOpened):
+        elif type(event) is RoundOpened:
             done, self._round = self._round, [_opening(event)]
             self._check([*done, event], is_head=False)
             return done
@@ -89,46 +89,50 @@ class Replay:
         return self._round
 
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
-        opened, last = _opening(events[0]), events[-1]
-        picked = next((pick for event in events if (pick := event._picked()) is not None), None)
+        opened, last = events[0], events[-1]
+        assert isinstance(opened, RoundOpened)
+        dealt = next((event for event in events if isinstance(event, Dealt)), None)
         game, self.was_played = game_named(opened.game), False
         cards = game.dealing_order(events)
         in_play = is_head and not any(isinstance(event, Settled) for event in events)
         if in_play and game.steered_by_secrets and Card.HIDDEN in cards:
             return
-        table = Table(opened, logged_shoe(cards, picked, events))
-        viewers = {
-            None,
-            *(seated.name for seated in opened.seats),
-            *(e.name for e in events if isinstance(e, Joined)),
-        }
+        table = Table(opened, logged_shoe(cards, dealt._picked() if dealt else None, events))
         decks = table.state.rules.shoe_plan()[0]
-        expected = deque(table.begin())
-        for index, logged in enumerate(events[1:], 1):
+        index, expected = 1, table.begin()
+        while index < len(events):
             if not expected:
-                cause = next((e for e in events[index : index + 4] if not _comes_ahead(e)), None)
-                if cause is None and is_head and isinstance(logged, Retired) and logged is last:
-                    break  # the change of rules that caused it opens the next round
-                if cause is None:
-                    raise _cut_short(last)
-                expected.extend(_cause(table, cause, last))
-            _compare(logged, expected.popleft(), viewers)
-            self._count_cards(logged, decks)
+                if (cause := events[index]).type in _MAY_COME_AHEAD:
+                    if is_head and isinstance(cause, Retired) and cause is last:
+                        break  # the change of rules that caused it opens the next round
+                    if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
+                        raise _cut_short(last)
+                    cause = later[0]
+                expected = _cause(table, cause, last)
+            logged = events[index : index + len(expected)]
+            if logged == expected:
+                self._count_cards(logged, decks)
+            else:
+                for one, right in zip(logged, expected, strict=False):
+                    _compare(one, right, events)
+                    self._count_cards([one], decks)
+            index, expected = index + len(logged), expected[len(logged) :]
         closed = isinstance(last, RoundOpened) and last is not opened
         over = closed or (bool(expected) and isinstance(expected[0], RoundOpened))
         if not over and (expected or not is_head):
             raise _cut_short(last)
-        self.was_played = over and any(isinstance(event, Dealt) for event in events)
+        self.was_played = over and dealt is not None
         self.rounds += self.was_played
 
-    def _count_cards(self, event: Event, decks: int) -> None:
-        if isinstance(event, Shuffled):
-            self._seen = Counter() if event.source is CardSource.NEW_SHOE else None
-        elif self._seen is not None:
-            for card in event._drawn():
-                self._seen[card] += card is not Card.HIDDEN
-                if self._seen[card] > decks:
-                    raise ReplayError(event, f"deals {card} more often than {decks} deck(s) hold it")
+    def _count_cards(self, events: Sequence[Event], decks: int) -> None:
+        for event in events:
+            if type(event) is Shuffled:
+                self._seen = {} if event.source is CardSource.NEW_SHOE else None
+            elif (seen := self._seen) is not None:
+                for card in event._drawn():
+                    times = seen[card] = seen.get(card, 0) + 1
+                    if times > decks and card is not Card.HIDDEN:
+                        raise ReplayError(event, f"deals {card} more often than {decks} deck(s) hold it")
 
 
 def _opening(event: Event) -> RoundOpened:
@@ -208,8 +212,9 @@ def _command(event: Event, state: TableState) -> Command:
     raise ReplayError(event, "has no cause: the rules are waiting for a player here")
 
 
-def _compare(logged: Event, expected: Event, viewers: Iterable[str | None]) -> None:
-    if logged == expected or any(logged == view(expected, viewer) for viewer in viewers):
+def _compare(logged: Event, expected: Event, whole_round: Sequence[Event]) -> None:
+    """The log may be anyone's view."""
+    if logged == expected or any(logged == view(expected, viewer) for viewer in _viewers(whole_round)):
         return
     if logged.type != expected.type:
         raise ReplayError(logged, f"stands where the rules give a '{expected.type}' event")
@@ -219,6 +224,15 @@ def _compare(logged: Event, expected: Event, viewers: Iterable[str | None]) -> N
         ((field, value) for field, value in differing if value != public[field]), differing[0]
     )
     raise ReplayError(logged, f"has {field} {_json(value)}, but the rules give {_json(right[field])}")
+
+
+def _viewers(events: Iterable[Event]) -> Iterator[str | None]:
+    yield None
+    for event in events:
+        if isinstance(event, RoundOpened):
+            yield from (seated.name for seated in event.seats)
+        elif isinstance(event, Joined):
+            yield event.name
 
 
 def _json(value: object) -> str:

@@ -14,7 +14,6 @@ from felt.table.events import (
     Joined,
     Leaving,
     Left,
-    Placed,
     Readied,
     RoundOpened,
     RoundStart,
@@ -45,12 +44,12 @@ class Occupant:
 class TableState:
     def __init__(self, opened: RoundOpened) -> None:
         self._open(opened)
+        self.game = game_named(self.rules.game)
 
     def _open(self, event: RoundOpened) -> None:
         start = event.start
         assert start is not None, "a table is built from the log, not from datagrams"
         self.name, self.rules_name, self.rules = start.table, event.rules, start.rules
-        self.game = game_named(start.rules.game)
         self.round, self.seq, self.opened_seq = event.round, event.seq, event.seq
         self.seats = {
             s.seat: Occupant(s.seat, s.name, sitting, s.chips, s.bot, last_id)
@@ -76,12 +75,13 @@ class TableState:
         self.seq = event.seq
         if isinstance(event, SeatEvent) and event.id is not None:
             self.seats[event.seat].last_id = event.id
-        if type(event) in _GAME_EVENTS:  # most are, and `match` would try every other class first
-            self._evolve_game(event)
-            return
-        match event:
+        match event:  # the commonest first
+            case _ if type(event) in _GAME_EVENTS:
+                self._evolve_game(event)
             case RoundOpened():
                 self._open(event)
+            case Readied():
+                self.seats[event.seat].bet = event.bet
             case Joined():
                 self.seats[event.seat] = Occupant(
                     event.seat, event.name, event.sitting, event.chips, event.bot
@@ -92,10 +92,6 @@ class TableState:
                 self.players = event.players
             case Stayed():
                 self.seats[event.seat].leaving = None
-            case Placed():
-                pass
-            case Readied():
-                self.seats[event.seat].bet = event.bet
             case Bought():
                 self.seats[event.seat].chips = event.chips
             case Leaving():
@@ -163,31 +159,37 @@ class TableState:
         self.shoe_position += len(event._drawn())
 
     def _entrants(self) -> list[Entrant]:
-        seated = (self.seats[seat] for seat in sorted(self.seats))
-        return [Entrant(o.seat, o.name, o.sitting, o.chips, o.bet) for o in seated if o.bet is not None]
+        seated = sorted(self.seats.items())
+        return [Entrant(seat, o.name, o.sitting, o.chips, o.bet) for seat, o in seated if o.bet is not None]
 
     def new_play(self) -> Round:
         return self.game.start(self.rules, self._entrants(), self.carry)
 
     def next_round(self, rules: Rules) -> RoundOpened:
-        seated = [self.seats[seat] for seat in sorted(self.seats)]
+        seated, sittings, ids, leaving = [], [], [], {}
+        for seat, o in sorted(self.seats.items()):
+            seated.append(Seated(seat=seat, name=o.name, chips=o.chips, bot=o.bot))
+            sittings.append(o.sitting)
+            ids.append(o.last_id)
+            if o.leaving:
+                leaving[seat] = o.leaving
         same_shoe = rules is self.rules and not (self.proof and self.shoe_is_spent)
         return RoundOpened(
             game=rules.game,
             rules=self.rules_name,
-            seats=tuple(Seated(seat=o.seat, name=o.name, chips=o.chips, bot=o.bot) for o in seated),
+            seats=tuple(seated),
             auto=self.under_way,
             start=RoundStart(
                 table=self.name,
                 rules=rules,
-                sittings=tuple(o.sitting for o in seated),
-                ids=tuple(o.last_id for o in seated),
+                sittings=tuple(sittings),
+                ids=tuple(ids),
                 shoe=self.shoe,
                 shoe_size=self.shoe_size if same_shoe else 0,
                 shoe_position=self.shoe_position if same_shoe else 0,
                 carry=dict(self.play.carry() if self.play and seated else self.carry),
                 players=self.players if rules.tournament_pause() else None,
-                leaving={o.seat: o.leaving for o in seated if o.leaving},
+                leaving=leaving,
                 promises=dict(self.promises),
                 proof=self.proof if same_shoe else None,
             ),

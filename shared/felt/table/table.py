@@ -377,10 +377,10 @@ class Table:
         state = self.state
         # Nobody else holds the event yet, so stamping it in place is safe, and much cheaper than a copy.
         force_setattr(event, "seq", state.seq + 1)
-        force_setattr(event, "round", state.round + isinstance(event, RoundOpened))
+        force_setattr(event, "round", state.round + (type(event) is RoundOpened))
         force_setattr(event, "at", self._at)
-        for name, value in fields.items():
-            force_setattr(event, name, value)
+        for name in fields:
+            force_setattr(event, name, fields[name])
         state.evolve(event)
         self._events.append(event)
         self._drawing = 0

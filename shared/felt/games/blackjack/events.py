@@ -37,8 +37,11 @@ class BlackjackDealt(Dealt):
     dealer: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=2)]
 
     def _drawn(self) -> Sequence[Card]:
-        firsts = [card for hand in self.hands for card in hand.cards[:1]]
-        seconds = [card for hand in self.hands for card in hand.cards[1:]]
+        firsts: list[Card] = []
+        seconds: list[Card] = []
+        for hand in self.hands:
+            firsts += hand.cards[:1]
+            seconds += hand.cards[1:]
         return [*firsts, self.dealer[0], *seconds, *self.dealer[1:]]
 
     def _seen_by(self, viewer: str | None) -> Self:

@@ -36,7 +36,6 @@ class Box:
     player: Entrant
     hands: list[Hand] = field(default_factory=list)
     insurance: int | None = None
-    settled: bool = False
 
     @property
     def spare_chips(self) -> int:

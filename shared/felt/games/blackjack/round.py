@@ -33,16 +33,16 @@ class BlackjackRound:
         self._rules = rules
         self._boxes = {entrant.seat: Box(entrant) for entrant in entrants}
         self._dealer: list[Card] = []
-        self._hole_down = False
+        self._may_be_natural = self._hole_down = False
         self._peeked = False
         self._dealer_plays = False
-        self._settling = False
+        self._unsettled = len(entrants)
 
     def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
         assert isinstance(turn, BlackjackTurn)
         seat, index = turn.seat, turn.hand
         hand = self._boxes[seat].hands[index]
-        match Action(action):
+        match action:
             case Action.HIT:
                 card = luck.card()
                 return Hit(seat=seat, hand=index, card=card, total=total([*hand.cards, card]))
@@ -58,8 +58,8 @@ class BlackjackRound:
                 return Surrendered(seat=seat, hand=index)
             case Action.INSURE:
                 return Insured(seat=seat, stake=hand.bet // 2)
-            case Action.DECLINE:
-                return Declined(seat=seat)
+        assert action == Action.DECLINE
+        return Declined(seat=seat)
 
     def default_action(self, turn: Turn, *, leaving: bool) -> str:
         return Action.DECLINE if Action.DECLINE in turn.actions else Action.STAND
@@ -70,8 +70,8 @@ class BlackjackRound:
     def proceed(self, luck: Luck) -> Event | None:
         if not self._dealer:
             return self._deal(luck)
-        if self._settling:
-            return self._settle()
+        if self._unsettled < len(self._boxes):
+            return self._settle() if self._unsettled else None
         if self._dealer_plays:
             return self._play_dealer(luck) or self._settle()
         return (
@@ -96,12 +96,12 @@ class BlackjackRound:
         return None
 
     def _peek(self) -> Event | None:
-        if self._rules.peek and not self._peeked and self._may_be_natural():
+        if self._rules.peek and not self._peeked and self._may_be_natural:
             return Peeked(natural=is_natural(self._dealer))
         return None
 
     def _ask_players(self, luck: Luck) -> Event | None:
-        if is_natural(self._dealer):
+        if self._may_be_natural and is_natural(self._dealer):
             return None
         for seat, box in self._boxes.items():
             for index, hand in enumerate(box.hands):
@@ -141,23 +141,16 @@ class BlackjackRound:
             points, soft = count(self._dealer)
             return points < 17 or (points == 17 and soft and self._rules.hit_soft_17)
         natural_matters = bool(undecided) or any(box.insurance for box in boxes)
-        return len(self._dealer) == 1 and self._may_be_natural() and natural_matters
+        return len(self._dealer) == 1 and self._may_be_natural and natural_matters
 
-    def _may_be_natural(self) -> bool:
-        return POINTS[self._dealer[0]] in (1, 10)
-
-    def _settle(self) -> Event | None:
-        box = next((box for box in self._boxes.values() if not box.settled), None)
-        if box is None:
-            return None
-        hands = tuple(
-            SettledHand(
-                cards=tuple(hand.cards), bet=hand.bet, outcome=outcome(self._rules, hand, self._dealer)
-            )
-            for hand in box.hands
-        )
-        insurance = (box.insurance or 0) * (2 if is_natural(self._dealer) else -1)
-        net = insurance + sum(winnings(self._rules, hand.bet, hand.outcome) for hand in hands)
+    def _settle(self) -> Event:
+        box = list(self._boxes.values())[-self._unsettled]
+        net = insurance = box.insurance * (2 if is_natural(self._dealer) else -1) if box.insurance else 0
+        hands = []
+        for hand in box.hands:
+            result = outcome(self._rules, hand, self._dealer)
+            hands.append(SettledHand(cards=tuple(hand.cards), bet=hand.bet, outcome=result))
+            net += winnings(self._rules, hand.bet, result)
         return BlackjackSettled(
             seat=box.player.seat,
             name=box.player.name,
@@ -165,7 +158,7 @@ class BlackjackRound:
             net=net,
             chips=box.player.chips + net,
             dealer=tuple(self._dealer),
-            hands=hands,
+            hands=tuple(hands),
             insurance=insurance or None,
         )
 
@@ -174,7 +167,7 @@ class BlackjackRound:
             case BlackjackTurn():
                 pass
             case BlackjackSettled():
-                self._boxes[event.seat].settled = self._settling = True
+                self._unsettled -= 1
             case Revealed():
                 self._hole_down, self._dealer_plays = False, True
             case DealerDrew():
@@ -182,6 +175,7 @@ class BlackjackRound:
                 self._dealer.append(event.card)
             case BlackjackDealt():
                 self._dealer, self._hole_down = list(event.dealer), len(event.dealer) == 2
+                self._may_be_natural = POINTS[event.dealer[0]] in (1, 10)
                 for dealt in event.hands:
                     box = self._boxes[dealt.seat]
                     box.hands = [Hand(list(dealt.cards), box.player.bet)]
