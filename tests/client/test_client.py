@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from felt.client import NoRoomError, RefusedError, blocking, join
+from felt.client import NoRoomError, Proof, RefusedError, Verdict, blocking, join
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
@@ -115,3 +115,23 @@ async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, 
     bot.seated = lambda player: seats.append((player.name, player.table))
     await bot.run(once=True)
     assert seats == [("Marble", "instant21-1")]
+
+
+def test_a_script_is_given_each_rounds_verdict(room):
+    with blocking.join("doubter", rules="instant21", **at(room)) as player:
+        for event in player:
+            if verdicts := [v for v in player.verdicts_at(event) if v.proof is not Proof.PENDING]:
+                break
+            if player.can_ready:
+                player.ready()
+            elif player.turn:
+                player.move("stand" if "stand" in player.turn.actions else "decline")
+        assert verdicts[-1].proof is Proof.VERIFIED
+        assert player.verdicts[verdicts[-1].round] == verdicts[-1]
+
+
+async def test_a_failed_proof_is_logged_for_a_bot_that_never_asks(room, caplog):
+    async with join("trusting", rules="stacked", **at(room)) as player:
+        player._connection.verifier.reached_at = lambda seq: [Verdict(7, Proof.FAILED, reason="A swap.")]
+        await anext(player)
+    assert f"{player.table}: Round 7 FAILED the shuffle check. A swap." in caplog.messages

@@ -1,6 +1,7 @@
 """The certificate's file, and the trusted addresses."""
 
 import asyncio
+import re
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from felt.errors import BadInputError
+from felt.protocol.door import Limits
 from felt_edge.certificate import fingerprint, make_pem, open_pem
 from felt_edge.trust import Trust
-from support.needs import program
+from support.needs import ROOT, program
 
 
 def test_edges_that_start_together_make_one_private_certificate(tmp_path):
@@ -68,3 +70,10 @@ def test_forged_addresses_do_not_grow_the_cache():
     trust = Trust("127.0.0.0/8")
     assert not any(trust[f"10.0.{n >> 8}.{n & 255}"] for n in range(25_000))
     assert len(trust) <= 10_000
+
+
+def test_the_docs_give_every_limit_with_its_default():
+    page = (ROOT / "docs/security.md").read_text()
+    stated = dict(re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page, re.MULTILINE))
+    assert stated == {name: f"{value:,}" for name, value in Limits() if name != "trusted"}
+    assert f"`{Limits().trusted}` by default" in page

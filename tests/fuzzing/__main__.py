@@ -12,8 +12,8 @@ from random import Random
 from fuzzing.mutation import mutate
 
 TARGETS = ("datagram", "text", "log", "phh", "settings")
-MAX_BYTES = 1 << 15
-SLOW_SECONDS = 20
+MAX_BYTES = 1 << 16
+SLOW_SECONDS = 60
 
 
 def fuzz(name, seconds, keep):

@@ -1,8 +1,9 @@
-"""An exported log, as `felt replay` reads it: it is refused with a sentence, or told."""
+"""An exported log, as `felt replay` and `felt verify` read it: it is refused with a sentence, or told."""
 
 import re
 from functools import cache
 from random import Random
+from types import SimpleNamespace
 
 from felt.protocol.connection import Connection
 from felt.protocol.requests import Join
@@ -11,6 +12,8 @@ from felt.table.events import event_json, event_reader
 from felt.table.menu import build_menu
 from felt.table.views import view
 from felt_cli.replaying import Telling
+from felt_cli.shoe_events import with_shoe_events
+from felt_cli.verifying import Verifying
 from felt_edge.sessions import Peer
 from fuzzing.room import open_room
 from fuzzing.scratch import as_file
@@ -21,18 +24,31 @@ _GAMES = {"vegas": "blackjack", "duel": "duel", "holdem": "holdem", "freezeout":
 
 @cache
 def seeds():
-    """Two rounds of each game, in full and as one seat saw them."""
+    """Two rounds of each game, in full and as a seat saw them; and one that brings its shoe's events."""
     logs = []
     for rules, game in _GAMES.items():
         events = list(map(event_reader(game), clock.run(_play(rules))))
         for shown in (events, [view(event, "ann") for event in events]):
             logs.append(b"\n".join(map(event_json, shown))[:-1] + b',"end":true}\n')
+        logs.append(clock.run(_second_round(events)))
     return logs
+
+
+async def _second_round(events):
+    async def between(first, last):
+        for event in events[first - 1 : last]:
+            yield event
+
+    opened, *rest = (event for event in events if event.round == 2)
+    first = await with_shoe_events(
+        event_json(opened), SimpleNamespace(head=len(events), events=between), opened
+    )
+    return b"\n".join([first, *map(event_json, rest)])[:-1] + b',"end":true}\n'
 
 
 async def _play(rules):
     chance = Random(0)
-    menu = build_menu({"vegas": {"decks": 1, "penetration": 0}}, rules)
+    menu = build_menu({"vegas": {"decks": 1, "penetration": 0.2}}, rules)
     async with open_room(menu) as room:
         wishes = {"xid": "-", "key": "k", "rules": rules, "players": 2 if rules == "freezeout" else None}
         players = {
@@ -66,3 +82,4 @@ WORDS = sorted({word.decode() for log in seeds() for word in re.findall(rb'"([\w
 def check(data):
     with as_file(data, ".jsonl") as path:
         Telling(None, 0 if len(data) % 4 == 0 else None, step=False, as_json=False).tell_file(path)
+        Verifying(2 if len(data) % 5 == 0 else None, as_json=False).check_file(path)
