@@ -39,6 +39,11 @@ async def check_desk(store: RedisStore, desk: Desk) -> None:
         raise FeltError(
             f"No {desk.role} is at work on {store.place}; start one with 'felt serve {desk.role}{flag}'."
         )
+    if isinstance(desk, Shard) and (reached := len(await read_shards(store))) < desk.number:
+        raise FeltError(
+            f"No player is sent to shard {desk.number} until shard {reached} has had a dealer; "
+            f"start one with 'felt serve dealer --shard {reached}'."
+        )
     before = DeskState(await store.mapping(desk.state))
     waiting = await _oldest_unread(store, desk, before)
     if not any(waiting.values()):

@@ -88,11 +88,14 @@ def test_a_frozen_bank_shows_as_lag_and_as_ill_health(room):
     until(lambda: room.scrape()[f"felt_lag_seconds{feed}"] == 0)
 
 
-async def test_a_service_whose_heart_beats_is_ill_if_its_work_waits(tmp_path):
+async def test_a_service_whose_heart_beats_is_ill_if_no_work_can_reach_it_or_its_work_waits(tmp_path):
     with redis_server(tmp_path) as server:
         async with RedisStore(server.url) as store:
             await store.acquire(keys.DEALER, "stuck")
             await check_desk(store, keys.DEALER)
+            await store.acquire(keys.shard(2), "unreachable")
+            with pytest.raises(FeltError, match="until shard 1 has had a dealer"):
+                await check_desk(store, keys.shard(2))
             await store.submit(keys.COMMANDS, [b"{}"])
             with pytest.raises(FeltError, match=r"has taken nothing from felt:\{0\}:commands"):
                 await check_desk(store, keys.DEALER)
