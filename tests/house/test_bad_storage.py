@@ -12,6 +12,7 @@ import pytest
 from support.kills import rampage
 from support.needs import need, program, shared
 from support.rooms import Up, felt, until
+from support.vaults import stored_shoe
 from support.wire import Wire
 
 
@@ -92,7 +93,7 @@ def test_a_rollback_halts_the_room_until_the_loss_is_accepted_and_seen_cards_are
     copy = shutil.copytree if broker == "redis" else shutil.copy
 
     def shoe():
-        return json.loads(room.redis().xrange("felt:{0}:vault:solo-1")[-1][1][b"data"])["order"]
+        return stored_shoe(room, "solo-1")
 
     with room:
         wire = Wire(room.port)
@@ -115,6 +116,7 @@ def test_a_rollback_halts_the_room_until_the_loss_is_accepted_and_seen_cards_are
         assert (sorted(shoe()) == sorted(seen), shoe() == seen) == (True, False)
         wire = Wire(room.port)
         assert (wire.join("ann")["resumed"], wire.ready()["op"]) == (True, "ok")
+        assert "undealt" in [event.get("source") for event in room.log_of("solo-1")]
         assert "has not halted" in felt("accept-loss", "--data", room.data, status=1).stderr
         assert room.audit()["ok"]
 

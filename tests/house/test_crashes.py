@@ -8,6 +8,7 @@ import pytest
 
 from support.needs import shared
 from support.rooms import Up, felt, is_running, until
+from support.vaults import stored_shoe
 from support.wire import Wire
 
 
@@ -53,7 +54,7 @@ def test_a_random_shoe_and_the_chips_outlive_the_whole_room(tmp_path, broker):
         wire.join("ann", rules="solo", buy_in=400)
         while wire.sync()[-1]["type"] != "turn" or "hit" not in wire.sync()[-1]["actions"]:
             wire.move("decline") if wire.sync()[-1]["type"] == "turn" else wire.ready()
-        shoe = json.loads(room.redis().xrange("felt:{0}:vault:solo-1")[-1][1][b"data"])["order"]
+        shoe = stored_shoe(room, "solo-1")
         hole = [event for event in room.log_of("solo-1") if event["type"] == "dealt"][-1]["dealer"][1]
         pids = room.pids.values()
         room.process.kill()

@@ -1,7 +1,7 @@
 """Checking a table's shuffle proofs as its events come: those of a log, or of any one view of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from felt.cards import Card
@@ -282,7 +282,8 @@ class Verifier:
             known = self.verdicts.get(verdict.round, verdict)
             if known.proof is not Proof.FAILED:
                 fault = fault_in(position, cards)
-                self._reach(replace(verdict, proof=Proof.FAILED if fault else Proof.VERIFIED, reason=fault))
+                proof = Proof.FAILED if fault else Proof.VERIFIED
+                self._reach(Verdict(verdict.round, proof, verdict.own_seed, fault, verdict.notes))
 
     def _fail(self, reason: str) -> None:
         """A fault before the first card spoils the whole shoe; a later one, the round that it is in."""
