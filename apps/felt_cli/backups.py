@@ -69,7 +69,7 @@ def _places(settings: Settings) -> dict[str, Path]:
 def _folder_files(settings: Settings) -> dict[str, bytes]:
     places = _places(settings)
     if keys := places.pop("keys", None):
-        places |= {f"keys/{path.name}": path for path in sorted(keys.glob("*"))}
+        places |= {f"keys/{path.name}": path for path in sorted(keys.glob("*")) if path.suffix != ".lock"}
     return {
         name: path.read_bytes()
         for name, path in places.items()

@@ -60,6 +60,7 @@ async def test_every_command_reads_the_same_after_archiving(store, played, tmp_p
         ["tail", "vegas-1", "--round", 5],
         ["tail", "ledger", "-n", 150],
         ["tail", "duel-1", "--type", "settled", "--json"],
+        ["verify", "--json"],
         ["accounts"],
         ["accounts", "gus"],
         ["accounts", "ann", "--json"],
@@ -114,6 +115,21 @@ async def test_services_restart_from_what_is_left_without_the_archive(store, pla
     assert (await clean_audit(store, tmp_path)).rounds >= 160
 
 
+async def test_a_table_where_nobody_gets_a_game_is_archived_too(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("felt.table.table._LONG_ROUND_EVENTS", 5)
+    async with Regulars(store, {"ann": "duel"}) as players:
+        players._next_move = lambda state: (next(iter(state.seats.values()), None), {"op": "leave"})
+        for _ in range(30):
+            await players.step(moves=1)
+    await Archiver(store, tmp_path, keep=0).move()
+    assert (
+        await store.length(keys.table_log("duel-1"))
+        < 10
+        < await History(store).mark(keys.table_log("duel-1"))
+    )
+    await clean_audit(store, tmp_path)
+
+
 async def test_each_log_keeps_its_newest_entries(store, played, tmp_path):
     await Archiver(store, tmp_path, keep=150).move()
     for key, entries in played.items():
@@ -132,7 +148,7 @@ async def test_readers_are_right_while_the_archiver_trims_under_them(store, play
 async def test_the_audit_is_clean_while_the_room_plays_and_is_archived(store, tmp_path):
     async def play():
         for _ in range(12):
-            await players.step(moves=10)
+            await players.step(moves=5)
             await Archiver(store, tmp_path, keep=0).move()
 
     async with regulars(store) as players:
@@ -147,7 +163,7 @@ async def test_the_audit_is_clean_while_the_room_plays_and_is_archived(store, tm
 async def test_a_kill_at_any_step_of_archiving_loses_nothing(store, played, tmp_path):
     command, kills = ["archive", "--keep", 0, "--redis", store.url, "--archive", tmp_path], 0
     with killer() as run:
-        for step in cycle(range(14)):
+        for step in cycle(range(13, -1, -1)):
             if run(step, *command):
                 break
             kills += 1

@@ -1,11 +1,13 @@
 import io
 import json
 import subprocess
+from contextlib import ExitStack
 from itertools import count
 from random import Random
 from zipfile import ZipFile
 
 import pytest
+import redis
 
 from felt.errors import FeltError
 from felt.streams import keys
@@ -15,10 +17,11 @@ from felt.streams.archive.backup import write_backup
 from felt.streams.archive.backup_file import Backup
 from felt.streams.archive.history import History
 from felt.streams.lease import check_room
+from felt.streams.redis_store import RedisStore
 from felt.streams.store import FencedError, StoreDamagedError
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
-from support.rooms import FELT, Up
+from support.rooms import FELT, Up, free_port, redis_server, until
 from support.wire import Wire
 
 SEATS = {"ann": "vegas", "bob": "vegas", "cy": "duel", "di": "duel", "gus": "vegas"}
@@ -131,6 +134,38 @@ async def test_a_backup_is_one_moment_though_the_room_moves_between_its_reads(
     async with regulars(other, seats) as players:
         await players.play(players.rounds + 20, moves=20)
     assert (await clean_audit(other, tmp_path / "new")).behind == 0
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with ExitStack() as stack:
+        nodes = []
+        for first, last in ((0, 5460), (5461, 10922), (10923, 16383)):
+            (folder := tmp_path / f"node{first}").mkdir()
+            port, bus = free_port(), free_port()
+            flags = "--cluster-enabled", "yes", "--cluster-port", bus, "--appendonly", "no"
+            stack.enter_context(redis_server(folder, *flags, port=port))
+            nodes.append(stack.enter_context(redis.Redis("127.0.0.1", port)))
+            nodes[-1].execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
+            nodes[0].execute_command("CLUSTER", "MEET", "127.0.0.1", port, bus)
+        until(lambda: all(node.cluster("INFO")["cluster_state"] == "ok" for node in nodes))
+        yield f"redis://127.0.0.1:{port}"
+
+
+async def test_a_room_moves_into_a_cluster_is_archived_there_and_moves_out(
+    saved, cluster, other, tmp_path, capsys
+):
+    await in_process(capsys, "restore", saved, "--redis", cluster, "--archive", tmp_path / "between")
+    async with RedisStore(cluster) as store:
+        async with regulars(store) as players:
+            await players.play(90, moves=20)
+        await Archiver(store, tmp_path / "between", keep=0).move()
+        record = await whole_record(store, tmp_path / "between")
+    assert "vegas-100001" in await in_process(capsys, "tail", "--redis", cluster)
+    await in_process(capsys, "backup", saved, "--redis", cluster)
+    await restore(capsys, saved, other)
+    assert begins_with(await whole_record(other, tmp_path / "new"), record)
+    assert (await clean_audit(other, tmp_path / "new")).rounds >= 90
 
 
 async def test_a_restore_never_overwrites_a_room_or_a_key(store, saved, tmp_path, capsys):

@@ -36,6 +36,13 @@ async def test_each_log_replays(kept, capsys):
     assert all(rounds.values())
 
 
+async def test_each_log_verifies(kept, capsys):
+    logs = sorted(kept.glob("logs/*.jsonl"))
+    assert [line["ok"] for line in lines(await in_process(capsys, "verify", *logs, "--json"))] == [
+        True
+    ] * len(logs)
+
+
 async def reads_as_it_did_and_plays_on(kept, store, archive, capsys):
     async def look(*arguments):
         return lines(await in_process(capsys, *arguments, "--redis", store.url, "--archive", archive))

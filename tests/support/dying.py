@@ -58,17 +58,19 @@ def _die_at(step):
 
 
 def _serve():
+    from typer.main import get_command
+
     import felt_cli.backups  # noqa: F401 (so that no fork need import it)
     from felt.streams.archive import archiver
     from felt_cli.main import app
 
-    archiver.SEGMENT_ENTRIES = 100
+    archiver.SEGMENT_ENTRIES, command = 100, get_command(app)
     for line in sys.stdin:
         step, *arguments = json.loads(line)
         if not (pid := os.fork()):
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             _die_at(step)
-            os._exit(app(arguments, standalone_mode=False) or 0)
+            os._exit(command(arguments, standalone_mode=False) or 0)
         print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
 
 

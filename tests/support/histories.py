@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from typer.main import get_command
+
 from felt.cards.proofs import digest_of
 from felt.streams.archive.history import History, is_record, read_desks
 from felt.streams.lease import Lease
@@ -22,6 +24,8 @@ from felt_cli.main import app
 from felt_dealer import dealer_role
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
+
+_felt = get_command(app)
 
 PLAIN_MOVES = {"hit", "stand", "decline", "check", "call", "fold"}
 
@@ -205,5 +209,5 @@ async def clean_audit(store, folder):
 async def in_process(capture, *arguments):
     """What a `felt` command prints, without the cost of a process. Its error is raised."""
     capture.readouterr()
-    assert not await asyncio.to_thread(app, list(map(str, arguments)), standalone_mode=False)
+    assert not await asyncio.to_thread(_felt, list(map(str, arguments)), standalone_mode=False)
     return capture.readouterr().out

@@ -5,15 +5,16 @@ says how many entries the archive holds. So whenever the archiver dies, each ent
 """
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 import structlog
+from msgspec import json
 
 from felt.errors import FeltError
+from felt.records import UNREADABLE
 from felt.streams import keys
 from felt.streams.archive.history import PLACE, desk_of, find_archive, is_record, read_desks, read_marks
 from felt.streams.archive.segments import Archive, ArchiveBusyError, Segment
@@ -133,7 +134,7 @@ class Archiver:
             return False
 
     async def _runs(self, backlog: Backlog) -> AsyncIterator[list[bytes]]:
-        """The entries of each file. A table's is cut before a round that starts a new shoe."""
+        """The entries of each file. A table's is cut between shoes."""
         run: list[bytes] = []
         opened = cut = 0  # the entries of `run` before its last round, and before its last shoe
         is_ledger, last = backlog.key == keys.LEDGER, min(backlog.head, backlog.limit + 3)
@@ -142,7 +143,7 @@ class Archiver:
                 if number > backlog.limit + 1:
                     break
                 opened = len(run)
-            if is_ledger or _starts_shoe(entry):
+            if is_ledger or _is_between_shoes(entry):
                 cut = opened
             run.append(entry.data)
             if cut >= SEGMENT_ENTRIES:
@@ -164,10 +165,14 @@ class Archiver:
         return segment.last
 
 
-def _starts_shoe(entry: Entry) -> bool:
+def _is_between_shoes(entry: Entry) -> bool:
+    """Whether this event shows that its round owes nothing to an earlier shoe."""
+    kind = entry.fields.get(b"type")
     try:
-        return entry.fields.get(b"type") == b"shuffled" and json.loads(entry.data)["source"] == "new_shoe"
-    except (ValueError, KeyError, TypeError):
+        if kind == b"shuffled":
+            return bool(json.decode(entry.data)["source"] == "new_shoe")
+        return kind == b"round_opened" and not json.decode(entry.data)["start"].get("shoe_size")
+    except (*UNREADABLE, KeyError, TypeError, AttributeError):
         return False
 
 
