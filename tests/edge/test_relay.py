@@ -73,4 +73,5 @@ def test_a_newcomer_goes_to_company_and_else_to_the_emptiest_shard_that_has_a_de
         return lobby.shard_for(Join(xid="x", name=name, key="k", **fields), rules)
 
     assert [shard("duel"), shard("vegas"), shard("duel", table="duel-300001")] == [2, 1, 3]
+    assert shard("holdem") == 0
     assert {shard("solo", f"p{n}") for n in range(30)} == {0, 1, 2}

@@ -68,6 +68,7 @@ async def _supervised(seed):
 async def _evening(world):
     players = [world.spawn(people.play(world, f"p{n}")) for n in range(world.chance.randint(2, 4))]
     world.spawn(people.spectate(world))
+    world.spawn(people.host(world))
     await asyncio.sleep(STORM_SECONDS)
     world.faults = False
     world.note("the faults stop")
@@ -92,8 +93,10 @@ async def _until_all_have_left(world, players, calm):
 
 
 def _drained(world):
-    streams = world.store.streams
+    streams, readers = world.store.streams, dict.fromkeys((keys.REQUESTS, keys.ADMIN), keys.BANK)
+    for shard in world.shards:
+        readers |= {shard.commands: shard, shard.credits: shard, shard.feed: keys.BANK}
     return all(
         not streams[key] or streams[key][-1].id == world.store.state(desk).cursor(key).id
-        for key, desk in keys.READERS.items()
+        for key, desk in readers.items()
     )

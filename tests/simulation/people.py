@@ -7,6 +7,9 @@ from random import Random
 from felt.games.registry import ACTIONS
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
+from felt.records import encode
+from felt.streams import keys
+from felt.streams.messages import HostOrder, Power
 from simulation.clock import now
 from simulation.games import GAMES
 from simulation.world import EDGES
@@ -146,6 +149,16 @@ async def spectate(world):
         assert numbers == sorted(set(numbers)), "a client delivered events out of order"
         device.switch_off()
         await asyncio.sleep(1)
+
+
+async def host(world):
+    """Gives and kicks, and sometimes sends an order twice."""
+    chance = world.chance
+    while world.faults:
+        power, name = chance.choice([Power.GIVE, Power.KICK]), f"p{chance.randrange(4)}"
+        order = HostOrder(xid=f"h{next(world.births)}", power=power, name=name, chips=50)
+        await world.store.submit(keys.ADMIN, [encode(order)] * chance.choice([1, 2]))
+        await asyncio.sleep(chance.uniform(2, 12))
 
 
 async def play_one_round(world, name):

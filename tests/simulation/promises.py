@@ -25,13 +25,12 @@ class Promises:
         self._rounds = {}
         self._secrets = {}  # in each table's vault
         self._ledger = Counter()
-        self._posted = set()
-        self._dealer_since = 0
+        self._posted, self._kicked = set(), set()
+        self._dealer_since = Counter()  # by desk
         world.store.committed = self._committed
 
     def lease_taken(self, desk):
-        if desk == keys.DEALER:
-            self._dealer_since = now()
+        self._dealer_since[desk] = now()
 
     def _committed(self, desk, batch):
         try:
@@ -48,7 +47,7 @@ class Promises:
             self._event(key.rpartition(":")[2], fields)
         elif key == keys.LEDGER:
             self._posting(fields)
-        elif key == keys.FEED:
+        elif key.endswith(":feed"):
             for answer in fields.get("answers", ()):
                 self._answer(answer)
         elif key.endswith(":dead"):
@@ -61,9 +60,13 @@ class Promises:
         assert event["seq"] == len(log) + 1, "1: the log has a gap or a repeat"
         log.append(event)
         self.tally[kind] += 1
+        self.tally["events on a second shard"] += keys.shard_of(table).number
         if kind == "joined":
             assert event["sitting"] not in self.accepted, "3: a sitting began twice"
             seats[event["seat"]], self.accepted[event["sitting"]] = event["sitting"], []
+        if event.get("reason") == "kicked":
+            self.tally[f"{kind} by a kick"] += 1
+            self._kicked.add(seats[event["seat"]])
         if "id" in event:
             ids = self.accepted[seats[event["seat"]]]
             assert not ids or event["id"] > ids[-1], "3: a command took effect twice"
@@ -73,7 +76,7 @@ class Promises:
         elif kind == "left":
             assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
         if event.get("timed_out"):
-            self._check_timeout(log)
+            self._check_timeout(table, log)
         self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
 
     def _replay(self, table, event):
@@ -84,10 +87,10 @@ class Promises:
             self._rounds[table] = Replay()
             self._rounds[table].add(event)
 
-    def _check_timeout(self, log):
+    def _check_timeout(self, table, log):
         self.tally["timed out"] += 1
         turn = next(event for event in reversed(log) if event["type"] == "turn")
-        began = max(turn["at"] / 1000, self._dealer_since)
+        began = max(turn["at"] / 1000, self._dealer_since[keys.shard_of(table)])
         assert log[-1]["at"] / 1000 >= began + turn["seconds"] - 0.002, "7: a clock did not start afresh"
 
     def _check_shoes(self, batch):
@@ -126,6 +129,9 @@ class Promises:
         self._ledger.update(entry["postings"])
         for account in entry["postings"].keys() - {"mint", "house"}:
             assert self._ledger[account] >= 0, f"4: {account} is below zero"
+        if entry["type"] == "given":
+            assert entry["xid"] not in self._posted, "3: a gift was posted twice"
+            self._posted.add(entry["xid"])
         if "seq" in entry:
             assert (entry["table"], entry["seq"]) not in self._posted, "3: an event was posted twice"
             self._posted.add((entry["table"], entry["seq"]))
@@ -134,8 +140,10 @@ class Promises:
     @property
     def bank_has_caught_up(self):
         store = self.world.store
-        return store.state(keys.BANK).cursor(keys.FEED).number == int(
-            store.hashes[keys.DEALER.heads].get(keys.FEED, 0)
+        return all(
+            store.state(keys.BANK).cursor(shard.feed).number
+            == int(store.hashes[shard.heads].get(shard.feed, 0))
+            for shard in self.world.shards
         )
 
     def _check_stacks(self):
@@ -166,7 +174,7 @@ class Promises:
         """What a client was told of its command must be what happened, now and for ever."""
         order, ids = pending.order, self.accepted[connection.welcome.sitting]
         if pending.failure is None:
-            gone = connection.welcome.sitting not in self.stacks
+            gone = connection.welcome.sitting in self._kicked or connection.welcome.sitting not in self.stacks
             assert order.id in ids or (order.op == "leave" and gone), (
                 f"2: {order} was accepted, but is not stored"
             )
@@ -179,7 +187,7 @@ class Promises:
         for table, log in self.logs.items():
             asked = next((e for e in reversed(log) if e["type"] in ("turn", "round_opened")), {})
             if asked.get("type") == "turn":
-                began = max(asked["at"] / 1000, self._dealer_since, calm_since)
+                began = max(asked["at"] / 1000, self._dealer_since[keys.shard_of(table)], calm_since)
                 assert now() <= began + asked["seconds"] + SLACK_SECONDS, f"7: {table} waits for ever"
 
     def check_closed_books(self):

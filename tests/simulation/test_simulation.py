@@ -35,6 +35,9 @@ def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
         "refused illegal",
         "promised",
         "withheld",
+        "ledger given",
+        "leaving by a kick",
+        "events on a second shard",
         "verified with own seed",
     ):
         assert tally[kind], kind

@@ -22,7 +22,10 @@ EDGES = [("10.0.0.1", 2121), ("10.0.0.2", 2121)]
 
 
 class Process:
-    """One life of a service. It is also that service's line to the store, on which every fault strikes."""
+    """One life of a service. It is also that service's line to the store, on which every fault strikes.
+
+    An edge's `address` is its own, and a dealer's is the number of its shard.
+    """
 
     def __init__(self, world, kind, address=None):
         self.world, self.kind, self.address = world, kind, address
@@ -40,7 +43,9 @@ class Process:
             await relay.run()
         else:
             role = (
-                dealer_role(world.menu, chance) if self.kind == "dealer" else bank_role(refill=world.refill)
+                dealer_role(world.menu, chance, self.address)
+                if self.kind == "dealer"
+                else bank_role(refill=world.refill)
             )
             await ServiceLoop(role, self, self.name, now).run()
 
@@ -108,14 +113,16 @@ class World:
             "store": pick([0, 0.01, 0.04]),
         }
         self.faults, self.refill, self.latency = faults, pick([True, True, False]), pick([0.001, 0.02])
+        self.shards = [keys.shard(number) for number in range(pick([1, 1, 2]))]
         self.store, self.store_is_down_until = MemoryStore(), 0
         self.promises = Promises(self)
         self.processes, self.listeners, self.births = [], {}, count()
         self.trace, self.failure, self._tasks = [], asyncio.get_running_loop().create_future(), []
 
     def open(self):
-        for kind in ["dealer", "bank"] + [k for k in ("dealer", "bank") if self.chance.random() < 0.6]:
-            self.start(kind)
+        for desk in [("bank", None), *(("dealer", shard.number) for shard in self.shards)]:
+            for _ in range(1 + (self.chance.random() < 0.6)):
+                self.start(*desk)
         for address in EDGES:
             self.start("edge", address)
         self.spawn(self._misfortunes())

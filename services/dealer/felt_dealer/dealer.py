@@ -155,7 +155,7 @@ class Dealer:
             return False, _REPLACED
         if order.id <= max(occupant.last_id, visit.refused_id):
             return False, _earlier_answer(order.id, occupant, visit)
-        if occupant.leaving is Departure.KICKED:
+        if occupant.leaving is Departure.KICKED and order.op != "seed":
             return False, _NOT_SEATED
         # A client sends its seeds by itself, so they do not show that its player is there.
         (live.clocks.heard if order.op == "seed" else live.clocks.commanded)(occupant.seat, now.clock)

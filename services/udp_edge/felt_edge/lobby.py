@@ -20,6 +20,7 @@ from felt.table.menu import Menu, table_order
 
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields
 _MOST_OFFERED = 12  # more never fit
+_CROWD = 100  # players, among whom nobody waits long for company
 
 
 _Rank = tuple[bool, int, str]  # full or not, then as `table_order` has it
@@ -78,7 +79,9 @@ class Lobby:
             for table in self.with_company(rules)
             if (table.free or not join.bot) and join.players in (None, table.seats)
         }
-        return min(self.staffed, key=lambda number: (number not in shards, self._seated[number]))
+        # Two who need each other must not be parted because a third came or went between their joins.
+        step = _CROWD if self.menu.rules[rules].min_players > 1 else 1
+        return min(self.staffed, key=lambda number: (number not in shards, self._seated[number] // step))
 
     def terms(self, rules: str, table: str | None) -> Terms | Refusal:
         assert self.menu is not None

@@ -68,8 +68,6 @@ ANSWERS = BANK.key("answers")
 LEDGER = BANK.key("ledger")
 SNAPSHOT = BANK.key("snapshot")
 
-READERS = {COMMANDS: DEALER, CREDITS: DEALER, FEED: BANK, REQUESTS: BANK}  # that keep a cursor
-
 # For the read-only user: everything but the vault.
 READABLE = (
     "felt:{bank}:*",
