@@ -7,7 +7,9 @@ from felt.cards.provable import ProvableShoe
 from felt.errors import RefusedError
 from felt.protocol.connection import Connection
 from felt.protocol.replies import Welcome, event_datagrams, wire_event
-from felt.protocol.requests import Join, Order, Watch
+from felt.protocol.requests import Join, Watch
+from felt.records import reader
+from felt.streams.messages import Order
 from felt.table.commands import Sit, StartRound
 from felt.table.events import event_json
 from felt.table.log_check import LogCheck
@@ -15,6 +17,8 @@ from felt.table.menu import build_rules
 from felt.table.shoe_check import ShoeInUse
 from felt.table.table import Table, first_round
 from felt.table.views import view
+
+_read_order = reader(Order)
 
 
 class Parlour:
@@ -109,7 +113,7 @@ class Parlour:
             self._push(name, self.log[request["after"] :])
         else:
             try:
-                self.do(Order.model_validate(request).at_table(self.clients[name].welcome.seat))
+                self.do(_read_order(json.dumps(request)).at_table(self.clients[name].welcome.seat))
             except RefusedError as refusal:
                 self._tell(name, op="error", id=request["id"], code=refusal.code, message=refusal.message)
             else:
