@@ -111,6 +111,9 @@ def read_log_file(
                 raise BadInputError(
                     f"Line {number} is longer than any event; is this a log from 'felt export'?"
                 )
+            if game and (event := _plain_event(line, game, openings=on_opening is None)):
+                yield number, event, False
+                continue
             if not (text := line.strip().strip("\ufeff\x1a")):
                 continue
             try:
@@ -118,6 +121,7 @@ def read_log_file(
             except ValueError as error:
                 reason = str(error).partition(" at line ")[0]
                 advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
+                advice += "; unpack it first, with zcat" * (path.suffix == ".gz")
                 advice += "; if this is a PHH hand, give it the ending .phh" * (" = " in text)
                 raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
             if isinstance(fields, dict) and fields.get("archive") == "felt":
@@ -136,6 +140,19 @@ def read_log_file(
                 yield number, event_reader(game)(text), fields.get("end") is True
             except UNREADABLE as error:
                 raise BadInputError(f"Line {number} is no event of {game} ({first_fault(error)}).") from None
+
+
+def _plain_event(line: str, game: str, *, openings: bool) -> Event | None:
+    """The event of a line with nothing more to it. That is nearly every line, and it is parsed only once."""
+    try:
+        event = event_reader(game)(line)
+    except UNREADABLE:
+        return None
+    if isinstance(event, RoundOpened) and not (
+        openings and event.game == game and event.start and event.start.format <= FORMAT
+    ):
+        return None
+    return event if event.seq and event.round and '"end"' not in line else None
 
 
 def _game_of(opened: dict[str, object], number: int) -> str:
