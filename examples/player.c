@@ -8,6 +8,8 @@
  */
 #include <arpa/inet.h>
 #include <cjson/cJSON.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -139,12 +141,21 @@ static void sit_down(void) {
     snprintf(token, sizeof token, "%s", text(reply, "token"));
 }
 
+/* The network's own broadcast address: 255.255.255.255 goes nowhere from a machine without a gateway. */
+static const char *broadcast_address(void) {
+    struct ifaddrs *own = NULL;
+    for (getifaddrs(&own); own; own = own->ifa_next)
+        if (own->ifa_addr && own->ifa_addr->sa_family == AF_INET && own->ifa_flags & IFF_BROADCAST)
+            return inet_ntoa(((struct sockaddr_in *)own->ifa_broadaddr)->sin_addr);
+    return "127.0.0.1";
+}
+
 int main(int count, char **words) {
     if (count < 3) fail("Usage: player NAME KEY [ROUNDS [ADDRESS [PORT [CODE]]]]");
     name = words[1], key = words[2], code = count > 6 ? words[6] : NULL;
     rounds_left = count > 3 ? atoi(words[3]) : 5;
     room.sin_family = AF_INET, room.sin_port = htons(count > 5 ? atoi(words[5]) : 2121);
-    if (!inet_aton(count > 4 ? words[4] : "255.255.255.255", &room.sin_addr)) fail("That is no address.");
+    if (!inet_aton(count > 4 ? words[4] : broadcast_address(), &room.sin_addr)) fail("That is no address.");
     udp = socket(AF_INET, SOCK_DGRAM, 0);
     setsockopt(udp, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
     setvbuf(stdout, NULL, _IOLBF, 0);

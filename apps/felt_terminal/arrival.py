@@ -144,8 +144,10 @@ class Venue:
                     player = await stack.enter_async_context(visit())
                     break
                 except RefusedError as refusal:
-                    if refusal.code != Code.BAD_CODE or not self.interactive:
+                    if refusal.code != Code.BAD_CODE:
                         raise
+                    if not self.interactive:
+                        raise RefusedError(refusal.code, f"{refusal} Then give it with --code.") from None
                     why = "That is not the code." if self.code else "This room has a code; its host knows it."
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
             self.host, self.port = player._link._place

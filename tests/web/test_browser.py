@@ -251,7 +251,7 @@ def test_a_bad_link_or_name_costs_nothing_and_chips_add_to_a_typed_bet(room, bro
 
 def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_the_seat(room, browser):
     play_to_a_result(page := open_page(browser, f"{room.url}/table?rules=proven", name="Pru"))
-    expect(page.locator(".mark")).to_have_text("✓ Verified with your seed")
+    expect(page.locator(".proof")).to_have_text("✓ Verified with your seed")
     expect(page.locator(".alarm")).to_be_hidden()
     with lying_room(room.port) as port:
         flags = ["--no-encrypt", "--port", port, "--bind", "127.0.0.1", "--web-port", web_port := free_port()]

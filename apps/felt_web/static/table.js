@@ -155,7 +155,7 @@ export async function showTable(page, tools, named) {
     draw.heading([table, scene.round, mark], () => [
       h("h1", {}, table),
       h("span.muted", {}, `Round ${scene.round}`),
-      mark && h(`span.mark.${mark.proof}`, {}, mark.label),
+      mark && h(`span.proof.${mark.proof}`, {}, mark.label),
       shareButton(() => tablePath(table)),
     ]);
     drawFelt(scene, me, state.clock);
