@@ -80,8 +80,11 @@ def test_each_everyday_failure_is_one_line_that_names_its_cause(room, tmp_path):
     ]
     for arguments, env, status, error in failures:
         done = felt(*arguments, env=env, status=status)
-        assert (done.stdout, done.stderr.count("\n")) == ("", 1)
-        assert error in done.stderr
+        cause, *rest = done.stderr.splitlines()
+        assert done.stdout == ""
+        assert error in cause
+        # Only a room that does not answer has several likely causes, which are listed below the line.
+        assert {line[:4] for line in rest} == ({"  - "} if error == "No room answered" else set())
         assert "hunter2" not in done.stderr
 
 
