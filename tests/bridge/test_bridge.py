@@ -47,14 +47,15 @@ class Client:
 
 
 @contextmanager
-def bridged(tmp_path, *flags):
+def bridged(tmp_path, *flags, lock=()):
     ports, log = (free_port(), free_port()), tmp_path / "bridge.log"
-    with Up(tmp_path, "embedded") as room, log.open("w") as file:
+    with Up(tmp_path, "embedded", *lock) as room, log.open("w") as file:
         command = [
             *FELT,
             "serve",
             "zmq",
             *room.address,
+            *lock,
             "--pull-port",
             ports[0],
             "--pub-port",
@@ -78,7 +79,10 @@ def play(pool, *clients):
 
 @pytest.mark.timeout(400)
 def test_counting_clients_finish_twenty_rounds_of_every_kind_and_one_quits(tmp_path):
-    with bridged(tmp_path, "--gap", 0.2) as (room, _, client), ThreadPoolExecutor() as pool:
+    with (
+        bridged(tmp_path, "--gap", 0.2, lock=("--code", "word")) as (room, _, client),
+        ThreadPoolExecutor() as pool,
+    ):
         ann, bob, cy, tap = map(client, ("ann", "bob", "cy", "tap"))
         tap.sub.subscribe("")
         results = []

@@ -1,7 +1,7 @@
 """Textual's pilot at a real room, on 80 by 24."""
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 import pytest
 
@@ -9,6 +9,7 @@ from felt.client import join
 from felt.client.keyring import Keyring
 from felt_terminal.arrival import Venue, Wishes
 from felt_terminal.fullscreen.outing import Outing, look_on
+from felt_terminal.fullscreen.program import Program
 from felt_terminal.seat import Manner
 from support.piloting import piloting
 from support.rooms import SETTINGS, Up
@@ -180,3 +181,18 @@ async def test_a_proven_round_gets_its_mark_and_a_failed_one_a_lasting_warning(r
         async with piloting(outing.play) as person:
             await person.sees(*(["✓", "with your seed"] if honest else ["FAILED the shuffle check"]))
     assert any("WARNING" in line for line in person.program.farewell) is not honest
+
+
+async def test_quitting_is_not_lost_at_the_moment_that_a_timeout_cancels_the_plot():
+    async def plot(program):
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0):
+                    await asyncio.sleep(1)
+
+    (program := Program(plot)).on_mount()
+    while not program._unfolding.cancelling():
+        await asyncio.sleep(0)
+    async with asyncio.timeout(10):
+        await program.wind_up()
+    assert program._unfolding.cancelled()

@@ -36,6 +36,7 @@ class Program(App[None]):
         self.failure: Exception | None = None
         self._plot, self._status = plot, Static(words("Looking for the room…", FAINT), id="status")
         self._unfolding: asyncio.Task[None] | None = None
+        self._wound_up = False
 
     def compose(self) -> ComposeResult:
         yield self._status
@@ -49,8 +50,8 @@ class Program(App[None]):
     async def wind_up(self) -> None:
         """Cancel the plot once, and let it leave its table."""
         if task := self._unfolding:
-            if not task.cancelling():
-                task.cancel()
+            if not self._wound_up:  # `task.cancelling()` would not do: a timeout inside the plot counts there
+                self._wound_up = task.cancel()
             await asyncio.wait([task])
 
     def say(self, status: str) -> None:
