@@ -70,16 +70,26 @@ class House:
         known = hmac.compare_digest(*(fold_name(each).encode() for each in (code, self.code or "")))
         if known and (self.trouble or now() < self._code_taken_at + _CODE_GOOD_SECONDS):
             return
-        if self.trouble or not self.tables:
+        if self.trouble:
             raise FeltError("The room is out of reach.")
         if known:
             self._code_taken_at = now()  # so that the others who have it do not all ask as well
         try:
-            async with self.watch(self.tables[0].table, code):
-                self.code, self._code_taken_at = code, now()
+            await self._try_code(code)
         except FeltError as error:
-            if not known or (isinstance(error, RefusedError) and error.code == Code.BAD_CODE):
-                self.code = None if known else self.code
+            if known and not (isinstance(error, RefusedError) and error.code == Code.BAD_CODE):
+                return
+            self.code = None if known else self.code
+            raise
+        self.code, self._code_taken_at = code, now()
+
+    async def _try_code(self, code: str) -> None:
+        """The edge looks at the code before the table, so asking for no table takes no spectator's place."""
+        try:
+            async with self.watch("", code):
+                pass
+        except RefusedError as refusal:
+            if refusal.code != Code.NO_SUCH_TABLE:
                 raise
 
     def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
