@@ -35,9 +35,16 @@ class OpenSslWire(Wire):
         print(json.dumps(message), file=self.process.stdin, flush=True)
 
     def receive(self):
-        if not self.text and select.select([self.process.stdout], [], [], 0.2)[0]:
-            self.text = os.read(self.process.stdout.fileno(), 1 << 16).decode()
-        message, end = json.JSONDecoder().raw_decode(self.text or "{}")
+        while True:
+            try:
+                message, end = json.JSONDecoder().raw_decode(self.text)
+                break
+            except ValueError:  # s_client prints a long message in pieces
+                if not select.select([self.process.stdout], [], [], 0.2)[0]:
+                    return {}
+                piece = os.read(self.process.stdout.fileno(), 1 << 16)
+                assert piece, "s_client has ended"
+                self.text += piece.decode()
         self.text = self.text[end:]
         self.seen |= {event["seq"]: event for event in message.get("events", ())}
         return message
