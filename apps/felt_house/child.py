@@ -10,19 +10,22 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-import structlog
-
 from felt import runtime
 from felt.errors import FeltError
-from felt_house.processes import GAVE_UP
 
-log = structlog.get_logger()
+GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
+
+# Libraries load these whenever they are installed, for features that no child uses. It starts sooner
+# without them.
+_UNUSED = {"broker": ("rich", "numpy"), "dealer": ("rich",), "bank": ("rich",), "edge": ("rich",)}
 
 
 def _halt(error: OSError) -> NoReturn:
     """Nothing may be answered now. A restart forgets what the disk did not take."""
+    import structlog
+
     try:
-        log.error("the journal cannot be written", reason=error.strerror)
+        structlog.get_logger().error("the journal cannot be written", reason=error.strerror)
     finally:
         os._exit(1)
 
@@ -89,6 +92,7 @@ def main(name: str) -> int:
     if not (line := sys.stdin.buffer.readline()):
         return 0
     orders = json.loads(line)
+    sys.modules.update(dict.fromkeys(_UNUSED.get(name, ())))  # type: ignore[arg-type]
     runtime.configure_logs(name, orders.pop("log_level"))
     reports = orders.pop("reports", None)
     work = _serve_and_report(name, orders, reports) if reports else _serve(name, orders)

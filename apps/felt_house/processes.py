@@ -16,8 +16,8 @@ from pathlib import Path
 import structlog
 
 from felt.errors import FeltError
+from felt_house.child import GAVE_UP
 
-GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2
 

@@ -35,9 +35,11 @@ async def until_stopped(work: Coroutine[Any, Any, None], also: Callable[[], obje
     """
     loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
 
+    stopping = False
+
     def cancel() -> None:
-        if not task.cancelling():
-            task.cancel()
+        nonlocal stopping  # `task.cancelling()` would not do: a timeout inside the task raises that too
+        stopping = stopping or task.cancel()
 
     def stop(*_: object) -> None:
         with suppress(RuntimeError):  # the loop has closed already

@@ -103,7 +103,14 @@ def test_the_examples_in_the_docs_run(room, tmp_path):
 
 def test_the_docs_name_the_whole_public_api():
     page = (ROOT / "docs/libraries.md").read_text()
-    for module in ("felt.cards", "felt.client", "felt.client.blocking", "felt.events", "felt_house"):
+    for module in (
+        "felt.cards",
+        "felt.client",
+        "felt.client.blocking",
+        "felt.events",
+        "felt.feed",
+        "felt_house",
+    ):
         names = importlib.import_module(module).__all__
         assert [name for name in names if not re.search(rf"`{name}\b", page)] == []
 
