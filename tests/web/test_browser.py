@@ -5,8 +5,8 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from support.axe import assert_accessible
 from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
-from support.needs import ROOT, need
 from support.rooms import FELT, free_port, running, until
 from support.tampering import lying_room
 from support.wire import Wire
@@ -177,7 +177,6 @@ LAYOUT_FAULTS = """() => {
 
 
 def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser):
-    need((axe := ROOT / "node_modules/axe-core/axe.min.js").exists(), "axe-core (npm install)")
     pages = []
     for rules, seats in (("european", 7), ("holdem", 9)):
         page = open_page(browser, f"{room.url}/table?rules={rules}&new", name=f"Wide {rules}")
@@ -203,13 +202,11 @@ def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser)
         pages.append(open_page(browser, room.url + path))
         expect(pages[-1].locator(sign).first).to_be_visible()
     for page in pages:
-        page.evaluate(axe.read_text())
         page.emulate_media(reduced_motion="reduce")
         for size in (DESKTOP, PHONE):
             page.set_viewport_size(size)
             assert page.evaluate(LAYOUT_FAULTS) == [], (page.url, size)
-            violations = page.evaluate("async () => (await axe.run()).violations")
-            assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (page.url, size)
+            assert_accessible(page)
 
 
 def test_choosing_another_game_in_the_lobby_gives_up_the_old_seat(room, browser):
@@ -262,6 +259,7 @@ def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_t
             button(page, "Leave").click()
             expect(button(page, "Sit down")).to_be_visible()
             expect(page.locator(".alarm")).to_contain_text("FAILED the shuffle check")
+            assert_accessible(page)
 
 
 def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_archived(room, browser):
@@ -276,6 +274,7 @@ def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_arch
     button(page, "Review the evening").click()
     expect(page.locator(".reviews")).to_contain_text("2 rounds and made 2 decisions, 0.0% of them right")
     expect(page.locator(".mistakes a")).to_have_count(2)
+    assert_accessible(page)
     room.look("archive", "--keep", 14)
     page.reload()
     expect(page.locator("h1")).to_contain_text("Round 2 of reviewed-1 is in the room's archive")

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from felt.client.room_links import qr_code
+from support.axe import assert_accessible
 from support.browsers import PHONE, button, give_name, open_page, own_cards
-from support.needs import ROOT, need
 from support.rooms import FELT, SETTINGS, Up, free_port, running
 
 CODE = "blue & fox"
@@ -68,12 +68,6 @@ def test_no_page_shows_anything_without_the_code_though_the_gateway_has_seen_it(
 def test_the_gateway_limits_each_visitors_address_and_no_other(room, source, tries, answers):
     assert [answer(room, source, **fields) for fields in tries] == [*answers, "busy"]
     assert answer(room, "127.0.0.1", **{"name": "trusted", **tries[-1]}) == "table"
-
-
-def assert_accessible(page):
-    need((axe := ROOT / "node_modules/axe-core/axe.min.js").exists(), "axe-core (npm install)")
-    page.evaluate(axe.read_text())
-    assert [v["id"] for v in page.evaluate("async () => (await axe.run()).violations")] == []
 
 
 def test_a_hand_goes_from_browser_to_phone_to_terminal_and_the_code_with_it(room, browser, tmp_path):

@@ -1,0 +1,10 @@
+"""The axe checks of a page's accessibility."""
+
+from support.needs import ROOT, need
+
+
+def assert_accessible(page):
+    need((axe := ROOT / "node_modules/axe-core/axe.min.js").exists(), "axe-core (npm install)")
+    page.evaluate(axe.read_text())
+    violations = page.evaluate("async () => (await axe.run()).violations")
+    assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], page.url
