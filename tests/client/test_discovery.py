@@ -19,8 +19,8 @@ def lan():
 def test_a_player_finds_the_rooms_by_broadcast_and_takes_the_one_with_a_free_seat(lan, tmp_path):
     *servers, player = lan
     lonely = subprocess.run([*player, "tables"], capture_output=True, text=True)
-    assert (lonely.returncode, lonely.stderr.count("\n")) == (1, 1)
-    assert "No room answered" in lonely.stderr
+    assert lonely.returncode == 1 and lonely.stderr.startswith("No room answered")
+    assert "--host" in lonely.stderr and "firewall" in lonely.stderr
 
     (tmp_path / "felt.toml").write_text("[rules.vegas]\nseats = 1\n")
     with ExitStack() as stack:

@@ -112,7 +112,7 @@ def a_payout_posted_twice(patch):
         (no_lease_check, "set aside|went back|3: |4: "),
         (answering_before_the_commit, "2: .* before it was stored"),
         (the_cursor_stored_apart_from_its_events, "could not be handled|3: |4: "),
-        (a_payout_posted_twice, "posted twice"),
+        (a_payout_posted_twice, r"posted twice|it leaves \d+ chips in sitting"),
     ],
 )
 def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, symptom):

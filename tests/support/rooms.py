@@ -13,6 +13,7 @@ from pathlib import Path
 
 import redis
 
+from support.forking import run_felt
 from support.needs import program
 
 FELT = [sys.executable, "-m", "felt_cli"]
@@ -44,11 +45,20 @@ def free_port(kind=socket.SOCK_STREAM):
 
 
 def felt(*arguments, status=0, env=None, **options):
-    options.setdefault("input", "")
-    command = [*FELT, *map(str, arguments)]
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", timeout=120, env=os.environ | (env or {}), **options
-    )
+    words, environment, typed = list(map(str, arguments)), os.environ | (env or {}), options.pop("input", "")
+    # These read from a pipe or start processes of their own, and a variable may bear on an import.
+    if options or env or typed or words[0] in ("play", "simulate", "up"):
+        done = subprocess.run(
+            [*FELT, *words],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            env=environment,
+            **options,
+        )
+    else:
+        done = run_felt(words, environment, 120)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout[-2000:] + done.stderr
     return done

@@ -1,6 +1,6 @@
 """How much of something each address may have, in memory that forged addresses cannot grow."""
 
-_MOST_ADDRESSES = 20_000
+_MOST_ADDRESSES = 4000
 
 
 class Allowance:
