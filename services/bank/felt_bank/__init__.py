@@ -30,4 +30,5 @@ def bank_role(*, refill: bool) -> Role:
         sources=_sources,
         restore=restore,
         trimmer=lambda key: Trimmer(key, keys.shard(int(key.rpartition(":")[2])), keep=0),
+        linger_seconds=0.03,  # each commit holds the broker up for a sync, and no move waits for the bank
     )

@@ -80,6 +80,7 @@ class Role:
     sources: Callable[[Sequence[Shard]], Sequence[Source]]
     restore: Callable[[Store, Mapping[str, int], Callable[[], Moment]], Awaitable[Service]]
     trimmer: Callable[[str], Trimmer]  # for a relay's key
+    linger_seconds: float = 0  # how long its relays may wait after a commit, to make fewer and larger ones
 
 
 class _RebuildError(Exception):
@@ -143,6 +144,9 @@ class ServiceLoop:
                 await self._step(service, found, cursors, heads, now)
                 await self._sweep.look(heads, now.clock)
                 self._backoff.succeeded()
+                if self._role.linger_seconds and 0 < sum(map(len, found.values())) < MAX_BATCH:
+                    inboxes = {s.key: cursors[s.key].id for s in self._sources if not s.relay}
+                    await self._store.read(inboxes, 1, self._role.linger_seconds)
             heart.result()
         # To one who has been replaced without knowing it, the successor's work looks like poison or damage.
         except _PoisonError as error:
