@@ -114,3 +114,22 @@ def test_one_who_has_been_replaced_does_not_take_a_good_message_for_poison(monke
 
     monkeypatch.setattr(Adder, "handle", out_of_date)
     assert (run(add(store, [(1, 5)])), store.streams[BANK.dead]) == ([5], [])
+
+
+def test_an_inbox_is_read_though_its_ids_begin_again_below_the_cursor():
+    async def story():
+        async def restore(store, heads, now):
+            return Adder(0)
+
+        store, inbox = MemoryStore(), [Source(keys.REQUESTS, int, relay=False)]
+        store.hashes[BANK.state][cursor_field(keys.REQUESTS)] = f"{9 * 10**12}-0 40"
+        task = asyncio.create_task(
+            ServiceLoop(Role(BANK, lambda _: inbox, restore, Trimmer), store, "me", now).run()
+        )
+        await asyncio.sleep(1)
+        await store.submit(keys.REQUESTS, [b"5"])
+        await asyncio.sleep(1)
+        task.cancel()
+        return [entry.data for entry in store.streams[keys.LEDGER]]
+
+    assert run(story()) == [b"5"]

@@ -122,7 +122,9 @@ class RedisStore:
             raise FencedError(f"Another {desk.role} has taken over.")
 
     async def submit(self, key: str, payloads: Sequence[bytes]) -> None:
-        await self._script(scripts.SUBMIT, [key], payloads)
+        await self._script(
+            scripts.SUBMIT_COMMANDS if key.endswith(":commands") else scripts.SUBMIT, [key], payloads
+        )
 
     async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> dict[str, list[Entry]]:
         assert wait_seconds < TIMEOUT_SECONDS - _REPLICA_MILLISECONDS / 1000 * bool(self._replicas)

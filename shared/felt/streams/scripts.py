@@ -63,6 +63,9 @@ SUBMIT = """
 for i = 1, #ARGV do redis.call('XADD', KEYS[1], '*', 'data', ARGV[i]) end
 """
 
+# A command that a crash loses is sent again, like one that the network loses, so it skips the disk.
+SUBMIT_COMMANDS = "if redis.set_repl then redis.set_repl(redis.REPL_REPLICA) end" + SUBMIT
+
 # WAIT counts only a connection's own writes, so a reader makes one, which goes to replicas and not to disk.
 # KEYS: the mark.
 MARK = """

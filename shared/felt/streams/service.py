@@ -32,6 +32,7 @@ from felt.streams.store import (
     id_order,
     read_heads,
     read_shards,
+    tip,
 )
 from felt.streams.trimming import Trimmer
 
@@ -166,7 +167,13 @@ class ServiceLoop:
         self._shards, self._surveyed_at = await read_shards(self._store, len(self._shards) or 1), now
         self._sources = self._role.sources(self._shards)
         for source in self._sources:
-            cursors.setdefault(source.key, state.cursor(source.key))
+            if source.key not in cursors:
+                cursor = cursors[source.key] = state.cursor(source.key)
+                # A broker forgets its commands in a crash. If its clock went back too, so do their ids.
+                if not source.relay and id_order(last := await tip(self._store, source.key)) < id_order(
+                    cursor.id
+                ):
+                    cursors[source.key] = cursor._replace(id=last)
 
     async def _step(
         self,
