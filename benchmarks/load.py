@@ -219,7 +219,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     crowd = Crowd(options)
     crowd.seat()
-    crowd.play(max(WARM_UP_SECONDS, options.every))
+    crowd.play(max(WARM_UP_SECONDS, 3 * options.every))
     print("timing", flush=True)
     waits = sorted(crowd.play(options.seconds))
     p50, p99 = (1000 * waits[len(waits) * share // 100] for share in (50, 99))

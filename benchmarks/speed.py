@@ -13,17 +13,24 @@ import socket
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import redis
 from platformdirs import user_cache_path
 from room import FELT, cpu_seconds, pids_of, room
 
+from felt.cards.provable import ProvableShoe
+from felt.games.registry import PRESETS
+from felt.records import encode
 from felt.streams import keys
 from felt.streams.store import cursor_field
+from felt.table.commands import Move, Ready, Sit
+from felt.table.table import Table, first_round
 
 HERE = Path(__file__).parent
 PEER_PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4"]
@@ -110,15 +117,25 @@ def _listens(port: int) -> bool:
 
 
 def replay() -> Figures:
-    """The whole command, its start included, on the export of a busy table."""
-    with room("redis", "--bots", "0", "--web-port", "0") as (data, port, _):
-        load = [sys.executable, HERE / "load.py", "--port", port, "--rules", "vegas", "--players", "7"]
-        subprocess.run([*load, "--seconds", "25"], check=True, stdout=subprocess.DEVNULL)
-        log = subprocess.check_output([*FELT, "export", "--table", "vegas-1", "--data", data])
-        (path := data.parent / "log.jsonl").write_bytes(log)
+    """The whole command, its start included, on the log of one table of three."""
+    opened = first_round("vegas-1", "vegas", PRESETS["vegas"], at=1)
+    table = Table(opened, ProvableShoe(Random(1)))
+    state, events = table.state, [opened, *table.begin()]
+    for seat in range(3):
+        events += table.handle(Sit(f"p{seat}", seat + 1, 10**6), 1)
+    while len(events) < 500_000 or state.play:
+        if turn := state.turn:
+            action = "decline" if "decline" in turn.actions else "hit" if turn.total < 17 else "stand"
+            events += table.handle(Move(turn.seat, state.seq, turn.seq, action), 1)
+        else:
+            events += table.handle(Ready(len(state.ready()), state.seq, state.round, 10), 1)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "log.jsonl")).write_bytes(
+            b"\n".join(map(encode, events))[:-1] + b',"end":true}'
+        )
         began = time.perf_counter()
         subprocess.run([*FELT, "replay", "--json", path], check=True, stdout=subprocess.DEVNULL)
-        return {"events": log.count(b"\n"), "events_per_s": log.count(b"\n") / (time.perf_counter() - began)}
+        return {"events_per_s": len(events) / (time.perf_counter() - began)}
 
 
 CASES: dict[str, Callable[[], Figures]] = {

@@ -19,6 +19,7 @@ def invitation(room: Room, settings: Settings) -> list[str]:
         *_in_a_browser(link),
         *_in_a_terminal(link, settings),
         *_reach(link, room, settings),
+        *["It has no code, so whoever reaches it may join; --code WORD asks for one."] * (not settings.code),
         f"Its fingerprint is {room.fingerprint}",
         f"Chips and rounds are kept in {_store(room, settings)}.",
         *sorted(set(room._menu.off.values())),

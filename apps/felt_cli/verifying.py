@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from felt_cli.reading import Record
 
 _MAX_LINES = 10  # of each kind, for one log
+_PENDING = "The shoe retires at its cut or when the table empties, bots too; check a newer log then."
 
 
 class Verifying:
@@ -113,6 +114,7 @@ def _remarks(verdicts: list[Verdict]) -> list[str]:
     rounds: dict[str, list[int]] = {}
     for verdict in verdicts:
         lack = [f"Not proven. {verdict.reason}"] if verdict.proof is Proof.UNPROVEN else []
+        lack += [_PENDING] * (verdict.proof is Proof.PENDING)
         for remark in (*lack, *verdict.notes):
             rounds.setdefault(remark, []).append(verdict.round)
     return [f"{_named(numbers)}: {remark}" for remark, numbers in rounds.items()]

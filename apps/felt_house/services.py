@@ -11,6 +11,7 @@ from random import SystemRandom
 import structlog
 
 from felt.protocol.door import Door
+from felt.runtime import collect_often
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Role, ServiceLoop
@@ -63,12 +64,13 @@ async def _serve(url: str, role: Role, owner: str | None) -> None:
 @asynccontextmanager
 async def _broker(url: str, desk: keys.Desk) -> AsyncIterator[RedisStore]:
     async with RedisStore(url) as store:
-        warning = asyncio.create_task(_warn_of_risks(store, desk))
+        chores = [asyncio.create_task(work) for work in (_warn_of_risks(store, desk), collect_often())]
         try:
             yield store
         finally:
-            warning.cancel()
-            await asyncio.wait([warning])
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
 
 
 async def _warn_of_risks(store: RedisStore, desk: keys.Desk) -> None:

@@ -8,7 +8,7 @@ from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import advice_for
 from felt.client.keyring import Keyring
 from felt.errors import Code
-from felt.games.events import Event, Turn
+from felt.games.events import Dealt, Event, Turn
 from felt.games.holdem.sight import sight_of
 from felt_terminal import turns
 from felt_terminal.arrival import Venue
@@ -88,6 +88,8 @@ class Seat:
 
     def _tell(self, event: Event) -> None:
         self._commentary.tell(event, self._player.verdicts_at(event))
+        if isinstance(event, Dealt) and all(hand.seat != self._player.seat for hand in event.hands):
+            self._screen.say("You sit this round out.", "yellow")
         if isinstance(event, Turn) and event.seat != self._player.seat and self._player._up_to_date:
             self._commentary.waiting_for(event)
 

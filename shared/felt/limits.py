@@ -33,7 +33,7 @@ PRESENCE_SECONDS = 35  # two keepalives and some slack, so that one lost datagra
 MAX_PAGE = 500  # entries in one read, or datagrams in one drain
 # Entries in one commit. Larger batches make all players move in step, and the services then take turns
 # instead of working at the same time.
-MAX_BATCH = 64
+MAX_BATCH = 128
 MAX_QUEUED = 10_000
 MAX_REMEMBERED_JOINS = 50_000
 MAX_TEXT_PLAYERS = 500

@@ -7,9 +7,11 @@ import sys
 import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from itertools import count
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_COLLECT_SECONDS = 0.2
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
@@ -26,6 +28,17 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     gc.set_threshold(20_000)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(work)
+
+
+async def collect_often() -> None:
+    """Keep the pauses of a process with many tables short.
+
+    The collector waits for growth, so where objects only replace each other it has all of them to search
+    when it does run. Old garbage is then left to a full search, once an hour.
+    """
+    for turn in count(1):
+        await asyncio.sleep(_COLLECT_SECONDS)
+        gc.collect(1 if turn % round(3600 / _COLLECT_SECONDS) else 2)
 
 
 async def until_stopped(work: Coroutine[Any, Any, None], also: Callable[[], object] | None = None) -> None:

@@ -3,10 +3,13 @@ from random import Random
 import pytest
 
 from felt.errors import RefusedError
+from felt.streams.messages import WatchCommand
 from felt.streams.service import Moment
 from felt.table.commands import Leave, Sit
 from felt.table.menu import build_menu
 from felt_dealer.floor import Floor
+from felt_terminal.fullscreen.clock import Clock
+from support.desks import Desks
 
 
 def floor_with(players, **settings):
@@ -41,3 +44,14 @@ def test_a_later_shard_opens_tables_only_when_asked_and_only_up_to_its_limit():
     with pytest.raises(RefusedError, match="no more tables") as refusal:
         seat(floor, 3, 0)
     assert refusal.value.code == "busy"
+
+
+def test_a_welcome_tells_what_is_left_of_a_turn_and_the_terminal_believes_it():
+    desks = Desks()
+    ann = desks.join("ann")
+    desks.play(ann, 1, "ready", bet=10)
+    desks.dealer.handle(WatchCommand(link="l", xid="w", table=ann.table), Moment(12, 0))
+    place, turn = desks.floor.output.answers[-1].welcome, desks.floor.tables[ann.table].table.state.turn
+    assert (ann.seconds_left, place.seconds_left) == (None, 18)
+    (clock := Clock(place.rule_set, backlog=place.head)).correct(place, turn)
+    assert 10 < clock.seconds <= 18

@@ -71,7 +71,7 @@ def test_after_a_loss_of_data_one_round_is_unproven_and_its_cards_are_new(base, 
     parlour.send("bob", "leave")
     due = ["verified", "verified", "unproven", "verified"]
     assert proofs(parlour.verdicts("bob")) == proofs(checked(parlour.log)) == due
-    assert "lost data" in parlour.verdicts("bob")[2].reason
+    assert "loss of data" in parlour.verdicts("bob")[2].reason
 
 
 def test_a_loss_of_data_while_a_seed_is_awaited_does_not_stop_the_deal():

@@ -7,11 +7,13 @@ from random import Random
 import pytest
 
 from felt.protocol.door import Door
-from felt.protocol.replies import Listing
+from felt.protocol.replies import Listing, Welcome
 from felt.protocol.requests import Browse, Discover, Join
 from felt.records import encode
 from felt.streams import keys
+from felt.streams.messages import CommandAnswer, FeedEntry
 from felt.table.menu import build_menu
+from felt_edge.edge import Edge
 from felt_edge.lobby import Lobby
 from felt_edge.relay import Relay
 from felt_edge.sessions import Peer
@@ -75,3 +77,26 @@ def test_a_newcomer_goes_to_company_and_else_to_the_emptiest_shard_that_has_a_de
     assert [shard("duel"), shard("vegas"), shard("duel", table="duel-300001")] == [2, 1, 3]
     assert shard("holdem") == 0
     assert {shard("solo", f"p{n}") for n in range(30)} == {0, 1, 2}
+
+
+def test_a_resent_command_is_not_passed_on_again_while_the_dealer_works_through_earlier_ones():
+    edge, peer = Edge(Random(0), Door()), Peer(("10.0.0.9", 5000))
+    edge.lobby.note_head("vegas-1", 1)
+    facts = {"table": "vegas-1", "after": 0, "head": 1, "rule_set": MENU.rules["vegas"]}
+    tokens = {
+        n: edge.sessions.open("l", peer, False, Welcome(sitting=n, **facts), 0).token for n in (1, 2, 3)
+    }
+
+    def passed_on(sitting, now):
+        edge.receive(encode({"op": "stand", "token": tokens[sitting], "id": 1, "turn": 1}), peer, now)
+        return bool(edge.outbox.take_messages())
+
+    def answer(sitting, now):
+        edge.follow(FeedEntry(logs=[], answers=[CommandAnswer(link="l", sitting=sitting, id=1)]), now)
+
+    assert [passed_on(sitting, sitting / 10) for sitting in (1, 2, 3)] == [True] * 3
+    answer(1, now=2)
+    assert not passed_on(2, now=2.5)
+    answer(3, now=2.6)  # so the second was lost
+    assert passed_on(2, now=2.7)
+    assert passed_on(2, now=5)  # the dealer has fallen silent

@@ -5,6 +5,7 @@ from math import ceil
 
 from felt.games.events import Event, Turn
 from felt.games.rules import Rules
+from felt.protocol.replies import Welcome
 from felt.scene import Scene
 
 
@@ -14,10 +15,19 @@ class Clock:
     def __init__(self, rules: Rules, backlog: int) -> None:
         self._rules, self._backlog = rules, backlog
         self._ends: float | None = None
+        self._place: Welcome | None = None
+        self._welcomed_at = 0.0
 
     @property
     def seconds(self) -> int | None:
         return None if self._ends is None else max(0, ceil(self._ends - time.monotonic()))
+
+    def correct(self, place: Welcome, turn: Turn | None) -> None:
+        """A welcome tells what is left of the turn, which a restart of the room starts afresh."""
+        if place is not self._place:
+            self._place, self._welcomed_at = place, time.monotonic()
+        if turn and turn.seq <= place.head and place.seconds_left is not None:
+            self._ends = self._welcomed_at + place.seconds_left
 
     def see(self, event: Event, scene: Scene) -> None:
         """Call it after the event has been painted."""

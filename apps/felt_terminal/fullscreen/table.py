@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from felt.client import Player
-from felt.games.events import Event
+from felt.games.events import Event, Turn
 from felt.games.rules import ShuffleKind
 from felt.scene import Painter
 from felt.table.verdicts import Proof
@@ -53,6 +53,7 @@ class TableScreen(Screen[None]):
         super().__init__()
         self._player, self._painter, self._controls, self._has_lobby = player, painter, controls, has_lobby
         self._move_on = move_on
+        self._last_turn: Turn | None = None
         self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
@@ -89,6 +90,7 @@ class TableScreen(Screen[None]):
         async for event in self._player:
             self._painter.add(event, self._player.verdicts_at(event))
             self._clock.see(event, self._painter.scene)
+            self._last_turn = event if isinstance(event, Turn) else self._last_turn
             see(event)
             self._stirred.set()
 
@@ -119,6 +121,7 @@ class TableScreen(Screen[None]):
         warning = self._painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
         height -= len(alarm)
+        self._clock.correct(self._player._place, None if scene.turn is None else self._last_turn)
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._controls.acts.note if self._controls else ""

@@ -27,8 +27,8 @@ from felt.streams.store import Batch
 from felt.table.commands import Leave, Sit, Stay
 from felt.table.events import Departure
 from felt.table.shoe_check import ShoeInUse
-from felt.table.state import Occupant, TableState
-from felt_dealer.floor import Floor
+from felt.table.state import Occupant
+from felt_dealer.floor import Floor, LiveTable
 from felt_dealer.output import Output, Visit
 
 _NOT_SEATED = Refusal(code=Code.NOT_SEATED, message="You no longer have a seat.")
@@ -55,7 +55,7 @@ class Dealer:
             case BuyCredit():
                 self._buy(message, now)
             case WatchCommand():
-                self._watch(message)
+                self._watch(message, now)
             case KickCredit():
                 if (found := self._floor.find(message.sitting)) and found[1].leaving is not Departure.KICKED:
                     with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
@@ -106,11 +106,11 @@ class Dealer:
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
         live.clocks.commanded(occupant.seat, now.clock)
-        self._answer_opening(credit, _welcome(live.table.state, occupant, resumed=resumed))
+        self._answer_opening(credit, _welcome(live, occupant, now, resumed=resumed))
 
-    def _watch(self, command: WatchCommand) -> None:
+    def _watch(self, command: WatchCommand, now: Moment) -> None:
         if live := self._floor.tables.get(command.table):
-            self._answer_opening(command, _welcome(live.table.state, None, resumed=False))
+            self._answer_opening(command, _welcome(live, None, now, resumed=False))
         else:
             refusal = Refusal(code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}.")
             self._answer_opening(command, refusal)
@@ -177,13 +177,16 @@ def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusa
     return visit.refusal if visit.refusal and command_id == visit.refused_id else _STALE
 
 
-def _welcome(state: TableState, occupant: Occupant | None, *, resumed: bool) -> Welcome:
+def _welcome(live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
+    state = live.table.state
+    clock = live.clocks.next() if state.turn else None
     place = Welcome(
         table=state.name,
         after=state.opened_seq - 1,
         head=state.seq,
         rule_set=state.rules,
         shoe=ShoeInUse.at(state.start),
+        seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
     )
     if occupant is None:
         return place

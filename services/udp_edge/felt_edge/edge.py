@@ -1,6 +1,7 @@
 """The server's end of the protocol, with no sockets and no broker: it fills outboxes for others to empty."""
 
 from collections.abc import Sequence
+from math import inf
 from random import Random
 from typing import cast
 
@@ -33,6 +34,7 @@ from felt_edge.lobby import Lobby
 from felt_edge.outbox import OVERLOADED, Outbound, Outbox
 from felt_edge.sessions import Peer, Repeats, Session, Sessions
 
+_STALLED_SECONDS = 1
 _REJOIN = Refusal(code=Code.REJOIN, message="Join again.")
 _REPLACED = Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
 _WATCHING = Refusal(code=Code.NOT_SEATED, message="You are only watching.")
@@ -43,6 +45,8 @@ class Edge:
         self.outbox, self.lobby, self.sessions = Outbox(door.max_queued), Lobby(door), Sessions(chance)
         self.entrance = Entrance(door, self.lobby, self.sessions, self.outbox, chance)
         self.lookups: dict[Session, int] = {}  # who wants the events after which number
+        # For each shard: when its last answer came, and when the command that it answers was passed on.
+        self._progress: dict[int, tuple[float, float]] = {}
 
     def receive(self, data: bytes, sender: Peer, now: float) -> None:
         limit = MAX_REPLY_BYTES if sender.secure else min(MAX_AMPLIFICATION * len(data), MAX_REPLY_BYTES)
@@ -83,6 +87,7 @@ class Edge:
         if sitting is None:
             self._spectator_command(session, command, now)
             return
+        is_repeat = command.id == session.command_id and bool(session.repeats and session.repeats.has_begun)
         if command.id > session.command_id:
             session.command_id, session.repeats, session.answer = command.id, Repeats(), None
         newest = command.id == session.command_id
@@ -92,9 +97,16 @@ class Edge:
             self._send(session, (), ok=command.id)
         elif not self.outbox.room:
             self.outbox.refuse(session.peer, OVERLOADED, command_id=command.id)
+        elif is_repeat and self._is_queued(session, now):
+            return
         elif not newest or (session.repeats and session.repeats.allows(now)):
-            session.reported_at = now
+            session.reported_at = session.passed_on_at = now
             self._forward(command, session, sitting)
+
+    def _is_queued(self, session: Session, now: float) -> bool:
+        """Whether the dealer is still at work on earlier commands. Copies would put it further behind."""
+        answered_at, passed_on_at = self._progress.get(session.shard.number, (-inf, inf))
+        return now < answered_at + _STALLED_SECONDS and passed_on_at < session.passed_on_at
 
     def _forward(self, command: Command, session: Session, sitting: int) -> None:
         if command.op != "buy":
@@ -133,6 +145,7 @@ class Edge:
             if isinstance(answer, OpeningAnswer):
                 self.entrance.answer(answer, now)
             elif session := self._answer_command(answer):
+                self._progress[session.shard.number] = now, session.passed_on_at
                 if session in oks:
                     self._send(session, (), ok=oks[session])
                 oks[session] = answer.id

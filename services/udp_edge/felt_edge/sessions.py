@@ -43,6 +43,10 @@ class Repeats:
     def __init__(self) -> None:
         self._next, self._wait = -inf, _FIRST_REPEAT_SECONDS
 
+    @property
+    def has_begun(self) -> bool:
+        return self._next > -inf
+
     def allows(self, now: float) -> bool:
         if now < self._next:
             return False
@@ -50,7 +54,7 @@ class Repeats:
         return True
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Session:
     token: str
     link: str
@@ -60,6 +64,7 @@ class Session:
     shard: Shard
     heard_at: float
     reported_at: float  # when the dealer last heard of this client
+    passed_on_at: float = -inf  # its last command
     command_id: int = -1  # the newest that it has sent
     repeats: Repeats | None = None  # while that awaits its answer
     answer: bytes | None = None  # to that, if it was a refusal

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from struct import Struct
 
 from felt.cards.card import DECK_SIZE, Card, new_deck
@@ -31,8 +31,14 @@ def _mac(key: str, message: bytes) -> bytes:
 
 def words(key: str, label: str) -> Iterator[int]:
     """An endless stream of 16-bit numbers."""
-    for block in count():
-        yield from _WORDS.unpack(_mac(key, label.encode() + block.to_bytes(4)))
+    keyed = hmac.new(bytes.fromhex(key), label.encode(), "sha256")
+
+    def block(number: int) -> tuple[int, ...]:
+        mac = keyed.copy()
+        mac.update(number.to_bytes(4))
+        return _WORDS.unpack(mac.digest())
+
+    return chain.from_iterable(map(block, count()))
 
 
 def below(bound: int, stream: Iterator[int]) -> int:
@@ -44,10 +50,14 @@ def below(bound: int, stream: Iterator[int]) -> int:
 
 
 def permutation(size: int, key: str, label: str) -> list[int]:
-    order, stream = list(range(size)), words(key, label)
-    for last in range(size - 1, 0, -1):
-        other = below(last + 1, stream)
-        order[last], order[other] = order[other], order[last]
+    """Fisher-Yates. It draws as `below` does, without the calls, since every shoe needs two of these."""
+    order, bound = list(range(size)), size
+    for word in words(key, label):
+        if bound < 2:
+            break
+        if word < _WORD_VALUES - _WORD_VALUES % bound:
+            other, bound = word % bound, bound - 1
+            order[bound], order[other] = order[other], order[bound]
     return order
 
 

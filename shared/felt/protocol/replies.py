@@ -78,6 +78,7 @@ class Welcome(Model, frozen=True):
     resumed: bool = False
     rule_set: AnyRules
     shoe: ShoeInUse | None = None  # as it was when this round opened
+    seconds_left: int | None = Field(None, exclude_if=lambda left: left is None)  # of a turn that is awaited
 
 
 def wire_event(event: Event) -> bytes:

@@ -181,6 +181,7 @@ class Reviewer:
         parts = (
             f"The result, {signed(self._net, 0 if self._staked else 2)} {unit}, "
             f"is {signed(self._expected, 2)} from the house edge, {signed(self._skill, 2)} from skill "
+            "(measured against the hint) "
             f"and {signed(luck, 2)} from luck."
         )
         return Review(

@@ -71,6 +71,8 @@ class Narrator:
                 return [f"{self.who(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
             case Bought():
                 return [f"{self.who(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
+            case Leaving(reason=Departure.KICKED):
+                return [f"{self.who(event.seat)} is removed by the host, once this hand is settled."]
             case Leaving():
                 return [f"{self.who(event.seat)} is leaving, and makes no more moves."]
             case Left():
@@ -109,4 +111,6 @@ def _shuffle(event: Shuffled) -> str:
         case CardSource.FRESH_DECK:
             return "The shoe is empty: the dealer opens a fresh deck."
         case CardSource.UNDEALT:
-            return f"The room has lost data: the {event.cards} undealt cards are shuffled again, unproven."
+            return (
+                f"After a restore or a loss of data, the {event.cards} undealt cards are shuffled, unproven."
+            )

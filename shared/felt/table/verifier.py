@@ -19,7 +19,7 @@ KEPT_VERDICTS = 500
 
 _NO_COMMITMENT = "The dealer committed to no shuffle."
 _NEVER_REVEALED = "The dealer never revealed the shoe's secret."
-_RESHUFFLED = "The undealt cards were shuffled again, after the room had lost data."
+_RESHUFFLED = "The undealt cards were shuffled again, after a restore or a loss of data."
 
 
 @dataclass(slots=True)
