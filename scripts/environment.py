@@ -17,7 +17,12 @@ def run(*command: str | Path, or_else: str) -> None:
 
 def pip_install(*arguments: str | Path) -> None:
     pip = (VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
-    run(*pip, *arguments, or_else="pip could not install what Felt needs; check the network, and try again.")
+    run(
+        *pip,
+        "--no-compile",
+        *arguments,
+        or_else="pip could not install what Felt needs; check the network, and try again.",
+    )
 
 
 def install(group: str) -> None:
@@ -34,6 +39,9 @@ def install(group: str) -> None:
     pip_install("--requirement", pins)
     if group == "run":
         pip_install("--no-build-isolation", "--editable", ROOT)
+    # pip would compile on one core.
+    compiler = VENV / "bin/python", "-m", "compileall", "-qq", "-j", "0", VENV / "lib"
+    subprocess.run(compiler, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     stamp.write_text(wanted)
 
 

@@ -1,4 +1,5 @@
 import os
+from multiprocessing import forkserver
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,13 +16,16 @@ settings.load_profile("seeded")
 def _own_home(tmp_path_factory):
     """No test reads the user's settings, or touches their keys and their room."""
     home = tmp_path_factory.mktemp("home")
+    shared = home.parents["PYTEST_XDIST_WORKER" in os.environ]  # by all the workers of this run
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("FELT_")]:
             patch.delenv(name)
         patch.setenv("FELT_KEYS", str(home / "keys"))
         patch.setenv("XDG_DATA_HOME", str(home))
-        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
         patch.chdir(home)
+        forkserver.ensure_running()  # now, since it needs the real standard streams
         yield
 
 

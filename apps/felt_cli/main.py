@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from felt.startup import start_lightly
+
 app = typer.Typer(
     help="A card room for a LAN, where every round replays from its log. Start with: felt up",
     no_args_is_help=True,
@@ -51,6 +53,7 @@ def _options(
 
 
 def main() -> None:
+    start_lightly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe carries UTF-8 whatever the locale; a terminal shows what it can.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from felt import runtime
 from felt.errors import FeltError
+from felt.startup import start_lightly
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
 
@@ -91,6 +92,7 @@ async def _serve_and_report(name: str, orders: dict[str, Any], reports: str) -> 
 def main(name: str) -> int:
     if not (line := sys.stdin.buffer.readline()):
         return 0
+    start_lightly()
     orders = json.loads(line)
     sys.modules.update(dict.fromkeys(_UNUSED.get(name, ())))  # type: ignore[arg-type]
     runtime.configure_logs(name, orders.pop("log_level"))

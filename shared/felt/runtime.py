@@ -25,7 +25,6 @@ def new_loop() -> asyncio.AbstractEventLoop:
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     gc.freeze()  # what the imports made lives for ever, and need not be searched for garbage again
-    gc.set_threshold(20_000)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(work)
 

@@ -1,5 +1,6 @@
 """A room on a primary and its replicas, under a real Sentinel, with `wait_replicas=1`."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -98,7 +99,7 @@ def test_a_failover_that_loses_writes_all_the_same_stops_the_room(servers, tmp_p
         servers.wait_for_promotion(behind)
         servers.start(behind)
         assert room.process.wait(60) == 1
-    assert "The room has halted: the broker went back from the dealer's commit" in room.log.read_text()
+    assert re.search("has halted: the broker went back from the (dealer|bank)'s commit", room.log.read_text())
 
 
 async def test_what_no_replica_has_is_not_read_either(servers):

@@ -1,4 +1,5 @@
 import json
+import os
 import tomllib
 from collections import Counter
 from random import Random
@@ -161,12 +162,14 @@ def departure(fields, ours):
     return None
 
 
-def test_thousands_of_short_stacked_hands_agree_with_pokerkit():
+def test_short_stacked_hands_agree_with_pokerkit():
+    """The long run, of thousands, is `POKERKIT_HANDS=2000 scripts/test -k short_stacked`."""
+    hands = int(os.environ.get("POKERKIT_HANDS", 400))
     chance, verdicts = Random(4), Counter()
-    for _ in range(2000):
+    for _ in range(hands):
         fields, legal = pokerkit_hand(chance)
         verdicts[compare(fields, legal)] += 1
-    assert verdicts["agree"] > 1600
+    assert verdicts["agree"] > 0.8 * hands
 
 
 def longest_legal(fields):

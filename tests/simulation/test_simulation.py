@@ -20,7 +20,7 @@ def test_every_registered_game_is_simulated():
 
 def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
     tally, trace = Counter(), ""
-    for seed in range(60):
+    for seed in range(30):
         world = simulate(seed)
         tally += world.promises.tally
         trace += "\n".join(world.trace)

@@ -177,8 +177,8 @@ async def test_what_was_acknowledged_survives_kill_9(server, store):
     batch.set(keys.VISITS, "1", b"here")
     batch.set(keys.VISITS, "2", None)
     await store.commit(DEALER, 1, 1, batch)
-    await store.submit(keys.COMMANDS, [b"x"])
-    before = await contents(store, LOG), await tip(store, keys.COMMANDS), await store.mapping(DEALER.state)
+    await store.submit(keys.REQUESTS, [b"x"])
+    before = await contents(store, LOG), await tip(store, keys.REQUESTS), await store.mapping(DEALER.state)
     os.kill(server.child.pid, signal.SIGKILL)
     await server.child.stop()
     with pytest.raises(StoreDownError, match="does not answer"):
@@ -187,7 +187,7 @@ async def test_what_was_acknowledged_survives_kill_9(server, store):
     async with RedisStore(server.note.url) as again:
         assert (
             await contents(again, LOG),
-            await tip(again, keys.COMMANDS),
+            await tip(again, keys.REQUESTS),
             await again.mapping(DEALER.state),
         ) == before
         assert await again.mapping(keys.VISITS) == {"1": "here"}
