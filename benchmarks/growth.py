@@ -59,7 +59,7 @@ async def grow(room: Up, broker: str, rounds: int) -> dict[str, float]:
                         await players.play(played + 1, moves=50)
                         await archiver.move(least=KEEP)
                         sizes.append(megabytes(store.pid))
-                        print(f"\r{played:,} rounds", end="", file=sys.stderr)
+                        print(f"\r{played:,} rounds" * sys.stderr.isatty(), end="", file=sys.stderr)
     print(file=sys.stderr)
     return {"broker in play, peak MB": max(sizes)}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+UNUSED = r"site-packages/(mypyc?|fontTools|.*/(tests?|f2py))/"  # source that is seldom or never imported
 
 
 def run(*command: str | Path, or_else: str) -> None:
@@ -40,7 +41,7 @@ def install(group: str) -> None:
     if group == "run":
         pip_install("--no-build-isolation", "--editable", ROOT)
     # pip would compile on one core.
-    compiler = VENV / "bin/python", "-m", "compileall", "-qq", "-j", "0", VENV / "lib"
+    compiler = VENV / "bin/python", "-m", "compileall", "-qq", "-j", "0", "-x", UNUSED, VENV / "lib"
     subprocess.run(compiler, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     stamp.write_text(wanted)
 

@@ -12,6 +12,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the cases that are marked as long")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_long(item):
+        return any(
+            item.name.endswith(f"[{case}]") for mark in item.iter_markers("long") for case in mark.args
+        )
+
+    if not config.getoption("long"):
+        config.hook.pytest_deselected(items=list(filter(is_long, items)))
+        items[:] = [item for item in items if not is_long(item)]
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _own_home(tmp_path_factory):
     """No test reads the user's settings, or touches their keys and their room."""

@@ -46,6 +46,7 @@ def test_odds_prints_the_chart_and_the_edge():
 
 
 @pytest.mark.parametrize("name", ["vegas", "instant21", "classic"])
+@pytest.mark.long("instant21", "classic")
 def test_a_simulated_edge_is_near_the_charts(name):
     rules = build_rules({"base": name})
     found = json.loads(run("simulate", "--rules", name, "--rounds", 8000, "--seed", 1, "--json"))

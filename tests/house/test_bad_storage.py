@@ -85,6 +85,7 @@ def test_a_broker_that_comes_back_empty_halts_the_room(tmp_path):
     assert "The room has halted: the broker came back empty" in room.log.read_text()
 
 
+@pytest.mark.long("embedded")
 def test_a_rollback_halts_the_room_until_the_loss_is_accepted_and_seen_cards_are_not_dealt_again(
     tmp_path, broker
 ):
@@ -121,6 +122,7 @@ def test_a_rollback_halts_the_room_until_the_loss_is_accepted_and_seen_cards_are
         assert room.audit()["ok"]
 
 
+@pytest.mark.long("embedded")
 def test_poison_in_any_stream_is_set_aside_and_shown_and_stops_nobody(tmp_path, broker):
     streams = [
         f"felt:{{0}}:{name}"

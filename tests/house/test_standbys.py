@@ -39,6 +39,7 @@ def services(tmp_path):
 
 
 @pytest.mark.parametrize("role", ["dealer", "bank"])
+@pytest.mark.long("bank")
 def test_a_standby_takes_over_in_mid_round_however_the_first_one_goes(services, role):
     wire = Wire(services.edge())
     first = {name: services.start(name, "serving") for name in ("dealer", "bank")}[role]

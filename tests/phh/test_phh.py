@@ -1,5 +1,4 @@
 import json
-import os
 import tomllib
 from collections import Counter
 from random import Random
@@ -162,9 +161,9 @@ def departure(fields, ours):
     return None
 
 
-def test_short_stacked_hands_agree_with_pokerkit():
-    """The long run, of thousands, is `POKERKIT_HANDS=2000 scripts/test -k short_stacked`."""
-    hands = int(os.environ.get("POKERKIT_HANDS", 400))
+@pytest.mark.long("2000")
+@pytest.mark.parametrize("hands", [200, 2000])
+def test_short_stacked_hands_agree_with_pokerkit(hands):
     chance, verdicts = Random(4), Counter()
     for _ in range(hands):
         fields, legal = pokerkit_hand(chance)

@@ -8,6 +8,7 @@ from support.poker import always_call, at_random, big_blinds_won
 
 
 @pytest.mark.parametrize("opponent", [always_call, at_random])
+@pytest.mark.long("always_call")
 def test_the_house_bot_wins_by_more_than_chance(opponent):
     margin, interval = big_blinds_won(opponent, seats=2, hands=1200, seed=1)
     assert margin - interval > 0

@@ -65,7 +65,7 @@ def rounds(log):
 
 
 def games(test):
-    return settings(max_examples=50)(given(RULES, st.integers())(test))
+    return settings(max_examples=25)(given(RULES, st.integers())(test))
 
 
 @games

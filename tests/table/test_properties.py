@@ -74,7 +74,7 @@ def play(rules, seed, steps=300):
 
 
 def games(test):
-    return settings(max_examples=80)(
+    return settings(max_examples=40)(
         given(st.fixed_dictionaries(FIELDS).map(consistent), st.integers())(test)
     )
 

@@ -53,6 +53,7 @@ def assert_nothing_hidden_was_sent(page, log, name):
 
 
 @pytest.mark.parametrize("rules", ["vegas", "holdem", "duel", "duel-blind"])
+@pytest.mark.long("duel")
 def test_two_browsers_and_a_udp_bot_play_to_a_result_and_see_no_hidden_card(room, browser, rules):
     names = [f"{who} {rules}" for who in ("Ann", "Bob")]
     bot = [*FELT, "bot", "--rules", rules, "--pace", 0, "--rounds", 1, *room.address]
