@@ -86,7 +86,7 @@ def _stand_in(kind: type) -> Schema:
     """For a pydantic model inside a record."""
     if issubclass(kind, Rules):
         return _ref("rule_set")
-    raise NotImplementedError(kind)
+    raise NotImplementedError(kind)  # how a hook tells msgspec that it does not know a type
 
 
 def _always_written(record: type[Record]) -> list[str]:

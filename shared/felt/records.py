@@ -71,9 +71,3 @@ encode: Callable[[object], bytes] = json.Encoder(enc_hook=_write_model).encode
 def reader(kind: Any) -> Callable[[bytes | str | Raw], Any]:
     """Reads the JSON of a record, or of a union of them. Unknown fields are ignored."""
     return json.Decoder(kind, strict=False, dec_hook=_read_model).decode
-
-
-def fields_of(record: Record) -> dict[str, Any]:
-    """The record as its JSON has it."""
-    fields: dict[str, Any] = json.decode(encode(record))
-    return fields
