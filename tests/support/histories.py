@@ -113,6 +113,15 @@ class Regulars:
             await self.step(moves)
         await self.bank.step([], self.now())
 
+    async def leave(self):
+        for dealer in self.dealers:
+            floor, leaves = dealer.service._floor, []
+            for sitting, visit in floor.visits.items():
+                order = Order(op="leave", id=max(floor.find(sitting)[1].last_id, visit.refused_id) + 1)
+                leaves.append(PlayCommand(link=visit.link, sitting=sitting, order=order))
+            await dealer.step(leaves, self.now())
+        await self.bank.step([], self.now())
+
     async def step(self, moves):
         now = self.now()
         await self.bank.step(self.joins(), now)
