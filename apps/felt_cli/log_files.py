@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,8 @@ from felt.games.events import Event
 from felt.games.registry import game_named
 from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
 from felt.phh.writing import write_hand
-from felt.records import UNREADABLE
-from felt.table.events import Joined, Left, RoundOpened, event_json, event_reader
+from felt.records import UNREADABLE, encode
+from felt.table.events import Joined, Left, RoundOpened, event_reader
 from felt.table.views import view
 from felt_cli.shoe_events import with_shoe_events
 
@@ -65,7 +66,7 @@ async def export_log(
     with room.progress("Exporting", log.head, printing=True):
         async for event in events_of(log, round_number):
             sys.stdout.buffer.write(line and line + b"\n")
-            line = event_json(viewer(event) if public or seat is not None else event)
+            line = encode(viewer(event) if public or seat is not None else event)
             if round_number is not None and isinstance(event, RoundOpened):
                 line = await with_shoe_events(line, log, event)
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
@@ -103,17 +104,24 @@ def read_log_file(
 
     `on_opening` is given all the fields of each `round_opened` line, just before its event.
     """
-    game, number = "", 0
+    game, read = "", None
     with open_text(path) as file:
-        while line := file.readline(MAX_LOG_LINE_CHARACTERS + 1):
-            number += 1
+        for number, line in enumerate(iter(partial(file.readline, MAX_LOG_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LOG_LINE_CHARACTERS:
                 raise BadInputError(
                     f"Line {number} is longer than any event; is this a log from 'felt export'?"
                 )
-            if game and (event := _plain_event(line, game, openings=on_opening is None)):
-                yield number, event, False
-                continue
+            # Nearly every line is an event with nothing more to it, and is parsed only once.
+            if read and '"end' not in line:
+                try:
+                    event = read(line)
+                except UNREADABLE:
+                    pass
+                else:
+                    is_plain = type(event) is not RoundOpened or (not on_opening and _goes_on(event, game))
+                    if is_plain and event.seq and event.round:
+                        yield number, event, False
+                        continue
             if not (text := line.strip().strip("\ufeff\x1a")):
                 continue
             try:
@@ -129,7 +137,7 @@ def read_log_file(
             if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
                 raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
             if fields["type"] == "round_opened":
-                game = _game_of(fields, number)
+                read = event_reader(game := _game_of(fields, number))
                 if on_opening:
                     on_opening(fields)
             elif not game:
@@ -142,17 +150,8 @@ def read_log_file(
                 raise BadInputError(f"Line {number} is no event of {game} ({first_fault(error)}).") from None
 
 
-def _plain_event(line: str, game: str, *, openings: bool) -> Event | None:
-    """The event of a line with nothing more to it. That is nearly every line, and it is parsed only once."""
-    try:
-        event = event_reader(game)(line)
-    except UNREADABLE:
-        return None
-    if isinstance(event, RoundOpened) and not (
-        openings and event.game == game and event.start and event.start.format <= FORMAT
-    ):
-        return None
-    return event if event.seq and event.round and '"end"' not in line else None
+def _goes_on(opened: RoundOpened, game: str) -> bool:
+    return opened.game == game and opened.start is not None and opened.start.format <= FORMAT
 
 
 def _game_of(opened: dict[str, object], number: int) -> str:

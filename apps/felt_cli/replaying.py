@@ -88,20 +88,21 @@ class Telling:
 
     def _tell_log(self, path: Path) -> None:
         with self._reporting(str(path)):
-            replay, lines = Replay(), dict[int, int]()
+            replay, unchecked = Replay(), list[tuple[int, Event, bool]]()
             try:
-                for line, event, is_end in read_log_file(path):
-                    lines[id(event)] = line
-                    done = replay.add(event)
-                    self._tell(done, replay)
-                    for told in done:
-                        del lines[id(told)]
+                for read in read_log_file(path):
+                    unchecked.append(read)
+                    _, event, is_end = read
+                    if done := replay.add(event):
+                        self._tell(done, replay)
+                        unchecked = [read]
                     if is_end:  # exports may be joined into one file
                         self._tell(replay.finish(is_head=True), replay)
-                        replay, lines = Replay(), {}
+                        replay, unchecked = Replay(), []
                 self._tell(replay.finish(is_head=False), replay)
             except ReplayError as error:
-                raise FeltError(f"Line {lines[id(error.event)]}: {error}.") from None
+                line = next(line for line, event, _ in unchecked if event is error.event)
+                raise FeltError(f"Line {line}: {error}.") from None
             if not self._told:
                 raise FeltError(f"It holds no round {self._only}." if self._only else "It holds no events.")
 

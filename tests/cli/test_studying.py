@@ -6,10 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from felt.errors import BadInputError, FeltError
+from felt.records import encode
 from felt.strategy import house_edge, move_values
 from felt.strategy.chart import column, edge_pct
 from felt.strategy.ranks import VALUES
-from felt.table.events import event_json
 from felt.table.menu import build_rules
 from felt_cli import simulating
 from felt_cli.main import app
@@ -80,7 +80,7 @@ def log(tmp_path):
     for move in "hit", "stand":
         played.ready(0)
         played.move(move)
-    (path := tmp_path / "log.jsonl").write_bytes(b"\n".join(map(event_json, played.log)))
+    (path := tmp_path / "log.jsonl").write_bytes(b"\n".join(map(encode, played.log)))
     return path
 
 

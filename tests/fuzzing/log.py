@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 from felt.protocol.connection import Connection
 from felt.protocol.requests import Join
+from felt.records import encode
 from felt.streams import keys
-from felt.table.events import event_json, event_reader
+from felt.table.events import event_reader
 from felt.table.menu import build_menu
 from felt.table.views import view
 from felt_cli.replaying import Telling
@@ -29,7 +30,7 @@ def seeds():
     for rules, game in _GAMES.items():
         events = list(map(event_reader(game), clock.run(_play(rules))))
         for shown in (events, [view(event, "ann") for event in events]):
-            logs.append(b"\n".join(map(event_json, shown))[:-1] + b',"end":true}\n')
+            logs.append(b"\n".join(map(encode, shown))[:-1] + b',"end":true}\n')
         logs.append(clock.run(_second_round(events)))
     return logs
 
@@ -40,10 +41,8 @@ async def _second_round(events):
             yield event
 
     opened, *rest = (event for event in events if event.round == 2)
-    first = await with_shoe_events(
-        event_json(opened), SimpleNamespace(head=len(events), events=between), opened
-    )
-    return b"\n".join([first, *map(event_json, rest)])[:-1] + b',"end":true}\n'
+    first = await with_shoe_events(encode(opened), SimpleNamespace(head=len(events), events=between), opened)
+    return b"\n".join([first, *map(encode, rest)])[:-1] + b',"end":true}\n'
 
 
 async def _play(rules):

@@ -8,10 +8,9 @@ from felt.errors import RefusedError
 from felt.protocol.connection import Connection
 from felt.protocol.replies import Welcome, event_datagrams, wire_event
 from felt.protocol.requests import Join, Watch
-from felt.records import reader
+from felt.records import encode, reader
 from felt.streams.messages import Order
 from felt.table.commands import Sit, StartRound
-from felt.table.events import event_json
 from felt.table.log_check import LogCheck
 from felt.table.menu import build_rules
 from felt.table.shoe_check import ShoeInUse
@@ -85,7 +84,7 @@ class Parlour:
         return self.log if viewer is ... else [view(event, viewer) for event in self.log]
 
     def export(self, viewer=...):
-        lines = [event_json(event).decode() for event in self.seen_by(viewer)]
+        lines = [encode(event).decode() for event in self.seen_by(viewer)]
         return "\n".join(lines)[:-1] + ',"end":true}\n'
 
     def wait(self):

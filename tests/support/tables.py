@@ -4,8 +4,9 @@ from random import Random
 
 from felt.cards import parse_cards
 from felt.cards.shoe import ShuffledShoe, StackedShoe
+from felt.records import encode
 from felt.table.commands import Move, Ready, Sit
-from felt.table.events import event_json, event_reader
+from felt.table.events import event_reader
 from felt.table.menu import build_menu, build_rules
 from felt.table.replay import Replay
 from felt.table.scenario import play_scenario
@@ -55,4 +56,4 @@ def replayed(events):
 
 
 def through_json(events, game="blackjack"):
-    return [event_reader(game)(event_json(event)) for event in events]
+    return [event_reader(game)(encode(event)) for event in events]

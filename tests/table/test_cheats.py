@@ -9,7 +9,7 @@ from felt.cards import new_deck
 from felt.cards.provable import ProvableShoe
 from felt.cards.shoe import ShuffledShoe
 from felt.events import Dealt, Promised, Proved, Retired, Seeded, Settled, Withheld
-from felt.table.events import event_json
+from felt.records import encode
 from felt.table.table import Table
 from felt_cli.verifying import Verifying
 from support import second_verifier
@@ -88,8 +88,8 @@ def logging_instead(change):
     """A dealer who plays truly, and logs `change(event)`; nothing, if that is None."""
 
     class Forger(Table):
-        def _emit(self, event, **fields):
-            super()._emit(event, **fields)
+        def _emit(self, event):
+            super()._emit(event)
             if forged := change(self._events.pop()):
                 self._events.append(forged)
             else:
@@ -169,7 +169,7 @@ def test_the_same_evening_passes_with_an_honest_dealer(base, verify):
 @pytest.mark.parametrize("shoe", [SwapsACard, DealsSeconds, IgnoresTheSeeds, ChangesItsSecret])
 def test_the_second_verifier_fails_the_same_rounds(base, shoe):
     parlour = evening(base, shoe=shoe)
-    log = [json.loads(event_json(event)) for event in parlour.seen_by("ann")]
+    log = [json.loads(encode(event)) for event in parlour.seen_by("ann")]
     assert second_verifier.verdicts(log) == {v.round: v.proof for v in parlour.verdicts("ann")}
 
 

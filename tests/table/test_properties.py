@@ -16,8 +16,8 @@ from felt.errors import RefusedError
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.registry import ACTIONS
 from felt.protocol.replies import wire_event
+from felt.records import encode
 from felt.table.commands import Buy, EndTurn, Leave, Move, Ready, Sit, StartRound
-from felt.table.events import event_json
 from felt.table.replay import Replay, ReplayError
 from felt.table.table import Table
 from felt.table.views import view
@@ -143,7 +143,7 @@ def test_a_table_restored_from_its_last_round_plays_on_the_same(rules, seed):
             with pytest.raises(RefusedError):
                 twin.handle(command, at)
         else:
-            assert list(map(event_json, twin.handle(command, at))) == list(map(event_json, events))
+            assert list(map(encode, twin.handle(command, at))) == list(map(encode, events))
 
 
 @games

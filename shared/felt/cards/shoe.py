@@ -59,10 +59,14 @@ class StackedShoe:
         pass
 
     def card_at(self, position: int) -> Card:
-        if self.used == len(self._cards):
-            raise OutOfCardsError(f"The cards ran out after {self.used}; the rules call for another.")
+        try:
+            card = self._cards[self.used]
+        except IndexError:
+            raise OutOfCardsError(
+                f"The cards ran out after {self.used}; the rules call for another."
+            ) from None
         self.used += 1
-        return self._cards[self.used - 1]
+        return card
 
     def pick(self, options: Sequence[int]) -> int:
         return next((option for option in options if option == self._picked), options[-1])

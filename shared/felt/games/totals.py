@@ -10,11 +10,18 @@ POINTS = {card: min("A23456789TJQK".index(card.rank) + 1, 10) for card in new_de
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The total, and whether it is soft: whether an ace in it counts 11."""
-    hard, ace = 0, False
+    points, soft = 0, False
     for card in cards:
-        hard += (points := POINTS[card])
-        ace = ace or points == 1
-    return (hard + 10, True) if ace and hard <= 11 else (hard, False)
+        points, soft = plus(points, soft, card)
+    return points, soft
+
+
+def plus(points: int, soft: bool, card: Card) -> tuple[int, bool]:
+    """What `count` gives for a hand of that count, and one more card."""
+    points += (value := POINTS[card])
+    if value == 1 and points <= 11:
+        return points + 10, True
+    return (points - 10, False) if soft and points > 21 else (points, soft)
 
 
 def total(cards: Sequence[Card]) -> int:

@@ -14,7 +14,7 @@ from felt.games.registry import AnyRules
 from felt.games.rules import ShuffleKind
 from felt.limits import MAX_REPLY_BYTES
 from felt.records import Model, encode
-from felt.table.events import RoundOpened, event_json
+from felt.table.events import RoundOpened
 from felt.table.shoe_check import ShoeInUse
 from felt.table.state import TableState
 
@@ -85,7 +85,7 @@ def wire_event(event: Event) -> bytes:
     """An event as it travels. Take the viewer's view of it first."""
     if isinstance(event, RoundOpened) and event.start:
         event = replace(event, start=None)
-    return event_json(event)
+    return encode(event)
 
 
 def error(code: str, message: str, *, xid: str | None, command_id: int | None, limit: int) -> bytes | None:

@@ -11,7 +11,7 @@ from felt.games.events import Dealt, Event, SeatEvent, Settled, Turn
 from felt.games.registry import GAMES
 from felt.games.rules import Rules
 from felt.limits import FORMAT
-from felt.records import Record, always, encode, reader
+from felt.records import Record, always, reader
 from felt.table.proof_events import PROOF_EVENTS, Digest, ShoeProof
 
 
@@ -164,6 +164,3 @@ def event_reader(game: str) -> Callable[[bytes | str | Raw], Event]:
 
 def event_types() -> list[str]:
     return sorted({kind.type for game in GAMES for kind in event_classes(game)})
-
-
-event_json: Callable[[Event], bytes] = encode

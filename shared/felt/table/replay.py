@@ -38,7 +38,7 @@ from felt.table.events import (
     Started,
     Stayed,
 )
-from felt.table.logged_shoe import logged_shoe
+from felt.table.logged_shoe import LoggedShoe
 from felt.table.proof_events import Promised, Retired, Seeded, Withheld
 from felt.table.state import TableState
 from felt.table.table import Table
@@ -64,22 +64,22 @@ class Replay:
         self.was_played = False  # the round that was checked last
         self._round: list[Event] = []
         self._seen: dict[Card, int] | None = {}  # in this shoe; None once its cards may come round again
+        self._table: Table | None = None  # if the last round left it just as the next one opens
 
     def add(self, event: Event) -> Sequence[Event]:
         """Returns the round that this event ends, checked, or nothing."""
-        if not self._round:
+        events = self._round
+        if not events:
             _opening(event)
-        elif event.seq != self._round[-1].seq + 1:
-            raise ReplayError(
-                event, f"follows event {self._round[-1].seq}: events are missing or out of order"
-            )
+        elif event.seq != events[-1].seq + 1:
+            raise ReplayError(event, f"follows event {events[-1].seq}: events are missing or out of order")
         elif type(event) is RoundOpened:
-            done, self._round = self._round, [_opening(event)]
-            self._check([*done, event], is_head=False)
-            return done
-        elif len(self._round) == MAX_ROUND_EVENTS:
+            self._round = [_opening(event)]
+            self._check([*events, event], is_head=False)
+            return events
+        elif len(events) == MAX_ROUND_EVENTS:
             raise ReplayError(event, f"makes a round of more than {MAX_ROUND_EVENTS:,} events")
-        self._round.append(event)
+        events.append(event)
         return ()
 
     def finish(self, *, is_head: bool) -> Sequence[Event]:
@@ -91,48 +91,62 @@ class Replay:
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = events[0], events[-1]
         assert isinstance(opened, RoundOpened)
-        dealt = next((event for event in events if isinstance(event, Dealt)), None)
         game, self.was_played = game_named(opened.game), False
         cards = game.dealing_order(events)
         in_play = is_head and not any(isinstance(event, Settled) for event in events)
         if in_play and game.steered_by_secrets and Card.HIDDEN in cards:
             return
-        table = Table(opened, logged_shoe(cards, dealt._picked() if dealt else None, events))
+        shoe = LoggedShoe(cards, events)
+        table, self._table = self._table or Table(opened, shoe), None
+        table.use_shoe(shoe, prover=shoe if shoe.is_provable else None)
         decks = table.state.rules.shoe_plan()[0]
-        index, expected = 1, table.begin()
-        while index < len(events):
-            if not expected:
-                if (cause := events[index]).type in _MAY_COME_AHEAD:
-                    if is_head and isinstance(cause, Retired) and cause is last:
-                        break  # the change of rules that caused it opens the next round
-                    if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
-                        raise _cut_short(last)
-                    cause = later[0]
-                expected = _cause(table, cause, last)
-            logged = events[index : index + len(expected)]
-            if logged == expected:
-                self._count_cards(logged, decks)
-            else:
-                for one, right in zip(logged, expected, strict=False):
-                    _compare(one, right, events)
-                    self._count_cards([one], decks)
-            index, expected = index + len(logged), expected[len(logged) :]
+        try:
+            unlogged = _play_through(table, events, is_head=is_head)
+        except ReplayError as error:
+            self._count_cards([event for event in events if event.seq < error.event.seq], decks)
+            raise
+        self._count_cards(events, decks)
         closed = isinstance(last, RoundOpened) and last is not opened
-        over = closed or (bool(expected) and isinstance(expected[0], RoundOpened))
-        if not over and (expected or not is_head):
+        over = closed or (bool(unlogged) and isinstance(unlogged[0], RoundOpened))
+        if not over and (unlogged or not is_head):
             raise _cut_short(last)
-        self.was_played = over and dealt is not None
+        self._table = table if closed and not unlogged else None
+        self.was_played = over and shoe.used > 0
         self.rounds += self.was_played
 
     def _count_cards(self, events: Sequence[Event], decks: int) -> None:
+        seen = self._seen
         for event in events:
             if type(event) is Shuffled:
-                self._seen = {} if event.source is CardSource.NEW_SHOE else None
-            elif (seen := self._seen) is not None:
-                for card in event._drawn():
+                seen = self._seen = {} if event.source is CardSource.NEW_SHOE else None
+            elif (cards := event._drawn()) and seen is not None:
+                for card in cards:
                     times = seen[card] = seen.get(card, 0) + 1
                     if times > decks and card is not Card.HIDDEN:
                         raise ReplayError(event, f"deals {card} more often than {decks} deck(s) hold it")
+
+
+def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> list[Event]:
+    """Returns what the rules give beyond the last of the events."""
+    index, expected, last = 1, table.begin(), events[-1]
+    while index < len(events):
+        if not expected:
+            if (cause := events[index]).type in _MAY_COME_AHEAD:
+                if is_head and isinstance(cause, Retired) and cause is last:
+                    break  # the change of rules that caused it opens the next round
+                if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
+                    raise _cut_short(last)
+                cause = later[0]
+            expected = _cause(table, cause, last)
+        logged = events[index : index + len(expected)]
+        index += len(logged)
+        if logged == expected:
+            expected = []
+            continue
+        for one, right in zip(logged, expected, strict=False):
+            _compare(one, right, events)
+        expected = expected[len(logged) :]
+    return expected
 
 
 def _opening(event: Event) -> RoundOpened:
@@ -182,13 +196,12 @@ def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
 
 
 def _command(event: Event, state: TableState) -> Command:
+    if type(event) is Readied:
+        return Ready(event.seat, event.id, event.round, event.bet)
+    if isinstance(event, Moved):
+        turn = state.turn.seq if state.turn else 0
+        return EndTurn() if event.timed_out else Move(event.seat, event.id, turn, event.action, event._to())
     match event:
-        case Moved() if event.timed_out:
-            return EndTurn()
-        case Moved():
-            return Move(event.seat, event.id, state.turn.seq if state.turn else 0, event.action, event._to())
-        case Readied():
-            return Ready(event.seat, event.id, event.round, event.bet)
         case Joined():
             return Sit(event.name, event.sitting, event.chips, event.bot, event.players, event.promise)
         case Bought():

@@ -1,6 +1,9 @@
 """A table's state, as a fold of the current round's events."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.games.game import Carry, Entrant, Round
@@ -43,18 +46,27 @@ class Occupant:
 
 class TableState:
     def __init__(self, opened: RoundOpened) -> None:
+        assert opened.start is not None, "a table is built from the log, not from datagrams"
+        self._adopt(opened.start.rules)
         self._open(opened)
-        self.game = game_named(self.rules.game)
+
+    def _adopt(self, rules: Rules) -> None:
+        self.rules, self.game = rules, game_named(rules.game)
+        self.cut, self.bet_limits = rules.shoe_cut(), rules.bet_limits()
+        self.is_tournament = rules.tournament_pause() is not None
 
     def _open(self, event: RoundOpened) -> None:
         start = event.start
-        assert start is not None, "a table is built from the log, not from datagrams"
-        self.name, self.rules_name, self.rules = start.table, event.rules, start.rules
+        assert start is not None
+        if start.rules is not self.rules:
+            self._adopt(start.rules)
+        self.name, self.rules_name = start.table, event.rules
         self.round, self.seq, self.opened_seq = event.round, event.seq, event.seq
-        self.seats = {
-            s.seat: Occupant(s.seat, s.name, sitting, s.chips, s.bot, last_id)
-            for s, sitting, last_id in zip(event.seats, start.sittings, start.ids, strict=True)
-        }
+        self.seats: dict[int, Occupant] = {}
+        bet = 0 if event.auto else None
+        for index, s in enumerate(event.seats):
+            sitting, last_id, leaving = start.sittings[index], start.ids[index], start.leaving.get(s.seat)
+            self.seats[s.seat] = Occupant(s.seat, s.name, sitting, s.chips, s.bot, last_id, bet, leaving)
         self.shoe, self.shoe_size, self.shoe_position = start.shoe, start.shoe_size, start.shoe_position
         self.discards = start.shoe_position
         self.start, self.promises = start, dict(start.promises)
@@ -64,8 +76,6 @@ class TableState:
         self.carry: Carry = start.carry
         self.players = start.players  # how many a tournament waits for
         self.under_way = event.auto  # a tournament is, so nobody comes or goes
-        for seat, occupant in self.seats.items():
-            occupant.bet, occupant.leaving = 0 if event.auto else None, start.leaving.get(seat)
         self.entrants: list[Entrant] = []
         self.play: Round | None = None  # None until the deal
         self.dealt: Dealt | None = None
@@ -73,15 +83,18 @@ class TableState:
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq
+        _step_for(type(event))(self, event)
+
+    def _evolve_ready(self, event: Readied) -> None:
+        occupant = self.seats[event.seat]
+        occupant.bet = event.bet
+        if event.id is not None:
+            occupant.last_id = event.id
+
+    def _evolve_seats(self, event: Event) -> None:
         if isinstance(event, SeatEvent) and event.id is not None:
             self.seats[event.seat].last_id = event.id
-        match event:  # the commonest first
-            case _ if type(event) in _GAME_EVENTS:
-                self._evolve_game(event)
-            case RoundOpened():
-                self._open(event)
-            case Readied():
-                self.seats[event.seat].bet = event.bet
+        match event:
             case Joined():
                 self.seats[event.seat] = Occupant(
                     event.seat, event.name, event.sitting, event.chips, event.bot
@@ -141,19 +154,30 @@ class TableState:
         if self.commitment:
             self.proof, self.commitment = self.commitment.sealed(), None
 
+    def _evolve_deal(self, event: Dealt) -> None:
+        self.entrants = self._entrants()
+        self.play = self.game.start(self.rules, self.entrants, self.carry)
+        self.dealt, self.under_way = event, self.is_tournament
+        self._seal()
+        self._evolve_game(event)
+
+    def _evolve_turn(self, event: Turn) -> None:
+        assert self.play is not None
+        self.turn = event
+        self.play.evolve(event)
+
+    def _evolve_move(self, event: Moved) -> None:
+        self.turn = None
+        if event.id is not None:
+            self.seats[event.seat].last_id = event.id
+        self._evolve_game(event)
+
+    def _evolve_result(self, event: Settled) -> None:
+        assert self.play is not None
+        self.seats[event.seat].chips = event.chips
+        self.play.evolve(event)
+
     def _evolve_game(self, event: Event) -> None:
-        match event:
-            case Turn():
-                self.turn = event
-            case Moved():
-                self.turn = None
-            case Settled():
-                self.seats[event.seat].chips = event.chips
-            case Dealt():
-                self.entrants = self._entrants()
-                self.play = self.game.start(self.rules, self.entrants, self.carry)
-                self.dealt, self.under_way = event, self.is_tournament
-                self._seal()
         assert self.play is not None
         self.play.evolve(event)
         self.shoe_position += len(event._drawn())
@@ -175,6 +199,7 @@ class TableState:
                 leaving[seat] = o.leaving
         same_shoe = rules is self.rules and not (self.proof and self.shoe_is_spent)
         return RoundOpened(
+            round=self.round + 1,
             game=rules.game,
             rules=self.rules_name,
             seats=tuple(seated),
@@ -201,17 +226,20 @@ class TableState:
     def ready(self) -> list[Occupant]:
         return [occupant for occupant in self.seats.values() if occupant.bet is not None]
 
+    def all_are_ready(self) -> bool:
+        """So that the deal need not wait for a clock."""
+        for occupant in self.seats.values():
+            if occupant.bet is None:
+                return False
+        return not self.under_way and len(self.seats) >= self.needed and not self.awaits_seeds
+
     @property
     def shoe_is_spent(self) -> bool:
-        return not self.shoe_size or self.reshuffled or self.shoe_position >= self.rules.shoe_cut()
+        return not self.shoe_size or self.reshuffled or self.shoe_position >= self.cut
 
     @property
     def awaits_seeds(self) -> bool:
         return self.commitment is not None and any(not self.seats[s].leaving for s in self.commitment.awaited)
-
-    @property
-    def is_tournament(self) -> bool:
-        return self.rules.tournament_pause() is not None
 
     @property
     def size(self) -> int:
@@ -231,3 +259,20 @@ class TableState:
     def bots_to_spare(self) -> list[Occupant]:
         """Those that would give up their seats to people."""
         return [] if self.under_way else [occupant for occupant in self.seats.values() if occupant.bot]
+
+
+_STEPS: dict[type[Event], Callable[[TableState, Any], None]] = {
+    RoundOpened: TableState._open,
+    Readied: TableState._evolve_ready,
+    Dealt: TableState._evolve_deal,
+    Turn: TableState._evolve_turn,
+    Moved: TableState._evolve_move,
+    Settled: TableState._evolve_result,
+}
+
+
+@cache
+def _step_for(kind: type[Event]) -> Callable[[TableState, Any], None]:
+    """Found once for each class, since `match` tries one class after another for every event."""
+    otherwise = TableState._evolve_game if kind in _GAME_EVENTS else TableState._evolve_seats
+    return next((step for base, step in _STEPS.items() if issubclass(kind, base)), otherwise)

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Self
 
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
-from felt.cards import Card
-from felt.cards.card import DECK_SIZE
-from felt.cards.provable import Prover
 from felt.cards.shoe import Shoe
 from felt.errors import Code, RefusedError
 from felt.games.events import Event, Turn
-from felt.games.rules import Rules, ShuffleKind
+from felt.games.rules import Rules
 from felt.limits import MAX_CHIPS
 from felt.table.commands import (
     Buy,
@@ -28,9 +25,9 @@ from felt.table.commands import (
     StartRound,
     Stay,
 )
+from felt.table.croupier import Croupier
 from felt.table.events import (
     Bought,
-    CardSource,
     Departure,
     Joined,
     Leaving,
@@ -39,11 +36,10 @@ from felt.table.events import (
     Readied,
     RoundOpened,
     RoundStart,
-    Shuffled,
     Started,
     Stayed,
 )
-from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
+from felt.table.proof_events import Promised, Seeded
 from felt.table.state import Occupant, TableState
 
 # A round of more events ends when the table empties, dealt or not, so that it can be archived.
@@ -55,19 +51,8 @@ def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpen
     return RoundOpened(seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), start=start)
 
 
-class Table:
-    """Every check comes before the first event, so a refused command changes nothing.
-
-    The table is also its game's `Luck`.
-    """
-
-    def __init__(self, opened: RoundOpened, shoe: Shoe) -> None:
-        self.state = TableState(opened)
-        self._shoe = shoe
-        self._prover = shoe if isinstance(shoe, Prover) else None
-        self._events: list[Event] = []
-        self._at = opened.at
-        self._drawing = 0  # cards taken for an event that is still being made
+class Table(Croupier):
+    """Every check comes before the first event, so a refused command changes nothing."""
 
     @classmethod
     def restore(cls, last_round: Sequence[Event], shoe: Shoe) -> Self:
@@ -107,6 +92,8 @@ class Table:
             case EndTurn():
                 self._move_by_default(self._awaited_turn(), timed_out=True)
             case StartRound():
+                if self.state.play is not None or len(self.state.ready()) < max(self.state.needed, 1):
+                    raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
                 self._start()
             case ShuffledUndealt():
                 self._note_reshuffle()
@@ -179,11 +166,11 @@ class Table:
             raise RefusedError(Code.NOT_NOW, "The next hand comes by itself.")
         if occupant.bet is not None:
             raise RefusedError(Code.NOT_NOW, "You are ready already.")
-        least, most = state.rules.bet_limits()
+        least, most = state.bet_limits
         bet = command.bet if most else 0
         if bet is None or not least <= bet <= most:
             raise RefusedError(Code.BAD_AMOUNT, f"Bet from {least} to {most} chips.")
-        if bet > occupant.chips or (state.rules.buy_in_limits()[0] and not occupant.chips):
+        if bet > occupant.chips or (not occupant.chips and state.rules.buy_in_limits()[0]):
             raise RefusedError(Code.NO_FUNDS, f"You have only {occupant.chips} chips at the table.")
         self._emit(Readied(seat=command.seat, id=command.id, bet=bet))
 
@@ -198,15 +185,15 @@ class Table:
                 Code.ILLEGAL, f"You cannot {command.action} now, only {', '.join(turn.actions)}."
             )
         assert self.state.play is not None
-        self._emit(self.state.play.decide(turn, command.action, command.to, self), id=command.id)
+        moved = self.state.play.decide(turn, command.action, command.to, self)
+        force_setattr(moved, "id", command.id)
+        self._emit(moved)
 
     def _move_by_default(self, turn: Turn, *, timed_out: bool) -> None:
         play = self.state.play
         assert play is not None
-        self._emit(
-            play.decide(turn, play.default_action(turn, leaving=not timed_out), None, self),
-            timed_out=timed_out,
-        )
+        moved = play.decide(turn, play.default_action(turn, leaving=not timed_out), None, self)
+        self._emit(replace(moved, timed_out=timed_out))
 
     def _buy(self, command: Buy) -> None:
         occupant = self._occupant(command.seat)
@@ -267,12 +254,7 @@ class Table:
 
     def _start(self) -> None:
         state = self.state
-        if state.play is not None or len(state.ready()) < max(state.needed, 1):
-            raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
-        if (commitment := state.commitment) and self._prover:
-            if withheld := commitment.withheld():
-                self._emit(Withheld(seats=withheld))
-            self._prover.stir(commitment.sealed().mix)
+        self._stir_in_seeds()
         dealt = state.new_play().proceed(self)
         assert dealt is not None
         self._emit(dealt)
@@ -281,19 +263,14 @@ class Table:
 
     def _proceed(self) -> None:
         state = self.state
-        if (
-            state.play is None
-            and not state.under_way
-            and len(state.ready()) == len(state.seats) >= state.needed
-            and not state.awaits_seeds
-        ):
+        if state.play is None and state.all_are_ready():
             self._start()
-        while state.play is not None:
-            if state.turn is not None:
-                if not state.seats[state.turn.seat].leaving:
+        while (play := state.play) is not None:
+            if (turn := state.turn) is not None:
+                if not state.seats[turn.seat].leaving:
                     return
-                self._move_by_default(state.turn, timed_out=False)
-            elif event := state.play.proceed(self):
+                self._move_by_default(turn, timed_out=False)
+            elif (event := play.proceed(self)) is not None:
                 self._emit(event)
                 if state.game.exposed:
                     self._prove(event)
@@ -302,7 +279,8 @@ class Table:
 
     def _close_round(self) -> None:
         state = self.state
-        if state.shoe_is_spent or all(occupant.leaving for occupant in state.seats.values()):
+        leavers = [occupant for occupant in state.seats.values() if occupant.leaving]
+        if state.shoe_is_spent or len(leavers) == len(state.seats):
             self._retire()
         if state.under_way:
             finishers = _finishers(state)
@@ -310,7 +288,7 @@ class Table:
                 self._emit(Placed(seat=occupant.seat, name=occupant.name, place=place))
             for occupant, _ in finishers:  # only now, so that the runner-up hears who won
                 self._free(occupant, Departure.FINISHED)
-        else:
+        elif leavers:
             for _, occupant in sorted(state.seats.items()):
                 if occupant.leaving:
                     self._free(occupant, occupant.leaving)
@@ -319,71 +297,6 @@ class Table:
     def _open_round(self, rules: Rules) -> None:
         self._emit(self.state.next_round(rules))
         self._shuffle_if_due()
-
-    def _shuffle_if_due(self) -> None:
-        """The shuffle comes before the bets, so that everyone knows which shoe they are betting into."""
-        if self.state.shoe_is_spent:
-            self._shuffle()
-
-    def _shuffle(self) -> None:
-        """A provable shoe waits until there are players enough for a deal, so that their seeds go into it."""
-        state, rules = self.state, self.state.rules
-        decks = rules.shoe_plan()[0]
-        event = Shuffled(shoe=state.shoe + 1, cards=decks * DECK_SIZE, source=CardSource.NEW_SHOE)
-        if self._prover is None or rules.shuffle is not ShuffleKind.RANDOM:
-            self._shoe.renew(rules.shuffler(), decks)
-            self._emit(event)
-        elif len(state.seats) >= state.needed:
-            root = self._prover.commit(event.cards, by_card=state.game.exposed is not None)
-            self._emit(event, root=root, promises=dict(sorted(state.promises.items())), cut=rules.shoe_cut())
-
-    def _retire(self) -> None:
-        """Where cards are proved one by one the secret stays one, and only an abandoned deck is news."""
-        state = self.state
-        if self._prover and (state.proof or state.commitment):
-            early = state.shoe_position < state.rules.shoe_cut()
-            if not state.game.exposed:
-                self._emit(Retired(shoe=state.shoe, secret=self._prover.reveal(), abandoned=early))
-            elif early:
-                self._emit(Retired(shoe=state.shoe, abandoned=True))
-
-    def _prove(self, event: Event) -> None:
-        state = self.state
-        if self._prover and state.proof and state.game.exposed and not state.reshuffled:
-            for position, owner in state.game.exposed(state.dealt, event):
-                salt, path = self._prover.prove(position)
-                self._emit(Proved(position=position, owner=owner, salt=salt, path=path))
-
-    def _note_reshuffle(self) -> None:
-        state = self.state
-        if not state.shoe_size:
-            raise RefusedError(Code.NOT_NOW, "There is no shoe to shuffle.")
-        undealt = state.shoe_size - state.shoe_position
-        self._emit(Shuffled(shoe=state.shoe, cards=undealt, source=CardSource.UNDEALT))
-
-    def pick(self, options: Sequence[int]) -> int:
-        return self._shoe.pick(options)
-
-    def card(self) -> Card:
-        state, taken = self.state, self._drawing
-        if state.shoe_position + taken == state.shoe_size:
-            self._shoe.extend(state.rules.shuffler(), state.discards)
-            source = CardSource.DISCARDS if state.discards else CardSource.FRESH_DECK
-            self._emit(Shuffled(shoe=state.shoe, cards=state.discards or DECK_SIZE, source=source))
-        self._drawing = taken + 1
-        return self._shoe.card_at(state.shoe_position + taken)
-
-    def _emit(self, event: Event, **fields: object) -> None:
-        state = self.state
-        # Nobody else holds the event yet, so stamping it in place is safe, and much cheaper than a copy.
-        force_setattr(event, "seq", state.seq + 1)
-        force_setattr(event, "round", state.round + (type(event) is RoundOpened))
-        force_setattr(event, "at", self._at)
-        for name in fields:
-            force_setattr(event, name, fields[name])
-        state.evolve(event)
-        self._events.append(event)
-        self._drawing = 0
 
     def _occupant(self, seat: int) -> Occupant:
         if seat not in self.state.seats:

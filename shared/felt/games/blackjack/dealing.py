@@ -17,8 +17,11 @@ from felt.games.events import Event
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:
     """The cards as they left the shoe. In a view, the hole card is known from when it was turned over."""
+    cards = [card for event in events for card in event._drawn()]
+    if Card.HIDDEN not in cards:
+        return cards
     hole = next((event.card for event in events if isinstance(event, Revealed)), Card.HIDDEN)
-    return [hole if card is Card.HIDDEN else card for event in events for card in event._drawn()]
+    return [hole if card is Card.HIDDEN else card for card in cards]
 
 
 def misdeal(events: Sequence[Event]) -> str | None:

@@ -1,109 +1,106 @@
 """A player's hands: what each may do, and what each is paid."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from collections.abc import Iterable
 
 from felt.cards import Card
 from felt.games.blackjack.events import Action, Outcome
 from felt.games.blackjack.rules import BlackjackRules, Surrender
 from felt.games.game import Entrant
-from felt.games.totals import POINTS, count, total
+from felt.games.totals import POINTS, plus
+
+# Python 3.11 is slow to fetch an enum's member.
+_HIT, _STAND, _DOUBLE, _SPLIT = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT
+_SURRENDER, _LATE = Action.SURRENDER, Surrender.LATE
+_BLACKJACK, _WIN, _PUSH, _LOSE, _BUST = (
+    Outcome.BLACKJACK,
+    Outcome.WIN,
+    Outcome.PUSH,
+    Outcome.LOSE,
+    Outcome.BUST,
+)
+_SURRENDERED = Outcome.SURRENDER
 
 
-class Status(Enum):
-    PLAYING = auto()
-    STANDING = auto()
-    SURRENDERED = auto()
-
-
-@dataclass(slots=True)
 class Hand:
-    cards: list[Card]
-    bet: int
-    from_split: bool = False
-    status: Status = Status.PLAYING
+    """The dealer's too. It is `playing` until it stands, gives up, or reaches 21."""
 
-    @property
-    def natural(self) -> bool:
-        return not self.from_split and is_natural(self.cards)
+    __slots__ = ("bet", "cards", "from_split", "natural", "playing", "points", "soft", "surrendered")
+
+    def __init__(self, cards: Iterable[Card], bet: int = 0, *, from_split: bool = False) -> None:
+        self.cards: tuple[Card, ...] = ()
+        self.bet, self.from_split, self.points = bet, from_split, 0
+        self.soft = self.natural = self.surrendered = False
+        self.playing = True
+        for card in cards:
+            self.take(card)
+
+    def take(self, card: Card) -> None:
+        self.cards += (card,)
+        self.points, self.soft = plus(self.points, self.soft, card)
+        if self.points >= 21:
+            self.playing, self.natural = False, len(self.cards) == 2 and not self.from_split
+
+    def total_with(self, card: Card) -> int:
+        return plus(self.points, self.soft, card)[0]
 
 
-@dataclass(slots=True)
 class Box:
-    """Everything in front of one player. `insurance` is None until they have answered, and 0 if declined."""
+    """Everything in front of one player. `spare_chips` are those that are not at stake."""
 
-    player: Entrant
-    hands: list[Hand] = field(default_factory=list)
-    insurance: int | None = None
+    __slots__ = ("hands", "insurance", "player", "spare_chips")
 
-    @property
-    def spare_chips(self) -> int:
-        return self.player.chips - sum(hand.bet for hand in self.hands) - (self.insurance or 0)
-
-
-def is_natural(cards: Sequence[Card]) -> bool:
-    return len(cards) == 2 and total(cards) == 21
+    def __init__(self, player: Entrant, cards: Iterable[Card]) -> None:
+        self.player, self.hands = player, [Hand(cards, player.bet)]
+        self.insurance, self.spare_chips = 0, player.chips - player.bet
 
 
 def choices(rules: BlackjackRules, box: Box, hand: Hand) -> tuple[Action, ...]:
-    """The moves to offer; none where the hand is done or can only stand."""
-    if hand.status is not Status.PLAYING:
-        return ()
-    points, soft = count(hand.cards)
-    if points >= 21:
-        return ()
+    """The moves to offer a hand that is playing; none where it can only stand."""
     split_ace = hand.from_split and POINTS[hand.cards[0]] == 1
     may_draw = not split_ace or rules.hit_split_aces
-    moves = [Action.HIT, Action.STAND] if may_draw else [Action.STAND]
+    moves: tuple[Action, ...] = (_HIT, _STAND) if may_draw else (_STAND,)
     if len(hand.cards) == 2:
         covered = box.spare_chips >= hand.bet
         may_double = may_draw and (not hand.from_split or rules.double_after_split)
-        if covered and may_double and rules.double.allows(points, soft):
-            moves.append(Action.DOUBLE)
+        if covered and may_double and rules.double.allows(hand.points, hand.soft):
+            moves += (_DOUBLE,)
         pair = POINTS[hand.cards[0]] == POINTS[hand.cards[1]]
-        if covered and pair and len(box.hands) < rules.max_hands and (not split_ace or rules.resplit_aces):
-            moves.append(Action.SPLIT)
-        if not hand.from_split and rules.surrender is Surrender.LATE:
-            moves.append(Action.SURRENDER)
-    return tuple(moves) if len(moves) > 1 else ()
+        if pair and covered and len(box.hands) < rules.max_hands and (not split_ace or rules.resplit_aces):
+            moves += (_SPLIT,)
+        if not hand.from_split and rules.surrender is _LATE:
+            moves += (_SURRENDER,)
+    return moves if len(moves) > 1 else ()
 
 
 def own_outcome(rules: BlackjackRules, hand: Hand) -> Outcome | None:
     """The outcome of a hand that no card of the dealer's can change."""
-    points = total(hand.cards)
-    if hand.status is Status.SURRENDERED:
-        return Outcome.SURRENDER
-    if points > 21:
-        return Outcome.BUST
-    if points == 21 and rules.any_21_wins:
-        return Outcome.BLACKJACK if hand.natural else Outcome.WIN
+    if hand.surrendered:
+        return _SURRENDERED
+    if hand.points > 21:
+        return _BUST
+    if hand.points == 21 and rules.any_21_wins:
+        return _BLACKJACK if hand.natural else _WIN
     return None
 
 
-def outcome(rules: BlackjackRules, hand: Hand, dealer: Sequence[Card]) -> Outcome:
+def outcome(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Outcome:
     if decided := own_outcome(rules, hand):
         return decided
-    if is_natural(dealer):
-        return Outcome.PUSH if hand.natural else Outcome.LOSE
+    if dealer.natural:
+        return _PUSH if hand.natural else _LOSE
     if hand.natural:
-        return Outcome.BLACKJACK
-    mine, theirs = total(hand.cards), total(dealer)
-    if theirs > 21 or mine > theirs:
-        return Outcome.WIN
-    return Outcome.PUSH if mine == theirs else Outcome.LOSE
+        return _BLACKJACK
+    if dealer.points > 21 or hand.points > dealer.points:
+        return _WIN
+    return _PUSH if hand.points == dealer.points else _LOSE
 
 
 def winnings(rules: BlackjackRules, bet: int, result: Outcome) -> int:
     """The change in the stack. Fractions of a chip stay with the house."""
-    match result:
-        case Outcome.BLACKJACK:
-            return bet * rules.blackjack_pays[0] // rules.blackjack_pays[1]
-        case Outcome.WIN:
-            return bet
-        case Outcome.PUSH:
-            return 0
-        case Outcome.SURRENDER:
-            return bet // 2 - bet
-        case Outcome.LOSE | Outcome.BUST:
-            return -bet
+    if result in (_LOSE, _BUST):
+        return -bet
+    if result == _WIN:
+        return bet
+    if result == _BLACKJACK:
+        return bet * rules.blackjack_pays[0] // rules.blackjack_pays[1]
+    return 0 if result == _PUSH else bet // 2 - bet

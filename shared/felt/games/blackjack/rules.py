@@ -18,8 +18,8 @@ class Doubling(StrEnum):
     NONE = "none"
 
     def allows(self, total: int, soft: bool) -> bool:
-        if self in (Doubling.ANY, Doubling.NONE):
-            return self is Doubling.ANY
+        if self in ("any", "none"):
+            return self == "any"
         return not soft and (9 if self is Doubling.NINE_TO_ELEVEN else 10) <= total <= 11
 
 
