@@ -35,7 +35,7 @@ async def host(settings: Settings) -> None:
         default_rules=settings.default_rules,
         refill=settings.refill,
         text_from=settings.text_from,
-        code=settings.code,
+        code=settings.room_code,
         require_encryption=settings.require_encryption,
         limits=settings.limits,
         bots=settings.bots,

@@ -14,12 +14,12 @@ from felt_house.folder import BrokerKind
 def invitation(room: Room, settings: Settings) -> list[str]:
     address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
     port = None if room.port == DEFAULT_PORT else room.port
-    link = RoomLink(address, room._door.web_port, port, settings.code)
+    link = RoomLink(address, room._door.web_port, port, room._door.code)
     lines = [
         *_in_a_browser(link),
         *_in_a_terminal(link, settings),
         *_reach(link, room, settings),
-        *["It has no code, so whoever reaches it may join; --code WORD asks for one."] * (not settings.code),
+        _lock(link, settings),
         f"Its fingerprint is {room.fingerprint}",
         f"Chips and rounds are kept in {_store(room, settings)}.",
         *sorted(set(room._menu.off.values())),
@@ -56,6 +56,15 @@ def _reach(link: RoomLink, room: Room, settings: Settings) -> list[str]:
         *[f"This machine is also {', '.join(others)}; --advertise ADDR puts one in the link."] * bool(others),
         f"A firewall on this machine must let in {ports}.",
     ]
+
+
+def _lock(link: RoomLink, settings: Settings) -> str:
+    if not link.code:
+        return "It has no code, so whoever reaches it may join; --code WORD asks for one."
+    if settings.redis and not settings.data:
+        return "With no --data, its code is not remembered: give it at each start."
+    kept = "Its code is remembered for next time" if settings.code else "It has the same code as last time"
+    return f'{kept}; --code WORD changes it, and --code "" removes it.'
 
 
 def _store(room: Room, settings: Settings) -> str:

@@ -29,7 +29,10 @@ Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, and no colo
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 LogLevel = Annotated[str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")]
 Players = Annotated[int | None, Option(metavar="N", min=2, max=9, help="How many a freezeout is to have.")]
-Code = Annotated[str | None, Option(metavar="WORD", help="The word that joining and watching need.")]
+Code = Annotated[
+    str | None,
+    Option(metavar="WORD", help='The word that joining and watching need. A room keeps it until given "".'),
+]
 Encrypt = Annotated[
     bool | None, Option("--encrypt/--no-encrypt", help="Speak DTLS to the room; by default yes.")
 ]

@@ -62,6 +62,7 @@ class Settings(BaseSettings, Door):
     confirm_folds: bool = False
     encrypt: bool = True
     _rule_sections: dict[str, Any] = {}
+    _unlocking: bool = False
 
     @property
     def folder(self) -> Path:
@@ -81,6 +82,11 @@ class Settings(BaseSettings, Door):
         return Door(**fields | {"certificate": self.certificate or str(self.folder / "certificate.pem")})
 
     @property
+    def room_code(self) -> str | None:
+        """As a room takes it: "" is to have none, and None to keep the one that it had."""
+        return "" if self._unlocking else self.code
+
+    @property
     def rule_sections(self) -> dict[str, Any]:
         return self._rule_sections
 
@@ -95,6 +101,8 @@ def load(config: Path | None, **flags: object) -> Settings:
     _check_variables()
     variables = EnvSettingsSource(Settings)()
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    if unlocking := given.get("code") == "":
+        given["code"] = None
     try:
         settings = Settings(**(lines | variables | given))
     except ValidationError as error:
@@ -105,7 +113,7 @@ def load(config: Path | None, **flags: object) -> Settings:
     if "table" in given and "rules" in given:
         raise BadInputError("Give --table or --rules, not both.")
     settings.table = None if "rules" in given else settings.table
-    settings._rule_sections = sections
+    settings._rule_sections, settings._unlocking = sections, unlocking
     return settings
 
 

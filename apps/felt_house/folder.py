@@ -1,4 +1,4 @@
-"""The data folder: its lock, and what it remembers of its broker."""
+"""The data folder: its lock, and what it remembers of its broker and its code."""
 
 import hmac
 import json
@@ -9,10 +9,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from felt.errors import FeltError
-from felt.files import write_private
+from felt.errors import BadInputError, FeltError
+from felt.files import open_text, write_private
 from felt.limits import FORMAT
+from felt.names import clean_code
 from felt.streams.users import OWNER, READER, SERVICES
+
+_CODE_FILE_CHARACTERS = 1024
 
 
 class BrokerKind(StrEnum):
@@ -55,6 +58,7 @@ class DataFolder:
         self.journal, self.redis, self.keys = (self.path / name for name in ("journal", "redis", "keys"))
         self.certificate, self.archive = self.path / "certificate.pem", self.path / "archive"
         self._note, self._running = self.path / "room.json", self.path / "running.json"
+        self._code = self.path / "code"
         self._lock = FileLock(self.path / "lock")
 
     def try_lock(self) -> bool:
@@ -98,6 +102,29 @@ class DataFolder:
         if note.format > FORMAT:
             raise FeltError(f"{self.path} was made by a newer Felt (format {note.format}); upgrade Felt.")
         return note
+
+    def settle_code(self, given: str | None) -> str | None:
+        """The room's code: one that is given is remembered, "" forgets it, and None recalls it."""
+        try:
+            if given:
+                write_private(self._code, given + "\n")
+            elif given is not None:
+                self._code.unlink(missing_ok=True)
+            elif self._code.exists():
+                return self._read_code()
+        except OSError as error:
+            raise FeltError(f"{self._code} cannot keep the room's code ({error.strerror}).") from None
+        return given or None
+
+    def _read_code(self) -> str:
+        try:
+            with open_text(self._code) as file:
+                return clean_code(file.read(_CODE_FILE_CHARACTERS))
+        except (BadInputError, ValueError):
+            raise FeltError(
+                f"The room's code cannot be read from {self._code}; "
+                'give one with --code WORD, or open the room to all with --code "".'
+            ) from None
 
     def write_note(self, note: BrokerNote) -> None:
         write_private(self._note, note.model_dump_json(indent=2) + "\n")

@@ -48,6 +48,7 @@ class Room:
     By default it is a throwaway one: on loopback, on any free port, with its data in a temporary folder.
     `rules` holds sections as `[rules.NAME]` does in felt.toml, and `limits` holds limits by their names;
     the other arguments are settings of `felt up`.
+    A data folder remembers its `code` until it is given another, or "" for none.
     There is no web page unless `web_port` names a port, or is None, for 8121 or else any that is free.
     """
 
@@ -85,8 +86,9 @@ class Room:
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
         self._bind, self._port = bind, port
         self._door = _door(
-            limits or {}, code=code, text_from=text_from, require_encryption=require_encryption
+            limits or {}, code=code or None, text_from=text_from, require_encryption=require_encryption
         )
+        self._given_code = code and self._door.code
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._web_port = web_port
@@ -159,6 +161,8 @@ class Room:
 
     async def _open(self) -> None:
         folder = await self._open_folder()
+        if folder:
+            self._door.code = folder.settle_code(self._given_code)
         crew = self._crew = Crew(self._stack, folder, self._url, self._log_level)
         self._children = crew.children
         with Port(self._bind, self._port).socket as udp:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from felt.errors import BadInputError
+from felt.errors import BadInputError, FeltError
 from felt_cli.settings import load
+from felt_house.folder import DataFolder
 from support.needs import shared
 from support.rooms import felt, free_port
 
@@ -37,6 +38,25 @@ def test_a_flag_outranks_a_variable_which_outranks_the_file(tmp_path, monkeypatc
     settings = load(None, port=3, bots=None)
     assert (settings.port, settings.bots, settings.pace) == (3, 2, 1)
     assert load(tmp_path / "felt.toml").data == tmp_path / "chips"
+
+
+def test_a_folder_keeps_its_code_in_private_until_it_is_changed_or_removed(tmp_path, monkeypatch):
+    def start(code=None):
+        return DataFolder(tmp_path).settle_code(load(None, code=code).room_code)
+
+    assert [start(code) for code in (None, "oak", None, " Elm ", None)] == [None, "oak", "oak", "Elm", "Elm"]
+    kept = tmp_path / "code"
+    assert kept.stat().st_mode & 0o077 == 0
+    for save in SAVES:
+        kept.write_bytes(save("Zoë\n"))
+        assert start() == "Zoë"
+    kept.write_text("")
+    with pytest.raises(FeltError, match="code cannot be read"):
+        start()
+    with monkeypatch.context() as patch:
+        patch.setenv("FELT_CODE", "ash")
+        assert [start(), start("")] == ["ash", None]
+    assert start() is None
 
 
 @pytest.mark.parametrize(

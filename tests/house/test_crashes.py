@@ -50,11 +50,11 @@ def test_play_resumes_from_the_same_cards_after_kill_9_of_each_part(tmp_path, br
 
 
 @pytest.mark.long("redis")
-def test_a_random_shoe_and_the_chips_outlive_the_whole_room(tmp_path, broker):
-    room = Up(tmp_path, broker)
+def test_a_random_shoe_the_chips_and_the_code_outlive_the_whole_room(tmp_path, broker):
+    room = Up(tmp_path, broker, "--code", "walnut")
     with room:
         wire = Wire(room.port)
-        wire.join("ann", rules="solo", buy_in=400)
+        wire.join("ann", rules="solo", buy_in=400, code="walnut")
         while wire.sync()[-1]["type"] != "turn" or "hit" not in wire.sync()[-1]["actions"]:
             wire.move("decline") if wire.sync()[-1]["type"] == "turn" else wire.ready()
         shoe = stored_shoe(room, "solo-1")
@@ -63,8 +63,11 @@ def test_a_random_shoe_and_the_chips_outlive_the_whole_room(tmp_path, broker):
         room.process.kill()
         until(lambda: not any(map(is_running, pids)))
     assert room.accounts()["ann"][0] == 600
+    del room.flags[-2:]
     with room:
-        assert wire.join("ann")["resumed"]
+        assert Wire(room.port).join("eve")["code"] == "bad_code"
+        assert "--code walnut" in room.process.stdout.readline()
+        assert wire.join("ann", code="walnut")["resumed"]
         wire.move("hit")
         if wire.sync()[-1]["type"] == "turn":
             wire.move("stand")
