@@ -16,6 +16,7 @@ from felt.strategy import Strategy, chart, house_edge, move_values
 from felt.strategy.memory import Memory
 from felt.strategy.players import advise
 from felt.strategy.ranks import VALUES, fresh_shoe
+from felt.table.commands import EndTurn, Leave
 from felt.table.menu import build_rules
 from felt.table.views import view
 from support.tables import Played
@@ -184,6 +185,19 @@ async def test_neither_the_hints_move_nor_a_counters_is_a_mistake(move, skilful)
     (decision,) = (each for each in review.decisions if each.action == move)
     assert (decision.best, decision.mistake) == ("insure", False)
     assert decision.cost == pytest.approx(0 if skilful else 5 * (3 * 16 / 41 - 1))
+
+
+@pytest.mark.parametrize("absence", ["out of time", "leaving"])
+async def test_a_move_that_the_table_made_is_not_graded(absence):
+    played = dealt("2 T 3 T 4", **SMALL)
+    played.move("hit")
+    played.do(Leave(0, len(played.log)) if absence == "leaving" else EndTurn())
+    rules = played.state.rules
+    for log in (played.log, [view(event, None) for event in played.log]):
+        review = await review_of(rules, log, "ann")
+        assert [decision.action for decision in review.decisions] == ["hit"]
+        assert (review.accuracy, review.cost, review.skill, review.net) == (1, 0, 0, -10)
+        assert "Not graded, and counted as luck: 1 move " in review.summary[1]
 
 
 async def test_a_table_without_stakes_is_reviewed_in_bets():

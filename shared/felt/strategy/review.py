@@ -16,7 +16,7 @@ from felt.strategy.advice import DOING, best_of, compared, signed
 from felt.strategy.blackjack import blackjack_rules, turn_values
 from felt.strategy.chart import Columns, best_edge_pct
 from felt.strategy.memory import Memory
-from felt.table.events import Joined, Left, Readied, RoundOpened
+from felt.table.events import Joined, Leaving, Left, Readied, RoundOpened
 
 _SAME = 1e-12
 _NOTIONAL_BET = 10**6  # where there are no stakes; so large that no fraction of it is lost
@@ -52,7 +52,10 @@ class Decision:
 
 @dataclass(frozen=True)
 class Review:
-    """`net` is `expected` + `skill` + `luck`. `skill` is against the hint, so a counter's can be above 0."""
+    """`net` is `expected` + `skill` + `luck`. `skill` is against the hint, so a counter's can be above 0.
+
+    A move that the table made, for one who was out of time or leaving, is no decision, and falls to `luck`.
+    """
 
     name: str
     rounds: int
@@ -80,6 +83,8 @@ class Reviewer:
         self._turn: BlackjackTurn | None = None
         self._pending: list[tuple[Decision, float]] = []  # of this round, each with its gain over the hint
         self._decisions: list[Decision] = []
+        self._leaving = False
+        self._ungraded = self._ungraded_pending = 0
         self._rounds, self._staked = 0, False
         self._net = self._expected = self._skill = 0.0
 
@@ -91,12 +96,17 @@ class Reviewer:
                 self._meet(event.seat, event.name)
             case Left() if event.seat == self._seat:
                 self._seat = None
+            case Leaving() if event.seat == self._seat:
+                self._leaving = True
             case Readied() if event.seat == self._seat:
                 self._bet = event.bet
             case BlackjackTurn():
                 self._turn = event if event.seat == self._seat else None
             case Moved() if self._turn and event.seat == self._seat:
-                self._pending.append(self._judge(self._turn, event))
+                if event.timed_out or self._leaving:
+                    self._ungraded_pending += 1
+                else:
+                    self._pending.append(self._judge(self._turn, event))
                 self._turn = None
             case BlackjackSettled() if event.seat == self._seat:
                 self._settle(event)
@@ -106,6 +116,7 @@ class Reviewer:
         if event.start:
             self._rules = blackjack_rules(event.start.rules, event.start.table)
         self._seat, self._bet, self._turn, self._pending = None, 0, None, []
+        self._leaving, self._ungraded_pending = False, 0
         for seated in event.seats:
             self._meet(seated.seat, seated.name)
         if self._seat is None:
@@ -114,7 +125,7 @@ class Reviewer:
     def _meet(self, seat: int, name: str) -> None:
         self._names[name] = None
         if fold_name(name) == fold_name(self._name):
-            self._seat, self._name = seat, name
+            self._seat, self._name, self._leaving = seat, name, False
 
     @property
     def _table(self) -> BlackjackRules:
@@ -133,7 +144,7 @@ class Reviewer:
         # An odd bet is insured for less than half.
         bet = self._bet // 2 * 2 if Action.INSURE in values else self._bet or 1
         cost, mistake = bet * (values[best] - values[action]), action not in (best, hinted)
-        did = f"{describe(turn.cards)} against {turn.up}: {_DID[action]}{', out of time' * move.timed_out}"
+        did = f"{describe(turn.cards)} against {turn.up}: {_DID[action]}"
         loss = f"{cost:,.{2 if cost >= 0.005 else 4}f} {'chips' if self._bet else 'bets'}"
         if action == best:
             sentence = f"{did}, the best move ({compared(values, best)})."
@@ -158,6 +169,7 @@ class Reviewer:
         self._expected -= (self._bet or 1) * best_edge_pct(rules, self._columns) / 100
         self._skill += sum(gain for _, gain in self._pending)
         self._decisions += (decision for decision, _ in self._pending)
+        self._ungraded += self._ungraded_pending
         self._rounds, self._staked, self._pending = self._rounds + 1, self._staked or bool(self._bet), []
 
     def _unstaked(self, rules: BlackjackRules, event: BlackjackSettled) -> Iterable[int]:
@@ -178,6 +190,11 @@ class Reviewer:
         if accuracy is not None:
             play += f", {accuracy:.1%} of them right"
         faults = f"{_some(len(mistakes), 'mistake')} cost {cost:,.2f} {unit}." if mistakes else "No mistakes."
+        if self._ungraded:
+            faults += (
+                f" Not graded, and counted as luck: {_some(self._ungraded, 'move')} "
+                "that the table made when the player was out of time or leaving."
+            )
         parts = (
             f"The result, {signed(self._net, 0 if self._staked else 2)} {unit}, "
             f"is {signed(self._expected, 2)} from the house edge, {signed(self._skill, 2)} from skill "
