@@ -47,12 +47,13 @@ def options(player: Player, scene: Scene) -> dict[str, bool]:
     """What else is on offer."""
     rules, me = player.rules, scene.places.get(-1 if player.seat is None else player.seat)
     gathering = bool(rules.tournament_pause()) and not (scene.playing or scene.auto)
-    most = rules.buy_in_limits()[1]
+    least, most = rules.buy_in_limits()
+    has_room = bool(least) and (most is None or player.chips < most)
     return {
         "invite": len(scene.places) < rules.seats and (gathering or not rules.tournament_pause()),
         "start": me is next(iter(scene.places.values()), False)
         and gathering
         and len(scene.places) >= rules.min_players,
-        "top_up": player.can_ready and not rules.tournament_pause() and player.chips < (most or 0),
+        "top_up": player.can_ready and not rules.tournament_pause() and has_room,
         "fold_ahead": bool(me and player.hole_cards and scene.playing and not me.folded and me.chips),
     }

@@ -19,6 +19,18 @@ def test_a_gift_that_is_sent_twice_is_given_once_even_across_a_restart():
     assert desks.chips("ann") == (250, 1000)
 
 
+def test_the_host_hears_where_a_gift_is_that_the_player_is_not_told_and_how_they_fetch_it():
+    desks = Desks()
+    place = desks.join("ann")
+    _, seated = order(desks, "give", chips=250)
+    assert seated.startswith("ann now has 250 chips in their bank account, and has not been told.")
+    assert all(way in seated for way in ("Top up from the bank", "press m", "type buy"))
+    desks.play(place, 1, "leave")
+    assert order(desks, "give", chips=5)[1].endswith(
+        "not been told. They draw on it when they next sit down."
+    )
+
+
 @pytest.mark.parametrize(
     ("power", "name", "chips", "words"),
     [

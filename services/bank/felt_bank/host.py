@@ -14,6 +14,11 @@ _MOVEMENTS = {
     Power.RESET_KEY: Movement.RESET,
 }
 _MOST_GIVEN = MAX_CHIPS // 2  # the rest is room to win
+_HOW_TO_TOP_UP = (
+    'To bring chips to the table, between rounds they choose "Top up from the bank" in a browser, '
+    "press m in the full-screen terminal, or type buy in the line terminal. "
+    "A table's largest buy-in still holds, and a freezeout has no top-up."
+)
 
 
 def decide(order: HostOrder, books: Books, at: int) -> tuple[LedgerEntry, str]:
@@ -36,8 +41,8 @@ def _outcome(order: HostOrder, account: Account, books: Books) -> str:
             balance = books.purse(account) + order.chips
             if order.chips < 1 or balance + books.at_table(account) > _MOST_GIVEN:
                 raise BadInputError(f"Give at least one chip, and nobody more than {_MOST_GIVEN:,} in all.")
-            fetch = ", and can bring them to the table between rounds" * bool(account.sitting)
-            return f"{name} now has {balance:,} chips in the bank{fetch}."
+            fetch = _HOW_TO_TOP_UP if account.sitting else "They draw on it when they next sit down."
+            return f"{name} now has {balance:,} chips in their bank account, and has not been told. {fetch}"
         case Power.KICK if account.sitting is None:
             raise BadInputError(f"{name} is not at a table; to keep them out, use 'felt admin ban'.")
         case Power.KICK:
