@@ -8,6 +8,7 @@ from felt.client import Player
 from felt.games.duel.events import Decided
 from felt.games.events import Event, Settled, Turn
 from felt.games.rules import ShuffleKind
+from felt.scene import Painter
 from felt.scene.notices import parting
 from felt.scene.proofs import Proofs
 from felt.table.events import Left, Placed, RoundOpened
@@ -59,7 +60,7 @@ def greet(player: Player, screen: Screen) -> None:
         place = "You are watching"
     else:
         back = "back " if player.resumed else ""
-        place = f"{player.name}, you are {back}in seat {player.seat} with {player.chips:,} chips at"
+        place = f"{player.name}, you are {back}in seat {player.seat} with {_stack(player):,} chips at"
     screen.say(
         f"{place} {player.table}: {player.rules.game}, {player.rules.stakes()}.", "bold", [player.name or ""]
     )
@@ -67,6 +68,14 @@ def greet(player: Player, screen: Screen) -> None:
         screen.say(news)
     if player.rules.shuffle is not ShuffleKind.RANDOM:
         screen.say(f"This table's cards are predictable: its shuffle is '{player.rules.shuffle}'.", "yellow")
+
+
+def _stack(player: Player) -> int:
+    """Without what is staked on a hand in play, as the table shows it."""
+    painter = Painter(player.rules.game, player.rules.seats)
+    for event in player.events:
+        painter.add(event)
+    return next((p.chips for p in painter.scene.places.values() if p.name == player.name), player.chips)
 
 
 def first_meeting(player: Player) -> str:

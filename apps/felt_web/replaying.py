@@ -12,6 +12,7 @@ from felt.games.rules import Rules
 from felt.scene import Painter
 from felt_web.house import House
 from felt_web.past import before_round, whole_rounds
+from felt_web.proving import check_round
 from felt_web.visitor import Message, Visitor
 
 _MAX_EVENTS = 600  # of one round
@@ -20,19 +21,21 @@ _MISTAKES_SHOWN = 8
 
 
 async def replay(visitor: Visitor, first: Message, house: House) -> None:
-    """The round is shown at once, and its review when that is worked out."""
+    """The round is shown at once, and its shuffle's check and its review as they are worked out."""
     house.doorman.count_join(visitor.address)
     async with house.watch(first.table or "", first.code) as spectator:
         events = await _round(spectator, first.round)
-    names = [event.name for event in events if isinstance(event, BlackjackSettled)]
-    state: dict[str, Any] = {
-        "show": "replay",
-        "table": spectator.table,
-        "round": first.round,
-        "last_round": spectator.round - 1,
-        "frames": _frames(spectator.rules, events),
-    }
+        state: dict[str, Any] = {
+            "show": "replay",
+            "table": spectator.table,
+            "round": first.round,
+            "last_round": spectator.round - 1,
+            "frames": _frames(spectator.rules, events),
+        }
+        visitor.show(lambda: state)
+        state["shuffle"] = await check_round(spectator, events)
     visitor.show(lambda: state)
+    names = [event.name for event in events if isinstance(event, BlackjackSettled)]
 
     async def review() -> None:
         state["reviews"] = [await _of_round(spectator.rules, events, name) for name in names]

@@ -131,7 +131,6 @@ class _Seat:
             "alarm": self._painter.proofs.alarm,
             "parting": self._parting,
             "name": player.name,
-            "chips": player.chips,
             "scene": scene,
             "log": list(self._painter.log)[-40:],
             "clock": turn

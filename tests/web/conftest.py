@@ -18,6 +18,11 @@ big_blind = 1000
 seats = 1
 penetration = 0
 
+[rules.short-shoe]
+seats = 1
+decks = 1
+penetration = 0.4
+
 [rules.reviewed]
 shuffle = "none"
 penetration = 0

@@ -88,6 +88,7 @@ def test_a_reload_and_a_restart_of_the_edge_or_the_gateway_return_to_the_same_ha
     page.reload()
     expect(button(page, "Hit")).to_be_visible()
     assert own_cards(page) == ["As", "3s"]
+    expect(page.locator(".balance b, .seat.mine .stack")).to_have_text(["990", "990"])
     room.kill("edge")
     button(page, "Hit").click()
     expect(page.locator(".seat.mine [data-card]")).to_have_count(3)
@@ -228,6 +229,8 @@ def test_a_freezeout_ends_with_its_last_hand_and_its_winner_in_view(room, browse
         expect(page.locator(".result")).to_contain_text("wins the tournament")
         expect(page.locator(".seat [data-card]")).to_have_count(4)
         expect(page.locator(".controls")).to_contain_text("Your game is over.")
+    page.goto(f"{room.url}/replay/sudden-1/1")
+    expect(page.locator(".proof")).to_have_text("✓ Verified")
 
 
 def test_a_bad_link_or_name_costs_nothing_and_chips_add_to_a_typed_bet(room, browser):
@@ -251,6 +254,9 @@ def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_t
     play_to_a_result(page := open_page(browser, f"{room.url}/table?rules=proven", name="Pru"))
     expect(page.locator(".proof")).to_have_text("✓ Verified with your seed")
     expect(page.locator(".alarm")).to_be_hidden()
+    page.goto(f"{room.url}/replay/proven-1/1")
+    expect(page.locator(".proof")).to_have_text("✓ Verified")
+    expect(page.locator(".side")).to_contain_text("does not check that a seed of yours")
     with lying_room(room.port) as port:
         flags = ["--no-encrypt", "--port", port, "--bind", "127.0.0.1", "--web-port", web_port := free_port()]
         with running([*FELT, "serve", "web", *flags], stdout=subprocess.PIPE) as gateway:
@@ -261,6 +267,8 @@ def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_t
             expect(button(page, "Sit down")).to_be_visible()
             expect(page.locator(".alarm")).to_contain_text("FAILED the shuffle check")
             assert_accessible(page)
+            page.goto(f"http://127.0.0.1:{web_port}/replay/proven-1/1")
+            expect(page.locator(".alarm")).to_contain_text("Round 1 FAILED the shuffle check")
 
 
 def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_archived(room, browser):
@@ -270,6 +278,7 @@ def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_arch
         for move in moves:
             wire.move(move)
     page = open_page(browser, f"{room.url}/replay/reviewed-1/2")
+    expect(page.locator(".proof")).to_have_text("Round 2 is not proven")
     page.locator("[data-verdict=mistake]").click()
     expect(page.locator(".advice")).to_contain_text("stood, but hitting was best")
     button(page, "Review the evening").click()

@@ -14,13 +14,17 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from felt.client import watch
+from felt_web import proving
 from felt_web.gateway import MAX_SOCKETS_EACH
+from felt_web.past import whole_rounds
 from felt_web.visitor import Visitor
 from simulation.clock import run
 from support.browsers import button, open_page
 from support.needs import ROOT, program
 from support.networks import lan
 from support.rooms import FELT, felt, is_running, running, until
+from support.wire import Wire
 
 
 def socket_to(room, origin=None):
@@ -33,6 +37,29 @@ def test_the_page_has_a_strict_policy_and_weighs_little(room):
     assert sum(len(file.read()) for file in files) < 300_000
     policy = fetch(room.url).headers["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)
+
+
+def test_a_replay_in_mid_shoe_is_pending_then_verified_and_says_when_it_cannot_check(room, monkeypatch):
+    def play_round():
+        wire.ready()
+        while (last := wire.sync()[-1])["type"] == "turn":
+            wire.move("decline" if "decline" in last["actions"] else "stand")
+
+    async def check(number):
+        async with watch("short-shoe-1", host="127.0.0.1", port=room.port, encrypt=False) as spectator:
+            events = [event async for event in whole_rounds(spectator, 0, spectator._connection.head)]
+            return await proving.check_round(spectator, [event for event in events if event.round == number])
+
+    (wire := Wire(room.port)).join("Mid", rules="short-shoe")
+    play_round()
+    assert asyncio.run(check(1)).mark.proof == "pending"
+    while not wire.last("retired"):
+        play_round()
+    assert [asyncio.run(check(number)).mark.proof for number in (1, 2)] == ["verified"] * 2
+    monkeypatch.setattr(proving, "_REACHES", (2,))
+    unchecked = asyncio.run(check(2))
+    assert unchecked.mark.label == "The shuffle is not checked"
+    assert unchecked.words.endswith("felt verify --table short-shoe-1 --round 2")
 
 
 def test_another_sites_page_is_refused(room):

@@ -76,6 +76,9 @@ def test_a_hand_goes_from_browser_to_phone_to_terminal_and_the_code_with_it(room
         desk.get_by_label("What is the room\u2019s code?").fill(code)
         desk.keyboard.press("Enter")
         expect(desk.locator("body")).to_contain_text(then)
+    room.look("admin", "give", "Mo", 500)
+    button(desk, "Top up from the bank").click()
+    expect(desk.locator(".balance b")).to_have_text("1,500")
     button(desk, "Bet").click()
     button(desk, "Continue on another device").click()
     link = desk.get_by_label("Your link").input_value()
@@ -96,7 +99,8 @@ def test_a_hand_goes_from_browser_to_phone_to_terminal_and_the_code_with_it(room
     assert own_cards(phone) == ["As", "3s", "5s"]
 
     with running([*FELT, "play", link], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as terminal:
-        assert "Mo pushes with As 3s 5s" in terminal.communicate("s\n", 60)[0]
+        said = terminal.communicate("s\n", 60)[0]
+    assert "back in seat 0 with 1,490 chips" in said and "Mo pushes with As 3s 5s" in said
 
 
 def test_one_who_lost_their_key_is_told_the_ways_back_and_one_who_is_kicked_is_told_so(room, browser):

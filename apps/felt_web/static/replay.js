@@ -9,11 +9,13 @@ import { shareButton } from "./sharing.js";
 
 const STEP_MS = 900;
 
-/** Returns what takes each later state, since the reviews come after the round. */
+/** Returns what takes each later state, since the shuffle's check and the reviews come after the round. */
 function view(page, state, send) {
   const { table, round, last_round, frames } = state;
   const [judged, reviewed] = [h(".advice", { "aria-live": "polite" }), h(".reviews")];
   const [drawVerdict, drawReviews] = [region(judged), region(reviewed)];
+  const [alarm, heading, checked] = [h(".alarm", { role: "alert" }), h(".heading"), h("div")];
+  const [drawAlarm, drawHeading, drawChecked] = [alarm, heading, checked].map((node) => region(node));
   const decisionAt = (index) =>
     state.reviews?.flatMap(({ decisions }) => decisions).find(({ seq }) => seq === frames[index].seq);
   let wanted = null;
@@ -55,6 +57,16 @@ function view(page, state, send) {
 
   function update(newer) {
     state = newer;
+    const { mark, words } = state.shuffle ?? {};
+    const failed = mark?.proof === "failed";
+    drawAlarm([words], () => failed && words);
+    drawChecked([words], () => words && !failed && h("p.muted", {}, words));
+    drawHeading([mark], () => [
+      h("h1", {}, table),
+      h("span.muted", {}, `Replay of round ${round}`),
+      mark && h(`span.proof.${mark.proof}`, {}, mark.label),
+      shareButton(() => location.pathname),
+    ]);
     steps.forEach((step, index) => {
       const decision = decisionAt(index);
       if (decision) step.dataset.verdict = decision.mistake ? "mistake" : "right";
@@ -83,20 +95,7 @@ function view(page, state, send) {
     number >= 1 && number <= last_round && h("a.button.quiet", { href: replayPath(table, number) }, label);
   page.className = "with-side";
   page.replaceChildren(
-    h(
-      ".play",
-      {},
-      h(
-        ".heading",
-        {},
-        h("h1", {}, table),
-        h("span.muted", {}, `Replay of round ${round}`),
-        shareButton(() => location.pathname),
-      ),
-      stage,
-      said,
-      h(".dock", {}, judged, controls),
-    ),
+    h(".play", {}, alarm, heading, stage, said, h(".dock", {}, judged, controls)),
     h(
       "aside.side",
       { "aria-label": "Events" },
@@ -107,6 +106,7 @@ function view(page, state, send) {
         other("Later", round + 1),
         h("a.button.quiet", { href: tablePath(table) }, "Live table"),
       ),
+      checked,
       log,
       reviewed,
     ),

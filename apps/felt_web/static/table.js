@@ -145,8 +145,9 @@ export async function showTable(page, tools, named) {
     }
     react(state);
     last = state;
-    draw.tools([state.name, me, state.chips], () => [
-      me !== null && h("span.balance", {}, h("bdi", {}, state.name), h("b", {}, number(state.chips))),
+    const chips = scene.places[me]?.chips ?? 0;
+    draw.tools([state.name, me, chips], () => [
+      me !== null && h("span.balance", {}, h("bdi", {}, state.name), h("b", {}, number(chips))),
       me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
     ]);
     alarm ??= state.alarm;
