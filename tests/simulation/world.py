@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -47,6 +48,8 @@ class Process:
                 if self.kind == "dealer"
                 else bank_role(refill=world.refill)
             )
+            # So few players fill only small batches, and those are what puts one in flight beside the next.
+            role = replace(role, max_batch=chance.choice([1, 2, 48]), max_read=chance.choice([4, 256]))
             await ServiceLoop(role, self, self.name, now).run()
 
     @property

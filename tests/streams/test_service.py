@@ -10,7 +10,7 @@ from felt.streams import keys
 from felt.streams.keys import BANK, DEALER
 from felt.streams.lease import Lease
 from felt.streams.service import Role, ServiceLoop, Source
-from felt.streams.store import Batch, Kind, StoreDamagedError, cursor_field
+from felt.streams.store import Batch, Kind, StoreDamagedError, StoreDownError, cursor_field
 from felt.streams.trimming import Trimmer
 from simulation.clock import now, run
 from simulation.memory import MemoryStore
@@ -39,23 +39,46 @@ class Adder:
         return {}
 
 
-async def add(store, numbered):
+async def add(store, numbered, **sizes):
     async def restore(store, heads, now):
         return Adder(sum(int(entry.data) for entry in await store.newest(keys.LEDGER, 1)))
 
     for n, number in numbered:
         store.add(keys.FEED, {b"n": b"%d" % n, b"data": b"%d" % number})
-    role = Role(BANK, lambda shards: [Source(keys.FEED, int, relay=True)], restore, Trimmer)
+    role = Role(BANK, lambda shards: [Source(keys.FEED, int, relay=True)], restore, Trimmer, **sizes)
     task = asyncio.create_task(ServiceLoop(role, store, "me", now).run())
     await asyncio.wait([task], timeout=10)
     return task.result() if task.done() else [int(entry.data) for entry in store.streams[keys.LEDGER]]
 
 
-def test_a_message_that_fails_half_way_leaves_no_trace_but_its_dead_letter():
+@pytest.mark.parametrize("max_batch", [1, 2, 48])
+def test_a_message_that_fails_half_way_leaves_no_trace_but_its_dead_letter(max_batch):
     store = MemoryStore()
-    assert run(add(store, [(1, 5), (2, 13), (3, 7), (3, 7)])) == [5, 12]
+    assert run(add(store, [(1, 5), (2, 13), (3, 7), (3, 7)], max_batch=max_batch)) == [5, 12]
+    assert [entry.number for entry in store.streams[BANK.dead]] == [1, 2]
     errors = [json.loads(entry.data)["error"] for entry in store.streams[BANK.dead]]
     assert [error[:23] for error in errors] == ["AssertionError('unlucky", "it is not its writer's "]
+
+
+@pytest.mark.parametrize("first_is_stored", [False, True])
+def test_a_batch_is_decided_beside_the_last_ones_commit_and_dropped_if_that_is_in_doubt(
+    monkeypatch, first_is_stored
+):
+    store, story, handle = MemoryStore(), [], Adder.handle
+
+    async def unanswered(*arguments):
+        del store.commit
+        story.append("sent")
+        await asyncio.sleep(0.1)
+        if first_is_stored:
+            await store.commit(*arguments)
+        story.append("unanswered")
+        raise StoreDownError("The reply was lost.")
+
+    store.commit = unanswered
+    monkeypatch.setattr(Adder, "handle", lambda self, n, now: (story.append(n), handle(self, n, now)))
+    assert run(add(store, [(1, 5), (2, 7)], max_batch=1)) == [5, 12]
+    assert story == [5, "sent", 7, "unanswered", *([7] if first_is_stored else [5, 7])]
 
 
 def test_a_gap_stops_the_service():

@@ -11,7 +11,7 @@ import structlog
 
 from felt.errors import Code, first_fault
 from felt.games.events import Event
-from felt.limits import MAX_BATCH
+from felt.limits import MAX_READ
 from felt.protocol.door import Door
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
@@ -125,7 +125,7 @@ class Relay:
                         # The tip comes before the lobby, so that no change falls between the two.
                         cursors[shard.feed] = cursors.get(shard.feed) or await tip(self._store, shard.feed)
                         await self._load_lobby(shard)
-                for key, entries in (await self._store.read(cursors, MAX_BATCH, _WAIT_SECONDS)).items():
+                for key, entries in (await self._store.read(cursors, MAX_READ, _WAIT_SECONDS)).items():
                     for entry in entries:
                         cursors[key] = entry.id
                         await self._take(key, entry)

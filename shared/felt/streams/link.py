@@ -32,6 +32,7 @@ class Link(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(0)  # or uvloop sends only once the loop's turn is over
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)

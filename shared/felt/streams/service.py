@@ -5,14 +5,15 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from math import inf
+from itertools import repeat
+from math import ceil, inf
 from typing import Any, Protocol
 
 import structlog
 
 from felt import metrics
 from felt.errors import first_fault
-from felt.limits import LEASE_SECONDS, MAX_BATCH
+from felt.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
 from felt.records import UNREADABLE
 from felt.streams.backoff import Backoff
 from felt.streams.keys import Desk, Shard
@@ -82,6 +83,18 @@ class Role:
     restore: Callable[[Store, Mapping[str, int], Callable[[], Moment]], Awaitable[Service]]
     trimmer: Callable[[str], Trimmer]  # for a relay's key
     linger_seconds: float = 0  # how long its relays may wait after a commit, to make fewer and larger ones
+    max_read: int = MAX_READ
+    max_batch: int = MAX_BATCH
+
+
+_Work = list[tuple[Source, Entry]]
+_Unfit = tuple[str, Entry, str]  # its stream, and what is wrong with it
+
+
+def _in_batches(work: _Work, most: int) -> list[_Work]:
+    """As few as will do, of about one size; and at least one, for the clocks."""
+    count = ceil(len(work) / most) or 1
+    return [work[len(work) * n // count : len(work) * (n + 1) // count] for n in range(count)]
 
 
 class _RebuildError(Exception):
@@ -132,12 +145,12 @@ class ServiceLoop:
             await self._lease.confirm()  # so all that was read is of one moment
             log.info("serving", epoch=state.epoch, commit=state.commit)
             metrics.REBUILDS.add()
-            awake = self._now().clock
+            awake, most = self._now().clock, self._role.max_read
             while not heart.done():
                 if not cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
                     await self._survey(state, cursors, awake)
                 wait = min(service.due() - self._now().clock, _IDLE_SECONDS)
-                found = await self._store.read({k: c.id for k, c in cursors.items()}, MAX_BATCH, wait)
+                found = await self._store.read({k: c.id for k, c in cursors.items()}, most, wait)
                 now = self._now()
                 if now.clock - awake > LEASE_SECONDS:
                     raise _RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
@@ -145,7 +158,7 @@ class ServiceLoop:
                 await self._step(service, found, cursors, heads, now)
                 await self._sweep.look(heads, now.clock)
                 self._backoff.succeeded()
-                if self._role.linger_seconds and 0 < sum(map(len, found.values())) < MAX_BATCH:
+                if self._role.linger_seconds and 0 < sum(map(len, found.values())) < most:
                     inboxes = {s.key: cursors[s.key].id for s in self._sources if not s.relay}
                     await self._store.read(inboxes, 1, self._role.linger_seconds)
             heart.result()
@@ -183,50 +196,84 @@ class ServiceLoop:
         heads: dict[str, int],
         now: Moment,
     ) -> None:
-        desk, batch = self._role.desk, Batch(heads, self._role.desk)
+        """While the broker writes one batch, the next is decided. It is sent once that has returned."""
+        work: _Work = []
+        is_behind = False
         for source in self._sources:
-            entries = found.get(source.key, [])
-            for entry in entries:
-                cursors[source.key] = self._take(service, source, entry, cursors[source.key], batch, now)
-            if entries:
-                batch.set(desk.state, cursor_field(source.key), str(cursors[source.key]).encode())
-            if entries and not source.relay:
-                batch.trims[source.key] = entries[-1].id
-            if len(entries) == MAX_BATCH:
-                break
-        else:
-            service.tick(now)  # never while a move that beat its clock may still be unread
+            if not is_behind and (entries := found.get(source.key)):
+                work += zip(repeat(source), entries)
+                is_behind = len(entries) == self._role.max_read
+        *earlier, last = _in_batches(work, self._role.max_batch)
+        writing: asyncio.Task[None] | None = None
+        try:
+            for part in (*earlier, last):
+                unfit = self._take(service, part, cursors, now)
+                if part is last and not is_behind:
+                    service.tick(now)  # never while a move that beat its clock may still be unread
+                if writing:
+                    await writing
+                batch = await self._batch(service, part, unfit, cursors, heads, now)
+                if part is last:
+                    await self._commit(batch, part)
+                else:
+                    writing = asyncio.create_task(self._commit(batch, part))
+                    await asyncio.sleep(0)  # for it to be sent
+        finally:
+            if writing:
+                writing.cancel()
+                await asyncio.gather(writing, return_exceptions=True)
+
+    def _take(self, service: Service, part: _Work, cursors: dict[str, Cursor], now: Moment) -> list[_Unfit]:
+        """Handle the entries, and return those that must be set aside."""
+        unfit = []
+        for source, entry in part:
+            key, count = source.key, cursors[source.key].number
+            try:
+                message = source.read(entry.data)
+            except UNREADABLE as error:
+                # If it was the writer's own, the count of the next entry shows the gap.
+                number, objection = count, first_fault(error)
+            else:
+                number, objection = (entry.number or 0) if source.relay else count + 1, ""
+                if number > count + 1:
+                    raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
+                if number <= count:
+                    number, objection = count, "it is not its writer's next entry"
+            if objection := objection or self._poison.get((key, entry.id), ""):
+                unfit.append((key, entry, objection))
+            else:
+                try:
+                    service.handle(message, now)
+                except Exception as error:
+                    raise _PoisonError(key, entry.id) from error
+            cursors[key] = Cursor(entry.id, number)
+        return unfit
+
+    async def _batch(
+        self,
+        service: Service,
+        part: _Work,
+        unfit: list[_Unfit],
+        cursors: dict[str, Cursor],
+        heads: dict[str, int],
+        now: Moment,
+    ) -> Batch:
+        desk, batch = self._role.desk, Batch(heads, self._role.desk)
+        for key, entry, objection in unfit:
+            set_aside(batch, desk, key, entry, objection)
+        for key, relay in {source.key: source.relay for source, _ in part}.items():
+            batch.set(desk.state, cursor_field(key), str(cursors[key]).encode())
+            if not relay:
+                batch.trims[key] = cursors[key].id
         for key, items in service.flush(batch).items():
             await self._trimmer(key).trim(self._store, batch, items, now.clock)
+        return batch
+
+    async def _commit(self, batch: Batch, part: _Work) -> None:
         if batch.appends or batch.hashes:
             await self._lease.commit(batch)
-            done = self._wall_clock()
-            for entries in found.values():  # the oldest of a batch speaks for all of it
-                metrics.LATENCY.add(done - id_order(entries[0].id)[0] / 1000, len(entries))
-
-    def _take(
-        self, service: Service, source: Source, entry: Entry, cursor: Cursor, batch: Batch, now: Moment
-    ) -> Cursor:
-        try:
-            message = source.read(entry.data)
-        except UNREADABLE as error:
-            # If it was the writer's own, the count of the next entry shows the gap.
-            set_aside(batch, self._role.desk, source.key, entry, first_fault(error))
-            return Cursor(entry.id, cursor.number)
-        number = (entry.number or 0) if source.relay else cursor.number + 1
-        if number <= cursor.number:
-            set_aside(batch, self._role.desk, source.key, entry, "it is not its writer's next entry")
-            return Cursor(entry.id, cursor.number)
-        if number > cursor.number + 1:
-            raise StoreDamagedError(f"{source.key} has lost entries {cursor.number + 1} to {number - 1}.")
-        if reason := self._poison.get((source.key, entry.id)):
-            set_aside(batch, self._role.desk, source.key, entry, reason)
-            return Cursor(entry.id, number)
-        try:
-            service.handle(message, now)
-        except Exception as error:
-            raise _PoisonError(source.key, entry.id) from error
-        return Cursor(entry.id, number)
+        if part:  # the oldest of a batch speaks for all of it
+            metrics.LATENCY.add(self._wall_clock() - id_order(part[0][1].id)[0] / 1000, len(part))
 
     def _now(self) -> Moment:
         return Moment(asyncio.get_running_loop().time(), int(self._wall_clock() * 1000))
