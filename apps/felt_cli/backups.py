@@ -62,7 +62,7 @@ def _places(settings: Settings) -> dict[str, Path]:
     places = {}
     if settings.data or not settings.redis:
         folder = DataFolder(settings.folder)
-        places = {"keys": folder.keys, _CERTIFICATE: folder.certificate}
+        places = {"keys": folder.keys, "code": folder.code, _CERTIFICATE: folder.certificate}
     return places | ({_CERTIFICATE: Path(settings.certificate)} if settings.certificate else {})
 
 

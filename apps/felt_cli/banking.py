@@ -1,6 +1,7 @@
 """`felt accounts` and `felt audit`."""
 
 import json
+import secrets
 import sys
 from collections.abc import AsyncIterator
 from dataclasses import asdict
@@ -12,7 +13,7 @@ from felt.streams.archive.history import History
 from felt_bank.audit import audit
 from felt_bank.books import Account, Books
 from felt_bank.ledger import LedgerEntry, Movement
-from felt_bank.snapshot import post, read_books, read_ledger
+from felt_bank.snapshot import ledger_head, post, read_books, read_ledger, rebuild_snapshot
 from felt_cli.reading import Record
 from felt_terminal.screen import Screen
 
@@ -130,3 +131,9 @@ async def show_audit(room: Record, *, as_json: bool) -> None:
         raise FeltError(
             "The audit found problems; keep a copy of the room's data before you change anything."
         )
+
+
+async def rebuild_books(room: Record) -> None:
+    with room.progress("Reading the ledger", await ledger_head(room.store)):
+        entries, books = await rebuild_snapshot(room.history, secrets.token_hex(8))
+    print(f"The bank has a new snapshot. Ledger entries: {entries:,}; accounts: {len(books.accounts):,}.")

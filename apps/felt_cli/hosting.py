@@ -1,15 +1,11 @@
-"""What `up`, `serve`, `health` and `redis-url` do."""
+"""What `up`, `serve`, `redis-url` and `accept-loss` do."""
 
-import http.client
 import secrets
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from random import SystemRandom
 
-from felt.client import find_rooms
 from felt.errors import BadInputError, FeltError, printable
-from felt.limits import DEFAULT_WEB_PORT
-from felt.streams import keys
-from felt.streams.lease import check_room, lift_halt
+from felt.streams.lease import lift_halt
 from felt.streams.redis_store import RedisStore
 from felt.table.menu import build_menu
 from felt_cli.invitation import invitation
@@ -47,16 +43,16 @@ async def host(settings: Settings) -> None:
         await room.serve_forever()
 
 
-def _redis(settings: Settings) -> str:
+def redis_of(settings: Settings) -> str:
     if not settings.redis:
         raise BadInputError("Say which Redis with --redis URL or FELT_REDIS; 'felt up' starts its own.")
     return settings.redis
 
 
 async def serve(service: str, settings: Settings) -> None:
-    url = _redis(settings)
+    url = redis_of(settings)
     if service == "metrics":
-        await services.serve_metrics(url, settings.bind, _metrics_port(settings), settings.keep_events)
+        await services.serve_metrics(url, settings.bind, metrics_port(settings), settings.keep_events)
     with ExitStack() as stack:
         if settings.metrics_port:
             from felt_house.exporter import exporting, of_process
@@ -75,47 +71,10 @@ async def serve(service: str, settings: Settings) -> None:
                 await services.serve_archiver(url, settings.archive_folder, settings.keep_events)
 
 
-def _metrics_port(settings: Settings) -> int:
+def metrics_port(settings: Settings) -> int:
     if not settings.metrics_port:
         raise BadInputError("Say which TCP port with --metrics-port N or FELT_METRICS_PORT.")
     return settings.metrics_port
-
-
-async def check_health(service: str, settings: Settings, *, by_folder: bool) -> None:
-    from felt_house import vitals
-
-    if service == "web":
-        _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
-    elif service == "metrics":
-        _fetch_page(service, settings, _metrics_port(settings))
-    elif service == "edge":
-        (room, *_) = await find_rooms(host=settings.host or "127.0.0.1", port=settings.port, timeout=2)
-        if not room.tables:
-            raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
-        if settings.redis and not by_folder:  # it goes on offering tables after it has lost its Redis
-            async with RedisStore(settings.redis) as store:
-                await check_room(store)
-    else:
-        by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
-        url = reader_url(settings) if by_folder else _redis(settings)
-        async with RedisStore(url) as store:
-            if service == "archiver":
-                await vitals.check_archiver(store, settings.keep_events)
-            else:
-                await vitals.check_desk(store, keys.BANK if service == "bank" else keys.shard(settings.shard))
-    print(f"The {service} {'are served' if service == 'metrics' else 'is at work'}.")
-
-
-def _fetch_page(service: str, settings: Settings, port: int) -> None:
-    host = "127.0.0.1" if settings.bind == "0.0.0.0" else settings.bind
-    try:
-        with closing(http.client.HTTPConnection(host, port, timeout=9)) as page:
-            page.request("GET", "/")
-            status = page.getresponse().status
-    except (OSError, http.client.HTTPException):
-        raise FeltError(f"No page is served on TCP port {port}; start 'felt serve {service}'.") from None
-    if status != 200:
-        raise FeltError(f"The page on TCP port {port} answers with status {status}; see its log.")
 
 
 def reader_url(settings: Settings) -> str:

@@ -67,3 +67,17 @@ def restore(
 
     settings = room_settings(config, data, redis, archive=archive, broker=broker)
     runtime.run(restore_room(file, settings, only_check=check))
+
+
+@app.command("rebuild-books")
+def rebuild_books(
+    data: options.Data = None,
+    redis: options.Redis = None,
+    archive: ArchiveFolder = None,
+    config: options.Config = None,
+) -> None:
+    """Replace the bank's snapshot, if it is damaged, with one made from the whole ledger."""
+    from felt_cli.banking import rebuild_books
+    from felt_cli.reading import read_room
+
+    read_room(config, data, redis, rebuild_books, archive, writable=True)

@@ -118,15 +118,16 @@ def health(
     shard: _Shard = None,
     host: options.Host = None,
     port: options.Port = None,
+    code: options.Code = None,
     config: options.Config = None,
 ) -> None:
     """Exit with 0 if a service is getting its work done, and else with 1."""
     from felt import runtime
-    from felt_cli import hosting
+    from felt_cli.health import check_health
     from felt_cli.settings import load
 
-    settings = load(config, data=data, redis=redis, shard=shard, host=host, port=port)
-    runtime.run(hosting.check_health(service, settings, by_folder=bool(data and not redis)))
+    settings = load(config, data=data, redis=redis, shard=shard, host=host, port=port, code=code)
+    runtime.run(check_health(service, settings, by_folder=bool(data and not redis)))
 
 
 @app.command("redis-url")

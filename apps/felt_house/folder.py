@@ -58,7 +58,7 @@ class DataFolder:
         self.journal, self.redis, self.keys = (self.path / name for name in ("journal", "redis", "keys"))
         self.certificate, self.archive = self.path / "certificate.pem", self.path / "archive"
         self._note, self._running = self.path / "room.json", self.path / "running.json"
-        self._code = self.path / "code"
+        self.code = self.path / "code"
         self._lock = FileLock(self.path / "lock")
 
     def try_lock(self) -> bool:
@@ -107,22 +107,22 @@ class DataFolder:
         """The room's code: one that is given is remembered, "" forgets it, and None recalls it."""
         try:
             if given:
-                write_private(self._code, given + "\n")
+                write_private(self.code, given + "\n")
             elif given is not None:
-                self._code.unlink(missing_ok=True)
-            elif self._code.exists():
+                self.code.unlink(missing_ok=True)
+            elif self.code.exists():
                 return self._read_code()
         except OSError as error:
-            raise FeltError(f"{self._code} cannot keep the room's code ({error.strerror}).") from None
+            raise FeltError(f"{self.code} cannot keep the room's code ({error.strerror}).") from None
         return given or None
 
     def _read_code(self) -> str:
         try:
-            with open_text(self._code) as file:
+            with open_text(self.code) as file:
                 return clean_code(file.read(_CODE_FILE_CHARACTERS))
         except (BadInputError, ValueError):
             raise FeltError(
-                f"The room's code cannot be read from {self._code}; "
+                f"The room's code cannot be read from {self.code}; "
                 'give one with --code WORD, or open the room to all with --code "".'
             ) from None
 

@@ -82,9 +82,10 @@ async def test_a_running_room_moves_between_brokers_with_its_keys_and_seats(save
     await in_process(capsys, "restore", saved, "--data", first.data, "--broker", "embedded")
     (first.data / "keys").mkdir()
     (first.data / "keys" / "0123abcd").write_text("a key\nZoë\n")
+    (first.data / "code").write_text("word\n")
     with first:
         zed = Wire(first.port)
-        zed.join("zed", rules="vegas", new_table=True, buy_in=300)
+        zed.join("zed", rules="vegas", new_table=True, buy_in=300, code="word")
         piped = subprocess.run([*FELT, "backup", "-", "--data", first.data], capture_output=True, check=True)
         with pytest.raises(FeltError, match="holds a room already"):
             await in_process(capsys, "restore", saved, "--data", first.data)
@@ -94,9 +95,12 @@ async def test_a_running_room_moves_between_brokers_with_its_keys_and_seats(save
     for name in ("keys/0123abcd", "certificate.pem"):
         assert (second.data / name).read_bytes() == (first.data / name).read_bytes()
     with second:
-        assert Wire(second.port).join("ann", key="another key of ann's")["code"] == "bad_key"
+        assert Wire(second.port).join("ann", key="another key of ann's", code="word")["code"] == "bad_key"
+        assert Wire(second.port).join("zed")["code"] == "bad_code"
         again = Wire(second.port)
-        assert again.join("zed").items() >= {"resumed": True, "table": zed.place["table"]}.items()
+        assert (
+            again.join("zed", code="word").items() >= {"resumed": True, "table": zed.place["table"]}.items()
+        )
         assert again.ready()["op"] == "ok"
         audit = json.loads(await in_process(capsys, "audit", "--data", second.data, "--json"))
         assert audit["rounds"] >= 60

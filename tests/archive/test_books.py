@@ -5,15 +5,16 @@ from dataclasses import fields
 
 import pytest
 
-from felt.errors import Code
+from felt.errors import Code, FeltError
 from felt.streams import keys
+from felt.streams.archive.archiver import Archiver
 from felt.streams.archive.history import History
 from felt.streams.messages import Refusal
 from felt.streams.store import Batch, Kind, StoreDamagedError
 from felt_bank.audit import audit
 from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement
-from felt_bank.snapshot import SnapshotBank, read_books, read_snapshot
+from felt_bank.snapshot import SnapshotBank, as_fields, read_books, read_snapshot, rebuild_snapshot
 from support.histories import Regulars, whole_record
 
 
@@ -65,6 +66,23 @@ async def test_a_damaged_snapshot_stops_the_bank_and_is_named_by_the_audit(store
     with pytest.raises(StoreDamagedError, match="The bank's snapshot") as caught:
         await read_books(History(store))
     assert (await audit(History(store))).problems == [str(caught.value)]
+
+
+@pytest.mark.parametrize("harm", [("HSET", keys.SNAPSHOT, "books", "{}"), ("DEL", keys.SNAPSHOT)])
+async def test_a_lost_snapshot_is_rebuilt_from_the_archive_and_the_broker(store, ledger, tmp_path, harm):
+    head, books = await read_books(History(store))
+    await Archiver(store, tmp_path, keep=0).move()
+    await store.call(*harm)
+    with pytest.raises(StoreDamagedError, match="felt rebuild-books"):
+        await read_books(History(store))
+    await store.acquire(keys.BANK, "a bank")
+    with pytest.raises(FeltError, match="A bank is at work"):
+        await rebuild_snapshot(History(store, tmp_path), "the host")
+    await store.release(keys.BANK, "a bank")
+    await rebuild_snapshot(History(store, tmp_path), "the host")
+    again = await read_books(History(store))
+    assert (again.entry, as_fields(again.books)) == (head, as_fields(books))
+    assert (await audit(History(store, tmp_path))).problems == []
 
 
 async def test_the_audit_holds_the_snapshot_against_the_ledger(store, ledger):

@@ -4,10 +4,12 @@ import asyncio
 import json
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack
 
 import pytest
 
+from felt.feed import follow
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, StoreDownError
@@ -81,6 +83,25 @@ async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(ro
         assert await store.risks(keys.shard(1)) == []
         with pytest.raises(StoreDownError, match="CROSSSLOT"):
             await store.call("EXISTS", *(desk.state for desk in desks))
+
+
+async def test_a_consumer_follows_every_shard_with_no_gap(room):
+    async def seat(name):
+        await asyncio.to_thread(seat_on_shard_1, Wire(room.udp["edge-2"]), name)
+
+    seen, newcomer = Counter(), None
+    async with asyncio.timeout(40), follow(room.url) as feed:
+        await seat("past")
+        async for item in feed:
+            seen[item.table] += 1
+            assert item.event.seq == seen[item.table]
+            name = item.event.name if item.event.type == "joined" else ""
+            if name.startswith("past") and not newcomer:
+                newcomer = asyncio.create_task(seat("new"))
+            if name.startswith("new") and keys.shard_of(item.table).number:
+                break
+    await newcomer
+    assert {keys.shard_of(table).number for table in seen} == {0, 1}
 
 
 async def test_a_read_over_several_slots_wakes_for_any_and_loses_nothing(room):

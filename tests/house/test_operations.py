@@ -1,5 +1,6 @@
 """Shards under `felt up`, and what metrics and health checks say of a room, well or ill."""
 
+import asyncio
 import os
 import re
 import signal
@@ -10,6 +11,8 @@ import yaml
 from felt.errors import BadInputError, FeltError
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
+from felt_cli import health
+from felt_cli.settings import load
 from felt_house import Room
 from felt_house.vitals import check_desk
 from support.needs import ROOT
@@ -86,6 +89,21 @@ def test_a_frozen_bank_shows_as_lag_and_as_ill_health(room):
     finally:
         os.kill(room.pids["bank"], signal.SIGCONT)
     until(lambda: room.scrape()[f"felt_lag_seconds{feed}"] == 0)
+
+
+def test_an_edge_that_offers_tables_but_cannot_pass_anything_on_is_ill(room, monkeypatch):
+    check = ("health", "edge", "--data", room.data, "--port", room.port)
+    assert "at work" in felt(*check).stdout
+    monkeypatch.setattr(health, "_EDGE_SECONDS", 0.5)
+    room.redis().acl_setuser("edge", enabled=True, commands=["-xadd"])
+    try:
+        assert Wire(room.port).discover()["tables"]
+        with pytest.raises(FeltError, match="has not let a spectator in"):
+            asyncio.run(
+                health.check_health("edge", load(None, data=room.data, port=room.port), by_folder=True)
+            )
+    finally:
+        room.redis().acl_setuser("edge", enabled=True, commands=["+xadd"])
 
 
 async def test_a_service_whose_heart_beats_is_ill_if_no_work_can_reach_it_or_its_work_waits(tmp_path):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
-from felt.errors import first_fault
+from felt.errors import FeltError, first_fault
 from felt.limits import FORMAT
 from felt.names import fold_name
 from felt.records import UNREADABLE
@@ -71,6 +71,13 @@ def _checksum(entry: int, data: bytes) -> str:
     return f"{zlib.crc32(data, zlib.crc32(b'%d ' % entry)):08x}"
 
 
+def _store(batch: Batch, entry: int, books: Books) -> None:
+    data = msgspec.json.encode(as_fields(books))
+    for name, value in (("format", FORMAT), ("entry", entry), ("checksum", _checksum(entry, data))):
+        batch.set(keys.SNAPSHOT, name, str(value).encode())
+    batch.set(keys.SNAPSHOT, "books", data)
+
+
 async def read_snapshot(store: Store) -> Snapshot:
     if not (stored := await store.mapping(keys.SNAPSHOT)):
         return Snapshot(0, Books())
@@ -85,7 +92,7 @@ async def read_snapshot(store: Store) -> Snapshot:
     except (*UNREADABLE, KeyError, TypeError):
         pass
     raise StoreDamagedError(
-        f"The bank's snapshot, {keys.SNAPSHOT}, is damaged; restore the room from a backup."
+        f"The bank's snapshot, {keys.SNAPSHOT}, is damaged; make a new one with 'felt rebuild-books'."
     )
 
 
@@ -118,8 +125,30 @@ async def read_books(history: History) -> Snapshot:
     head = await ledger_head(history.store)
     if after > head:
         raise StoreDamagedError(f"The bank's snapshot is of entry {after}, but the ledger has only {head}.")
+    if after < await history.mark(keys.LEDGER) and not history.has_archive:
+        raise StoreDamagedError("The bank's snapshot is missing; make a new one with 'felt rebuild-books'.")
     async for number, entry in read_ledger(history, after + 1, head):
         post(books, number, entry)
+    return Snapshot(head, books)
+
+
+async def rebuild_snapshot(history: History, owner: str) -> Snapshot:
+    """From the ledger's first entry. The bank's lease is held only for the writing."""
+    store, books = history.store, Books()
+    at_work = FeltError("A bank is at work; stop it, and try again.")
+    if await store.is_staffed(keys.BANK):
+        raise at_work
+    async for number, entry in read_ledger(history, 1, head := await ledger_head(store)):
+        post(books, number, entry)
+    if not (state := await store.acquire(keys.BANK, owner)):
+        raise at_work
+    try:
+        if await ledger_head(store) != head:
+            raise at_work
+        _store(batch := Batch({}, keys.BANK), head, books)
+        await store.commit(keys.BANK, state.epoch, state.commit + 1, batch)
+    finally:
+        await store.release(keys.BANK, owner)
     return Snapshot(head, books)
 
 
@@ -134,9 +163,6 @@ class SnapshotBank(Bank):
         flushed = super().flush(batch)
         written = batch.appends.get(keys.LEDGER)
         if written and (entry := written.after + len(written.entries)) >= self._snapshot_due:
-            data = msgspec.json.encode(as_fields(self._books))
-            for name, value in (("format", FORMAT), ("entry", entry), ("checksum", _checksum(entry, data))):
-                batch.set(keys.SNAPSHOT, name, str(value).encode())
-            batch.set(keys.SNAPSHOT, "books", data)
+            _store(batch, entry, self._books)
             self._snapshot_due = entry + max(EVERY_ENTRIES, _ENTRIES_AN_ACCOUNT * len(self._books.accounts))
         return flushed

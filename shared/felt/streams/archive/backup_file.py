@@ -17,7 +17,7 @@ from felt.streams.archive.segments import MAX_SEGMENT_BYTES, Segment
 from felt.streams.store import Entry, StoreDamagedError, id_order
 
 MAX_FOLDER_FILE_BYTES = 1 << 20
-FOLDER_FILE = re.compile(r"certificate\.pem|keys/\w[\w.-]{0,99}", re.ASCII)
+FOLDER_FILE = re.compile(r"certificate\.pem|code|keys/\w[\w.-]{0,99}", re.ASCII)
 
 _CONTENTS = "backup.json"
 _MAX_LINE_BYTES = 64 << 20

@@ -43,6 +43,7 @@ class History:
 
     def __init__(self, store: Store, folder: Path | None = None) -> None:
         self.store, self._folder = store, folder
+        self.has_archive = folder is not None
         self.on_read: Callable[[int], object] = lambda entries: None
 
     async def archive(self) -> Archive:

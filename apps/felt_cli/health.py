@@ -1,0 +1,72 @@
+"""`felt health`."""
+
+import asyncio
+import http.client
+from contextlib import closing
+
+from felt.client import NoRoomError, RefusedError, find_rooms, watch
+from felt.errors import Code, FeltError
+from felt.limits import DEFAULT_WEB_PORT
+from felt.streams import keys
+from felt.streams.lease import check_room
+from felt.streams.redis_store import RedisStore
+from felt_cli.hosting import metrics_port, reader_url, redis_of
+from felt_cli.settings import Settings
+from felt_house import vitals
+from felt_house.folder import DataFolder
+
+_EDGE_SECONDS = 4
+
+
+async def check_health(service: str, settings: Settings, *, by_folder: bool) -> None:
+    by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
+    if service == "web":
+        _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
+    elif service == "metrics":
+        _fetch_page(service, settings, metrics_port(settings))
+    elif service == "edge":
+        await _check_edge(settings, by_folder=by_folder)
+    else:
+        async with RedisStore(reader_url(settings) if by_folder else redis_of(settings)) as store:
+            if service == "archiver":
+                await vitals.check_archiver(store, settings.keep_events)
+            else:
+                await vitals.check_desk(store, keys.BANK if service == "bank" else keys.shard(settings.shard))
+    print(f"The {service} {'are served' if service == 'metrics' else 'is at work'}.")
+
+
+async def _check_edge(settings: Settings, *, by_folder: bool) -> None:
+    """An edge offers tables from memory, so it must also carry a spectator's request to a dealer and back."""
+    host, port = settings.host or "127.0.0.1", settings.port
+    (room, *_) = await find_rooms(host=host, port=port, timeout=2)
+    if not room.tables:
+        raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
+    if settings.redis and not by_folder:
+        async with RedisStore(settings.redis) as store:
+            await check_room(store)
+    code = settings.code or (DataFolder(settings.folder).settle_code(None) if by_folder else None)
+    table = room.tables[0].table
+    try:
+        async with asyncio.timeout(_EDGE_SECONDS), watch(table, code=code, host=host, port=port):
+            pass
+    except RefusedError as refusal:
+        advice = " Give it with --code, or FELT_CODE." * (refusal.code == Code.BAD_CODE)
+        raise FeltError(f"The edge lets no spectator in: {refusal.message}{advice}") from None
+    except (NoRoomError, TimeoutError):
+        shard = keys.shard_of(table).number
+        raise FeltError(
+            f"The edge answers, but has not let a spectator in to {table} within {_EDGE_SECONDS} seconds. "
+            f"If 'felt health dealer{f' --shard {shard}' * bool(shard)}' passes, see the edge's log."
+        ) from None
+
+
+def _fetch_page(service: str, settings: Settings, port: int) -> None:
+    host = "127.0.0.1" if settings.bind == "0.0.0.0" else settings.bind
+    try:
+        with closing(http.client.HTTPConnection(host, port, timeout=9)) as page:
+            page.request("GET", "/")
+            status = page.getresponse().status
+    except (OSError, http.client.HTTPException):
+        raise FeltError(f"No page is served on TCP port {port}; start 'felt serve {service}'.") from None
+    if status != 200:
+        raise FeltError(f"The page on TCP port {port} answers with status {status}; see its log.")
