@@ -25,6 +25,7 @@ from room import cpu_seconds
 from felt.streams.archive.archiver import Archiver
 from felt.streams.store import StoreDownError
 from felt_cli.settings import Settings
+from felt_house.compacting import compact_if_due
 from support.histories import Regulars, folder_store
 from support.rooms import FELT, Up
 
@@ -59,6 +60,8 @@ async def grow(data: Path, broker: str, rounds: int) -> Figures:
                     while (played := players.rounds) < rounds:
                         await players.play(played + 1, moves=50)
                         await archiver.move(least=KEEP)
+                        if broker == "redis":
+                            await compact_if_due(store, store.pid)
                         print(f"\r{played:,} rounds" * sys.stderr.isatty(), end="", file=sys.stderr)
                     await players.leave()
         return {"broker while growing, peak MB": peak_megabytes(store.pid)}

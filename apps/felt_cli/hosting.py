@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from random import SystemRandom
 
 from felt.errors import BadInputError, FeltError, printable
+from felt.streams.archive.archiver import keep_archiving
 from felt.streams.lease import lift_halt
 from felt.streams.redis_store import RedisStore
 from felt.table.menu import build_menu
@@ -68,7 +69,7 @@ async def serve(service: str, settings: Settings) -> None:
             case "edge":
                 await services.serve_edge(url, settings.bind, settings.port, settings.door)
             case "archiver":
-                await services.serve_archiver(url, settings.archive_folder, settings.keep_events)
+                await keep_archiving(url, settings.archive_folder, settings.keep_events)
 
 
 def metrics_port(settings: Settings) -> int:

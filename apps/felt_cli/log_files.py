@@ -1,21 +1,14 @@
-"""A table's log as a file: writing one, and reading one back."""
+"""Exporting a table's log, or its hands."""
 
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
-from functools import partial
-from pathlib import Path
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
-from pydantic_core import from_json
-
-from felt.errors import BadInputError, FeltError, first_fault
-from felt.files import open_text
+from felt.errors import FeltError
 from felt.games.events import Event
-from felt.games.registry import game_named
-from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
 from felt.phh.writing import write_hand
-from felt.records import UNREADABLE, encode
-from felt.table.events import Joined, Left, RoundOpened, event_reader
+from felt.records import encode
+from felt.table.events import Joined, Left, RoundOpened
 from felt.table.views import view
 from felt_cli.shoe_events import with_shoe_events
 
@@ -95,72 +88,3 @@ async def export_phh(
             events.append(viewer(event) if public or seat is not None else event)
     if not hands + write():
         raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
-
-
-def read_log_file(
-    path: Path, on_opening: Callable[[dict[str, object]], None] | None = None
-) -> Iterator[tuple[int, Event, bool]]:
-    """Each event with its line, and whether it is marked as the end of an export.
-
-    `on_opening` is given all the fields of each `round_opened` line, just before its event.
-    """
-    game, read = "", None
-    with open_text(path) as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LOG_LINE_CHARACTERS + 1), ""), 1):
-            if len(line) > MAX_LOG_LINE_CHARACTERS:
-                raise BadInputError(
-                    f"Line {number} is longer than any event; is this a log from 'felt export'?"
-                )
-            # Nearly every line is an event with nothing more to it, and is parsed only once.
-            if read and '"end' not in line:
-                try:
-                    event = read(line)
-                except UNREADABLE:
-                    pass
-                else:
-                    is_plain = type(event) is not RoundOpened or (not on_opening and _goes_on(event, game))
-                    if is_plain and event.seq and event.round:
-                        yield number, event, False
-                        continue
-            if not (text := line.strip().strip("\ufeff\x1a")):
-                continue
-            try:
-                fields = from_json(text, allow_inf_nan=False)
-            except ValueError as error:
-                reason = str(error).partition(" at line ")[0]
-                advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
-                advice += "; unpack it first, with zcat" * (path.suffix == ".gz")
-                advice += "; if this is a PHH hand, give it the ending .phh" * (" = " in text)
-                raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
-            if isinstance(fields, dict) and fields.get("archive") == "felt":
-                continue  # the heading of one of the archive's files
-            if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
-                raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
-            if fields["type"] == "round_opened":
-                read = event_reader(game := _game_of(fields, number))
-                if on_opening:
-                    on_opening(fields)
-            elif not game:
-                raise BadInputError(
-                    f"Line {number}: a log starts with round_opened, so its beginning is missing."
-                )
-            try:
-                yield number, event_reader(game)(text), fields.get("end") is True
-            except UNREADABLE as error:
-                raise BadInputError(f"Line {number} is no event of {game} ({first_fault(error)}).") from None
-
-
-def _goes_on(opened: RoundOpened, game: str) -> bool:
-    return opened.game == game and opened.start is not None and opened.start.format <= FORMAT
-
-
-def _game_of(opened: dict[str, object], number: int) -> str:
-    start = opened.get("start")
-    if isinstance(start, dict) and isinstance(stored := start.get("format"), int) and stored > FORMAT:
-        raise BadInputError(
-            f"Line {number} is in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
-        )
-    try:
-        return game_named(str(opened.get("game"))).name
-    except FeltError as error:
-        raise BadInputError(f"Line {number}: {error}") from None

@@ -18,7 +18,8 @@ from felt.phh.playback import Playback, play_back
 from felt.table.events import RoundOpened
 from felt.table.replay import Replay, ReplayError
 from felt.table.views import view
-from felt_cli.log_files import SeatViewer, read_log_file, span_of
+from felt_cli.log_files import SeatViewer, span_of
+from felt_cli.log_reading import read_log_file
 from felt_terminal.commentary import Commentary
 from felt_terminal.screen import Screen
 

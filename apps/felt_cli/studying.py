@@ -134,7 +134,7 @@ def review(
     from felt.client import charts
     from felt.errors import BadInputError, FeltError
     from felt.strategy.review import Reviewer
-    from felt_cli.log_files import read_log_file
+    from felt_cli.log_reading import read_log_file
     from felt_cli.settings import load
     from felt_cli.study_sheets import show_review
 

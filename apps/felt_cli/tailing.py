@@ -9,8 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from felt.errors import FeltError, unknown
-from felt.records import UNREADABLE
+from felt.errors import UNREADABLE, FeltError, unknown
 from felt.streams import keys
 from felt.streams.archive.history import is_record, read_desks
 from felt.streams.messages import read_feed

@@ -8,14 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from felt.errors import BadInputError, FeltError, first_fault, printable
+from felt.errors import UNREADABLE, BadInputError, FeltError, first_fault, printable
 from felt.games.events import Event
-from felt.records import UNREADABLE, encode
+from felt.records import encode
 from felt.table.events import event_reader
 from felt.table.log_check import LogCheck
 from felt.table.replay import ReplayError
 from felt.table.verdicts import Proof, Verdict, summary
-from felt_cli.log_files import events_of, read_log_file
+from felt_cli.log_files import events_of
+from felt_cli.log_reading import read_log_file
 from felt_cli.shoe_events import FIELD, shoe_events
 
 if TYPE_CHECKING:

@@ -28,7 +28,8 @@ bind 127.0.0.1
 port {note.port}
 appendonly yes
 appendfsync always
-auto-aof-rewrite-min-size 8mb
+auto-aof-rewrite-percentage 300
+hash-max-listpack-entries 32
 maxmemory-policy noeviction
 save ""
 logfile redis.log

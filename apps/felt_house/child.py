@@ -18,7 +18,7 @@ GAVE_UP = 3  # the exit status of a child that must not be restarted; its standa
 
 # Libraries load these whenever they are installed, for features that no child uses. It starts sooner
 # without them.
-_UNUSED = {"broker": ("rich", "numpy"), "dealer": ("rich",), "bank": ("rich",), "edge": ("rich",)}
+_UNUSED = {"broker": ("rich", "numpy"), **dict.fromkeys(("dealer", "bank", "edge", "archiver"), ("rich",))}
 
 
 def _halt(error: OSError) -> NoReturn:
@@ -57,12 +57,22 @@ async def _serve_web(
     await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits))
 
 
-_WITHOUT_REDIS: dict[str, Callable[..., Awaitable[None]]] = {"broker": _serve_broker, "web": _serve_web}
+async def _serve_archiver(url: str, folder: str, keep_events: int) -> None:
+    from felt.streams.archive.archiver import keep_archiving
+
+    await keep_archiving(url, Path(folder), keep_events)
+
+
+_WITHOUT_GAMES: dict[str, Callable[..., Awaitable[None]]] = {
+    "broker": _serve_broker,
+    "web": _serve_web,
+    "archiver": _serve_archiver,
+}
 
 
 async def _serve(name: str, orders: dict[str, Any]) -> None:
-    if name in _WITHOUT_REDIS:
-        await _WITHOUT_REDIS[name](**orders)
+    if name in _WITHOUT_GAMES:
+        await _WITHOUT_GAMES[name](**orders)
         return
     from felt.protocol.door import Door
     from felt.table.menu import Menu
@@ -71,8 +81,6 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
     match name.partition("-")[0]:
         case "dealer":
             await services.serve_dealer(menu=Menu.model_validate(orders.pop("menu")), **orders)
-        case "archiver":
-            await services.serve_archiver(**orders)
         case "bank":
             await services.serve_bank(**orders)
         case "edge":

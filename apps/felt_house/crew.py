@@ -58,13 +58,13 @@ class Crew:
     async def _archive(self, store: RedisStore, folder: Path, keep_events: int) -> None:
         """Many rooms never have enough history, so the process starts only when there is work for it."""
         await asyncio.sleep(_ARCHIVE_SECONDS)
-        from felt.streams.archive.archiver import overdue
+        from felt.streams.archive.archiver import overdue, rest
 
         while True:
             with suppress(StoreDownError):
                 if await overdue(store, keep_events):
                     break
-            await asyncio.sleep(_ARCHIVE_SECONDS)
+            await rest(store)
         child = self.children["archiver"] = self._service(
             "archiver", folder=str(folder), keep_events=keep_events
         )

@@ -31,6 +31,7 @@ from felt_edge.certificate import fingerprint
 from felt_edge.port import Port
 from felt_house import KEEP_EVENTS
 from felt_house.broker import start_broker
+from felt_house.compacting import keep_compacting
 from felt_house.crew import Crew
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
@@ -176,6 +177,8 @@ class Room:
         if folder and not self._redis:
             broker, self._note = await start_broker(folder, self._kind, self._log_level)
             crew.add(broker)
+            if self._note.broker is BrokerKind.REDIS:
+                crew.run(keep_compacting(self._note.url, lambda: broker.pid))
         store = await self._stack.enter_async_context(RedisStore(self._url(READER)))
         if self._redis:
             await store.ping()

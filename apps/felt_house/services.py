@@ -5,7 +5,6 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from random import SystemRandom
 
 import structlog
@@ -38,13 +37,6 @@ async def serve_edge(url: str, bind: str, port: int, door: Door) -> None:
 
     async with _broker(url, keys.DEALER) as store:
         await serve_port(store, Port(bind, port), door)
-
-
-async def serve_archiver(url: str, folder: str | Path, keep_events: int) -> None:
-    from felt.streams.archive.archiver import keep_archiving
-
-    async with RedisStore(url) as store:
-        await keep_archiving(store, Path(folder), keep_events)
 
 
 async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> None:

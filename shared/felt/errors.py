@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import StrEnum
 
-from pydantic import ValidationError
+from pydantic_core import ValidationError
+
+UNREADABLE = (ValueError, RecursionError)  # what a reader raises; `first_fault` puts either into words
 
 
 class FeltError(Exception):

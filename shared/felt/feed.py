@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from typing import Self
 
-from felt.errors import BadInputError
-from felt.records import UNREADABLE, Record, encode, reader
+from felt.errors import UNREADABLE, BadInputError
+from felt.records import Record, encode, reader
 from felt.streams.following import Follower, Gap, TableEvent
 from felt.streams.redis_store import RedisStore
 from felt.table.views import view

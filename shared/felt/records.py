@@ -9,8 +9,6 @@ from pydantic import BaseModel
 
 T = TypeVar("T")
 
-UNREADABLE = (ValueError, RecursionError)  # what a reader raises; `first_fault` puts either into words
-
 
 class _Keywords(StructMeta):
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **options: Any) -> Any:

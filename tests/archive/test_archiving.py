@@ -276,7 +276,7 @@ async def test_the_archiver_outlives_a_folder_that_cannot_be_written(
     monkeypatch.setattr(archiver, "_EVERY_SECONDS", 0.01)
     (folder := tmp_path / "archive").write_text("in the way")
     assert await overdue(store, 0) > 0
-    work = asyncio.create_task(keep_archiving(store, folder, 0))
+    work = asyncio.create_task(keep_archiving(store.url, folder, 0))
     async with asyncio.timeout(40):
         while "cannot be archived" not in "".join(capsys.readouterr()):
             await asyncio.sleep(0.01)

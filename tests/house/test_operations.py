@@ -119,6 +119,18 @@ async def test_a_service_whose_heart_beats_is_ill_if_no_work_can_reach_it_or_its
                 await check_desk(store, keys.DEALER)
 
 
+def test_redis_is_asked_to_compact_once_its_file_has_grown(room):
+    def facts():
+        return room.redis().info("persistence")
+
+    assert facts()["aof_rewrites"] == 0
+    for _ in range(17):
+        room.redis().set("filler", bytes(1 << 20))
+    room.redis().delete("filler")
+    until(lambda: facts()["aof_current_size"] < 4 << 20)
+    assert facts()["aof_rewrites"] == 1
+
+
 def test_a_folder_keeps_a_dealer_for_every_shard_that_it_has_had(tmp_path):
     with pytest.raises(BadInputError, match="from 1 to"):
         Room(shards=0)

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
-from felt.errors import FeltError, first_fault
+from felt.errors import UNREADABLE, FeltError, first_fault
 from felt.limits import FORMAT
 from felt.names import fold_name
-from felt.records import UNREADABLE
 from felt.streams import keys
 from felt.streams.archive.history import History
 from felt.streams.store import Batch, Store, StoreDamagedError, read_heads
@@ -19,7 +18,7 @@ from felt_bank.books import Account, Books, BooksError, Sitting
 from felt_bank.ledger import LedgerEntry, read_entry
 
 EVERY_ENTRIES = 1000
-_ENTRIES_AN_ACCOUNT = 2  # the larger the books, the rarer a snapshot, so each entry bears the same cost
+_ENTRIES_AN_ACCOUNT = 5  # the larger the books, the rarer a snapshot, so each entry bears the same cost
 
 # An account and its sitting refer to one another, so each is stored with the other's key.
 _ACCOUNT = {name: kind for name, kind in get_type_hints(Account).items() if name != "sitting"}

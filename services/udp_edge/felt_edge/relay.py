@@ -9,13 +9,13 @@ from random import Random
 
 import structlog
 
-from felt.errors import Code, first_fault
+from felt.errors import UNREADABLE, Code, first_fault
 from felt.games.events import Event
 from felt.limits import MAX_READ
 from felt.protocol.door import Door
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
-from felt.records import UNREADABLE, encode
+from felt.records import encode
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room

@@ -11,14 +11,13 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from felt.errors import Code, FeltError, RefusedError, printable
+from felt.errors import UNREADABLE, Code, FeltError, RefusedError, printable
 from felt.games.events import Event, SeatEvent, Unknown
 from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView
 from felt.protocol.seeds import Seeds
-from felt.records import UNREADABLE
 from felt.table.events import Left, event_reader
 from felt.table.shoe_check import ShoeCheck
 from felt.table.verifier import Verifier

@@ -10,10 +10,10 @@ from itertools import count
 from msgspec import Raw
 from msgspec.structs import replace
 
-from felt.errors import FeltError, first_fault
+from felt.errors import UNREADABLE, FeltError, first_fault
 from felt.games.events import Event, Unknown
 from felt.limits import MAX_PAGE
-from felt.records import UNREADABLE, Record, reader
+from felt.records import Record, reader
 from felt.streams import keys
 from felt.streams.messages import TableEvents
 from felt.streams.store import (

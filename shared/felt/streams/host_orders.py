@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import suppress
 
-from felt.errors import FeltError
+from felt.errors import UNREADABLE, FeltError
 from felt.limits import MAX_PAGE
-from felt.records import UNREADABLE, encode
+from felt.records import encode
 from felt.streams import keys
 from felt.streams.messages import HostAnswer, HostOrder, read_answer
 from felt.streams.store import Store, StoreDownError, tip

@@ -12,9 +12,8 @@ from typing import Any, Protocol
 import structlog
 
 from felt import metrics
-from felt.errors import first_fault
+from felt.errors import UNREADABLE, first_fault
 from felt.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
-from felt.records import UNREADABLE
 from felt.streams.backoff import Backoff
 from felt.streams.keys import Desk, Shard
 from felt.streams.lease import Lease

@@ -2,10 +2,9 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-from felt.errors import first_fault
+from felt.errors import UNREADABLE, first_fault
 from felt.games.events import Event
 from felt.protocol.replies import Listing
-from felt.records import UNREADABLE
 from felt.streams import keys
 from felt.streams.archive.history import History
 from felt.streams.store import Store, StoreDamagedError, read_heads, read_shards

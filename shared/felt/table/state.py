@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from felt.games.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
@@ -24,6 +23,7 @@ from felt.table.events import (
     Shuffled,
     Started,
     Stayed,
+    event_classes,
 )
 from felt.table.proof_events import Promised, Retired, Seeded
 
@@ -83,7 +83,7 @@ class TableState:
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq
-        _step_for(type(event))(self, event)
+        _STEPS[type(event)](self, event)
 
     def _evolve_ready(self, event: Readied) -> None:
         occupant = self.seats[event.seat]
@@ -261,18 +261,21 @@ class TableState:
         return [] if self.under_way else [occupant for occupant in self.seats.values() if occupant.bot]
 
 
-_STEPS: dict[type[Event], Callable[[TableState, Any], None]] = {
-    RoundOpened: TableState._open,
-    Readied: TableState._evolve_ready,
-    Dealt: TableState._evolve_deal,
-    Turn: TableState._evolve_turn,
-    Moved: TableState._evolve_move,
-    Settled: TableState._evolve_result,
-}
+_Step = Callable[[TableState, Any], None]
 
 
-@cache
-def _step_for(kind: type[Event]) -> Callable[[TableState, Any], None]:
-    """Found once for each class, since `match` tries one class after another for every event."""
+def _step_for(kind: type[Event]) -> _Step:
+    by_base: dict[type[Event], _Step] = {
+        RoundOpened: TableState._open,
+        Readied: TableState._evolve_ready,
+        Dealt: TableState._evolve_deal,
+        Turn: TableState._evolve_turn,
+        Moved: TableState._evolve_move,
+        Settled: TableState._evolve_result,
+    }
     otherwise = TableState._evolve_game if kind in _GAME_EVENTS else TableState._evolve_seats
-    return next((step for base, step in _STEPS.items() if issubclass(kind, base)), otherwise)
+    return next((step for base, step in by_base.items() if issubclass(kind, base)), otherwise)
+
+
+# By class, since `match` would try one class after another for every event.
+_STEPS = {kind: _step_for(kind) for game in GAMES for kind in event_classes(game)}

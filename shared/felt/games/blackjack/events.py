@@ -37,12 +37,11 @@ class BlackjackDealt(Dealt):
     dealer: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=2)]
 
     def _drawn(self) -> Sequence[Card]:
-        firsts: list[Card] = []
-        seconds: list[Card] = []
+        cards: tuple[Card, ...] = ()
         for hand in self.hands:
-            firsts += hand.cards[:1]
-            seconds += hand.cards[1:]
-        return [*firsts, self.dealer[0], *seconds, *self.dealer[1:]]
+            cards += hand.cards
+        cards += self.dealer
+        return cards[::2] + cards[1::2]
 
     def _seen_by(self, viewer: str | None) -> Self:
         if len(self.dealer) == 1:

@@ -13,8 +13,7 @@ from typing import NamedTuple, NoReturn
 import structlog
 from msgspec import json
 
-from felt.errors import FeltError
-from felt.records import UNREADABLE
+from felt.errors import UNREADABLE, FeltError
 from felt.streams import keys
 from felt.streams.archive.history import PLACE, desk_of, find_archive, is_record, read_desks, read_marks
 from felt.streams.archive.segments import Archive, ArchiveBusyError, Segment
@@ -25,6 +24,7 @@ from felt.streams.store import Entry, Store, StoreDamagedError, StoreDownError, 
 SEGMENT_ENTRIES = 5000  # a file ends at the first cut after so many
 _LEAST_ENTRIES = 200  # that the archiver makes a file for by itself
 _EVERY_SECONDS = 5
+_SECONDS_A_LOG = 0.001
 
 # KEYS: a log, its desk's marks. ARGV: the mark as it was, the new mark, the oldest id to keep.
 # The trim comes first, since a Redis at `maxmemory` refuses a script whose first write takes memory.
@@ -176,17 +176,26 @@ def _is_between_shoes(entry: Entry) -> bool:
         return False
 
 
-async def keep_archiving(store: RedisStore, folder: Path, keep: int) -> NoReturn:
+async def rest(store: RedisStore) -> None:
+    """Until the next look. One reads the count of every log, so the more there are, the rarer it is."""
+    logs = 0
+    with suppress(StoreDownError):
+        logs = sum([await store.call("HLEN", desk.heads) for desk in await read_desks(store)])
+    await asyncio.sleep(_EVERY_SECONDS + logs * _SECONDS_A_LOG)
+
+
+async def keep_archiving(url: str, folder: Path, keep: int) -> NoReturn:
     """Whatever goes wrong, the entries stay in the broker, so this says what it is and tries again."""
-    archiver, trouble = Archiver(store, folder, keep), ""
-    archiver.on_moved = lambda segment, _: log.debug("archived", file=segment.path)
-    while True:
-        await asyncio.sleep(_EVERY_SECONDS)
-        try:
-            await archiver.move(least=max(keep, _LEAST_ENTRIES))
-            trouble = ""
-        except ArchiveBusyError:
-            continue
-        except (FeltError, OSError) as error:
-            if trouble != (trouble := str(error)):
-                log.warning("old entries cannot be archived", reason=trouble)
+    async with RedisStore(url) as store:
+        archiver, trouble = Archiver(store, folder, keep), ""
+        archiver.on_moved = lambda segment, _: log.debug("archived", file=segment.path)
+        while True:
+            await rest(store)
+            try:
+                await archiver.move(least=max(keep, _LEAST_ENTRIES))
+                trouble = ""
+            except ArchiveBusyError:
+                continue
+            except (FeltError, OSError) as error:
+                if trouble != (trouble := str(error)):
+                    log.warning("old entries cannot be archived", reason=trouble)

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from typing import IO
 
-from felt.records import UNREADABLE, Record, reader
+from felt.errors import UNREADABLE
+from felt.records import Record, reader
 from felt.streams.archive.backup_file import BackupWriter, Contents
 from felt.streams.archive.cut import Cut, MovedOnError, take_cut
 from felt.streams.archive.history import History, is_record
