@@ -18,6 +18,7 @@ from felt_house.processes import Child
 
 _POLL_SECONDS = 0.03
 _LOCK_WAIT_SECONDS = 30
+_LAST_BROKER_LOOKS = 100
 
 # Redis does not watch its standard input, so a shell beside it does, and ends their process group.
 _WATCHED = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null 2>&1 & exec "$0" redis.conf 3<&-'
@@ -58,8 +59,12 @@ async def start_broker(
             f"The room in {folder.path} needs redis-server or valkey-server; put one on the PATH, "
             "or start another room with --data."
         )
-    await _wait_for_last_broker(note, folder)
-    note = note.model_copy(update={"port": _free_port(note.port)})
+    # A copy of a folder names the port of the original, whose broker may be running or about to start.
+    inode = folder.path.stat().st_ino
+    last_port = note.port if note.inode == inode else 0
+    if last_port:
+        await _wait_for_last_broker(note, folder)
+    note = note.model_copy(update={"port": _free_port(last_port), "inode": inode})
     folder.write_note(note)
     if note.broker is BrokerKind.EMBEDDED:
         orders = {"journal": str(folder.journal), "port": note.port, "passwords": note.passwords}
@@ -73,9 +78,7 @@ async def start_broker(
 
 async def _wait_for_last_broker(note: BrokerNote, folder: DataFolder) -> None:
     """A room that was killed gives up the lock just before its broker ends; two must never share a folder."""
-    if not note.port:
-        return
-    for _ in range(100):
+    for _ in range(_LAST_BROKER_LOOKS):
         if not await _answers(note.url):
             return
         await asyncio.sleep(0.1)

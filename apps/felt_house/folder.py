@@ -27,6 +27,7 @@ class BrokerNote(BaseModel, frozen=True):
     format: int = FORMAT
     broker: BrokerKind
     port: int = 0
+    inode: int = 0  # of the folder whose broker had that port
     password: str = Field(default_factory=lambda: secrets.token_hex(24))
     reader_password: str = Field(default_factory=lambda: secrets.token_hex(24))
 
