@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.2
 
 async def archive_room(room: Record, keep: int | None, *, as_json: bool) -> None:
     keep = room.settings.keep_events if keep is None else keep
-    archiver = Archiver(room.store, room.settings.archive_folder, keep)
+    archiver = Archiver(room.store, room.settings.archive or (await room.history.archive()).folder, keep)
     moved = {"events": 0, "ledger_entries": 0, "files": 0, "bytes": 0}
     with progress_bar("Archiving", sum(log.size for log in await backlogs(room.store, keep))) as advance:
 

@@ -17,6 +17,8 @@ from felt.streams.archive.backup import write_backup
 from felt.streams.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
 from felt.streams.archive.restore import Restore, occupied
 from felt.streams.redis_store import RedisStore
+from felt.streams.store import StoreDamagedError
+from felt_bank.snapshot import read_books
 from felt_cli.archiving import size_in_words
 from felt_cli.progress import progress_bar
 from felt_cli.reading import Record
@@ -55,6 +57,10 @@ async def back_up(room: Record, path: Path) -> None:
         _checked(file, "The new backup")
     told = f"The room is backed up{'' if piped else f' in {path}'} ({size_in_words(size)})."
     print(printable(f"{told} Keep it private: it holds keys and cards."), file=sys.stderr if piped else None)
+    try:
+        await read_books(room.history)
+    except StoreDamagedError as error:  # the copy is still worth having: its ledger can mend it
+        print(printable(f"But neither the room nor this copy can start as it is. {error}"), file=sys.stderr)
 
 
 def _places(settings: Settings) -> dict[str, Path]:
@@ -139,7 +145,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 async def restore_room(path: Path, settings: Settings, *, only_check: bool) -> None:
     with _opened(path) as file:
         backup = _checked(file, "The backup" if str(path) == "-" else str(path))
-        when = datetime.fromtimestamp(backup.contents.at / 1000).strftime("%Y-%m-%d %H:%M:%S")
+        when = datetime.fromtimestamp(backup.contents.at / 1000).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
         if only_check:
             print(f"The backup is whole, and holds the room as it was at {when}.")
             return

@@ -20,25 +20,39 @@ _EDGE_SECONDS = 4
 
 async def check_health(service: str, settings: Settings, *, by_folder: bool) -> None:
     by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
+    print(await _check(service, settings, by_folder=by_folder))
+
+
+async def _check(service: str, settings: Settings, *, by_folder: bool) -> str:
+    """What was found, if all is well."""
     if service == "web":
-        _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
-    elif service == "metrics":
-        _fetch_page(service, settings, metrics_port(settings))
-    elif service == "edge":
+        return _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
+    if service == "metrics":
+        return _fetch_page(service, settings, metrics_port(settings))
+    if service == "edge":
         await _check_edge(settings, by_folder=by_folder)
-    else:
-        async with RedisStore(reader_url(settings) if by_folder else redis_of(settings)) as store:
-            if service == "archiver":
-                await vitals.check_archiver(store, settings.keep_events)
-            else:
-                await vitals.check_desk(store, keys.BANK if service == "bank" else keys.shard(settings.shard))
-    print(f"The {service} {'are served' if service == 'metrics' else 'is at work'}.")
+        return "The edge is at work."
+    async with RedisStore(reader_url(settings) if by_folder else redis_of(settings)) as store:
+        if service == "archiver":
+            entries = await vitals.check_archiver(store, settings.keep_events)
+            return f"The archive is not far behind. Entries overdue: {entries:,}."
+        desk = keys.BANK if service == "bank" else keys.shard(settings.shard)
+        await vitals.check_desk(store, desk)
+    return (
+        f"The {service}{f' of shard {settings.shard}' * (desk not in (keys.BANK, keys.DEALER))} is at work."
+    )
 
 
 async def _check_edge(settings: Settings, *, by_folder: bool) -> None:
     """An edge offers tables from memory, so it must also carry a spectator's request to a dealer and back."""
     host, port = settings.host or "127.0.0.1", settings.port
-    (room, *_) = await find_rooms(host=host, port=port, timeout=2)
+    try:
+        (room, *_) = await find_rooms(host=host, port=port, timeout=2)
+    except NoRoomError:
+        raise FeltError(
+            f"No edge answers at {host} on UDP port {port}. Check --host and --port; "
+            "if an edge runs there, it is frozen, so kill it."
+        ) from None
     if not room.tables:
         raise FeltError("The edge answers, but offers no table; check its Redis and the dealer.")
     if settings.redis and not by_folder:
@@ -60,13 +74,16 @@ async def _check_edge(settings: Settings, *, by_folder: bool) -> None:
         ) from None
 
 
-def _fetch_page(service: str, settings: Settings, port: int) -> None:
+def _fetch_page(service: str, settings: Settings, port: int) -> str:
     host = "127.0.0.1" if settings.bind == "0.0.0.0" else settings.bind
     try:
         with closing(http.client.HTTPConnection(host, port, timeout=9)) as page:
             page.request("GET", "/")
             status = page.getresponse().status
     except (OSError, http.client.HTTPException):
-        raise FeltError(f"No page is served on TCP port {port}; start 'felt serve {service}'.") from None
+        raise FeltError(
+            f"No page is served on TCP port {port}; give --{service}-port, or start 'felt serve {service}'."
+        ) from None
     if status != 200:
         raise FeltError(f"The page on TCP port {port} answers with status {status}; see its log.")
+    return f"The page on TCP port {port} is served."

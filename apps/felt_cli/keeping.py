@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from felt_cli import options
-from felt_cli.record import ArchiveFolder
 
 app = Typer()
 
@@ -19,7 +18,7 @@ def archive(
     ] = None,
     data: options.Data = None,
     redis: options.Redis = None,
-    folder: ArchiveFolder = None,
+    folder: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -37,7 +36,7 @@ def backup(
     file: Annotated[Path, Argument(help="The file to write; - is standard output.")],
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     config: options.Config = None,
 ) -> None:
     """Copy a room, running or not, and its archive to one file."""
@@ -56,7 +55,7 @@ def restore(
     broker: Annotated[
         str | None, Option(metavar="KIND", help="For a new data folder: redis or embedded.")
     ] = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     check: Annotated[bool, Option("--check", help="Only check that the file is whole.")] = False,
     config: options.Config = None,
 ) -> None:
@@ -73,7 +72,7 @@ def restore(
 def rebuild_books(
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     config: options.Config = None,
 ) -> None:
     """Replace the bank's snapshot, if it is damaged, with one made from the whole ledger."""

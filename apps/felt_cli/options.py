@@ -7,6 +7,10 @@ from typer import Option
 
 Config = Annotated[Path | None, Option(metavar="FILE", help="Settings; by default felt.toml, if it is here.")]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The room's data folder; by default your own.")]
+Archive = Annotated[
+    Path | None,
+    Option("--archive", metavar="DIR", help="The archive's folder; by default in the data folder."),
+]
 Redis = Annotated[str | None, Option(metavar="URL", help="The Redis or Valkey that holds the room.")]
 Bind = Annotated[str | None, Option(metavar="ADDR", help="The address to listen on; by default all.")]
 Port = Annotated[int | None, Option(metavar="N", help="The room's UDP port; by default 2121.")]

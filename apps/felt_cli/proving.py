@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Exit, Typer
 
 from felt_cli import options
-from felt_cli.record import ArchiveFolder
 
 app = Typer()
 
@@ -20,7 +19,7 @@ def verify(
     round_number: options.Round = None,
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:

@@ -10,11 +10,6 @@ from felt_cli import options
 
 app = Typer()
 
-ArchiveFolder = Annotated[
-    Path | None,
-    Option("--archive", metavar="DIR", help="The archive's folder; by default in the data folder."),
-]
-
 
 class LogFormat(StrEnum):
     JSONL = "jsonl"
@@ -48,7 +43,7 @@ def tail(
     ] = None,
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -69,7 +64,7 @@ def export(
     file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = LogFormat.JSONL,
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     config: options.Config = None,
 ) -> None:
     """Print a table's log as JSON Lines, or its hands as PHH."""
@@ -96,7 +91,7 @@ def replay(
     step: Annotated[bool, Option("--step", help="Wait for Enter after each event.")] = False,
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -125,7 +120,7 @@ def accounts(
     name: Annotated[str | None, Argument(help="A player, for their statement.")] = None,
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
@@ -140,7 +135,7 @@ def accounts(
 def audit(
     data: options.Data = None,
     redis: options.Redis = None,
-    archive: ArchiveFolder = None,
+    archive: options.Archive = None,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:

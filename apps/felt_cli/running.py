@@ -27,6 +27,7 @@ class Service(StrEnum):
 def up(
     data: options.Data = None,
     redis: options.Redis = None,
+    archive: options.Archive = None,
     broker: Annotated[
         str | None, Option(metavar="KIND", help="For a new data folder: redis or embedded.")
     ] = None,
@@ -53,6 +54,7 @@ def up(
         config,
         data=data,
         redis=redis,
+        archive=archive,
         broker=broker,
         bind=bind,
         port=port,
@@ -76,11 +78,13 @@ app.add_typer(serving, name="serve")
 @serving.command("dealer", help="Run the dealer of a --shard; beside another, as its standby.")
 @serving.command("bank", help="Run a bank; beside another, as its standby.")
 @serving.command("edge", help="Run an edge, which takes --bind and --port.")
-@serving.command("archiver", help="Keep moving old rounds from Redis to the folder that FELT_ARCHIVE names.")
+@serving.command("archiver", help="Keep moving old rounds from Redis to the folder that --archive names.")
 @serving.command("metrics", help="Serve the whole room's metrics, on --metrics-port.")
 def serve(
     context: Context,
     redis: options.Redis = None,
+    data: options.Data = None,
+    archive: options.Archive = None,
     shard: _Shard = None,
     bind: options.Bind = None,
     port: options.Port = None,
@@ -98,6 +102,8 @@ def serve(
         load(
             config,
             redis=redis,
+            data=data,
+            archive=archive,
             shard=shard,
             bind=bind,
             port=port,
@@ -106,7 +112,7 @@ def serve(
             log_level=log_level,
         ),
     )
-    runtime.configure_logs(service, settings.log_level or "info")
+    runtime.configure_logs(hosting.process_name(service, settings), settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
 
 
@@ -119,6 +125,9 @@ def health(
     host: options.Host = None,
     port: options.Port = None,
     code: options.Code = None,
+    bind: Annotated[str | None, Option(metavar="ADDR", help="Where the page or the metrics listen.")] = None,
+    web_port: options.WebPort = None,
+    metrics_port: Annotated[int | None, Option(metavar="N", help="The metrics' TCP port.")] = None,
     config: options.Config = None,
 ) -> None:
     """Exit with 0 if a service is getting its work done, and else with 1."""
@@ -126,7 +135,18 @@ def health(
     from felt_cli.health import check_health
     from felt_cli.settings import load
 
-    settings = load(config, data=data, redis=redis, shard=shard, host=host, port=port, code=code)
+    settings = load(
+        config,
+        data=data,
+        redis=redis,
+        shard=shard,
+        host=host,
+        port=port,
+        code=code,
+        bind=bind,
+        web_port=web_port,
+        metrics_port=metrics_port,
+    )
     runtime.run(check_health(service, settings, by_folder=bool(data and not redis)))
 
 

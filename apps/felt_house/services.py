@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from random import SystemRandom
 
 import structlog
@@ -16,6 +16,8 @@ from felt.streams.redis_store import RedisStore
 from felt.streams.service import Role, ServiceLoop
 from felt.streams.store import StoreDownError
 from felt.table.menu import Menu
+
+_HOLE_SECONDS = 10  # dealers start in any order
 
 log = structlog.get_logger()
 
@@ -56,7 +58,8 @@ async def _serve(url: str, role: Role, owner: str | None) -> None:
 @asynccontextmanager
 async def _broker(url: str, desk: keys.Desk) -> AsyncIterator[RedisStore]:
     async with RedisStore(url) as store:
-        chores = [asyncio.create_task(work) for work in (_warn_of_risks(store, desk), collect_often())]
+        works = (_warn_of_risks(store, desk), _warn_of_hole(store, desk), collect_often())
+        chores = [asyncio.create_task(work) for work in works]
         try:
             yield store
         finally:
@@ -75,3 +78,13 @@ async def _warn_of_risks(store: RedisStore, desk: keys.Desk) -> None:
             for risk in risks:
                 log.warning("the broker is not safe", risk=risk)
             return
+
+
+async def _warn_of_hole(store: RedisStore, desk: keys.Desk) -> None:
+    if desk not in (keys.DEALER, keys.BANK):
+        from felt_house.vitals import hole_below
+
+        await asyncio.sleep(_HOLE_SECONDS)
+        with suppress(StoreDownError):
+            if hole := await hole_below(store, desk):
+                log.warning("a shard is missing", reason=hole)

@@ -31,20 +31,30 @@ async def _oldest_unread(store: RedisStore, desk: Desk, state: DeskState) -> dic
     return {key: page[0] if page else None for key, page in zip(sources, pages, strict=True)}
 
 
+async def hole_below(store: RedisStore, desk: Desk) -> str | None:
+    """Why no player can reach this desk, if it is a shard above one that has never had a dealer."""
+    if isinstance(desk, Shard) and (reached := len(await read_shards(store))) < desk.number:
+        return (
+            f"No player is sent to shard {desk.number} until shard {reached} has had a dealer; "
+            f"start one with 'felt serve dealer --shard {reached}'."
+        )
+    return None
+
+
 async def check_desk(store: RedisStore, desk: Desk) -> None:
     """A heart can beat in a service that gets nothing done, so one with work waiting must be seen to move."""
     await check_room(store)
     flag = f" --shard {desk.number}" if isinstance(desk, Shard) and desk.number else ""
-    if not await store.is_staffed(desk):
-        raise FeltError(
-            f"No {desk.role} is at work on {store.place}; start one with 'felt serve {desk.role}{flag}'."
-        )
-    if isinstance(desk, Shard) and (reached := len(await read_shards(store))) < desk.number:
-        raise FeltError(
-            f"No player is sent to shard {desk.number} until shard {reached} has had a dealer; "
-            f"start one with 'felt serve dealer --shard {reached}'."
-        )
     before = DeskState(await store.mapping(desk.state))
+    if not await store.is_staffed(desk):
+        if flag and not before.fields:
+            raise FeltError(f"The room has never had a shard {desk.tag}; its shards count from 0.")
+        raise FeltError(
+            f"No {desk.role} is at work on {store.place}. If one is frozen, kill it. "
+            f"Unless 'felt up' runs the room, start one with 'felt serve {desk.role}{flag}'."
+        )
+    if hole := await hole_below(store, desk):
+        raise FeltError(hole)
     waiting = await _oldest_unread(store, desk, before)
     if not any(waiting.values()):
         return
@@ -60,9 +70,11 @@ async def check_desk(store: RedisStore, desk: Desk) -> None:
     )
 
 
-async def check_archiver(store: RedisStore, keep_events: int) -> None:
+async def check_archiver(store: RedisStore, keep_events: int) -> int:
+    """An archiver has no heartbeat, so it is judged by how many entries are overdue, which this returns."""
     if (entries := await overdue(store, keep_events)) > _MOST_OVERDUE:
         raise FeltError(f"{entries:,} old entries have not been archived; see the archiver's log.")
+    return entries
 
 
 async def readings(store: RedisStore, keep_events: int) -> AsyncIterator[Reading]:

@@ -231,6 +231,17 @@ async def test_a_damaged_archive_is_named_before_any_of_it_is_printed(
     assert not list(tmp_path.glob("*copy*"))
 
 
+async def test_felt_archive_follows_the_archive_unless_it_is_told_another_folder(
+    store, played, tmp_path, capsys
+):
+    await Archiver(store, tmp_path / "one", keep=300).move()
+    command = ("archive", "--keep", 0, "--json", "--redis", store.url)
+    with pytest.raises(StoreDamagedError, match=r"archive is in .*one, not in .*two"):
+        await in_process(capsys, *command, "--archive", tmp_path / "two")
+    moved = json.loads(await in_process(capsys, *command))
+    assert (moved["events"] > 0, moved["folder"].startswith(str(tmp_path / "one"))) == (True, True)
+
+
 async def test_an_archive_is_never_split_between_folders(store, played, tmp_path):
     await Archiver(store, tmp_path / "one", keep=300).move()
     (tmp_path / "one").rename(tmp_path / "moved")

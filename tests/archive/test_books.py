@@ -15,6 +15,9 @@ from felt_bank.audit import audit
 from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement
 from felt_bank.snapshot import SnapshotBank, as_fields, read_books, read_snapshot, rebuild_snapshot
+from felt_cli.backups import back_up
+from felt_cli.reading import Record
+from felt_cli.settings import load
 from support.histories import Regulars, whole_record
 
 
@@ -83,6 +86,15 @@ async def test_a_lost_snapshot_is_rebuilt_from_the_archive_and_the_broker(store,
     again = await read_books(History(store))
     assert (again.entry, as_fields(again.books)) == (head, as_fields(books))
     assert (await audit(History(store, tmp_path))).problems == []
+
+
+async def test_a_backup_says_so_if_the_snapshot_in_it_is_damaged(store, ledger, tmp_path, capsys):
+    room = Record(store, True, load(None, redis=store.url), History(store, tmp_path))
+    await back_up(room, tmp_path / "room.zip")
+    assert capsys.readouterr().err == ""
+    await store.call("HSET", keys.SNAPSHOT, "books", "{}")
+    await back_up(room, tmp_path / "room.zip")
+    assert "felt rebuild-books" in capsys.readouterr().err
 
 
 async def test_the_audit_holds_the_snapshot_against_the_ledger(store, ledger):

@@ -7,13 +7,15 @@ import signal
 
 import pytest
 import yaml
+from structlog.testing import capture_logs
 
 from felt.errors import BadInputError, FeltError
 from felt.streams import keys
 from felt.streams.redis_store import RedisStore
+from felt.table.menu import build_menu
 from felt_cli import health
 from felt_cli.settings import load
-from felt_house import Room
+from felt_house import Room, services
 from felt_house.vitals import check_desk
 from support.needs import ROOT
 from support.rooms import SETTINGS, Up, felt, free_port, redis_server, until
@@ -38,7 +40,7 @@ def room(tmp_path_factory):
         port,
         settings=f"keep_events = 20\n{SETTINGS}",
     ) as room:
-        room.scrape = lambda: scrape(port)
+        room.metrics_port, room.scrape = port, lambda: scrape(port)
         yield room
 
 
@@ -114,9 +116,27 @@ async def test_a_service_whose_heart_beats_is_ill_if_no_work_can_reach_it_or_its
             await store.acquire(keys.shard(2), "unreachable")
             with pytest.raises(FeltError, match="until shard 1 has had a dealer"):
                 await check_desk(store, keys.shard(2))
+            with pytest.raises(FeltError, match="never had a shard 1"):
+                await check_desk(store, keys.shard(1))
             await store.submit(keys.COMMANDS, [b"{}"])
             with pytest.raises(FeltError, match=r"has taken nothing from felt:\{0\}:commands"):
                 await check_desk(store, keys.DEALER)
+
+
+async def test_a_dealer_that_no_player_can_reach_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(services, "_HOLE_SECONDS", 0)
+    with redis_server(tmp_path) as server, capture_logs() as lines:
+        dealer = asyncio.create_task(services.serve_dealer(server.url, build_menu({}), 2, 10))
+        try:
+            await asyncio.to_thread(until, lambda: any("sent to shard 2" in str(line) for line in lines))
+        finally:
+            dealer.cancel()
+            await asyncio.wait([dealer])
+
+
+def test_health_is_told_the_port_of_a_page_by_its_flag(room):
+    assert "is served" in room.look("health", "metrics", "--metrics-port", room.metrics_port)
+    assert "--web-port" in felt("health", "web", "--web-port", free_port(), status=1).stderr
 
 
 def test_redis_is_asked_to_compact_once_its_file_has_grown(room):
@@ -157,6 +177,6 @@ def test_the_archiver_starts_when_there_is_history_and_again_when_it_dies(room):
     until(lambda: "archiver" in room.pids)
     room.kill("archiver")
     until(archived)
-    assert "at work" in room.look("health", "archiver")
+    assert "Entries overdue: " in room.look("health", "archiver")
     assert room.audit()["rounds"] >= 30
     assert (room.data.stat().st_mode & 0o077, list(open_to_others(room.data))) == (0, [])

@@ -134,7 +134,7 @@ async def read_books(history: History) -> Snapshot:
 async def rebuild_snapshot(history: History, owner: str) -> Snapshot:
     """From the ledger's first entry. The bank's lease is held only for the writing."""
     store, books = history.store, Books()
-    at_work = FeltError("A bank is at work; stop it, and try again.")
+    at_work = FeltError("A bank is at work; stop it, or the 'felt up' that runs it, and try again.")
     if await store.is_staffed(keys.BANK):
         raise at_work
     async for number, entry in read_ledger(history, 1, head := await ledger_head(store)):

@@ -139,7 +139,7 @@ class Nodes:
             return link, dict(zip(reply[::2], reply[1::2], strict=False))
         link.close()
         if str(reply).startswith(("WRONGPASS", "NOAUTH")):
-            raise self.down("wants another password; check the URL")
+            raise self.down(f"wants {'a' if anonymous else 'another'} password; check the URL")
         if "unknown command" in str(reply):  # whose text repeats the password
             raise self.down("is too old; Felt needs 7.0 or later")
         raise self.down(f"refused: {reply}")

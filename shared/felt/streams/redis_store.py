@@ -76,7 +76,8 @@ class RedisStore:
             if type(reply) is ReplyError:
                 if str(reply).startswith("NOSCRIPT"):
                     raise _UnknownScriptError
-                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}")
+                advice = " (is the URL's user the right one for this?)" * str(reply).startswith("NOPERM")
+                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}{advice}")
         if replicas and copies < replicas:
             raise self._nodes.down(
                 f"has {copies} of {replicas} replicas in step; start one, or lower wait_replicas"

@@ -94,8 +94,14 @@ class Archiver:
             raise failure
 
     async def _open(self) -> Archive:
+        """An archive must never be split between two folders."""
         archive = await find_archive(self._store, self._folder)
-        if archive.is_empty:  # an archive must never be split between two folders
+        if archive.folder != self._folder.absolute():
+            raise StoreDamagedError(
+                f"The room's archive is in {archive.folder}, not in {self._folder}. "
+                "Name that folder with --archive, or move it while no archiver runs."
+            )
+        if archive.is_empty:
             for desk in await read_desks(self._store):
                 for key, mark in (await read_marks(self._store, desk)).items():
                     archive.covering(key, 1, mark)
@@ -189,6 +195,7 @@ async def keep_archiving(url: str, folder: Path, keep: int) -> NoReturn:
     async with RedisStore(url) as store:
         archiver, trouble = Archiver(store, folder, keep), ""
         archiver.on_moved = lambda segment, _: log.debug("archived", file=segment.path)
+        log.info("archiving", folder=str(folder.absolute()))
         while True:
             await rest(store)
             try:

@@ -99,7 +99,7 @@ class Backup:
         self._name = name
         if file.read(2) != b"PK":
             raise FeltError(f"{name} is not a Felt backup; make one with 'felt backup'.")
-        with self._reading("its end"):
+        with self._reading("the list of its parts"):
             self._zip = ZipFile(file)
         if _CONTENTS not in self._zip.namelist():
             raise FeltError(f"{name} is damaged, or is not a Felt backup: it has no {_CONTENTS}.")

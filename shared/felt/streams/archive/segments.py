@@ -124,7 +124,8 @@ class Archive:
         if first <= last:
             raise StoreDamagedError(
                 f"Entries {first:,} to {after - 1:,} of {log_folder(key)} were archived, but are not in "
-                f"{self.path}. Name the archive's folder with --archive, or put the files back from a backup."
+                f"{self.path / log_folder(key)}. "
+                "Name the archive's folder with --archive, or put the files back from a backup."
             )
         return found
 
