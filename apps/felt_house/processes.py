@@ -6,6 +6,7 @@ the child takes that as the word to stop.
 
 import asyncio
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -20,6 +21,8 @@ from felt_house.child import GAVE_UP
 
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2
+# The embedded broker's threads turn over large blocks. By default glibc keeps ever more of them.
+_THRIFTY_HEAP = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
 
 log = structlog.get_logger()
 
@@ -32,8 +35,10 @@ class Child:
         orders: bytes = b"",
         cwd: Path | None = None,
         fds: Sequence[int] = (),
+        *,
+        thrifty: bool = False,
     ) -> None:
-        self.name = name
+        self.name, self._is_thrifty = name, thrifty
         self._command, self._orders, self._cwd, self._fds = command, orders, cwd, fds
         self._start()
 
@@ -45,6 +50,7 @@ class Child:
             [sys.executable, "-P", "-m", "felt_house.child", name],
             json.dumps(orders).encode() + b"\n",
             fds=fds,
+            thrifty=name == "broker",
         )
 
     @property
@@ -59,6 +65,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._cwd,
+            env={**_THRIFTY_HEAP, **os.environ} if self._is_thrifty else None,
             pass_fds=self._fds,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
