@@ -31,6 +31,7 @@ from support.rooms import FELT, Up
 
 RESTARTS = 5
 PLAY_SECONDS = 10
+ARCHIVER_SECONDS = 15  # it looks every five, so on a slow machine its work may come after the play
 SEATS = {f"player{number}": "vegas" for number in range(10)}
 KEEP = Settings.model_fields["keep_events"].default
 
@@ -91,7 +92,10 @@ def restart_and_play(source: Path, broker: str) -> Figures:
             figures["restart, CPU s"] = sum(map(cpu_seconds, room.pids.values()))
             load = [sys.executable, Path(__file__).with_name("load.py"), "--port", str(room.port)]
             subprocess.check_output([*load, "--players", str(len(SEATS)), "--seconds", str(PLAY_SECONDS)])
-            assert archive_megabytes(room.data) > archived, "the archiver has had no work"
+            deadline = time.monotonic() + ARCHIVER_SECONDS
+            while archive_megabytes(room.data) <= archived:
+                assert time.monotonic() < deadline, "the archiver has had no work"
+                time.sleep(0.5)
             return figures | {f"{name}, peak MB": peak_megabytes(pid) for name, pid in room.pids.items()}
 
 
