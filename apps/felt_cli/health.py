@@ -38,9 +38,9 @@ async def _check(service: str, settings: Settings, *, by_folder: bool) -> str:
             return f"The archive is not far behind. Entries overdue: {entries:,}."
         desk = keys.BANK if service == "bank" else keys.shard(settings.shard)
         await vitals.check_desk(store, desk)
-    return (
-        f"The {service}{f' of shard {settings.shard}' * (desk not in (keys.BANK, keys.DEALER))} is at work."
-    )
+    if service == "dealer" and settings.shard:
+        return f"The dealer of shard {settings.shard} is at work."
+    return f"The {service} is at work."
 
 
 async def _check_edge(settings: Settings, *, by_folder: bool) -> None:

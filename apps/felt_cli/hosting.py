@@ -50,10 +50,6 @@ def redis_of(settings: Settings) -> str:
     return settings.redis
 
 
-def process_name(service: str, settings: Settings) -> str:
-    return f"dealer-{settings.shard}" if service == "dealer" and settings.shard else service
-
-
 async def serve(service: str, settings: Settings) -> None:
     url = redis_of(settings)
     if service == "metrics":
@@ -62,7 +58,7 @@ async def serve(service: str, settings: Settings) -> None:
         if settings.metrics_port:
             from felt_house.exporter import exporting, of_process
 
-            name = process_name(service, settings)
+            name = services.process_name(service, settings.shard)
             stack.enter_context(exporting(settings.bind, settings.metrics_port, of_process(name)))
         match service:
             case "dealer":

@@ -96,6 +96,7 @@ def serve(
     from felt import runtime
     from felt_cli import hosting
     from felt_cli.settings import load
+    from felt_house.services import process_name
 
     service, settings = (
         str(context.info_name),
@@ -112,7 +113,7 @@ def serve(
             log_level=log_level,
         ),
     )
-    runtime.configure_logs(hosting.process_name(service, settings), settings.log_level or "info")
+    runtime.configure_logs(process_name(service, settings.shard), settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
 
 

@@ -19,6 +19,8 @@ from felt_house.processes import Child
 _POLL_SECONDS = 0.03
 _LOCK_WAIT_SECONDS = 30
 _LAST_BROKER_LOOKS = 100
+# The embedded broker's threads turn over large blocks. By default glibc keeps ever more of them.
+_THRIFTY_HEAP = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
 
 # Redis does not watch its standard input, so a shell beside it does, and ends their process group.
 _WATCHED = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null 2>&1 & exec "$0" redis.conf 3<&-'
@@ -68,7 +70,7 @@ async def start_broker(
     folder.write_note(note)
     if note.broker is BrokerKind.EMBEDDED:
         orders = {"journal": str(folder.journal), "port": note.port, "passwords": note.passwords}
-        return Child.of_felt("broker", (), log_level=log_level, **orders), note
+        return Child.of_felt("broker", (), _THRIFTY_HEAP, log_level=log_level, **orders), note
     folder.redis.mkdir(mode=0o700, exist_ok=True)
     write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note) + acl_lines(note.passwords))
     return Child(

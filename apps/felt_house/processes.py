@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,8 +21,6 @@ from felt_house.child import GAVE_UP
 
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2
-# The embedded broker's threads turn over large blocks. By default glibc keeps ever more of them.
-_THRIFTY_HEAP = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
 
 log = structlog.get_logger()
 
@@ -35,22 +33,24 @@ class Child:
         orders: bytes = b"",
         cwd: Path | None = None,
         fds: Sequence[int] = (),
-        *,
-        thrifty: bool = False,
+        env: Mapping[str, str] | None = None,
     ) -> None:
-        self.name, self._is_thrifty = name, thrifty
+        """`env` holds defaults, which the user's own environment overrides."""
+        self.name, self._env = name, env or {}
         self._command, self._orders, self._cwd, self._fds = command, orders, cwd, fds
         self._start()
 
     @classmethod
-    def of_felt(cls, name: str, fds: Sequence[int] = (), **orders: object) -> "Child":
+    def of_felt(
+        cls, name: str, fds: Sequence[int] = (), env: Mapping[str, str] | None = None, /, **orders: object
+    ) -> "Child":
         """The orders travel by the pipe, since anyone can read a command line."""
         return cls(
             name,
             [sys.executable, "-P", "-m", "felt_house.child", name],
             json.dumps(orders).encode() + b"\n",
             fds=fds,
-            thrifty=name == "broker",
+            env=env,
         )
 
     @property
@@ -65,7 +65,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._cwd,
-            env={**_THRIFTY_HEAP, **os.environ} if self._is_thrifty else None,
+            env={**self._env, **os.environ},
             pass_fds=self._fds,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

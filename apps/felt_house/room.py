@@ -35,6 +35,7 @@ from felt_house.compacting import keep_compacting
 from felt_house.crew import Crew
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
+from felt_house.services import process_name
 from felt_web.listening import listen
 
 _POLL_SECONDS = 0.05
@@ -250,7 +251,7 @@ class Room:
     def _start_dealers(self, shards: int) -> None:
         menu, most = self._menu.model_dump(mode="json"), self._door.max_tables
         for shard in range(shards):
-            name = f"dealer-{shard}" if shard else "dealer"
+            name = process_name("dealer", shard)
             self._crew.start(name, menu=menu, shard=shard, max_tables=most, owner=self._owner)
 
     async def _wait_until_ready(self, store: RedisStore) -> None:

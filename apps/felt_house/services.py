@@ -22,6 +22,11 @@ _HOLE_SECONDS = 10  # dealers start in any order
 log = structlog.get_logger()
 
 
+def process_name(service: str, shard: int) -> str:
+    """As logs and metrics give it."""
+    return f"dealer-{shard}" if service == "dealer" and shard else service
+
+
 async def serve_dealer(url: str, menu: Menu, shard: int, max_tables: int, owner: str | None = None) -> None:
     from felt_dealer import dealer_role
 
