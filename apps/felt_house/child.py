@@ -100,6 +100,7 @@ async def _serve_and_report(name: str, orders: dict[str, Any], reports: str) -> 
 def main(name: str) -> int:
     if not (line := sys.stdin.buffer.readline()):
         return 0
+    lifeline = runtime.take_standard_input()
     start_lightly()
     orders = json.loads(line)
     sys.modules.update(dict.fromkeys(_UNUSED.get(name, ())))  # type: ignore[arg-type]
@@ -107,7 +108,7 @@ def main(name: str) -> int:
     reports = orders.pop("reports", None)
     work = _serve_and_report(name, orders, reports) if reports else _serve(name, orders)
     try:
-        runtime.run(runtime.until_stopped(work, also=lambda: os.read(0, 1)))
+        runtime.run(runtime.until_stopped(work, also=lambda: os.read(lifeline, 1)))
     except FeltError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         return GAVE_UP

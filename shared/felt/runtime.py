@@ -1,7 +1,8 @@
-"""Running a process: its event loop, its signals and its logs."""
+"""Running a process: its event loop, its signals, its standard input and its logs."""
 
 import asyncio
 import gc
+import os
 import signal
 import sys
 import threading
@@ -38,6 +39,20 @@ async def collect_often() -> None:
     for turn in count(1):
         await asyncio.sleep(_COLLECT_SECONDS)
         gc.collect(1 if turn % round(3600 / _COLLECT_SECONDS) else 2)
+
+
+def take_standard_input() -> int:
+    """Move standard input to a new descriptor, for a thread to wait on. The null device takes its place.
+
+    Windows lets one call at a time use a pipe. Some DLLs, numpy's among them, examine descriptor 0 as they
+    load, so a thread that waits there would hold up the import until the next byte came.
+    """
+    if sys.stdin is None:  # started without one, so descriptor 0 is by now some other file
+        return os.open(os.devnull, os.O_RDONLY)
+    taken, null = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(null, 0)
+    os.close(null)
+    return taken
 
 
 async def until_stopped(work: Coroutine[Any, Any, None], also: Callable[[], object] | None = None) -> None:
