@@ -7,7 +7,8 @@ import statistics
 import tempfile
 
 from support.browsers import button, chromium, open_page
-from support.rooms import Up, free_port
+from support.ports import reserved_port
+from support.rooms import Up
 
 CLICKS = 40
 TIME_A_HIT = """async () => {
@@ -21,7 +22,7 @@ TIME_A_HIT = """async () => {
 
 
 def main() -> None:
-    port, waits = free_port(), []
+    port, waits = reserved_port(), []
     with (
         tempfile.TemporaryDirectory() as folder,
         Up(folder, "redis", "--web-port", port),

@@ -1,6 +1,6 @@
 """Felt against its two baselines, in turn, several times: medians, spread and ratios.
 
-    python benchmarks/speed.py [--runs N] [--only CASE ...]
+    PYTHONPATH=tests python benchmarks/speed.py [--runs N] [--only CASE ...]
 
 Linux only. It needs redis-server, and Node with npm, which installs the peer into your cache folder once.
 """
@@ -31,6 +31,7 @@ from felt.streams import keys
 from felt.streams.store import cursor_field
 from felt.table.commands import Move, Ready, Sit
 from felt.table.table import Table, first_round
+from support.ports import reserved_port
 
 HERE = Path(__file__).parent
 PEER_PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4"]
@@ -99,8 +100,7 @@ def peer(players: int) -> Figures:
     if not (folder / "node_modules/boardgame.io").exists():
         subprocess.run(["npm", "install", "--silent", "--prefix", folder, *PEER_PACKAGES], check=True)
     node = ["node", shutil.copy(HERE / "baselines/boardgame-peer.js", folder)]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = reserved_port()
     environment = os.environ | {"NODE_ENV": "production"}
     with subprocess.Popen([*node, "serve", str(port)], env=environment, stdout=subprocess.DEVNULL) as server:
         try:

@@ -1,16 +1,17 @@
 """Measure how long after a service is killed, frozen or stopped its standby is at work. Needs redis-server.
 
-python benchmarks/takeover.py
+PYTHONPATH=tests python benchmarks/takeover.py
 """
 
 import signal
-import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import ExitStack
+
+from support.ports import reserved_port
 
 RUNS = 5
 
@@ -39,8 +40,7 @@ def takeover_seconds(url: str, service: str, number: signal.Signals) -> float:
 
 
 def main() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = str(reserved_port())
     with tempfile.TemporaryDirectory() as folder:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--appendonly", "yes"]
         with subprocess.Popen(

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The speed ceiling of this architecture: a datagram takes a move's path, with no game and no bank.
 
-    relay.py [PLAYERS [SECONDS]]
+    PYTHONPATH=tests python benchmarks/baselines/relay.py [PLAYERS [SECONDS]]
 
 client → UDP → edge → Redis → dealer → Redis → edge → UDP → client, batched, every write fsynced.
 Needs redis-server on the PATH, and redis, hiredis and uvloop. Prints one line of JSON.
@@ -18,6 +18,8 @@ import time
 
 import redis.asyncio
 import uvloop
+
+from support.ports import reserved_port
 
 SUBMIT = "for i = 1, #ARGV do redis.call('XADD', 'commands', '*', 'data', ARGV[i]) end"
 COMMIT = """for i = 1, #ARGV, 2 do
@@ -103,8 +105,7 @@ def load(address, players, seconds):
 
 
 def main(players=200, seconds=5):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = reserved_port()
     with tempfile.TemporaryDirectory() as folder:
         broker = subprocess.Popen(
             [

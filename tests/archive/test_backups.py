@@ -21,7 +21,8 @@ from felt.streams.redis_store import RedisStore
 from felt.streams.store import FencedError, StoreDamagedError
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
-from support.rooms import FELT, Up, free_port, redis_server, until
+from support.ports import reserved_port
+from support.rooms import FELT, Up, redis_server, until
 from support.wire import Wire
 
 SEATS = {"ann": "vegas", "bob": "vegas", "cy": "duel", "di": "duel", "gus": "vegas"}
@@ -146,7 +147,7 @@ def cluster(tmp_path):
         nodes = []
         for first, last in ((0, 5460), (5461, 10922), (10923, 16383)):
             (folder := tmp_path / f"node{first}").mkdir()
-            port, bus = free_port(), free_port()
+            port, bus = reserved_port(), reserved_port()
             flags = "--cluster-enabled", "yes", "--cluster-port", bus, "--appendonly", "no"
             stack.enter_context(redis_server(folder, *flags, port=port))
             nodes.append(stack.enter_context(redis.Redis("127.0.0.1", port)))

@@ -11,7 +11,8 @@ import zmq
 
 from felt.protocol.text import Verb
 from felt_bridge.pair import Pair
-from support.rooms import FELT, Up, free_port, running, until
+from support.ports import reserved_port
+from support.rooms import FELT, Up, running, until
 
 
 class Client:
@@ -48,7 +49,7 @@ class Client:
 
 @contextmanager
 def bridged(tmp_path, *flags, lock=()):
-    ports, log = (free_port(), free_port()), tmp_path / "bridge.log"
+    ports, log = (reserved_port(), reserved_port()), tmp_path / "bridge.log"
     with Up(tmp_path, "embedded", *lock) as room, log.open("w") as file:
         command = [
             *FELT,

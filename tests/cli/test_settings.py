@@ -11,7 +11,8 @@ from felt.errors import BadInputError, FeltError
 from felt_cli.settings import load
 from felt_house.folder import DataFolder
 from support.needs import shared
-from support.rooms import felt, free_port
+from support.ports import reserved_port
+from support.rooms import felt
 
 SETTINGS = '# Zoë\'s room\n\nport = 2200\nname = "Zoë"\n\n[rules.high]\nbase = "european"\nmin_bet = 50\n'
 SAVES = [
@@ -84,7 +85,7 @@ def test_a_mistake_in_the_file_is_named(tmp_path, text, error):
 
 
 def test_each_everyday_failure_is_one_line_that_names_its_cause(room, tmp_path):
-    up, nowhere = ["up", "--bind", "127.0.0.1"], f"redis://:hunter2@127.0.0.1:{free_port()}"
+    up, nowhere = ["up", "--bind", "127.0.0.1"], f"redis://:hunter2@127.0.0.1:{reserved_port()}"
     failures = [
         ([*up, "--data", tmp_path, "--port", room.port], {}, 1, f"port {room.port} is in use"),
         ([*up, "--data", room.data, "--port", 0], {}, 1, "in use by another felt"),
@@ -93,7 +94,7 @@ def test_each_everyday_failure_is_one_line_that_names_its_cause(room, tmp_path):
         (["audit", "--redis", "localhost"], {}, 2, "no Redis URL"),
         (["audit", "--data", tmp_path / "none"], {}, 1, "holds no room"),
         (["export", "--data", room.data, "--table", "vega-1"], {}, 1, "did you mean 'vegas-1'"),
-        (["tables", "--host", "127.0.0.1", "--port", free_port()], {}, 1, "No room answered"),
+        (["tables", "--host", "127.0.0.1", "--port", reserved_port()], {}, 1, "No room answered"),
         (["serve", "dealer"], {}, 2, "--redis"),
         (["audit"], {"FELT_REDS": "x"}, 2, "did you mean 'FELT_REDIS'"),
         (["audit"], {"FELT_PORT": "x"}, 2, "FELT_PORT: input should be a valid integer"),

@@ -13,7 +13,8 @@ from felt.client.keyring import Keyring
 from felt.events import Settled
 from felt_house import Room
 from support.needs import ROOT
-from support.rooms import free_port, is_running
+from support.ports import reserved_port
+from support.rooms import is_running
 from support.wire import Wire
 
 
@@ -70,7 +71,7 @@ async def test_a_second_device_replaces_the_first(room):
 
 async def test_no_room_is_an_error_that_says_what_to_do():
     with pytest.raises(NoRoomError, match="felt up"):
-        async with join("ann", host="127.0.0.1", port=free_port(), timeout=0.2):
+        async with join("ann", host="127.0.0.1", port=reserved_port(), timeout=0.2):
             pass
 
 

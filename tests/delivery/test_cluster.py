@@ -15,7 +15,8 @@ from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, StoreDownError
 from support.composed import Composed
 from support.needs import shared
-from support.rooms import SETTINGS, free_port, running, until
+from support.ports import reserved_port
+from support.rooms import SETTINGS, running, until
 from support.scraping import scrape
 from support.shards import seat_on_shard_1
 from support.wire import Wire
@@ -67,7 +68,7 @@ def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
 async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(room):
     first = f"127.0.0.1:{room.tcp['redis']}"
     async with RedisStore(
-        room.url.replace(first, f"127.0.0.1:{free_port()},127.0.0.1:{room.tcp['redis-3']}")
+        room.url.replace(first, f"127.0.0.1:{reserved_port()},127.0.0.1:{room.tcp['redis-3']}")
     ) as store:
         desks = (keys.shard(0), keys.shard(1), keys.BANK)
         assert all([await store.mapping(desk.state) for desk in desks])

@@ -10,7 +10,8 @@ from felt.streams import keys
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, StoreDownError
 from support.needs import program
-from support.rooms import Up, answers, felt, free_port, redis_server, running, until
+from support.ports import reserved_port
+from support.rooms import Up, answers, felt, redis_server, running, until
 from support.wire import Wire
 
 
@@ -20,7 +21,7 @@ class Servers(ExitStack):
         self.folder = folder
 
     def start(self, primary=None):
-        folder = self.folder / str(port := free_port())
+        folder = self.folder / str(port := reserved_port())
         folder.mkdir()
         flags = ["--replicaof", "127.0.0.1", primary.port] if primary else []
         server = self.enter_context(redis_server(folder, "--repl-diskless-sync-delay", 0, *flags, port=port))
@@ -29,7 +30,7 @@ class Servers(ExitStack):
         return server
 
     def watch(self, primary, replicas):
-        port, conf = free_port(), self.folder / "sentinel.conf"
+        port, conf = reserved_port(), self.folder / "sentinel.conf"
         conf.write_text(
             f"bind 127.0.0.1\nport {port}\nsentinel monitor felt 127.0.0.1 {primary.port} 1\n"
             "sentinel down-after-milliseconds felt 2000\nsentinel failover-timeout felt 5000\n"
@@ -39,7 +40,7 @@ class Servers(ExitStack):
         until(lambda: answers(f"redis://127.0.0.1:{port}"))
         self.sentinel = redis.Redis(host="127.0.0.1", port=port)
         until(lambda: len(self.sentinel.sentinel_slaves("felt")) == replicas)
-        return f"redis+sentinel://127.0.0.1:{free_port()},127.0.0.1:{port}/felt"
+        return f"redis+sentinel://127.0.0.1:{reserved_port()},127.0.0.1:{port}/felt"
 
     def wait_for_promotion(self, replica):
         until(lambda: self.sentinel.sentinel_master("felt")["port"] == replica.port)

@@ -18,7 +18,8 @@ from felt_cli.settings import load
 from felt_house import Room, services
 from felt_house.vitals import check_desk
 from support.needs import ROOT
-from support.rooms import SETTINGS, Up, felt, free_port, redis_server, until
+from support.ports import reserved_port
+from support.rooms import SETTINGS, Up, felt, redis_server, until
 from support.scraping import scrape
 from support.shards import seat_on_shard_1
 from support.wire import Wire
@@ -32,7 +33,7 @@ def open_to_others(folder):
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
-    port = free_port()
+    port = reserved_port()
     with Up(
         tmp_path_factory.mktemp("room"),
         "redis",
@@ -136,7 +137,7 @@ async def test_a_dealer_that_no_player_can_reach_says_so(tmp_path, monkeypatch):
 
 def test_health_is_told_the_port_of_a_page_by_its_flag(room):
     assert "is served" in room.look("health", "metrics", "--metrics-port", room.metrics_port)
-    assert "--web-port" in felt("health", "web", "--web-port", free_port(), status=1).stderr
+    assert "--web-port" in felt("health", "web", "--web-port", reserved_port(), status=1).stderr
 
 
 def test_redis_is_asked_to_compact_once_its_file_has_grown(room):

@@ -1,13 +1,13 @@
 """Services run one by one, with standbys, on a real Redis."""
 
+import re
 import signal
-import socket
 from contextlib import ExitStack
 
 import pytest
 import redis
 
-from support.rooms import FELT, SETTINGS, felt, free_port, redis_server, running, until
+from support.rooms import FELT, SETTINGS, felt, redis_server, running, until
 from support.wire import Wire
 
 
@@ -18,18 +18,19 @@ class Services:
         self.redis = redis.Redis.from_url(self.url, decode_responses=True)
         (folder / "felt.toml").write_text(SETTINGS)
 
-    def start(self, service, says, port=0):
+    def start(self, service, says):
         self.started += 1
         log = self.folder / f"{self.started}.log"
-        command = [*FELT, "serve", service, "--redis", self.url, "--bind", "127.0.0.1", "--port", port]
+        command = [*FELT, "serve", service, "--redis", self.url, "--bind", "127.0.0.1", "--port", 0]
         with log.open("w") as file:
             process = self.stack.enter_context(running(command, cwd=self.folder, stderr=file))
-        process.log, process.port = log, port
+        process.log = log
         until(lambda: says in log.read_text())
         return process
 
     def edge(self):
-        return self.start("edge", "listening", free_port(socket.SOCK_DGRAM)).port
+        log = self.start("edge", "listening").log.read_text()
+        return int(re.search(r'"address": ?"127\.0\.0\.1:(\d+)"', log)[1])
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from felt.streams.location import Login, locate
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, StoreDownError
 from support.needs import program
-from support.rooms import free_port, redis_server
+from support.ports import reserved_port
+from support.rooms import redis_server
 
 
 def test_a_url_names_servers_a_user_and_options_but_never_shows_its_password(tmp_path):
@@ -58,7 +59,7 @@ def test_a_bad_url_is_refused_with_its_fault(url, says):
 
 
 async def test_tls_checks_both_certificates_and_a_unix_socket_reaches_the_same_data(tmp_path):
-    pem, port = tmp_path / "tls.pem", free_port()
+    pem, port = tmp_path / "tls.pem", reserved_port()
     make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=felt"
     make += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(

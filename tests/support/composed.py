@@ -3,14 +3,14 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 from support.needs import ROOT, program
-from support.rooms import free_port, running, until
+from support.ports import reserved_port
+from support.rooms import running, until
 
 
 def config(*files):
@@ -20,14 +20,14 @@ def config(*files):
 
 
 class Composed(ExitStack):
-    """Host names become loopback, ports free ones, and a volume a folder for those that mount it."""
+    """Host names become loopback, ports reserved ones, and a volume a folder for those that mount it."""
 
     def __init__(self, folder, *files):
         super().__init__()
         program("redis-server")
         self.folder, self.services, self.processes = folder, config(*files), {}
-        self.tcp = {name: free_port() for name in self.services}
-        self.udp = {name: free_port(socket.SOCK_DGRAM) for name in self.services if name.startswith("edge")}
+        self.tcp = {name: reserved_port() for name in self.services}
+        self.udp = {name: reserved_port() for name in self.services if name.startswith("edge")}
         for name in self.services:
             for volume in self.services[name]["volumes"]:
                 source, target = folder / "volumes" / volume["source"], folder / name / volume["target"][1:]
@@ -64,7 +64,14 @@ class Composed(ExitStack):
                 [self.local(name, word) for word in self.services[name]["command"]],
             )
             if command[0] == "redis-server":
-                command += ["--bind", "127.0.0.1", "--port", self.tcp[name], "--cluster-port", free_port()]
+                command += [
+                    "--bind",
+                    "127.0.0.1",
+                    "--port",
+                    self.tcp[name],
+                    "--cluster-port",
+                    reserved_port(),
+                ]
             with (home / "log").open("a") as log:
                 process = running(command, env=self.environment(name), cwd=home, stdout=log, stderr=log)
                 self.processes[name] = self.enter_context(process)

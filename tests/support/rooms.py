@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,6 +13,7 @@ import redis
 
 from support.forking import run_felt
 from support.needs import program
+from support.ports import reserved_port
 
 FELT = [sys.executable, "-m", "felt_cli"]
 
@@ -36,12 +35,6 @@ def until(condition, seconds=40):
         assert time.monotonic() < deadline, f"waited {seconds} s in vain"
         time.sleep(0.02)
     return result
-
-
-def free_port(kind=socket.SOCK_STREAM):
-    with socket.socket(type=kind) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def felt(*arguments, status=0, env=None, **options):
@@ -86,7 +79,7 @@ def running(command, **options):
 
 
 class Up:
-    """`felt up`, on a folder that outlives it."""
+    """`felt up`, on a folder and a port that outlive it."""
 
     def __init__(self, folder, broker, *flags, settings=SETTINGS):
         if broker == "redis":
@@ -94,7 +87,7 @@ class Up:
         self.data, self.config, self.log = (Path(folder, name) for name in ("data", "room.toml", "room.log"))
         self.config.write_text(settings)
         self.flags = ["--broker", broker, "--bind", "127.0.0.1", "--bots", "0", "--web-port", "0", *flags]
-        self.port = 0
+        self.port = reserved_port()
 
     def __enter__(self):
         command = [
@@ -111,9 +104,7 @@ class Up:
         with self.log.open("a") as log:
             self._running = running(command, stdout=subprocess.PIPE, stderr=log)
             self.process = self._running.__enter__()
-        ready = re.search(r"ready on UDP port (\d+)", self.process.stdout.readline())
-        assert ready, self.log.read_text()
-        self.port = int(ready[1])
+        assert f"ready on UDP port {self.port}" in self.process.stdout.readline(), self.log.read_text()
         return self
 
     def __exit__(self, *exception):
@@ -154,7 +145,7 @@ class Up:
 
 @contextmanager
 def redis_server(folder, *flags, port=None):
-    port = port or free_port()
+    port = port or reserved_port()
     durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
     command = [
         program("redis-server"),

@@ -12,7 +12,8 @@ from felt_terminal.arrival import Venue, Wishes
 from felt_terminal.fullscreen.outing import Outing
 from felt_terminal.seat import Manner
 from support.piloting import piloting
-from support.rooms import Up, felt, free_port
+from support.ports import reserved_port
+from support.rooms import Up, felt
 
 HERE = "127.0.0.1"
 LINK = RoomLink("192.168.1.5", 8121, 2122, "blue & fox", "Zoë O'Neil #1", "a+b/c=", "vegas-2")
@@ -110,5 +111,5 @@ def test_plain_lines_take_an_invitation_and_give_a_link(room):
 
 
 def test_tables_says_what_to_try_when_it_finds_nothing():
-    said = felt("tables", "--host", HERE, "--port", port := free_port(), status=1)
+    said = felt("tables", "--host", HERE, "--port", port := reserved_port(), status=1)
     assert said.stdout == "" and f"firewall must let in UDP port {port}" in said.stderr

@@ -1,7 +1,8 @@
 import pytest
 
 from support.browsers import chromium
-from support.rooms import SETTINGS, Up, free_port
+from support.ports import reserved_port
+from support.rooms import SETTINGS, Up
 
 TABLES = """
 [rules.vegas]
@@ -36,7 +37,7 @@ max_bet = 1000
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
-    port = free_port()
+    port = reserved_port()
     with Up(
         tmp_path_factory.mktemp("room"), "embedded", "--web-port", port, settings=SETTINGS + TABLES
     ) as up:

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from support.axe import assert_accessible
 from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
-from support.rooms import FELT, free_port, running, until
+from support.ports import reserved_port
+from support.rooms import FELT, running, until
 from support.tampering import lying_room
 from support.wire import Wire
 
@@ -258,7 +259,15 @@ def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_t
     expect(page.locator(".proof")).to_have_text("✓ Verified")
     expect(page.locator(".side")).to_contain_text("does not check that a seed of yours")
     with lying_room(room.port) as port:
-        flags = ["--no-encrypt", "--port", port, "--bind", "127.0.0.1", "--web-port", web_port := free_port()]
+        flags = [
+            "--no-encrypt",
+            "--port",
+            port,
+            "--bind",
+            "127.0.0.1",
+            "--web-port",
+            web_port := reserved_port(),
+        ]
         with running([*FELT, "serve", "web", *flags], stdout=subprocess.PIPE) as gateway:
             gateway.stdout.readline()
             page = open_page(browser, f"http://127.0.0.1:{web_port}/table?rules=proven", name="Dupe")

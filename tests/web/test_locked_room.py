@@ -13,7 +13,8 @@ from websockets.sync.client import connect
 from felt.client.room_links import qr_code
 from support.axe import assert_accessible
 from support.browsers import PHONE, button, give_name, open_page, own_cards
-from support.rooms import FELT, SETTINGS, Up, free_port, running
+from support.ports import reserved_port
+from support.rooms import FELT, SETTINGS, Up, running
 
 CODE = "blue & fox"
 LIMITS = """
@@ -26,7 +27,7 @@ wrong_keys_per_minute = 2
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
-    flags = ("--web-port", free_port(), "--code", CODE)
+    flags = ("--web-port", reserved_port(), "--code", CODE)
     with Up(tmp_path_factory.mktemp("room"), "embedded", *flags, settings=LIMITS + SETTINGS) as up:
         up.link = up.process.stdout.readline().split()[-1]
         up.url, _, up.fragment = up.link.partition("/#")
