@@ -29,6 +29,7 @@ class Link(asyncio.Protocol):
         self._answered: asyncio.Future[None] = self._loop.create_future()
         self._answered.set_result(None)
         self.is_open = True
+        self.lost_by: Exception | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -47,6 +48,7 @@ class Link(asyncio.Protocol):
             self._answered.set_result(None)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self.lost_by = exc
         self.close()
 
     def close(self) -> None:

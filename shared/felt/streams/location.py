@@ -20,6 +20,7 @@ _MAX_PASSWORD_CHARACTERS = 4096
 class Login:
     user: str
     password: str | None = field(repr=False)
+    may_be_a_name: bool = False  # the URL has one word before its @, which can also name a user
 
 
 @dataclass(frozen=True)
@@ -39,25 +40,26 @@ def locate(url: str) -> Location:
     try:
         return _locate(url.strip())
     except ValueError:
-        raise BadInputError("That is no Redis URL; write one such as redis://127.0.0.1:6379.") from None
+        example = "redis://PASSWORD@127.0.0.1:6379, with %2F and %3F for a / or ? in the password"
+        raise BadInputError(f"That is no Redis URL; write one such as {example}.") from None
 
 
 def _locate(url: str) -> Location:
-    scheme, _, rest = url.partition("://")
-    if (scheme := scheme.lower()) not in _SCHEMES:
+    written, separator, rest = url.partition("://")
+    scheme = written.lower().replace("valkey", "redis")
+    if not separator or scheme not in _SCHEMES:
         raise ValueError
     rest, _, query = rest.encode().decode().partition("?")
     authority, slash, path = rest.partition("/")
     credentials, _, hosts = authority.rpartition("@")
-    user, colon, password = credentials.partition(":")
     options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
-    if "@" in path * (scheme != "unix") + "".join(options) or not (hosts or path):
-        raise ValueError  # the password has a / or ? that is not written as %2F or %3F
-    for name in options:
-        if name not in _OPTIONS:
-            raise unknown("option of a Redis URL", name, _OPTIONS)
+    if "@" in path and (hosts or scheme != "unix"):
+        raise ValueError  # the password has a / that is not written as %2F
+    _check_options(options, query)
     primary, database = None, path.rstrip("/")
     if scheme == "unix":
+        if not path:
+            raise ValueError
         addresses, database = [(unquote(slash + path), 0)], ""
     elif scheme.endswith("+sentinel"):
         addresses = [_address(host, 26379) for host in hosts.split(",")]
@@ -65,20 +67,43 @@ def _locate(url: str) -> Location:
         if not primary:
             raise BadInputError("Name the primary after the Sentinels, as in redis+sentinel://a,b,c/felt.")
     else:
+        hosts = hosts or "127.0.0.1"
         addresses = [_address(host, 6379) for host in hosts.split(",")]
-    secret = unquote(password) if colon else None
-    if "password_file" in options:
-        secret = read_password(Path(options["password_file"]))
     return Location(
-        place=printable(f"{scheme}://{hosts}{slash}{path}"),
+        place=printable(f"{written.lower()}://{hosts}{slash}{path}"),
         addresses=tuple(addresses),
-        login=Login(unquote(user) or "default", secret),
+        login=_login(credentials, options),
         database=_whole("database", options.get("db", database or "0")),
         tls=_tls(scheme, options),
         primary=primary,
         sentinel_login=Login(options.get("sentinel_username", "default"), options.get("sentinel_password")),
         wait_replicas=_whole("wait_replicas", options.get("wait_replicas", "0")),
     )
+
+
+def _check_options(options: dict[str, str], query: str) -> None:
+    for name in options:
+        if name in _OPTIONS:
+            continue
+        # In both these cases the name may be a piece of a password.
+        if "@" in query:
+            raise ValueError
+        if "sentinel_password" in options:
+            raise BadInputError(
+                f"The options of a Redis URL are {', '.join(_OPTIONS)}; write an & in a password as %26."
+            )
+        raise unknown("option of a Redis URL", name, _OPTIONS)
+
+
+def _login(credentials: str, options: dict[str, str]) -> Login:
+    user, colon, password = map(unquote, credentials.partition(":"))
+    if "password_file" in options:
+        return Login(user or "default", read_password(Path(options["password_file"])))
+    if colon:
+        return Login(user or "default", password)
+    if user:
+        return Login("default", user, may_be_a_name=True)
+    return Login("default", None)
 
 
 def _address(host: str, default_port: int) -> Address:
@@ -106,7 +131,7 @@ def _tls(scheme: str, options: dict[str, str]) -> ssl.SSLContext | None:
     files = {name: Path(options[name]) for name in _TLS_OPTIONS if name in options}
     if not scheme.startswith("rediss"):
         if files:
-            raise BadInputError(f"{next(iter(files))} is for TLS; begin the Redis URL with rediss.")
+            raise BadInputError(f"{next(iter(files))} is for TLS; begin the URL with rediss or valkeys.")
         return None
     try:
         context = ssl.create_default_context(cafile=files.get("ssl_ca_certs"))

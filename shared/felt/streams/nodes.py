@@ -7,11 +7,13 @@ from typing import Any
 
 from felt import metrics
 from felt.errors import printable
+from felt.streams import tls_troubles
 from felt.streams.link import Command, Link, ReplyError, connect
 from felt.streams.location import Address, Location, Login
 from felt.streams.store import StoreDownError
 
 _CONNECT_SECONDS = 2
+_ANONYMOUS = Login("default", None)
 
 
 def tag_of(key: str) -> str:
@@ -38,11 +40,9 @@ class Nodes:
             if type(replies[0]) is ReplyError and str(replies[0]).startswith("MOVED "):
                 host, _, port = str(replies[0]).split()[2].rpartition(":")
                 address = self._homes[tag] = (host or address[0], int(port))
-                self._known += [address] * (address not in self._known)
+                if address not in self._known:
+                    self._known.append(address)
                 replies = await self._ask(address, commands)
-        except ssl.SSLCertVerificationError as error:
-            reason = f"has a certificate that is not trusted ({error.verify_message.rstrip('.')})"
-            raise self.down(f"{reason}; check the host's name, or give ssl_ca_certs in the URL") from None
         except OSError:
             raise self.down("does not answer; start it, or check the URL") from None
         return replies
@@ -88,7 +88,9 @@ class Nodes:
             try:
                 address = await self._ask_sentinel(known) if self._location.primary else known
                 link = await self._open(address)
-            except (OSError, StoreDownError) as error:
+            except OSError:
+                continue
+            except StoreDownError as error:  # which says more than another node's silence
                 failure = error
             else:
                 self._idle[address].append(link)
@@ -130,16 +132,39 @@ class Nodes:
         return link
 
     async def _greet(self, address: Address, login: Login) -> tuple[Link, dict[bytes, Any]]:
-        link = await connect(address, self._location.tls, _CONNECT_SECONDS)
-        anonymous = login == Login("default", None)
-        (reply,) = await link.ask(
-            [("HELLO", 2, *(() if anonymous else ("AUTH", login.user, login.password or "")))]
-        )
+        try:
+            link = await connect(address, self._location.tls, _CONNECT_SECONDS)
+        except ssl.SSLError as error:
+            raise self.down(tls_troubles.in_handshake(error)) from None
+        try:
+            reply = await _hello(link, login)
+        except OSError:
+            if self._location.tls is None:
+                raise
+            raise self.down(tls_troubles.after_handshake(link.lost_by)) from None
         if isinstance(reply, list):
             return link, dict(zip(reply[::2], reply[1::2], strict=False))
         link.close()
         if str(reply).startswith(("WRONGPASS", "NOAUTH")):
-            raise self.down(f"wants {'a' if anonymous else 'another'} password; check the URL")
+            raise self.down(f"wants {'a' if login == _ANONYMOUS else 'another'} password; check the URL")
         if "unknown command" in str(reply):  # whose text repeats the password
             raise self.down("is too old; Felt needs 7.0 or later")
         raise self.down(f"refused: {reply}")
+
+
+async def _hello(link: Link, login: Login) -> Any:
+    user, password = login.user, login.password or ""
+    if login.may_be_a_name and await _is_only_a_name(link, password):
+        user, password = password, ""
+    command = ("HELLO", 2) if login == _ANONYMOUS else ("HELLO", 2, "AUTH", user, password)
+    return (await link.ask([command]))[0]
+
+
+async def _is_only_a_name(link: Link, word: str) -> bool:
+    """Whether it is not the server's password, and names a user that needs none.
+
+    In that order, since a server logs the names that it refuses.
+    """
+    if await link.ask([("AUTH", word)]) == [b"OK"]:
+        return False
+    return await link.ask([("AUTH", word, "")]) == [b"OK"]
