@@ -12,7 +12,7 @@ from random import SystemRandom
 from typing import IO
 
 from felt.errors import BadInputError, FeltError, printable
-from felt.files import sync_folder, write_private
+from felt.files import sync_folder, sync_to_disk, write_private
 from felt.streams.archive.backup import write_backup
 from felt.streams.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
 from felt.streams.archive.restore import Restore, occupied
@@ -105,7 +105,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         with os.fdopen(descriptor, "w+b") as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
+            sync_to_disk(descriptor)
         if not Path(draft).exists():
             raise FeltError(f"Another backup to {path} has begun since this one; let it finish.")
         Path(draft).replace(path)

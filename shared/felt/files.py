@@ -1,6 +1,7 @@
 """Reading files as people really save them, and writing our own safely."""
 
 import codecs
+import errno
 import io
 import os
 import re
@@ -71,6 +72,21 @@ def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
         raise BadInputError(f"It is not valid TOML: {printable(str(error))[:200]}.{hint}") from None
 
 
+def sync_to_disk(descriptor: int) -> None:
+    """Return once the disk has what was written. On macOS, `fsync` leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            # These are how a file system says that it has no such call, as a network share does.
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
+    os.fsync(descriptor)  # noqa: TID251
+
+
 def write_private(path: Path, text: str) -> None:
     """Replace a file, readable by its owner alone, so that a crash leaves either the old text or the new."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
@@ -78,7 +94,7 @@ def write_private(path: Path, text: str) -> None:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             file.write(text)
             file.flush()
-            os.fsync(descriptor)
+            sync_to_disk(descriptor)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -90,6 +106,6 @@ def sync_folder(folder: Path) -> None:
     if sys.platform != "win32":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_to_disk(descriptor)
         finally:
             os.close(descriptor)

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from felt.errors import FeltError
-from felt.files import sync_folder
+from felt.files import sync_folder, sync_to_disk
 from felt.limits import FORMAT
 from felt.streams.store import StoreDamagedError
 
@@ -148,7 +148,7 @@ class Archive:
             with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 file.write(packed)
                 file.flush()
-                os.fsync(file.fileno())
+                sync_to_disk(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from felt.files import sync_folder
+from felt.files import sync_folder, sync_to_disk
 from felt.limits import FORMAT
 from felt.streams.store import StoreDamagedError
 
@@ -72,7 +72,7 @@ class Journal:
         rest = memoryview(line)
         while rest:
             rest = rest[os.write(self._fd, rest) :]
-        os.fsync(self._fd)
+        sync_to_disk(self._fd)
 
     @property
     def end(self) -> Place:
@@ -106,7 +106,7 @@ class Journal:
             with os.fdopen(_open(self._draft), "ab") as file:
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
+                sync_to_disk(file.fileno())
         except OSError:
             self._draft.unlink(missing_ok=True)
             raise
