@@ -3,6 +3,7 @@
 import json
 import signal
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +12,12 @@ from typing import TYPE_CHECKING
 from typer import Exit
 
 from felt.errors import FeltError, printable, shown
-from felt.files import read_toml
 from felt.games.events import Event
-from felt.limits import MAX_PHH_BYTES
-from felt.phh.playback import Playback, play_back
+from felt.phh.outcome import listed
 from felt.table.events import RoundOpened
 from felt.table.replay import Replay, ReplayError
 from felt.table.views import view
+from felt_cli.hand_files import Judged, is_phh, judge_hands
 from felt_cli.log_files import SeatViewer, span_of
 from felt_cli.log_reading import read_log_file
 from felt_terminal.commentary import Commentary
@@ -37,50 +37,69 @@ class Telling:
             self._screen.say("Enter shows the next event, and q stops.", "dim")
 
     def tell_file(self, path: Path) -> None:
-        if path.suffix.lower() in (".phh", ".phhs"):
+        if is_phh(path):
             self._tell_hands(path)
         else:
             self._tell_log(path)
 
     def _tell_hands(self, path: Path) -> None:
-        result: dict[str, object] = {"finishing_stacks": None}
+        hands: list[dict[str, object]] = []
+        result: dict[str, object] = {"finishing_stacks": None, "hands": hands}
         with self._reporting(str(path), result):
-            fields, stacks = read_toml(path, MAX_PHH_BYTES), []
-            several = bool(fields) and all(isinstance(section, dict) for section in fields.values())
-            for title, hand in fields.items() if several else [("", fields)]:
-                if several and self._only not in (None, int(title) if title.isdecimal() else 0):
-                    continue
-                try:
-                    stacks.append((playback := play_back(hand)).finishing_stacks)
-                    result["finishing_stacks"] = stacks if several else stacks[0]
-                    self._tell_hand(playback)
-                    if playback.warning:
-                        result["warning"] = playback.warning
-                        print(printable(f"{path}: {playback.warning}"), file=sys.stderr)
-                    if playback.disagreement:
-                        raise FeltError(playback.disagreement)
-                except FeltError as error:
-                    raise FeltError(f"Hand {shown(title)}: {error}" if several else str(error)) from None
-            if not stacks:
-                raise FeltError(f"It holds no hand {self._only}.")
+            first_fault, several = None, False
+            for hand in judge_hands(path, self._only):
+                hands.append(hand.as_json())
+                several = hand.title is not None
+                self._tell_hand(hand)
+                if hand.playback and hand.playback.warning:
+                    result["warning"] = hand.playback.warning
+                    _complain(path, hand.about(hand.playback.warning))
+                if hand.error:
+                    first_fault = first_fault or hand.about(hand.error)
+                    if several and not self._as_json:
+                        _complain(path, hand.about(hand.error))
+            stacks = [hand["finishing_stacks"] for hand in hands]
+            result["finishing_stacks"] = stacks if several else stacks[0]
+            if several and not self._as_json:
+                self._tally(hands)
+            elif first_fault:
+                raise FeltError(first_fault)
 
-    def _tell_hand(self, playback: Playback) -> None:
+    def _tally(self, hands: Sequence[dict[str, object]]) -> None:
+        counts = Counter(hand["verdict"] for hand in hands)
+        tally = f"Hands: {', '.join(f'{count:,} {verdict}' for verdict, count in counts.most_common())}."
+        if not all(hand["ok"] for hand in hands):
+            raise FeltError(tally)
+        self._screen.say()
+        self._screen.say(tally)
+
+    def _tell_hand(self, hand: Judged) -> None:
+        if (playback := hand.playback) is None:
+            return
         self._rounds += 1
-        if not self._as_json:
-            commentary = Commentary(self._screen, "holdem", names=playback.names)
-            self._screen.say(
-                "" if playback.scale == 1 else f"Amounts are told times {playback.scale}.", "dim"
-            )
-            owner = (
-                playback.names[self._seat]
-                if self._seat is not None and self._seat < len(playback.names)
-                else None
-            )
-            self._narrate(
-                commentary,
-                playback.events if self._seat is None else [view(e, owner) for e in playback.events],
-            )
-            self._screen.say(f"The finishing stacks are {playback.finishing_stacks}.")
+        if self._as_json:
+            return
+        say, names = self._screen.say, playback.names
+        say()
+        if hand.title is not None:
+            say(f"Hand {shown(hand.title)}", "bold cyan")
+        if playback.scale != 1:
+            say(f"Amounts are told times {playback.scale}.", "dim")
+        events = playback.events
+        if self._seat is not None:
+            owner = names[self._seat] if self._seat < len(names) else None
+            events = [view(event, owner) for event in events]
+        self._narrate(Commentary(self._screen, "holdem", names=names), events)
+        if playback.remark:
+            say(playback.remark, "yellow", names)
+        if playback.rake:
+            say(f"The room keeps a rake of {playback.rake}.")
+        if None in playback.finishing_stacks:
+            say(f"Not every stack is known. The nets are {listed(playback.nets)}.")
+        else:
+            say(f"The finishing stacks are {listed(playback.finishing_stacks)}.")
+        if hand.title is not None and not hand.error:
+            say(hand.about(f"{hand.verdict}."), "green")
 
     def _narrate(self, commentary: Commentary, events: Iterable[Event]) -> None:
         for event in events:
@@ -164,13 +183,17 @@ class Telling:
                 )
             )
         elif problem:
-            print(printable(f"{source}: {problem}"), file=sys.stderr)
+            _complain(source, problem)
         else:
             self._screen.say()
             rounds = f"{self._rounds:,} round{'' if self._rounds == 1 else 's'}"
             self._screen.say(
                 f"{source}: {rounds} checked, and every event follows from the rules.", "green", [source]
             )
+
+
+def _complain(source: Path | str, problem: str) -> None:
+    print(printable(f"{source}: {problem}"), file=sys.stderr)
 
 
 def _wait_for_enter() -> bool:

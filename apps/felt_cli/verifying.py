@@ -15,6 +15,7 @@ from felt.table.events import event_reader
 from felt.table.log_check import LogCheck
 from felt.table.replay import ReplayError
 from felt.table.verdicts import Proof, Verdict, summary
+from felt_cli.hand_files import is_phh, judge_hands
 from felt_cli.log_files import events_of
 from felt_cli.log_reading import read_log_file
 from felt_cli.shoe_events import FIELD, shoe_events
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from felt_cli.reading import Record
 
 _MAX_LINES = 10  # of each kind, for one log
+_NO_PROOFS = "A PHH file holds no proofs; export the hand without --format phh."
 _PENDING = "The shoe retires at its cut or when the table empties, bots too; check a newer log then."
 
 
@@ -33,9 +35,32 @@ class Verifying:
         self._only, self._as_json = round_number, as_json
 
     def check_file(self, path: Path) -> None:
+        if is_phh(path):
+            self._check_hands(path)
+        else:
+            self._check_log(path)
+
+    def _check_hands(self, path: Path) -> None:
+        """Each hand is held to the rules, but the file never passes, since nothing proves its cards."""
+        self.failed = True
+        hands, problem = [], _NO_PROOFS
+        try:
+            for hand in judge_hands(path, self._only):
+                hands.append(hand.as_json())
+                if not self._as_json:
+                    verdict = f"FAILED. {hand.error}" if hand.error else f"{hand.verdict}, but unproven."
+                    print(printable(f"{path}: {hand.about(verdict)}"), flush=True)
+        except FeltError as error:
+            problem = str(error)
+        if self._as_json:
+            counts = Counter(Proof.UNPROVEN if hand["ok"] else Proof.FAILED for hand in hands)
+            result = {"file": str(path), "ok": False, "rounds": len(hands), "error": problem}
+            print(json.dumps(result | {p.value: counts[p] for p in Proof} | {"notes": [], "hands": hands}))
+        else:
+            print(printable(f"{path}: {problem}"), file=sys.stderr)
+
+    def _check_log(self, path: Path) -> None:
         with self._reporting(str(path)) as checks:
-            if path.suffix.lower() in (".phh", ".phhs"):
-                raise FeltError("A PHH file holds no proofs; export the hand without --format phh.")
             check, opening = None, dict[str, object]()
             for line, event, is_end in read_log_file(path, opening.update):
                 if check is None:

@@ -8,6 +8,7 @@ WORDS = [
     *("finishing_stacks", "ante_trimming_status", "NT", "d", "dh", "db", "p1", "p2", "p3", "p4"),
     *("f", "cc", "cbr", "sm", "-", "????", "AsAh", "As??", "2c7d9h", "Jc", "10h", "T♥", "0.25"),
     *("p1 sm", "p2 sm -", "p3 cc", "p1 f", "p2 cbr 9", "d db 4d"),
+    *("inf", "-inf", "nan", "-2", "1e9999999", '"1e9999999"', "1e-9999999", "p1 sm ????", "d db ??"),
 ]
 _ALL_IN = "d dh p1 AsAh,d dh p2 KsKh,d dh p3 ????,p3 f,p1 cbr 50,p2 cc,d db 2c7d9h,d db 3s,d db Jc"
 _CHECKED = (
@@ -31,6 +32,7 @@ def seeds():
         _hand(_ALL_IN, [1, 2, 0], [50, 30, 50]),
         _hand(_CHECKED, [1, 2, 0], [50, 60.5, 70]),
         _hand(_HEADS_UP, [1, 2], [30, 40], more),
+        _hand(_ALL_IN, [1, 2, -2], [50, 30, float("inf")], "finishing_stacks = [80, 0, inf]\n"),
     ]
     return [text.encode() for text in (*hands, f"[1]\n{hands[0]}[2]\n{hands[2]}")]
 

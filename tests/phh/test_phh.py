@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from felt.errors import BadInputError
-from felt.phh import playback
+from felt.phh.acting import Actor
 from felt.phh.playback import play_back
 from support.needs import shared
 from support.poker import pokerkit_hand
@@ -103,7 +103,7 @@ def test_a_hand_is_played_and_not_trusted(fields, stacks):
     [
         (HAND | {"variant": "PO"}, "only 'NT'"),
         (HAND | {"antes": [0]}, "antes has 1 entries"),
-        (HAND | {"starting_stacks": [50, float("inf"), 50]}, "starting_stacks"),
+        (HAND | {"starting_stacks": [50, float("nan"), 50]}, "starting_stacks"),
         (edited(3, "p1 f"), "Action 3 .* it is p3's turn"),
         (edited(3, "d db 2d3d4d"), "Action 3 .* it is p3's turn"),
         (edited(3, "p9 f"), "only 3 players"),
@@ -117,12 +117,6 @@ def test_a_hand_is_played_and_not_trusted(fields, stacks):
         (edited(7, "d db 1s"), "Action 7 .* not a card"),
         (edited(8, "d db Jc", "p1 sm 4d4h"), "Action 9 .* not the cards that were dealt"),
         (edited(8, "d db Jc", "p1 cc"), "Action 9 .* the hand is over"),
-        (edited(5, keep=False), "cut short: p2 is still to act"),
-        (edited(8), "cut short"),
-        (
-            edited(0, "d dh p1 ????", "d dh p2 ????", *HAND["actions"][2:], keep=False),
-            "winner cannot be told",
-        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -175,10 +169,8 @@ def longest_legal(fields):
     """Our events for as much of the hand as we accept."""
     events = []
     with pytest.MonkeyPatch.context() as patch:
-        record = playback._Player._record
-        patch.setattr(
-            playback._Player, "_record", lambda self, event: (events.append(event), record(self, event))
-        )
+        record = Actor._record
+        patch.setattr(Actor, "_record", lambda self, event: (events.append(event), record(self, event)))
         try:
             return play_back(fields), events
         except BadInputError:
@@ -187,8 +179,10 @@ def longest_legal(fields):
 
 def compare(fields, legal):
     ours, events = longest_legal(fields)
-    decided_alike = ours and all(
-        (turn.to_call, turn.min_to) == legal[index] for index, turn in ours.turns.items()
+    decided_alike = (
+        ours
+        and ours.ending == "complete"
+        and all((turn.to_call, turn.min_to) == legal[index] for index, turn in ours.turns.items())
     )
     if decided_alike and not ours.disagreement:
         return "agree" if ours.turns.keys() == legal.keys() else "a lone player is asked to check"

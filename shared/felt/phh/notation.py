@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from felt.cards import Card, parse_card
 from felt.errors import BadInputError, first_fault, shown
 from felt.limits import MAX_CHIPS
 
 _MAX_PLAYERS = 23  # as many as one deck can deal to
-_Money = Annotated[Decimal, Field(ge=0, le=MAX_CHIPS, decimal_places=4)]
 _CARD = re.compile(r"\s*(10[^\s\d]|\S\S)[\ufe0e\ufe0f]?")
 _ACTION = re.compile(
     r"d (?P<deal>dh) p(?P<to>\d{1,3}) (?P<hole>.+)|d (?P<board>db) (?P<cards>.+)"
@@ -22,15 +21,36 @@ _ACTION = re.compile(
 )
 
 
+def _bounded(amount: Decimal) -> Decimal:
+    """It only compares, since arithmetic on the like of 1e9999999 overflows."""
+    if amount.is_nan() or not (-MAX_CHIPS <= amount <= MAX_CHIPS or amount == Decimal("inf")):
+        raise ValueError(f"an amount is a number up to {MAX_CHIPS:,}")
+    return amount
+
+
+def _exact(amount: Decimal) -> Decimal:
+    if amount.is_finite() and amount != round(amount, 4):
+        raise ValueError("an amount has no more than 4 decimal places")
+    return amount if amount.is_infinite() else round(amount, 4)
+
+
+_Money = Annotated[Decimal, AfterValidator(_bounded), AfterValidator(_exact)]
+_Stack = Annotated[Decimal, Field(allow_inf_nan=True), AfterValidator(_bounded)]
+
+
 class History(BaseModel):
-    antes: list[_Money]
+    """A stack of `inf` is unknown. A negative blind is a newcomer's post, as PokerKit writes it."""
+
+    antes: list[Annotated[_Money, Field(ge=0)]]
     blinds_or_straddles: list[_Money]
     min_bet: Annotated[_Money, Field(gt=0)]
-    starting_stacks: list[Annotated[_Money, Field(gt=0)]] = Field(min_length=2, max_length=_MAX_PLAYERS)
+    starting_stacks: list[Annotated[_Stack, AfterValidator(_exact), Field(gt=0)]] = Field(
+        min_length=2, max_length=_MAX_PLAYERS
+    )
     actions: list[str]
     ante_trimming_status: bool = False
     players: list[str] | None = None
-    finishing_stacks: list[Decimal] | None = None
+    finishing_stacks: list[Annotated[_Stack, Field(ge=0)]] | None = None
 
 
 class Step(NamedTuple):

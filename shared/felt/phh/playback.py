@@ -1,49 +1,42 @@
 """Playing a PHH hand through our own engine."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 
 from felt.cards import Card, new_deck
-from felt.errors import BadInputError, RefusedError, printable
-from felt.games.events import Event
+from felt.errors import printable
+from felt.games.events import Event, Settled
 from felt.games.game import Entrant
-from felt.games.holdem.events import Action, HoldemTurn
+from felt.games.holdem.events import Awarded, HoldemTurn
 from felt.games.holdem.hand import Hand, Setup
+from felt.limits import MAX_CHIPS
+from felt.phh.acting import Actor
 from felt.phh.notation import History, Step, read_history
+from felt.phh.outcome import Ending, Outcome, listed, plain
+
+_BOTTOMLESS = Decimal(10 * MAX_CHIPS)  # stands for an unknown stack: no four streets of bets can use it up
 
 
 @dataclass
 class Playback:
-    """Amounts in `events` are whole: the file's, times `scale`. `turns` is by the answer's index."""
+    """Amounts in `events` are whole: the file's, times `scale`. `turns` is by the answer's index.
+
+    The other amounts are in the file's own units, after the rake. An unknown stack is None.
+    `remark` says why a hand is not complete.
+    """
 
     names: list[str]
     scale: int
-    events: list[Event] = field(default_factory=list)
-    turns: dict[int, HoldemTurn] = field(default_factory=dict)
-    finishing_stacks: list[int | float] = field(default_factory=list)
-    disagreement: str | None = None
+    events: list[Event]
+    turns: dict[int, HoldemTurn]
+    ending: Ending
+    finishing_stacks: list[int | float | None]
+    nets: list[int | float | None]
+    rake: int | float | None
+    remark: str | None
+    disagreement: str | None
     warning: str | None = None
-
-
-class _NoCardYetError(Exception):
-    pass
-
-
-class _Deck:
-    """The cards that the actions have dealt so far."""
-
-    def __init__(self) -> None:
-        self.cards: deque[Card] = deque()
-
-    def card(self) -> Card:
-        if not self.cards:
-            raise _NoCardYetError
-        return self.cards.popleft()
-
-    def pick(self, options: Sequence[int]) -> int:
-        return options[-1]
 
 
 def play_back(fields: Mapping[str, object]) -> Playback:
@@ -63,65 +56,135 @@ def _despite_wrong_suit(history: History, steps: Sequence[Step], show: Step, car
     for other in (other for other in new_deck() if other.rank is card.rank and other not in taken):
         mended = show._replace(cards=tuple(other if shown is card else shown for shown in show.cards))
         playbacks.append(_play(history, [mended if step is show else step for step in steps]))
-    if len({tuple(playback.finishing_stacks) for playback in playbacks}) != 1:
+    if len({tuple(playback.nets) for playback in playbacks}) != 1:
         raise show.illegal(f"{card} has been dealt already")
-    playbacks[
-        0
-    ].warning = (
+    first = playbacks[0]
+    first.warning = (
         f"Action {show.number} shows {card}, which has been dealt already; any other suit ends the same."
     )
-    return playbacks[0]
+    return first
 
 
 def _play(history: History, steps: Sequence[Step]) -> Playback:
-    count = len(history.starting_stacks)
-    amounts = [*history.antes, *history.blinds_or_straddles, *history.starting_stacks, history.min_bet]
-    amounts += [step.amount for step in steps if step.amount]
-    scale = next(scale for scale in (1, 100, 10_000) if all(amount * scale % 1 == 0 for amount in amounts))
-    playback = Playback(
-        [printable(name) for name in history.players or (f"p{n + 1}" for n in range(count))], scale
+    stacks, scale = history.starting_stacks, _scale(history, steps)
+    names = [printable(name).strip() for name in history.players or [""] * len(stacks)]
+    names = [name or f"p{number}" for number, name in enumerate(names, 1)]
+    holes, mucks = _hole_cards(steps, len(stacks))
+    blank_board = any(Card.HIDDEN in step.cards for step in steps if step.verb == "db")
+    unknown = [
+        seat for seat, hole in enumerate(holes) if seat not in mucks and (blank_board or Card.HIDDEN in hole)
+    ]
+    hand = Hand(_setup(history, steps, names, scale, [*mucks, *unknown]))
+    actor = Actor(hand, holes, unknown, scale)
+    actor.play(steps)
+
+    outcome, stated = _outcome(history, hand, actor, scale), history.finishing_stacks
+    agreed = outcome.reconcile(stated) if stated else None
+    nets, rake = agreed or (outcome.nets, Decimal(0))
+    finishing = [plain(stack + net) for stack, net in zip(stacks, nets, strict=True)]
+    disagreement = None
+    if stated and not agreed:
+        theirs = listed([plain(stack) for stack in stated])
+        disagreement = f"Its finishing_stacks are {theirs}, but the rules give {listed(finishing)}."
+    # A `settled` states a stack, so it is left out where the engine's is not the true one.
+    events = [
+        event
+        for event in actor.events
+        if not isinstance(event, Settled)
+        or (
+            stacks[event.seat].is_finite()
+            and event.seat not in outcome.contenders
+            and nets[event.seat] == outcome.nets[event.seat]
+        )
+    ]
+    return Playback(
+        names=names,
+        scale=scale,
+        events=events,
+        turns=actor.turns,
+        ending=outcome.ending,
+        finishing_stacks=finishing,
+        nets=[plain(net) for net in nets],
+        rake=plain(rake),
+        remark=_remark(outcome, actor, names),
+        disagreement=disagreement,
     )
-    holes, mucks = _hole_cards(steps, count)
-    hand = Hand(_setup(history, playback, mucks))
-    _Player(hand, holes, playback).play(steps)
-    stacks = [Decimal(player.stack) / scale for player in hand.betting.players]
-    playback.finishing_stacks = [int(stack) if stack % 1 == 0 else float(stack) for stack in stacks]
-    # A card room that splits a chip is within a chip of us, and its figure is no whole number.
-    for ours, theirs in zip(stacks, history.finishing_stacks or stacks, strict=True):
-        if ours != theirs and not (abs(ours - theirs) * scale < 1 and theirs * scale % 1):
-            stated = ", ".join(map(str, history.finishing_stacks or ()))
-            playback.disagreement = (
-                f"Its finishing_stacks are [{stated}], but the rules give {playback.finishing_stacks}."
-            )
-    return playback
 
 
-def _setup(history: History, playback: Playback, mucks: Sequence[int]) -> Setup:
+def _scale(history: History, steps: Sequence[Step]) -> int:
+    amounts = [*history.antes, *history.blinds_or_straddles, history.min_bet]
+    amounts += [stack for stack in history.starting_stacks if stack.is_finite()]
+    amounts += [step.amount for step in steps if step.amount]
+    return next(scale for scale in (1, 100, 10_000) if all(amount * scale % 1 == 0 for amount in amounts))
+
+
+def _setup(
+    history: History, steps: Sequence[Step], names: Sequence[str], scale: int, mucks: Sequence[int]
+) -> Setup:
     def whole(amount: Decimal) -> int:
-        return int(amount * playback.scale)
+        return int(amount * scale)
 
     stacks = history.starting_stacks
     seats = [1, 0] if len(stacks) == 2 else range(len(stacks))  # heads-up, antes and blinds apply in reverse
+    forced = dict(zip(seats, map(whole, history.blinds_or_straddles), strict=True))
+    # PokerKit opens after the largest blind, and we after the last. Where those differ, the file chooses.
+    largest = max(forced, key=lambda seat: (forced[seat], seat))
+    opener = next((step.seat for step in steps if step.verb in ("f", "cc", "cbr")), None)
     return Setup(
         entrants=[
-            Entrant(seat, playback.names[seat], seat + 1, whole(stack), 0)
+            Entrant(seat, names[seat], seat + 1, whole(min(stack, _BOTTOMLESS)), 0)
             for seat, stack in enumerate(stacks)
         ],
         antes=dict(zip(seats, map(whole, history.antes), strict=True)),
-        blinds={
-            seat: whole(blind)
-            for seat, blind in zip(seats, history.blinds_or_straddles, strict=True)
-            if blind
-        },
+        blinds={seat: chips for seat, chips in forced.items() if chips > 0},
         min_bet=whole(history.min_bet),
         dead_antes=not history.ante_trimming_status,
         turn_seconds=1,
         mucks=mucks,
+        posts={seat: -chips for seat, chips in forced.items() if chips < 0},
+        opens_after=largest if opener == (largest + 1) % len(stacks) else None,
     )
 
 
+def _outcome(history: History, hand: Hand, actor: Actor, scale: int) -> Outcome:
+    players = hand.betting.players
+    nets = [
+        player.stack - entrant.chips for player, entrant in zip(players, hand.setup.entrants, strict=True)
+    ]
+    won = [0] * len(players)
+    for event in actor.events:
+        for share in event.winners if isinstance(event, Awarded) else ():
+            won[share.seat] += share.amount
+    if actor.over:
+        ending, contenders = Ending.UNDECIDED if actor.undecided else Ending.COMPLETE, actor.undecided
+    else:
+        ending, contenders = Ending.UNFINISHED, {player.seat for player in hand.betting.live}
+    return Outcome(
+        ending=ending,
+        starting_stacks=history.starting_stacks,
+        nets=[Decimal(net) / scale for net in nets],
+        won=[Decimal(chips) / scale for chips in won],
+        unawarded=Decimal(-sum(nets)) / scale,
+        contenders=frozenset(contenders),
+        chip=Decimal(1) / scale,
+        big_blind=history.min_bet,
+    )
+
+
+def _remark(outcome: Outcome, actor: Actor, names: Sequence[str]) -> str | None:
+    pot = plain(outcome.unawarded)
+    match outcome.ending:
+        case Ending.UNFINISHED:
+            awaited = f"{names[actor.turn.seat]} is still to act" if actor.turn else "cards are still to come"
+            return f"The hand stops early, with {pot} in the pot: {awaited}."
+        case Ending.UNDECIDED:
+            rivals = " and ".join(names[seat] for seat in sorted(outcome.contenders))
+            return f"The cards that decide {pot} between {rivals} are unknown."
+    return None
+
+
 def _hole_cards(steps: Sequence[Step], count: int) -> tuple[list[list[Card]], list[int]]:
-    """What each player holds, as far as the hand ever tells; and who cannot win for want of showing."""
+    """What each player holds, as far as the hand ever tells; and who mucked, in order."""
     holes: list[list[Card]] = [[] for _ in range(count)]
     seen: set[Card] = set()
     mucks: list[int] = []
@@ -143,106 +206,4 @@ def _hole_cards(steps: Sequence[Step], count: int) -> tuple[list[list[Card]], li
             if card in seen and card is not Card.HIDDEN:
                 raise step.illegal(f"{card} has been dealt already")
             seen.add(card)
-    return holes, [seat for seat in range(count) if Card.HIDDEN in holes[seat] and seat not in mucks] + mucks
-
-
-class _Player:
-    def __init__(self, hand: Hand, holes: list[list[Card]], playback: Playback) -> None:
-        self._hand, self._holes, self._playback = hand, holes, playback
-        self._deck = _Deck()
-        self._turn: HoldemTurn | None = None
-        self._over = False
-        self._checked_alone: set[int] = set()
-
-    def play(self, steps: Sequence[Step]) -> None:
-        rest = deque(steps)
-        while rest and rest[0].verb == "dh":
-            rest.popleft()
-        if rest and not all(len(hole) == 2 for hole in self._holes):
-            raise rest[0].illegal("not everyone has two hole cards yet")
-        self._deck.cards += [card for cards in zip(*self._holes, strict=False) for card in cards]
-        self._advance()
-        for step in rest:
-            self._take(step)
-        if not self._over:
-            awaited = f"p{self._turn.seat + 1} is still to act" if self._turn else "cards are still to come"
-            raise BadInputError(f"The hand is cut short: {awaited}.")
-        live = [player.seat for player in self._hand.betting.live]
-        unknown = [seat for seat in live if Card.HIDDEN in self._holes[seat]]
-        if (
-            len(unknown) == len(live) > 1
-            and sum(step.verb == "sm" and not step.cards for step in steps) < len(live) - 1
-        ):
-            raise BadInputError("Nobody's cards are known at the showdown, so the winner cannot be told.")
-
-    def _advance(self) -> None:
-        try:
-            while self._turn is None and (event := self._hand.proceed(self._deck)):
-                self._record(event)
-            self._over = self._turn is None
-        except _NoCardYetError:
-            pass
-
-    def _record(self, event: Event) -> None:
-        self._hand.evolve(event)
-        self._playback.events.append(event)
-        self._turn = event if isinstance(event, HoldemTurn) else None
-
-    def _take(self, step: Step) -> None:
-        turn = self._turn
-        able = [] if turn else [player.seat for player in self._hand.betting.live if player.stack]
-        if turn and not (step.verb in ("f", "cc", "cbr") and step.seat == turn.seat):
-            raise step.illegal(f"it is p{turn.seat + 1}'s turn")
-        if turn:
-            self._move(step, turn)
-        elif step.verb == "db":
-            self._board(step)
-        elif step.verb == "sm":
-            if not self._over and len(able) > 1:
-                raise step.illegal("cards are shown only when the betting is over")
-        elif (
-            step.verb == "cc"
-            and step.seat not in self._checked_alone
-            and able == [step.seat]
-            and not self._over
-        ):
-            self._checked_alone.add(
-                step.seat
-            )  # some card rooms ask a player who has nobody left to bet against
-        else:
-            raise step.illegal("the hand is over" if self._over else "the board is to be dealt")
-
-    def _board(self, step: Step) -> None:
-        count = 0 if self._over else 1 if self._hand.board else 3
-        if len(step.cards) != count:
-            raise step.illegal(
-                f"this street has {count} card{'s' * (count > 1)}" if count else "the hand is over"
-            )
-        self._deck.cards += step.cards
-        try:
-            self._advance()
-        except BadInputError as error:
-            raise step.illegal(str(error).rstrip(".")) from None
-
-    def _move(self, step: Step, turn: HoldemTurn) -> None:
-        betting, scale = self._hand.betting, self._playback.scale
-        action = {"f": Action.FOLD, "cbr": Action.RAISE}.get(
-            step.verb, Action.CALL if turn.to_call else Action.CHECK
-        )
-        if action not in turn.actions:
-            raise step.illegal(
-                f"p{turn.seat + 1} may not raise, because {betting.why_no_raise(betting.by_seat[turn.seat])}"
-            )
-        self._playback.turns[step.number] = turn
-        try:
-            self._record(self._hand.decide(turn, action, int(step.amount * scale), self._deck))
-        except RefusedError:
-            small = step.amount * scale < turn.min_to
-            limit = Decimal(turn.min_to if small else turn.max_to) / scale
-            rule = (
-                "a raise is at least the last full bet or raise"
-                if small
-                else "a player can bet only their stack"
-            )
-            raise step.illegal(f"{rule}, so the {'least' if small else 'most'} is {limit}") from None
-        self._advance()
+    return holes, mucks

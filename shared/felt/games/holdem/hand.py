@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from felt.cards import Card
@@ -22,7 +22,9 @@ _MUCKED = 10_000  # a place worse than any hand's
 class Setup:
     """`entrants` runs from the button's left round to the button; `antes` and `blinds` are by seat.
 
-    `mucks` is for imported hands: the seats that gave up at the showdown, in order. At a table all show.
+    The last three are for imported hands. `mucks` is the seats that gave up at the showdown, in order; at a
+    table all show. `posts` is what newcomers pay to be dealt in: live bets that do not change whose turn
+    it is. `opens_after` is the seat that acts last before the flop, if that is not the last blind's.
     """
 
     entrants: Sequence[Entrant]
@@ -32,6 +34,8 @@ class Setup:
     dead_antes: bool
     turn_seconds: float
     mucks: Sequence[int] = ()
+    posts: Mapping[int, int] = field(default_factory=dict)
+    opens_after: int | None = None
 
 
 class Hand:
@@ -44,8 +48,10 @@ class Hand:
         self._shown: set[int] = set()
         self._awarded = 0
         self._unsettled = deque(sorted(setup.entrants, key=lambda entrant: entrant.seat))
-        posters = [self.betting.by_seat[seat] for seat in setup.blinds]
-        self.betting.open_street(max(setup.blinds.values(), default=0), posters[-1] if posters else None)
+        last = next(reversed([*setup.blinds]), None) if setup.opens_after is None else setup.opens_after
+        self.betting.open_street(
+            max(setup.blinds.values(), default=0), None if last is None else self.betting.by_seat[last]
+        )
 
     def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
         assert isinstance(turn, e.HoldemTurn)
@@ -206,6 +212,8 @@ class Hand:
             if self.setup.dead_antes:
                 player.total -= event.amount
                 self.betting.dead += event.amount
+        else:
+            self.betting.bet = max(self.betting.bet, player.street)  # a post may be above the big blind
 
 
 def _forced_bets(setup: Setup) -> list[tuple[int, Forced, int]]:
@@ -216,6 +224,10 @@ def _forced_bets(setup: Setup) -> list[tuple[int, Forced, int]]:
         *[Forced.BIG_BLIND] * len(setup.blinds),
     ]
     blinds = [(seat, kind, chips) for (seat, chips), kind in zip(setup.blinds.items(), kinds, strict=False)]
+    blinds += [
+        (seat, Forced.SMALL_BLIND if chips < setup.min_bet else Forced.BIG_BLIND, chips)
+        for seat, chips in setup.posts.items()
+    ]
     stacks, bets = {entrant.seat: entrant.chips for entrant in setup.entrants}, []
     for seat, kind, chips in antes + blinds if len(antes) == len(stacks) else blinds + antes:
         if paid := min(chips, stacks[seat]):
