@@ -38,12 +38,11 @@ class Outcome:
                 return None
             if start.is_finite():
                 theirs[seat] = round(end, 4) - start  # some files hold the noise of binary fractions
-        seats = range(len(theirs))
+        seats, rake = range(len(theirs)), sum((-net for net in theirs), Decimal(0))
         if theirs == self.nets or (
-            all(self._is_ours(seat, theirs[seat]) for seat in seats) and round(sum(theirs), 3) >= 0
+            all(self._is_ours(seat, theirs[seat]) for seat in seats) and round(rake, 3) <= 0
         ):
             return list(self.nets), Decimal(0)
-        rake = -sum(theirs, Decimal(0))
         pot = max(sum(self.won, self.unawarded), sum((-net for net in theirs if net < 0), Decimal(0)))
         if not all(self._is_possible(seat, theirs[seat], raked=rake > 0) for seat in seats):
             return None
