@@ -1,0 +1,13 @@
+"""Add what is new in the public surface to tests/release/surface/unreleased.txt. Nothing is taken out."""
+
+import argparse
+import sys
+
+from release.pinning import add, stored, today
+
+argparse.ArgumentParser(prog="scripts/surface", description=__doc__).parse_args()
+lines = today()
+for line in sorted(add(lines)):
+    print("+", line)
+if gone := sorted(stored() - lines):
+    sys.exit("\n  ".join(["These were promised, and are no longer true. Mend the code:", *gone]))
