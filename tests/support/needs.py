@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -23,3 +24,9 @@ def shared(relative):
     path = ROOT.parent / "shared" / relative
     need(path.exists(), f"../shared/{relative}")
     return path
+
+
+def commit(revision):
+    found = subprocess.run([program("git"), "cat-file", "-e", revision], cwd=ROOT, capture_output=True)
+    need(found.returncode == 0, f"commit {revision[:7]} in git's history (git fetch --unshallow)")
+    return revision

@@ -81,13 +81,13 @@ def running(command, **options):
 class Up:
     """`felt up`, on a folder and a port that outlive it."""
 
-    def __init__(self, folder, broker, *flags, settings=SETTINGS):
+    def __init__(self, folder, broker, *flags, settings=SETTINGS, env=None):
         if broker == "redis":
             program("redis-server")
         self.data, self.config, self.log = (Path(folder, name) for name in ("data", "room.toml", "room.log"))
         self.config.write_text(settings)
         self.flags = ["--broker", broker, "--bind", "127.0.0.1", "--bots", "0", "--web-port", "0", *flags]
-        self.port = reserved_port()
+        self.port, self.env = reserved_port(), env
 
     def __enter__(self):
         command = [
@@ -102,7 +102,7 @@ class Up:
             *self.flags,
         ]
         with self.log.open("a") as log:
-            self._running = running(command, stdout=subprocess.PIPE, stderr=log)
+            self._running = running(command, stdout=subprocess.PIPE, stderr=log, env=self.env)
             self.process = self._running.__enter__()
         assert f"ready on UDP port {self.port}" in self.process.stdout.readline(), self.log.read_text()
         return self
