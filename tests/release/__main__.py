@@ -7,7 +7,7 @@ from release.pinning import add, stored, today
 
 argparse.ArgumentParser(prog="scripts/surface", description=__doc__).parse_args()
 lines = today()
-for line in sorted(add(lines)):
-    print("+", line)
 if gone := sorted(stored() - lines):
     sys.exit("\n  ".join(["These were promised, and are no longer true. Mend the code:", *gone]))
+for line in sorted(add(lines)):
+    print("+", line)
