@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from felt.errors import FeltError, printable, unknown
 from felt.streams.archive.history import History
+from felt.streams.lost_keys import check_nothing_is_lost
 from felt_bank.audit import audit
 from felt_bank.books import Account, Books
 from felt_bank.ledger import LedgerEntry, Movement
@@ -60,6 +61,7 @@ def _standing(books: Books, account: Account) -> dict[str, str | int]:
 
 
 async def show_accounts(room: Record, name: str | None, *, as_json: bool) -> None:
+    await check_nothing_is_lost(room.store)
     head, books = await read_books(room.history)
     if name is not None:
         if (account := books.account(name)) is None:

@@ -5,7 +5,7 @@ import shutil
 import socket
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from felt.errors import FeltError
@@ -15,6 +15,7 @@ from felt.streams.store import StoreDownError
 from felt.streams.users import acl_lines
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
+from felt_house.pulse import BEAT_SECONDS
 
 _POLL_SECONDS = 0.03
 _LOCK_WAIT_SECONDS = 30
@@ -66,16 +67,21 @@ async def start_broker(
     last_port = note.port if note.inode == inode else 0
     if last_port:
         await _wait_for_last_broker(note, folder)
-    note = note.model_copy(update={"port": _free_port(last_port), "inode": inode})
-    folder.write_note(note)
+    with ExitStack() as stack:
+        note = note.model_copy(update={"port": _reserve_port(last_port, stack), "inode": inode})
+        folder.write_note(note)
+        broker = _start(note, folder, program, log_level)
+        broker.at_stop.push(stack.pop_all())
+    return broker, note
+
+
+def _start(note: BrokerNote, folder: DataFolder, program: str | None, log_level: str) -> Child:
     if note.broker is BrokerKind.EMBEDDED:
         orders = {"journal": str(folder.journal), "port": note.port, "passwords": note.passwords}
-        return Child.of_felt("broker", (), _THRIFTY_HEAP, log_level=log_level, **orders), note
+        return Child.of_felt("broker", (), _THRIFTY_HEAP, log_level=log_level, **orders)
     folder.redis.mkdir(mode=0o700, exist_ok=True)
     write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note) + acl_lines(note.passwords))
-    return Child(
-        "broker", ["/bin/sh", "-c", _WATCHED, str(Path(program or "").absolute())], cwd=folder.redis
-    ), note
+    return Child("broker", ["/bin/sh", "-c", _WATCHED, str(Path(program or "").absolute())], cwd=folder.redis)
 
 
 async def _wait_for_last_broker(note: BrokerNote, folder: DataFolder) -> None:
@@ -96,14 +102,32 @@ async def _answers(url: str) -> bool:
     return True
 
 
-def _free_port(preferred: int) -> int:
-    """The same as last time where that is free, so that `felt redis-url` stays the same."""
+def _reserve_port(preferred: int, stack: ExitStack) -> int:
+    """The same as last time where that is free, so that `felt redis-url` stays the same.
+
+    Linux lets the broker listen beside a socket that is only bound, and meanwhile picks that port for nobody.
+    """
+    holder = stack.enter_context(socket.socket())
+    if sys.platform != "win32":  # there it would let two servers share the port
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        probe = socket.create_server(("127.0.0.1", preferred))
+        holder.bind(("127.0.0.1", preferred))
     except OSError:
-        probe = socket.create_server(("127.0.0.1", 0))
-    with probe:
-        return int(probe.getsockname()[1])
+        holder.bind(("127.0.0.1", 0))
+    port = int(holder.getsockname()[1])
+    if sys.platform != "linux":
+        holder.close()
+    return port
+
+
+async def keep_pinging(url: str, redis: Child) -> None:
+    """Redis gives no beat of its own, so its answers stand for one."""
+    async with RedisStore(url) as store:
+        while True:
+            with suppress(StoreDownError):
+                await store.ping()
+                redis.note_beat()
+            await asyncio.sleep(BEAT_SECONDS)
 
 
 async def wait_for_broker(url: str, check: Callable[[], None]) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from felt import runtime
 from felt.errors import FeltError
 from felt.startup import start_lightly
+from felt_house.pulse import keep_beating
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
 
@@ -84,17 +85,21 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
         case "bank":
             await services.serve_bank(**orders)
         case "edge":
-            await services.serve_edge(orders["url"], orders["bind"], orders["port"], Door(**orders["door"]))
+            await services.serve_edge(door=Door(**orders.pop("door")), **orders)
 
 
-async def _serve_and_report(name: str, orders: dict[str, Any], reports: str) -> None:
-    from felt_house.exporter import keep_reporting
+async def _serve_and_report(name: str, orders: dict[str, Any]) -> None:
+    """`reports` is the folder for its metrics, if the room has any."""
+    chores = [asyncio.create_task(keep_beating())]
+    if reports := orders.pop("reports", None):
+        from felt_house.exporter import keep_reporting
 
-    reporter = asyncio.create_task(keep_reporting(name, Path(reports)))
+        chores.append(asyncio.create_task(keep_reporting(name, Path(reports))))
     try:
         await _serve(name, orders)
     finally:
-        reporter.cancel()
+        for chore in chores:
+            chore.cancel()
 
 
 def main(name: str) -> int:
@@ -105,8 +110,7 @@ def main(name: str) -> int:
     orders = json.loads(line)
     sys.modules.update(dict.fromkeys(_UNUSED.get(name, ())))  # type: ignore[arg-type]
     runtime.configure_logs(name, orders.pop("log_level"))
-    reports = orders.pop("reports", None)
-    work = _serve_and_report(name, orders, reports) if reports else _serve(name, orders)
+    work = _serve_and_report(name, orders)
     try:
         runtime.run(runtime.until_stopped(work, also=lambda: os.read(lifeline, 1)))
     except FeltError as error:

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import tempfile
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -31,14 +31,14 @@ class Crew:
         self.children[child.name] = child
         self._stack.push_async_callback(child.stop)
 
-    def start(self, name: str, **orders: object) -> None:
+    def start(self, name: str, fds: Sequence[int] = (), **orders: object) -> None:
         """A service, unless it is there already. `dealer-1` is a dealer."""
         if name not in self.children:
-            self.add(self._service(name, **orders))
+            self.add(self._service(name, fds, **orders))
 
-    def _service(self, name: str, **orders: object) -> Child:
+    def _service(self, name: str, fds: Sequence[int] = (), **orders: object) -> Child:
         url = self._url_of(name.partition("-")[0])
-        return Child.of_felt(name, (), url=url, log_level=self._log_level, reports=self._reports, **orders)
+        return Child.of_felt(name, fds, url=url, log_level=self._log_level, reports=self._reports, **orders)
 
     def export_metrics(self, store: RedisStore, bind: str, port: int, keep_events: int) -> None:
         """Of the room, and of the services that start after this."""

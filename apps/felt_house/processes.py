@@ -1,4 +1,4 @@
-"""Child processes that are restarted when they die, and that end when their parent does.
+"""Child processes that are restarted when they die or freeze, and that end when their parent does.
 
 A child's standard input is a pipe that only its parent holds. However the parent ends, the pipe closes, and
 the child takes that as the word to stop.
@@ -11,13 +11,14 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import structlog
 
 from felt.errors import FeltError
 from felt_house.child import GAVE_UP
+from felt_house.pulse import BEAT, BEAT_SECONDS, FROZEN_SECONDS
 
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2
@@ -38,6 +39,7 @@ class Child:
         """`env` holds defaults, which the user's own environment overrides."""
         self.name, self._env = name, env or {}
         self._command, self._orders, self._cwd, self._fds = command, orders, cwd, fds
+        self.at_stop = ExitStack()  # what is kept for it until then
         self._start()
 
     @classmethod
@@ -72,6 +74,7 @@ class Child:
         )
         loop, self._ended = asyncio.get_running_loop(), asyncio.Event()
         self._started_at, self._last_words = loop.time(), ""
+        self._missed_beats: int | None = None  # None until the first, since a long history is slow to load
         threading.Thread(target=self._attend, args=(process, self._ended, loop), daemon=True).start()
 
     def _attend(
@@ -81,9 +84,17 @@ class Child:
         with process:
             with suppress(OSError, ValueError):
                 process.stdin.write(self._orders)
-            self._last_words = process.stdout.read().decode(errors="replace").strip()
+            words = b""
+            while output := process.stdout.read(4096):
+                words += output.replace(BEAT, b"")
+                if BEAT in output:
+                    self.note_beat()
+            self._last_words = words.decode(errors="replace").strip()
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(ended.set)
+
+    def note_beat(self) -> None:
+        self._missed_beats = 0
 
     def check_started(self) -> None:
         """For use until the room is ready, when a child that ends is an error."""
@@ -93,7 +104,8 @@ class Child:
 
     async def keep_alive(self, restarted: Callable[[], None]) -> None:
         pause = 0.0
-        while await self._ended.wait():
+        while True:
+            await self._wait_for_end()
             if self._process.returncode == GAVE_UP:
                 raise FeltError(self._last_words)
             log.warning("restarting", child=self.name, status=self._process.returncode)
@@ -101,6 +113,19 @@ class Child:
             await asyncio.sleep(pause := 0 if steady else min(2 * pause or 0.05, _STEADY_SECONDS))
             self._start()
             restarted()
+
+    async def _wait_for_end(self) -> None:
+        """Beats are counted and not timed, so that a machine which has slept finds no child frozen."""
+        while not self._ended.is_set():
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BEAT_SECONDS):
+                    await self._ended.wait()
+            if self._missed_beats is not None:
+                self._missed_beats += 1
+                if self._missed_beats * BEAT_SECONDS > FROZEN_SECONDS:
+                    log.warning("a child is frozen, and is replaced", child=self.name, seconds=FROZEN_SECONDS)
+                    self._missed_beats = None
+                    self._process.kill()
 
     async def stop(self) -> None:
         assert self._process.stdin
@@ -113,3 +138,4 @@ class Child:
         except TimeoutError:
             self._process.kill()
             await self._ended.wait()
+        self.at_stop.close()

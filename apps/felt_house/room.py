@@ -30,7 +30,7 @@ from felt.table.menu import build_menu
 from felt_edge.certificate import fingerprint
 from felt_edge.port import Port
 from felt_house import KEEP_EVENTS
-from felt_house.broker import start_broker
+from felt_house.broker import keep_pinging, start_broker
 from felt_house.compacting import keep_compacting
 from felt_house.crew import Crew
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
@@ -167,8 +167,8 @@ class Room:
             self._door.code = folder.settle_code(self._given_code)
         crew = self._crew = Crew(self._stack, folder, self._url, self._log_level)
         self._children = crew.children
-        with Port(self._bind, self._port).socket as udp:
-            self._bind, self._port = udp.getsockname()
+        udp = self._stack.enter_context(Port(self._bind, self._port).socket)
+        self._bind, self._port = udp.getsockname()
         page = self._open_web_port()
         self._door.web_port = self._web_port or None
         self._door.certificate = str(
@@ -180,12 +180,13 @@ class Room:
             crew.add(broker)
             if self._note.broker is BrokerKind.REDIS:
                 crew.run(keep_compacting(self._note.url, lambda: broker.pid))
+                crew.run(keep_pinging(self._note.reader_url, broker))
         store = await self._stack.enter_async_context(RedisStore(self._url(READER)))
         if self._redis:
             await store.ping()
         if self._metrics_port:
             crew.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
-        self._start_services()
+        self._start_services(udp)
         await self._wait_until_ready(store)
         if page:
             self._start_web(page)
@@ -221,10 +222,7 @@ class Room:
         return self._stack.enter_context(page)
 
     def _start_web(self, page: socket.socket) -> None:
-        """The child inherits the open socket, so a browser that comes before it is up just waits a moment."""
-        fds = [page.fileno()] if sys.platform != "win32" else []
-        if not fds:
-            page.close()
+        fds = _to_inherit(page)
         web = Child.of_felt(
             "web",
             fds,
@@ -242,11 +240,12 @@ class Room:
     def _url(self, user: str) -> str:
         return self._note.url_of(user) if self._note else self._redis or ""
 
-    def _start_services(self) -> None:
+    def _start_services(self, udp: socket.socket) -> None:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
         self._crew.start("bank", refill=self._refill, owner=self._owner)
         self._start_dealers(self._shards)
-        self._crew.start("edge", bind=self._bind, port=self._port, door=self._door.model_dump(mode="json"))
+        fds, door = _to_inherit(udp), self._door.model_dump(mode="json")
+        self._crew.start("edge", fds, fd=next(iter(fds), None), bind=self._bind, port=self._port, door=door)
 
     def _start_dealers(self, shards: int) -> None:
         menu, most = self._menu.model_dump(mode="json"), self._door.max_tables
@@ -283,6 +282,17 @@ class Room:
             ).run()
         except FeltError as error:
             log.warning("a house bot has stopped", reason=str(error))
+
+
+def _to_inherit(bound: socket.socket) -> list[int]:
+    """The room keeps a port open for its child, so nobody else can take it while that starts or restarts.
+
+    On Windows a child inherits no socket, and must bind its own.
+    """
+    if sys.platform == "win32":
+        bound.close()
+        return []
+    return [bound.fileno()]
 
 
 def _absolute(path: str | os.PathLike[str] | None) -> Path | None:

@@ -39,11 +39,12 @@ async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
     await _serve(url, bank_role(refill=refill), owner)
 
 
-async def serve_edge(url: str, bind: str, port: int, door: Door) -> None:
+async def serve_edge(url: str, bind: str, port: int, door: Door, fd: int | None = None) -> None:
+    """`fd` is a socket that is bound already."""
     from felt_edge.port import Port, serve_port
 
     async with _broker(url, keys.DEALER) as store:
-        await serve_port(store, Port(bind, port), door)
+        await serve_port(store, Port(bind, port, fd=fd), door)
 
 
 async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> None:

@@ -11,6 +11,7 @@ from felt.streams import keys
 from felt.streams.archive.archiver import overdue
 from felt.streams.keys import Desk, Shard
 from felt.streams.lease import check_room
+from felt.streams.lost_keys import check_nothing_is_lost
 from felt.streams.redis_store import RedisStore
 from felt.streams.store import START, DeskState, Entry, id_order, read_heads, read_shards
 
@@ -47,6 +48,8 @@ async def check_desk(store: RedisStore, desk: Desk) -> None:
     flag = f" --shard {desk.number}" if isinstance(desk, Shard) and desk.number else ""
     before = DeskState(await store.mapping(desk.state))
     if not await store.is_staffed(desk):
+        await check_nothing_is_lost(store)
+        await store.check_can_store(desk)
         if flag and not before.fields:
             raise FeltError(f"The room has never had a shard {desk.tag}; its shards count from 0.")
         raise FeltError(

@@ -55,7 +55,8 @@ def test_a_kick_in_mid_round_settles_the_hand_first_and_cannot_be_taken_back():
     for place in (bob, ann):
         desks.play(place, 1, "ready", bet=10)
     order(desks, "kick")
-    assert desks.play(ann, 2, "leave") == "ok" and desks.join("ann", "x2").resumed
+    assert desks.play(ann, 2, "leave") == "ok" and desks.join("ann", "x2") == "busy"
+    assert desks.join("ann", "x3", resume=True) == "not_seated"
     assert desks.chips("ann") == (0, 1000)
     desks.play(bob, 2, "stand")
     anns = [e for e in desks.events if e.get("name") == "ann"]

@@ -17,6 +17,7 @@ from simulation.world import World
 STORM_SECONDS = 25
 RECOVERY_SECONDS = 15  # for the last pause, outage and restart to end
 CALM_SECONDS = 120
+REST_SECONDS = 30
 CLOCKS = {"turn_seconds": 3, "ready_seconds": 2, "idle_seconds": 12}
 
 
@@ -79,6 +80,7 @@ async def _evening(world):
     await _until_all_have_left(
         world, [world.spawn(people.play_one_round(world, f"late{n}")) for n in range(needed)], calm
     )
+    await _see_the_tables_rest(world)
     result = await audit(History(world.store))
     assert (result.problems, result.behind) == ([], 0)
     world.promises.check_closed_books()
@@ -89,7 +91,17 @@ async def _until_all_have_left(world, players, calm):
     while not all(player.done() for player in players) or world.promises.stacks or not _drained(world):
         assert clock.now() < calm + CALM_SECONDS, "7: play did not finish once the faults had stopped"
         world.promises.check_waits(calm)
+        world.promises.check_deserted_tables(calm, REST_SECONDS)
         await asyncio.sleep(0.5)
+
+
+async def _see_the_tables_rest(world):
+    def logged():
+        return sum(map(len, world.promises.logs.values()))
+
+    before = logged()
+    await asyncio.sleep(REST_SECONDS)
+    assert logged() == before, "7: a table goes on though its players have gone"
 
 
 def _drained(world):

@@ -14,7 +14,19 @@ class Game:
 def blackjack_rules(chance):
     base = chance.choice(["vegas", "vegas", "european", "classic", "instant21"])
     stakes = {} if base == "classic" else {"min_bet": chance.choice([10, 400]), "max_bet": 1000}
+    peek = chance.random() < 0.5
+    fields = {
+        "min_players": chance.choice([1, 2]),
+        "hit_soft_17": chance.random() < 0.5,
+        "peek": peek,
+        "surrender": chance.choice(["none", "late"]) if peek else "none",
+        "double": chance.choice(["any", "9-11", "10-11", "none"]),
+        "max_hands": chance.randint(1, 4),
+        "insurance": chance.random() < 0.5,
+        "any_21_wins": chance.random() < 0.5,
+    }
     return {
+        **(fields if chance.random() < 0.5 else {}),
         "base": base,
         "seats": chance.choice([2, 3]),
         "decks": 1,
@@ -31,10 +43,14 @@ def blackjack_visible(event, name, log):
 
 def holdem_rules(chance):
     antes = chance.choice([{}, {"ante": 30}, {"big_blind_ante": 150}])
-    table = {"seats": chance.choice([2, 3, 4]), "small_blind": 50, "big_blind": 100, **antes}
-    return table | chance.choice(
-        [{"base": "holdem"}, {"base": "freezeout", "blind_step": 150, "pause_seconds": 0.5}]
-    )
+    big = chance.choice([1, 10, 100, 100])
+    blinds = {"small_blind": chance.choice([0, big // 2, big]), "big_blind": big}
+    table = {"base": "holdem", "seats": chance.choice([2, 3, 4]), **blinds, **antes}
+    if chance.random() < 0.5:
+        return table
+    buy_in, step = chance.choice([400, 1000, 1000]), chance.choice([0, 1, 150])
+    tournament = {"freezeout": True, "blind_step": step, "pause_seconds": chance.choice([0.1, 0.5, 2])}
+    return table | tournament | {"min_buy_in": buy_in, "max_buy_in": buy_in}
 
 
 def holdem_visible(event, name, log):

@@ -27,6 +27,7 @@ class Promises:
         self._ledger = Counter()
         self._posted, self._kicked = set(), set()
         self._dealer_since = Counter()  # by desk
+        self._leaving = defaultdict(dict)  # by table and sitting: since when
         world.store.committed = self._committed
 
     def lease_taken(self, desk):
@@ -64,6 +65,11 @@ class Promises:
         if kind == "joined":
             assert event["sitting"] not in self.accepted, "3: a sitting began twice"
             seats[event["seat"]], self.accepted[event["sitting"]] = event["sitting"], []
+        if kind == "leaving":
+            self._leaving[table].setdefault(seats[event["seat"]], now())
+        elif kind in ("stayed", "left"):
+            self._leaving[table].pop(seats[event["seat"]], None)
+        self.tally["called off"] += event.get("called_off", False)
         if event.get("reason") == "kicked":
             self.tally[f"{kind} by a kick"] += 1
             self._kicked.add(seats[event["seat"]])
@@ -189,6 +195,14 @@ class Promises:
             if asked.get("type") == "turn":
                 began = max(asked["at"] / 1000, self._dealer_since[keys.shard_of(table)], calm_since)
                 assert now() <= began + asked["seconds"] + SLACK_SECONDS, f"7: {table} waits for ever"
+
+    def check_deserted_tables(self, calm_since, seconds):
+        """7: a table comes to rest once its players are gone."""
+        for table, leaving in self._leaving.items():
+            seated = {sitting for sitting in self._seats[table].values() if sitting in self.stacks}
+            if seated and seated == leaving.keys():
+                deserted_at = max(*leaving.values(), calm_since)
+                assert now() <= deserted_at + seconds, f"7: {table} is deserted, and still plays"
 
     def check_closed_books(self):
         astray = {a: chips for a, chips in self._ledger.items() if chips and a.startswith(("seat:", "held:"))}

@@ -5,6 +5,7 @@ import pytest
 
 from felt.games.registry import GAMES
 from felt.streams import keys
+from felt.table.state import TableState
 from felt_bank.bank import Bank
 from felt_bank.ledger import Movement
 from felt_dealer import dealer
@@ -35,6 +36,7 @@ def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
         "refused illegal",
         "promised",
         "withheld",
+        "called off",
         "ledger given",
         "leaving by a kick",
         "events on a second shard",
@@ -105,6 +107,10 @@ def a_payout_posted_twice(patch):
     patch.setattr(Bank, "_post", twice)
 
 
+def a_deserted_tournament_plays_on(patch):
+    patch.setattr(TableState, "is_deserted", False)
+
+
 @pytest.mark.parametrize(
     ("plant", "symptom"),
     [
@@ -113,6 +119,7 @@ def a_payout_posted_twice(patch):
         (answering_before_the_commit, "2: .* before it was stored"),
         (the_cursor_stored_apart_from_its_events, "could not be handled|3: |4: "),
         (a_payout_posted_twice, r"posted twice|it leaves \d+ chips in sitting"),
+        (a_deserted_tournament_plays_on, "is deserted, and still plays"),
     ],
 )
 def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, symptom):

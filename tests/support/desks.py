@@ -9,7 +9,6 @@ from felt.streams.messages import (
     JoinRequest,
     Order,
     PlayCommand,
-    Terms,
     read_answer,
     read_credit,
     read_feed,
@@ -17,6 +16,7 @@ from felt.streams.messages import (
 from felt.streams.service import Moment
 from felt.streams.store import Batch
 from felt.table.menu import build_menu
+from felt.table.terms import Terms
 from felt_bank.bank import Bank
 from felt_bank.books import Books
 from felt_bank.ledger import read_entry
@@ -33,7 +33,7 @@ class Desks:
         menu = build_menu({"vegas": {"shuffle": "none", "penetration": 0, "max_bet": 1000, **rules}})
         self.floor, self._refill = Floor(menu, Random(0)), refill
         self.floor.publish_menu(NOW)
-        self.dealer, self.terms = Dealer(self.floor), Terms(least=menu.rules["vegas"].min_bet)
+        self.dealer, self.terms = Dealer(self.floor, NOW), Terms(least=menu.rules["vegas"].min_bet)
         self.heads, self.ledger, self.credits, self.feed, self.answers, self.events = {}, [], [], [], [], []
         self.restart_bank()
 

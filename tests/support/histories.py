@@ -11,13 +11,15 @@ from random import Random
 from typer.main import get_command
 
 from felt.cards.proofs import digest_of
+from felt.streams import keys
 from felt.streams.archive.history import History, is_record, read_desks
 from felt.streams.lease import Lease
-from felt.streams.messages import JoinRequest, Order, PlayCommand, Terms
+from felt.streams.messages import EdgeAtWork, JoinRequest, Order, PlayCommand, RollCall
 from felt.streams.redis_store import RedisStore
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Cursor, cursor_field, read_heads, read_shards
 from felt.table.menu import build_menu
+from felt.table.terms import Terms
 from felt_bank import bank_role
 from felt_bank.audit import audit
 from felt_cli.main import app
@@ -43,7 +45,7 @@ class Writer:
         self._lease = Lease(store, role.desk, f"{Random().getrandbits(64):016x}")
 
     async def open(self, now):
-        self._state = await self._lease.acquire()
+        self._state, self._opened_at = await self._lease.acquire(), now.at
         self._heads, self._cursors = await read_heads(self._store, self._role.desk), {}
         self.service = await self._role.restore(self._store, self._heads, lambda: now)
 
@@ -61,6 +63,9 @@ class Writer:
                 batch.set(desk.state, cursor_field(source.key), str(cursor).encode())
         for message in messages:
             self.service.handle(message, now)
+        if desk != keys.BANK:  # as if an edge answered the roll call at once
+            call = RollCall(dealer=self._opened_at, clock=now.clock)
+            self.service.handle(EdgeAtWork(seconds=now.clock, call=call), now)
         self.service.tick(now)
         for key, items in self.service.flush(batch).items():
             await self._trimmers.setdefault(key, self._role.trimmer(key)).trim(store, batch, items, now.clock)

@@ -82,7 +82,7 @@ def test_new_rules_open_a_new_round_with_a_new_shoe_once_they_fit():
     played = Played().sit("ann", "bob")
     assert refusal(played, ChangeRules(build_rules({"seats": 1}))) == "not_now"
     events = played.do(ChangeRules(build_rules({"decks": 2})))
-    assert (types(events), events[1].cards) == (["round_opened", "shuffled"], 104)
+    assert (types(events), events[2].cards) == (["rules_changed", "round_opened", "shuffled"], 104)
 
 
 def test_the_shoe_is_shuffled_once_its_share_is_dealt():

@@ -12,6 +12,7 @@ from hashlib import sha256
 from felt.games.events import Event, Settled
 from felt.streams import keys
 from felt.streams.archive.history import History, read_desks
+from felt.streams.lost_keys import check_nothing_is_lost
 from felt.streams.store import DeskState, StoreDamagedError, read_heads
 from felt.streams.table_logs import TableLog, read_logs
 from felt.table.events import Bought, Joined, Left
@@ -62,6 +63,10 @@ async def audit(history: History) -> Audit:
     for desk in await read_desks(store):
         if reason := DeskState(await store.mapping(desk.state)).halted:
             result.report(f"The room has halted: {reason}.")
+    try:
+        await check_nothing_is_lost(store)
+    except StoreDamagedError as error:
+        result.report(str(error))
     bank = DeskState(await store.mapping(keys.BANK.state))
     posted: defaultdict[str, _Postings] = defaultdict(_Postings)
     try:

@@ -28,11 +28,11 @@ from felt.streams.messages import (
     Refusal,
     ResumeCredit,
     SitCredit,
-    Terms,
 )
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Kind
 from felt.table.events import Bought, Joined, Left
+from felt.table.terms import Terms
 from felt_bank import host
 from felt_bank.books import Account, Books, Sitting
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
@@ -308,9 +308,8 @@ def _may_claim(account: Account, request: JoinRequest) -> bool:
 
 def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:
     chips = min(funds, terms.most or funds) if asked is None else asked
-    if asked is not None and not terms.least <= asked <= (terms.most or asked):
-        span = f"{terms.least} to {terms.most}" if terms.most else f"at least {terms.least}"
-        raise RefusedError(Code.BAD_AMOUNT, f"Sit down with {span} chips.")
+    if asked is not None:
+        terms.check(asked)
     if max(chips, terms.least) > funds:
         raise RefusedError(
             Code.NO_FUNDS, f"That takes {max(chips, terms.least)} chips, and you have {funds}."

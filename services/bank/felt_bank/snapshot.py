@@ -12,6 +12,7 @@ from felt.limits import FORMAT
 from felt.names import fold_name
 from felt.streams import keys
 from felt.streams.archive.history import History
+from felt.streams.lost_keys import check_nothing_is_lost
 from felt.streams.store import Batch, Store, StoreDamagedError, read_heads
 from felt_bank.bank import Bank
 from felt_bank.books import Account, Books, BooksError, Sitting
@@ -137,6 +138,7 @@ async def rebuild_snapshot(history: History, owner: str) -> Snapshot:
     at_work = FeltError("A bank is at work; stop it, or the 'felt up' that runs it, and try again.")
     if await store.is_staffed(keys.BANK):
         raise at_work
+    await check_nothing_is_lost(store)
     async for number, entry in read_ledger(history, 1, head := await ledger_head(store)):
         post(books, number, entry)
     if not (state := await store.acquire(keys.BANK, owner)):

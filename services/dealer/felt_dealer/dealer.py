@@ -11,7 +11,9 @@ from felt.streams.messages import (
     CommandAnswer,
     Credit,
     DealerCommand,
+    EdgeAtWork,
     KickCredit,
+    LostCommit,
     OpeningAnswer,
     Order,
     PlayCommand,
@@ -23,11 +25,12 @@ from felt.streams.messages import (
     WatchCommand,
 )
 from felt.streams.service import Moment
-from felt.streams.store import Batch
+from felt.streams.store import Batch, RolledBackError
 from felt.table.commands import Leave, Sit, Stay
 from felt.table.events import Departure
 from felt.table.shoe_check import ShoeInUse
 from felt.table.state import Occupant
+from felt_dealer.edges import Edges
 from felt_dealer.floor import Floor, LiveTable
 from felt_dealer.output import Output, Visit
 
@@ -38,8 +41,8 @@ _SETTLING = Refusal(code=Code.BUSY, message="The bank is still closing your last
 
 
 class Dealer:
-    def __init__(self, floor: Floor) -> None:
-        self._floor = floor
+    def __init__(self, floor: Floor, now: Moment) -> None:
+        self._floor, self._edges = floor, Edges(now)
 
     def handle(self, message: Credit | DealerCommand, now: Moment) -> None:
         match message:
@@ -60,12 +63,25 @@ class Dealer:
                 if (found := self._floor.find(message.sitting)) and found[1].leaving is not Departure.KICKED:
                     with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
                         self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
+            case EdgeAtWork():
+                self._edges.heard(message, now)
+            case LostCommit():
+                raise RolledBackError(
+                    f"the broker went back, and has lost entry {message.number} of "
+                    f"{self._floor.shard.feed}, which players have seen"
+                )
 
     def tick(self, now: Moment) -> None:
-        self._floor.tick(now)
+        floor, edges = self._floor, self._edges
+        floor.tick(now, counts_from=edges.back_at, counts_until=edges.at_work_until)
+        if floor.has_held_clocks and now.clock >= edges.next_call():
+            floor.output.roll_call = edges.call(now)
 
     def due(self) -> float:
-        return 0 if self._floor.output.menu else self._floor.due()
+        floor = self._floor
+        if floor.output.menu:
+            return 0
+        return min(floor.due(), self._edges.next_call()) if floor.has_held_clocks else floor.due()
 
     def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()
@@ -89,10 +105,12 @@ class Dealer:
             self._admit(credit, now, resumed=False)
 
     def _resume(self, credit: ResumeCredit, now: Moment) -> None:
-        if self._floor.find(credit.sitting):
-            self._admit(credit, now, resumed=credit.resumed)
-        else:
+        if not (found := self._floor.find(credit.sitting)):
             self._answer_opening(credit, _NOT_SEATED if credit.only_resume else _SETTLING)
+        elif refusal := _why_not_back(credit, *found):
+            self._answer_opening(credit, refusal)
+        else:
+            self._admit(credit, now, resumed=credit.resumed)
 
     def _admit(self, credit: SitCredit | ResumeCredit, now: Moment, *, resumed: bool) -> None:
         found, visit = self._floor.find(credit.sitting), self._floor.visits.get(credit.sitting)
@@ -102,18 +120,22 @@ class Dealer:
             # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
             self._floor.remember(credit.sitting, Visit(link=credit.link, xid=credit.xid))
             came_back = isinstance(credit, ResumeCredit) and resumed and not credit.only_resume
-            if came_back and occupant.leaving not in (None, Departure.KICKED):
+            if came_back and occupant.leaving:
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
         live.clocks.commanded(occupant.seat, now.clock)
-        self._answer_opening(credit, _welcome(live, occupant, now, resumed=resumed))
+        self._answer_opening(credit, self._welcome(live, occupant, now, resumed=resumed))
 
     def _watch(self, command: WatchCommand, now: Moment) -> None:
         if live := self._floor.tables.get(command.table):
-            self._answer_opening(command, _welcome(live, None, now, resumed=False))
+            self._answer_opening(command, self._welcome(live, None, now, resumed=False))
         else:
             refusal = Refusal(code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}.")
             self._answer_opening(command, refusal)
+
+    def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
+        live.clocks.start_afresh(self._edges.back_at)
+        return _place(live, occupant, now, resumed=resumed)
 
     def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:
         welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
@@ -177,7 +199,23 @@ def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusa
     return visit.refusal if visit.refusal and command_id == visit.refused_id else _STALE
 
 
-def _welcome(live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
+def _why_not_back(credit: ResumeCredit, live: LiveTable, occupant: Occupant) -> Refusal | None:
+    """A seat that is about to be freed is not handed back. Its player may then sit down afresh."""
+    state = live.table.state
+    if not (credit.resumed and occupant.leaving):
+        return None
+    if occupant.leaving is Departure.KICKED:
+        if credit.only_resume:
+            return Refusal(code=Code.NOT_SEATED, message=f"The host has removed you from {state.name}.")
+        why = "The host has removed you from"
+    elif state.under_way or credit.only_resume:
+        return None
+    else:
+        why = "You are leaving"
+    return Refusal(code=Code.BUSY, message=f"{why} {state.name}; you can sit again when this round ends.")
+
+
+def _place(live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
     state = live.table.state
     clock = live.clocks.next() if state.turn else None
     place = Welcome(

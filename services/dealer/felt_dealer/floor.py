@@ -1,4 +1,8 @@
-"""All the tables: opening them, finding a seat, running their clocks, and recording what they do."""
+"""All the tables: opening them, finding a seat, running their clocks, and recording what they do.
+
+Only a table that plays the menu's rules takes newcomers. So the buy-in that the bank works out from the menu
+is one that the table takes, and nobody begins a game under rules that the host has since changed.
+"""
 
 import heapq
 from collections import Counter
@@ -11,12 +15,12 @@ from random import Random
 from felt.errors import Code, RefusedError, shown
 from felt.games.events import Event
 from felt.limits import MAX_TABLES, TABLES_PER_SHARD
-from felt.protocol.replies import listing_of
+from felt.protocol.replies import Listing, listing_of
 from felt.streams import keys
 from felt.streams.service import Moment
 from felt.table.clocks import Clocks
-from felt.table.commands import ChangeRules, Command, Leave, Sit
-from felt.table.events import Departure, Joined, Left, Shuffled
+from felt.table.commands import CallOff, ChangeRules, Command, Leave, Sit
+from felt.table.events import Departure, Joined, Left, RulesChanged, Shuffled
 from felt.table.menu import Menu
 from felt.table.state import Occupant
 from felt.table.table import Table, check_entry, first_round
@@ -24,7 +28,7 @@ from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of
 
-_CHANGES = frozenset((Shuffled, Joined, Left))  # of more than a table's own state
+_CHANGES = frozenset((Shuffled, Joined, Left, RulesChanged))  # of more than a table's own state
 
 
 @dataclass(slots=True)
@@ -32,6 +36,7 @@ class LiveTable:
     table: Table
     shoe: LiveShoe
     clocks: Clocks
+    listing: Listing | None  # as it is stored
     alarm: float = inf  # no later than its first clock runs out
     room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
     closes: float = inf  # while it is an extra table, and empty
@@ -48,13 +53,15 @@ class Floor:
         self._opened: Counter[str] = Counter()  # tables, by rules
         self._vacancies = Vacancies()
         self._alarms: list[tuple[float, str]] = []
+        self._held: dict[str, LiveTable] = {}  # whose clock has run out, if its players could be heard
 
-    def add(self, table: Table, shoe: LiveShoe, now: Moment, *, closed: bool = False) -> LiveTable:
-        state = table.state
-        live = self.tables[state.name] = LiveTable(table, shoe, Clocks(state, now.clock), closed=closed)
+    def add(self, table: Table, shoe: LiveShoe, now: Moment, listing: Listing | None = None) -> LiveTable:
+        state, closed = table.state, bool(listing and listing.closed)
+        live = LiveTable(table, shoe, Clocks(state, now.clock), listing, closed=closed)
+        self.tables[state.name] = live
         self._opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
-        self._note_room(live, now)
+        self._relist(live, now)
         self._set_alarm(live)
         return live
 
@@ -84,6 +91,8 @@ class Floor:
         if table is None and len(self.tables) >= self._max_tables:
             raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
         live = self.tables[table] if table else self._open(rules, now)
+        if not self._plays_the_menu(live):
+            raise _outdated(live)
         if not live.table.state.free_seats and not sit.bot:
             self._make_room(live, now)
         self.play(live, sit, now)
@@ -94,7 +103,6 @@ class Floor:
         shoe = new_shoe(self.chance)
         live = self.add(Table(opened, shoe), shoe, now)
         self._record(live, [opened, *live.table.begin()], now)
-        self._relist(live, now)
         return live
 
     def _make_room(self, live: LiveTable, now: Moment) -> None:
@@ -112,16 +120,25 @@ class Floor:
             raise RefusedError(Code.NOT_NOW, reason)
         events = live.table.handle(command, now.at)
         self._record(live, events, now)
-        if live.table.state.opened_seq > live.table.state.seq - len(events):
+        if live.table.state.play is None:
             self._adopt_rules(live, now)
+
+    def _plays_the_menu(self, live: LiveTable) -> bool:
+        state = live.table.state
+        rules = self.menu.rules.get(state.rules_name)
+        return rules is state.rules or rules == state.rules
 
     def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        rules = self.menu.rules.get(state.rules_name, state.rules)
-        if rules is not state.rules and rules != state.rules:
+        if self._plays_the_menu(live):
+            return
+        rules = self.menu.rules.get(state.rules_name)
+        is_gathering = state.is_tournament and state.seats and not state.under_way
+        if is_gathering and not (rules and state.suits_the_seated(rules)):  # nobody else could join them
+            self._record(live, live.table.handle(CallOff(), now.at), now)
+        if rules:
             with suppress(RefusedError):  # then at the next round, or once the seats that it lacks are free
                 self._record(live, live.table.handle(ChangeRules(rules), now.at), now)
-                self._relist(live, now)
 
     def _record(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
         state = live.table.state
@@ -143,20 +160,27 @@ class Floor:
                     del self._sittings[event.sitting]
                     self.visits.pop(event.sitting, None)
                     self.output.visits[event.sitting] = None
+                case RulesChanged():
+                    self._relist(live, now)
         if live.room != (state.free_seats, len(state.seats), len(state.bots_to_spare())):
             self._relist(live, now)
 
     def _relist(self, live: LiveTable, now: Moment) -> None:
-        self._note_room(live, now)
-        self.output.listings[live.table.state.name] = listing_of(live.table.state, closed=live.closed)
-
-    def _note_room(self, live: LiveTable, now: Moment) -> None:
-        state = live.table.state
+        state, takes_newcomers = live.table.state, self._plays_the_menu(live)
         live.room = state.free_seats, len(state.seats), len(state.bots_to_spare())
-        live.closed &= not state.seats
-        stays = state.seats or live.closed or state.name == f"{state.rules_name}-1"
+        is_first = state.name == f"{state.rules_name}-1"
+        if state.rules_name not in self.menu.rules:
+            live.closed = not state.seats
+        elif state.seats or is_first:
+            live.closed = False
+        stays = state.seats or live.closed or is_first
         live.closes = inf if stays else now.clock + state.rules.idle_seconds
-        self._vacancies.note(state)
+        self._vacancies.note(state, takes_newcomers=takes_newcomers)
+        listing = listing_of(state, closed=live.closed)
+        if state.seats and not takes_newcomers:
+            listing = listing.model_copy(update={"free": 0, "bots": 0})
+        if listing != live.listing:
+            live.listing = self.output.listings[state.name] = listing
 
     def _set_alarm(self, live: LiveTable) -> None:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
@@ -169,17 +193,38 @@ class Floor:
     def due(self) -> float:
         return self._alarms[0][0] if self._alarms else inf
 
-    def tick(self, now: Moment) -> None:
+    @property
+    def has_held_clocks(self) -> bool:
+        return bool(self._held)
+
+    def tick(self, now: Moment, *, counts_from: float = -inf, counts_until: float = inf) -> None:
+        """Players' time counts only while they could be heard. A clock that ends after that is held."""
+        held, self._held = self._held, {}
+        for live in held.values():
+            self._set_alarm(live)
         while self.due() <= now.clock:
             alarm, name = heapq.heappop(self._alarms)
             live = self.tables[name]
             if alarm != live.alarm:
                 continue
             live.alarm = inf
+            live.clocks.start_afresh(counts_from)
             clock = live.clocks.next()
             if clock and clock[0] <= now.clock:
+                if clock[0] > counts_until:
+                    self._held[name] = live
+                    continue
                 self.play(live, clock[1], now)
             elif live.closes <= now.clock:
                 live.closed = True
                 self._relist(live, now)
             self._set_alarm(live)
+
+
+def _outdated(live: LiveTable) -> RefusedError:
+    state = live.table.state
+    if state.play is not None and not state.under_way:
+        return RefusedError(Code.BUSY, f"{state.name} is finishing a round under the room's earlier rules.")
+    return RefusedError(
+        Code.TABLE_FULL, f"{state.name} still plays by the room's earlier rules, and takes nobody new."
+    )

@@ -7,7 +7,15 @@ from felt.games.events import Event
 from felt.protocol.replies import Listing, wire_event
 from felt.records import Record, encode
 from felt.streams import keys
-from felt.streams.messages import CommandAnswer, FeedEntry, OpeningAnswer, Refusal, TableEvents, Void
+from felt.streams.messages import (
+    CommandAnswer,
+    FeedEntry,
+    OpeningAnswer,
+    Refusal,
+    RollCall,
+    TableEvents,
+    Void,
+)
 from felt.streams.store import Batch, Kind
 from felt.table.events import RoundOpened
 from felt.table.menu import Menu
@@ -31,6 +39,7 @@ class Output:
         self.answers: list[OpeningAnswer | CommandAnswer] = []
         self.voids: list[Void] = []
         self.menu: Menu | None = None
+        self.roll_call: RollCall | None = None
 
     def write(self, batch: Batch) -> dict[str, int]:
         shard = batch.desk
@@ -51,8 +60,9 @@ class Output:
             voids=self.voids,
             tables=list(self.listings.values()),
             menu=self.menu,
+            roll_call=self.roll_call,
         )
-        if not (logs or self.answers or self.voids or self.listings or self.menu):
+        if not (logs or self.answers or self.voids or self.listings or self.menu or self.roll_call):
             return {}
         batch.append(shard.feed, Kind.RELAY, "commit", encode(commit))
         return {shard.feed: max(1, sum(map(len, self.events.values())))}

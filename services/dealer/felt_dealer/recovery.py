@@ -32,15 +32,15 @@ async def restore(
     visits = await store.mapping(floor.shard.visits)
     floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
     start = now()  # after all the reading, so that it costs no player any of their time
-    for table, shoe, closed in tables:
+    for table, shoe, listing in tables:
         name, game = table.state.rules_name, table.state.rules.game
         if name in menu.rules and menu.rules[name].game != game:
             raise BadInputError(f"In this room '{name}' has been {game}; rename the new rules.")
-        floor.add(table, shoe, start, closed=closed)
+        floor.add(table, shoe, start, listing)
     for reason in set(menu.off.values()):
         structlog.get_logger().info("a game is off", reason=reason)
     floor.publish_menu(start)
-    return Dealer(floor)
+    return Dealer(floor, start)
 
 
 async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
@@ -57,11 +57,11 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
 
 async def _stored_tables(
     store: Store, shard: keys.Shard, heads: Mapping[str, int], chance: Random
-) -> AsyncIterator[tuple[Table, LiveShoe, bool]]:
+) -> AsyncIterator[tuple[Table, LiveShoe, Listing]]:
     stored = await store.mapping(shard.tables)
     listings = {name: Listing.model_validate_json(data) for name, data in stored.items()}
     for name in sorted(listings, key=table_order):
         head = heads.get(keys.vault(name), 0)
         kept = [entry.data async for _, entry in read_log(store, keys.vault(name), max(head, 1), head)]
         log = TableLog(store, listings[name], heads.get(keys.table_log(name), 0))
-        yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listings[name].closed
+        yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listings[name]

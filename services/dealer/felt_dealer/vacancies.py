@@ -15,13 +15,17 @@ class Vacancies:
         self._with_company: defaultdict[str, dict[str, TableState]] = defaultdict(dict)
         self._full_with_bots: defaultdict[str, dict[str, TableState]] = defaultdict(dict)
 
-    def note(self, state: TableState) -> None:
+    def note(self, state: TableState, *, takes_newcomers: bool) -> None:
         name, rules = state.name, state.rules_name
         empty, place = self._empty[rules], table_order(name)
         index = bisect_left(empty, place)
-        empty[index : index + (empty[index : index + 1] == [place])] = [] if state.seats else [place]
+        empty[index : index + (empty[index : index + 1] == [place])] = (
+            [place] if takes_newcomers and not state.seats else []
+        )
         self._with_company[rules].pop(name, None)
         self._full_with_bots[rules].pop(name, None)
+        if not takes_newcomers:
+            return
         if state.seats and state.free_seats:
             self._with_company[rules][name] = state
         elif state.bots_to_spare():

@@ -23,11 +23,10 @@ from felt.streams.messages import (
     Presence,
     Refusal,
     TableEvents,
-    Terms,
     WatchCommand,
 )
-from felt.table.events import Left, event_reader
-from felt.table.menu import rules_of_table
+from felt.table.events import Left, RulesChanged, event_reader
+from felt.table.terms import Terms
 from felt.table.views import view
 from felt_edge.entrance import Entrance
 from felt_edge.lobby import Lobby
@@ -115,14 +114,12 @@ class Edge:
             play = PlayCommand(link=session.link, sitting=sitting, order=Order(**fields))
             self.outbox.post(session.shard.commands, play)
             return
-        offered = self.lobby.menu.rules if self.lobby.menu else {}
-        least, most = offered.get(rules_of_table(session.place.table), session.place.rule_set).buy_in_limits()
         request = BuyRequest(
             link=session.link,
             sitting=sitting,
             id=command.id,
             chips=command.chips,
-            terms=Terms(least=least, most=most),
+            terms=Terms.of(session.place.rule_set),
             shard=session.shard.number,
         )
         self.outbox.post(keys.REQUESTS, request)
@@ -165,6 +162,9 @@ class Edge:
         for event in events:
             if type(event) is Left and (gone := self.sessions.of_sitting(event.sitting)):
                 self.sessions.dismiss(gone, now)
+            elif type(event) is RulesChanged:
+                for session in self.sessions.audience(log.table):
+                    session.place = session.place.model_copy(update={"rule_set": event.rule_set})
 
     def _answer_command(self, answer: CommandAnswer) -> Session | None:
         """Returns the session that is owed an `ok`."""
@@ -196,7 +196,7 @@ class Edge:
         for message in messages:
             if isinstance(message, JoinRequest | WatchCommand):
                 self.entrance.answer(OpeningAnswer(link=message.link, xid=message.xid, refusal=busy), now)
-            elif not isinstance(message, Presence):
+            elif isinstance(message, BuyRequest | PlayCommand):
                 command_id = message.id if isinstance(message, BuyRequest) else message.order.id
                 self._answer_command(
                     CommandAnswer(link=message.link, sitting=message.sitting, id=command_id, refusal=busy)

@@ -13,8 +13,9 @@ from felt.protocol.cookies import Cookies
 from felt.protocol.door import Door
 from felt.protocol.requests import Browse, Discover, Join, Opening, Watch
 from felt.streams import keys
-from felt.streams.messages import KEYLESS, JoinRequest, OpeningAnswer, Refusal, Terms, WatchCommand
+from felt.streams.messages import KEYLESS, JoinRequest, OpeningAnswer, Refusal, WatchCommand
 from felt.table.menu import rules_of_table
+from felt.table.terms import Terms
 from felt_edge.doorman import Doorman
 from felt_edge.lobby import Lobby
 from felt_edge.outbox import OVERLOADED, Outbox

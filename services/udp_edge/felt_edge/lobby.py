@@ -15,8 +15,9 @@ from felt.protocol.replies import Listing, fill, with_list
 from felt.protocol.requests import Browse, Discover, Join
 from felt.records import encode
 from felt.streams.keys import shard_of
-from felt.streams.messages import Refusal, Terms
+from felt.streams.messages import Refusal
 from felt.table.menu import Menu, table_order
+from felt.table.terms import Terms
 
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields
 _MOST_OFFERED = 12  # more never fit
@@ -87,13 +88,14 @@ class Lobby:
         assert self.menu is not None
         if rules not in self.menu.rules or (table is not None and table not in self.tables):
             return self.no_such(rules, table)
-        least, most = self.menu.rules[rules].buy_in_limits()
-        return Terms(least=least, most=most)
+        return Terms.of(self.menu.rules[rules])
 
     def no_such(self, rules: str, table: str | None) -> Refusal:
         assert self.menu is not None
         if rules in self.menu.off:
             message = self.menu.off[rules]
+        elif table in self.tables:
+            message = f"The room no longer offers {rules}, so {table} takes nobody new."
         elif table is None:
             message = str(unknown("rule set", rules, self.menu.rules))
         else:
@@ -127,13 +129,10 @@ class Lobby:
         return self._offered[game, rules]
 
     def _open(self) -> list[str]:
-        """A table whose rules were taken off the menu is listed only until its players have gone."""
-        offered = self.menu.rules if self.menu else {}
         return [
             table
             for rules in sorted(self._ranks)
             for _, table in sorted(rank[1:] for rank in self._ranks[rules])
-            if rules in offered or _seated(self.tables[table])
         ]
 
     def page(self, request: Browse) -> bytes:

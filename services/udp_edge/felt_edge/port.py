@@ -4,7 +4,7 @@ import asyncio
 import errno
 import socket
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -33,14 +33,12 @@ log = structlog.get_logger()
 class Port:
     """On Linux a reply leaves from the address that its request was sent to; elsewhere the system chooses."""
 
-    def __init__(self, bind: str, port: int, *, packet_info: bool = sys.platform == "linux") -> None:
-        self.socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    def __init__(
+        self, bind: str, port: int, *, fd: int | None = None, packet_info: bool = sys.platform == "linux"
+    ) -> None:
+        """`fd` is a socket that is bound already."""
+        self.socket = _bound(bind, port) if fd is None else socket.socket(fileno=fd)
         self._packet_info = packet_info
-        try:
-            self.socket.bind((bind, port))
-        except (OSError, UnicodeError) as error:
-            self.socket.close()
-            raise FeltError(_why_not(error, bind, port)) from None
         self.socket.setblocking(False)
         with suppress(OSError):
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER_BYTES)
@@ -73,6 +71,16 @@ class Port:
                 self.socket.sendto(data, peer.address)
 
 
+def _bound(bind: str, port: int) -> socket.socket:
+    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    try:
+        udp.bind((bind, port))
+    except (OSError, UnicodeError) as error:
+        udp.close()
+        raise FeltError(_why_not(error, bind, port)) from None
+    return udp
+
+
 def _why_not(error: Exception, bind: str, port: int) -> str:
     match getattr(error, "errno", None):
         case errno.EADDRINUSE:
@@ -93,8 +101,8 @@ async def serve_port(store: Store, port: Port, door: Door) -> None:
 
         gate = Gate(pem, door, port.send, knows, SystemRandom())
         relay: Relay = Relay(store, gate.send, SystemRandom(), door)
-        loop.add_reader(port.socket, lambda: relay.receive(gate.admit(port.drain(trust), loop.time())))
-        chores = asyncio.gather(trust.follow_names(), _expire(gate))
+        loop.add_reader(port.socket, lambda: relay.receive(gate.admit(port.drain(trust), relay.now())))
+        chores = asyncio.gather(trust.follow_names(), _expire(gate, relay.now))
         address = "{}:{}".format(*port.socket.getsockname())
         log.info("listening", address=address, fingerprint=certificate.fingerprint_in(pem))
         try:
@@ -106,7 +114,7 @@ async def serve_port(store: Store, port: Port, door: Door) -> None:
             await asyncio.gather(chores, return_exceptions=True)
 
 
-async def _expire(gate: Gate) -> None:
+async def _expire(gate: Gate, now: Callable[[], float]) -> None:
     while True:
         await asyncio.sleep(_EXPIRE_SECONDS)
-        gate.expire(asyncio.get_running_loop().time())
+        gate.expire(now())

@@ -19,15 +19,17 @@ from felt.records import encode
 from felt.streams import keys
 from felt.streams.backoff import Backoff
 from felt.streams.lease import check_room
-from felt.streams.messages import OpeningAnswer, Refusal, read_answer, read_feed
+from felt.streams.messages import EdgeAtWork, OpeningAnswer, Refusal, RollCall, read_answer, read_feed
 from felt.streams.poison import dead_letter
-from felt.streams.store import Entry, Store, StoreDownError, read_heads, read_shards, tip
+from felt.streams.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt.table.events import event_reader
 from felt.table.menu import Menu
 from felt_edge.edge import Edge
 from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer
 from felt_edge.text_desk import TextDesk
+from felt_edge.uptime import Uptime
+from felt_edge.witness import Witness
 
 _EVENTS_PER_SYNC = 16  # more never fit a datagram
 _WAIT_SECONDS = 2
@@ -51,7 +53,9 @@ class Relay:
         self._edge, self._store, self._send = Edge(chance, door), store, send
         self._text, self._has_text = TextDesk(self._edge, chance, door), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
-        self._now = asyncio.get_running_loop().time
+        self._uptime, self._witness = Uptime(asyncio.get_running_loop().time), Witness(store)
+        self.now = self._uptime.now
+        self._outages_told = 0
         self._max_queued = door.max_queued
         self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
         self._shards = [keys.DEALER]
@@ -62,7 +66,7 @@ class Relay:
         return self._edge.sessions.find(token, sender) is not None
 
     def receive(self, datagrams: Iterable[tuple[bytes, Peer]]) -> None:
-        now = self._now()
+        now = self.now()
         for data, sender in datagrams:
             try:
                 (self._text if is_text(data) else self._edge).receive(data, sender, now)
@@ -71,7 +75,7 @@ class Relay:
         self._flush()
 
     def _flush(self) -> None:
-        for data, peer in self._text.exchange(self._now()):
+        for data, peer in self._text.exchange(self.now()):
             self._send(data, peer)
         if self._edge.outbox.messages:
             self._has_outbound.set()
@@ -106,10 +110,11 @@ class Relay:
                     self._put_off(batch[room:], OVERLOADED)
                 except StoreDownError:
                     self._put_off(batch, _CANNOT_STORE)
+                    self._uptime.note_outage()
 
     def _put_off(self, messages: list[Outbound], busy: Refusal) -> None:
         if messages:
-            self._edge.put_off(messages, busy, self._now())
+            self._edge.put_off(messages, busy, self.now())
             self._flush()
 
     async def _follow(self) -> None:
@@ -125,14 +130,37 @@ class Relay:
                         # The tip comes before the lobby, so that no change falls between the two.
                         cursors[shard.feed] = cursors.get(shard.feed) or await tip(self._store, shard.feed)
                         await self._load_lobby(shard)
+                self._tell_of_outage()
                 for key, entries in (await self._store.read(cursors, MAX_READ, _WAIT_SECONDS)).items():
                     for entry in entries:
+                        await self._check_sequence(key, entry)
                         cursors[key] = entry.id
                         await self._take(key, entry)
                         self._flush()
                 backoff.succeeded()
             except StoreDownError as error:
                 await backoff.failed(error)
+                self._uptime.note_outage()
+
+    def _tell_of_outage(self) -> None:
+        """So that the players' clocks start afresh."""
+        if self._outages_told != self._uptime.outages:
+            self._outages_told = self._uptime.outages
+            for shard in self._shards:
+                self._report_to(shard)
+
+    def _report_to(self, shard: keys.Shard, call: RollCall | None = None) -> None:
+        report = EdgeAtWork(seconds=self._uptime.seconds_since_outage(), call=call)
+        self._edge.outbox.post(shard.commands, report)
+        self._has_outbound.set()
+
+    def _shard_of(self, feed: str) -> keys.Shard:
+        return next(shard for shard in self._shards if shard.feed == feed)
+
+    async def _check_sequence(self, key: str, entry: Entry) -> None:
+        """A feed that counts afresh has gone backwards, unless a stranger has written to it."""
+        if (shown := self._witness.shown.get(key)) and entry.number != shown.number + 1:
+            await self._witness.check(self._shard_of(key))
 
     async def _survey(self) -> None:
         """Find the shards. New players go only to those whose feed is followed and whose dealer is there."""
@@ -157,12 +185,16 @@ class Relay:
         try:
             if key == keys.ANSWERS:
                 if isinstance(answer := read_answer(entry.data), OpeningAnswer):
-                    self._edge.entrance.answer(answer, self._now())
+                    self._edge.entrance.answer(answer, self.now())
             elif (number := entry.number) is not None:
                 commit = read_feed(entry.data)
                 if commit.menu and key == keys.FEED:
                     self._edge.lobby.set_menu(commit.menu)
-                self._edge.follow(commit, self._now())
+                self._edge.follow(commit, self.now())
+                if number > self._witness.shown.get(key, Cursor()).number:
+                    self._witness.shown[key] = Cursor(entry.id, number)
+                if commit.roll_call:
+                    self._report_to(self._shard_of(key), commit.roll_call)
                 # Clients repair a gap in the events; the lobby's is ours to repair.
                 if number != self._feed_numbers[key] + 1:
                     self._in_lobby.discard(key)
@@ -203,12 +235,15 @@ class Relay:
     async def _keep_house(self) -> None:
         for turn in count(1):
             await asyncio.sleep(_SURVEY_SECONDS)
+            self.now()
             with suppress(StoreDownError):
                 await self._survey()
+                for shard in self._shards:
+                    await self._witness.check(shard)
                 if turn % _SURVEYS_PER_EXPIRY == 0:
                     await check_room(self._store)
             if turn % _SURVEYS_PER_EXPIRY == 0:
-                self._edge.expire(self._now())
+                self._edge.expire(self.now())
 
 
 def _events(page: list[Entry], game: str) -> list[Event]:

@@ -18,7 +18,7 @@ from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView
 from felt.protocol.seeds import Seeds
-from felt.table.events import Left, event_reader
+from felt.table.events import Left, RulesChanged, event_reader
 from felt.table.shoe_check import ShoeCheck
 from felt.table.verifier import Verifier
 
@@ -303,6 +303,8 @@ class Connection:
 
     def _deliver(self, fields: dict[str, Any], welcome: Welcome) -> None:
         event = _read_event(fields, welcome)
+        if isinstance(event, RulesChanged):
+            self.welcome = welcome.model_copy(update={"rule_set": event.rule_set})
         self.events.append(event)
         self.view.evolve(event, welcome)
         self.verifier.add(event)

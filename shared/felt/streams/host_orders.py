@@ -8,13 +8,15 @@ from felt.limits import MAX_PAGE
 from felt.records import encode
 from felt.streams import keys
 from felt.streams.messages import HostAnswer, HostOrder, read_answer
-from felt.streams.store import Store, StoreDownError, tip
+from felt.streams.redis_store import RedisStore
+from felt.streams.store import StoreDownError, tip
 
 _PATIENCE_SECONDS = 20
 
 
-async def send_order(store: Store, order: HostOrder) -> str:
+async def send_order(store: RedisStore, order: HostOrder) -> str:
     """Returns what the bank did. FeltError says why it did nothing."""
+    await store.check_can_store(keys.BANK)
     if not await store.is_staffed(keys.BANK):
         raise FeltError("The room is not running, or its bank is down; start it, and try again.")
     try:
@@ -29,7 +31,7 @@ async def send_order(store: Store, order: HostOrder) -> str:
     return answer.message
 
 
-async def _answer(store: Store, order: HostOrder, after: str) -> HostAnswer:
+async def _answer(store: RedisStore, order: HostOrder, after: str) -> HostAnswer:
     sent = False
     while True:
         try:

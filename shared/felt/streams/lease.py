@@ -2,22 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from typing import NoReturn
 
 import structlog
 
 from felt.errors import FeltError
 from felt.limits import LEASE_SECONDS
-from felt.streams.keys import BANK, Desk
+from felt.streams.keys import BANK, Desk, Shard
+from felt.streams.lost_keys import check_nothing_is_lost
 from felt.streams.store import (
     Batch,
+    Cursor,
     DeskState,
     FencedError,
     Store,
     StoreDamagedError,
-    StoreDownError,
+    cursor_field,
     read_heads,
     read_shards,
+    tip,
 )
 
 _BEAT_SECONDS = LEASE_SECONDS / 3
@@ -56,6 +59,8 @@ class Lease:
         while True:
             await check_room(self._store)
             await self._witness(DeskState(await self._store.mapping(self.desk.state)))
+            if not standing_by:
+                await check_nothing_is_lost(self._store)
             if state := await self._store.acquire(self.desk, self._owner):
                 await self._witness(state)
                 return state
@@ -73,11 +78,13 @@ class Lease:
             reason = (
                 went_back if state.room == self._room else "the broker came back empty, or with other data"
             )
-            # A service that is started afresh has no memory of this, so the store must tell it.
-            with suppress(StoreDownError):
-                await self._store.halt(self.desk, reason)
-            raise StoreDamagedError(HALTED.format(reason))
+            await self.halt(reason)
         self._room, self._commit, self.epoch = state.room, state.commit, state.epoch
+
+    async def halt(self, reason: str) -> NoReturn:
+        """A service that is started afresh has no memory of the reason, so the store must tell it."""
+        await self._store.halt(self.desk, reason)
+        raise StoreDamagedError(HALTED.format(reason))
 
     async def beat(self) -> None:
         """Until the lease is lost."""
@@ -101,6 +108,7 @@ class Lease:
 
 async def lift_halt(store: Store, owner: str, make_safe: Callable[[Batch], Awaitable[None]]) -> None:
     """Let services work again. Each shard goes in one commit with what `make_safe` adds."""
+    await check_nothing_is_lost(store)
     states = await _read_states(store)
     if not any(state.halted for state in states.values()):
         raise FeltError("This room has not halted, so there is no loss to accept.")
@@ -109,8 +117,11 @@ async def lift_halt(store: Store, owner: str, make_safe: Callable[[Batch], Await
         if not (state := await store.acquire(desk, owner)):
             raise FeltError(f"A {desk.role} is still at work; stop it, and try again.")
         batch = Batch(await read_heads(store, desk), desk)
-        if desk != BANK:
+        if isinstance(desk, Shard):
             await make_safe(batch)
+            # Clients send their commands again, and an edge's report of this loss must not halt it twice.
+            skipped = Cursor(await tip(store, desk.commands), state.cursor(desk.commands).number)
+            batch.set(desk.state, cursor_field(desk.commands), str(skipped).encode())
         batch.set(desk.state, "halted", None)
         await store.commit(desk, state.epoch, state.commit + 1, batch)
         await store.release(desk, owner)

@@ -15,6 +15,7 @@ from felt.protocol.replies import Listing, Welcome
 from felt.records import Record, reader
 from felt.table import commands
 from felt.table.menu import Menu
+from felt.table.terms import Terms
 
 # Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
 KEYLESS = "address:"
@@ -31,13 +32,6 @@ class Refusal(Record):
     @classmethod
     def of(cls, error: RefusedError) -> Self:
         return cls(code=error.code, message=error.message)
-
-
-class Terms(Record):
-    """What it takes to sit at a table: all that the bank needs to know of its rules."""
-
-    least: int
-    most: int | None = None
 
 
 class JoinRequest(Message):
@@ -197,6 +191,28 @@ class Presence(Message):
     sitting: int
 
 
+class RollCall(Record):
+    """A dealer asks whether any edge is at work. `clock` is the time on that dealer's own clock."""
+
+    dealer: int  # when it took up its work, in Unix milliseconds, which tells it from those before it
+    clock: float
+
+
+class EdgeAtWork(Message):
+    """An edge has had no outage for so many `seconds`. It says so after one, and in answer to a `call`."""
+
+    kind = "edge"
+    seconds: float
+    call: RollCall | None = None
+
+
+class LostCommit(Message):
+    """An edge has shown players a commit that the broker no longer has."""
+
+    kind = "lost"
+    number: int  # in the shard's feed
+
+
 class OpeningAnswer(Message):
     """To a `join` or `watch`: a welcome or a refusal."""
 
@@ -237,12 +253,13 @@ class FeedEntry(Record):
     voids: list[Void] = []
     tables: list[Listing] = []
     menu: Menu | None = None
+    roll_call: RollCall | None = None
     logs: list[TableEvents]
 
 
 BankRequest = JoinRequest | BuyRequest
 Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit
-DealerCommand = PlayCommand | WatchCommand | Presence
+DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
 
 read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)
 read_credit: Callable[[bytes], Credit] = reader(Credit)

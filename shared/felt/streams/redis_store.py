@@ -15,7 +15,7 @@ from felt.streams.link import TIMEOUT_SECONDS, Argument, Command, ReplyError
 from felt.streams.location import locate
 from felt.streams.nodes import Nodes, tag_of
 from felt.streams.slots import SlotReader
-from felt.streams.store import START, Batch, DeskState, Entry, FencedError, StrayEntryError
+from felt.streams.store import START, Batch, DeskState, Entry, FencedError, StoreDownError, StrayEntryError
 
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
 _REPLICA_MILLISECONDS = 1000
@@ -169,6 +169,18 @@ class RedisStore:
 
     async def is_staffed(self, desk: Desk) -> bool:
         return bool(await self.call("EXISTS", desk.heartbeat))
+
+    async def check_can_store(self, desk: Desk) -> None:
+        """A broker that stores nothing takes no heartbeat either, so its services seem to be gone.
+
+        Raises StoreDownError, with the broker's reason. A user who may only read cannot tell.
+        """
+        (reply,) = await self._nodes.ask(desk.tag, [("EVAL", scripts.MARK, 1, desk.key("seen"))])
+        if type(reply) is ReplyError and str(reply).startswith("OOM"):
+            raise StoreDownError(
+                f"The room can store nothing, since Redis at {self.place} is at its maxmemory; "
+                "raise that, and try again."
+            )
 
     async def ping(self) -> None:
         await self.call("PING")

@@ -24,6 +24,7 @@ from felt.streams.store import (
     DeskState,
     Entry,
     FencedError,
+    RolledBackError,
     Store,
     StoreDamagedError,
     StoreDownError,
@@ -167,6 +168,9 @@ class ServiceLoop:
             log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
             self._poison[error.key, error.entry_id] = repr(error.__cause__)[:300]
             raise _RebuildError("A message may have been half handled.") from None
+        except RolledBackError as error:
+            await self._lease.confirm()
+            await self._lease.halt(str(error))
         except StoreDamagedError:
             await self._lease.confirm()
             raise
@@ -243,6 +247,8 @@ class ServiceLoop:
             else:
                 try:
                     service.handle(message, now)
+                except RolledBackError:
+                    raise
                 except Exception as error:
                     raise _PoisonError(key, entry.id) from error
             cursors[key] = Cursor(entry.id, number)

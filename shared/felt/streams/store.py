@@ -20,6 +20,10 @@ class StoreDamagedError(FeltError):
     """What is stored cannot be trusted, and going on could lose chips or deal cards that have been seen."""
 
 
+class RolledBackError(StoreDamagedError):
+    """A service has learnt that the store went backwards. The message says how, to follow a colon."""
+
+
 class FencedError(FeltError):
     """Nothing was written, because the desk has had another owner since."""
 

@@ -1,19 +1,20 @@
 """A table's three clocks. They live in memory only, so they start afresh after an outage."""
 
 from collections.abc import Iterable, Iterator
+from math import inf
 from operator import itemgetter
 from typing import cast
 
 from felt.games.events import Event, Moved, Settled, Turn
 from felt.limits import PRESENCE_SECONDS
-from felt.table.commands import Command, EndTurn, Leave, StartRound
+from felt.table.commands import CallOff, Command, EndTurn, Leave, Remove, StartRound
 from felt.table.events import Departure, Joined, Readied, RoundOpened, Shuffled
 from felt.table.state import TableState
 
 SEED_SECONDS = 3  # the longest that a deal is put off for a seed
+AT_ONCE = -inf  # when something is due that waits for nobody
 
 _END_TURN = EndTurn()
-_DESERTED_PAUSE_SECONDS = 0.05  # a tournament that all have left is played out, to free its chips and names
 
 
 class Clocks:
@@ -26,6 +27,16 @@ class Clocks:
         self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
         self._timed_out: set[int] = set()  # and silent since
         self.observe((), now)
+
+    def start_afresh(self, since: float) -> None:
+        """Count no time before `since`, when the room came back from an outage."""
+        self._turn_began = max(self._turn_began, since)
+        self._shuffled_at = max(self._shuffled_at, since)
+        self._readied_at = max(self._readied_at, since)
+        if self._ready_began is not None:
+            self._ready_began = max(self._ready_began, since)
+        for times in (self._active, self._present):
+            times.update({seat: since for seat, time in times.items() if time < since})
 
     def commanded(self, seat: int, now: float) -> None:
         self._active[seat] = self._present[seat] = now
@@ -76,10 +87,10 @@ class Clocks:
 
     def _between_rounds(self) -> Iterator[tuple[float, Command]]:
         state, rules = self._state, self._state.rules
+        if state.is_deserted:
+            yield AT_ONCE, CallOff()
         if self._ready_began is not None:
             pause = rules.tournament_pause() if state.under_way else None
-            if pause and all(occupant.leaving for occupant in state.seats.values()):
-                pause = min(pause, _DESERTED_PAUSE_SECONDS)
             deal = self._ready_began + (pause or rules.ready_seconds)
             if state.awaits_seeds:
                 if not state.under_way and len(state.ready()) == len(state.seats):
@@ -91,5 +102,7 @@ class Clocks:
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
             else:
                 deadline = self._active[seat] + rules.idle_seconds
-            if not occupant.leaving:
+            if occupant.leaving is Departure.KICKED:
+                yield AT_ONCE, Remove(seat)
+            elif not occupant.leaving:
                 yield deadline, Leave(seat, reason=Departure.IDLE)

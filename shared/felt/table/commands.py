@@ -74,6 +74,18 @@ class Stay:
 
 
 @dataclass(slots=True)
+class Remove:
+    """Between a tournament's hands, free the seat of one whom the host has kicked."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class CallOff:
+    """End a tournament that has not begun, or that all have left. Each takes back the stack they have."""
+
+
+@dataclass(slots=True)
 class EndTurn:
     """The turn clock ran out."""
 
@@ -91,6 +103,7 @@ class ShuffledUndealt:
 @dataclass(slots=True)
 class ChangeRules:
     rules: Rules
+    announced: bool = True  # with a `rules_changed` event, which the logs of release one lack
 
 
 Command = (
@@ -102,6 +115,8 @@ Command = (
     | Start
     | Seed
     | Stay
+    | Remove
+    | CallOff
     | EndTurn
     | StartRound
     | ShuffledUndealt

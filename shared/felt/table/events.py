@@ -96,11 +96,21 @@ class Leaving(SeatEvent):
 
 
 class Left(SeatEvent):
+    """`called_off` marks the end of a tournament that has no winner."""
+
     type = "left"
     name: str
     sitting: int
     chips: int
     reason: Departure
+    called_off: bool = False
+
+
+class RulesChanged(Event):
+    """The table plays by these rules from the next round, which opens at once."""
+
+    type = "rules_changed"
+    rule_set: Rules
 
 
 class Started(SeatEvent):
@@ -148,7 +158,19 @@ class Shuffled(Event):
     cut: int | None = None
 
 
-_TABLE_EVENTS = (RoundOpened, Joined, Readied, Bought, Leaving, Left, Shuffled, Started, Stayed, Placed)
+_TABLE_EVENTS = (
+    RoundOpened,
+    Joined,
+    Readied,
+    Bought,
+    Leaving,
+    Left,
+    Shuffled,
+    Started,
+    Stayed,
+    Placed,
+    RulesChanged,
+)
 
 
 def event_classes(game: str) -> tuple[type[Event], ...]:

@@ -13,12 +13,14 @@ from felt.limits import FORMAT
 from felt.records import encode
 from felt.table.commands import (
     Buy,
+    CallOff,
     ChangeRules,
     Command,
     EndTurn,
     Leave,
     Move,
     Ready,
+    Remove,
     Seed,
     ShuffledUndealt,
     Sit,
@@ -34,6 +36,7 @@ from felt.table.events import (
     Left,
     Readied,
     RoundOpened,
+    RulesChanged,
     Shuffled,
     Started,
     Stayed,
@@ -206,6 +209,10 @@ def _command(event: Event, state: TableState) -> Command:
             return Sit(event.name, event.sitting, event.chips, event.bot, event.players, event.promise)
         case Bought():
             return Buy(event.seat, event.id, event.amount)
+        case Left(called_off=True):
+            return CallOff()
+        case Left() if state.under_way:
+            return Remove(event.seat)
         case Left() | Leaving():
             return Leave(event.seat, event.id, event.reason)
         case Started():
@@ -220,8 +227,10 @@ def _command(event: Event, state: TableState) -> Command:
             return ShuffledUndealt()
         case Dealt():
             return StartRound()
+        case RulesChanged():
+            return ChangeRules(event.rule_set)
         case RoundOpened() if event.start:
-            return ChangeRules(event.start.rules)
+            return ChangeRules(event.start.rules, announced=False)
     raise ReplayError(event, "has no cause: the rules are waiting for a player here")
 
 

@@ -256,6 +256,20 @@ class TableState:
     def free_seats(self) -> int:
         return 0 if self.under_way else max(0, self.size - len(self.seats))
 
+    @property
+    def is_deserted(self) -> bool:
+        """Whether all who are in a tournament have left it."""
+        return self.under_way and all(occupant.leaving for occupant in self.seats.values())
+
+    def suits_the_seated(self, rules: Rules) -> bool:
+        """Whether all could stay under these rules. A tournament's players must all have paid its buy-in."""
+        if any(seat >= rules.seats for seat in self.seats):
+            return False
+        if not (self.seats and rules.tournament_pause()):
+            return True
+        same_buy_in = rules.buy_in_limits() == self.rules.buy_in_limits()
+        return self.is_tournament and same_buy_in and self.size >= rules.min_players
+
     def bots_to_spare(self) -> list[Occupant]:
         """Those that would give up their seats to people."""
         return [] if self.under_way else [occupant for occupant in self.seats.values() if occupant.bot]

@@ -12,12 +12,14 @@ from felt.games.rules import Rules
 from felt.limits import MAX_CHIPS
 from felt.table.commands import (
     Buy,
+    CallOff,
     ChangeRules,
     Command,
     EndTurn,
     Leave,
     Move,
     Ready,
+    Remove,
     Seed,
     ShuffledUndealt,
     Sit,
@@ -36,11 +38,13 @@ from felt.table.events import (
     Readied,
     RoundOpened,
     RoundStart,
+    RulesChanged,
     Started,
     Stayed,
 )
 from felt.table.proof_events import Promised, Seeded
 from felt.table.state import Occupant, TableState
+from felt.table.terms import Terms
 
 # A round of more events ends when the table empties, dealt or not, so that it can be archived.
 _LONG_ROUND_EVENTS = 500
@@ -89,6 +93,10 @@ class Table(Croupier):
                 self._seed(command)
             case Stay():
                 self._stay(command.seat)
+            case Remove():
+                self._remove(command.seat)
+            case CallOff():
+                self._call_off()
             case EndTurn():
                 self._move_by_default(self._awaited_turn(), timed_out=True)
             case StartRound():
@@ -99,7 +107,7 @@ class Table(Croupier):
                 self._note_reshuffle()
                 return self._events  # the room is stopped, so nothing more happens
             case ChangeRules():
-                self._change_rules(command.rules)
+                self._change_rules(command)
         self._proceed()
         return self._events
 
@@ -153,6 +161,29 @@ class Table(Croupier):
         if not (self._occupant(seat).leaving and self.state.under_way):
             raise RefusedError(Code.NOT_NOW, "That seat is not being blinded away.")
         self._emit(Stayed(seat=seat))
+
+    def _remove(self, seat: int) -> None:
+        state, occupant = self.state, self._occupant(seat)
+        if state.play is not None or not state.under_way or occupant.leaving is not Departure.KICKED:
+            raise RefusedError(Code.NOT_NOW, "Only a kicked player is taken out, and only between hands.")
+        self._free(occupant, Departure.KICKED)
+        if len(state.seats) == 1:
+            (winner,) = state.seats.values()
+            self._retire()
+            self._emit(Placed(seat=winner.seat, name=winner.name, place=1))
+            self._free(winner, Departure.FINISHED)
+            self._open_round(state.rules)
+
+    def _call_off(self) -> None:
+        state = self.state
+        if not (state.is_tournament and state.seats) or state.play is not None:
+            raise RefusedError(Code.NOT_NOW, "There is no tournament between hands to call off.")
+        if state.under_way and not state.is_deserted:
+            raise RefusedError(Code.NOT_NOW, "A tournament goes on while anyone is still in it.")
+        self._retire()
+        for _, occupant in sorted(state.seats.items()):
+            self._free(occupant, occupant.leaving or Departure.FINISHED, called_off=True)
+        self._open_round(state.rules)
 
     def _ready(self, command: Ready) -> None:
         state, occupant = self.state, self._occupant(command.seat)
@@ -226,7 +257,9 @@ class Table(Croupier):
         if last and state.seq - state.opened_seq > _LONG_ROUND_EVENTS:
             self._open_round(state.rules)
 
-    def _free(self, who: Occupant, reason: Departure, command_id: int | None = None) -> None:
+    def _free(
+        self, who: Occupant, reason: Departure, command_id: int | None = None, *, called_off: bool = False
+    ) -> None:
         self._emit(
             Left(
                 seat=who.seat,
@@ -235,11 +268,12 @@ class Table(Croupier):
                 sitting=who.sitting,
                 chips=who.chips,
                 reason=reason,
+                called_off=called_off,
             )
         )
 
-    def _change_rules(self, rules: Rules) -> None:
-        state = self.state
+    def _change_rules(self, command: ChangeRules) -> None:
+        state, rules = self.state, command.rules
         if (
             state.play is not None
             or state.under_way
@@ -247,8 +281,10 @@ class Table(Croupier):
             or rules == state.rules
         ):
             raise RefusedError(Code.NOT_NOW, "Rules change only between rounds, to others of the same game.")
-        if any(seat >= rules.seats or rules.tournament_pause() for seat in state.seats):
+        if not state.suits_the_seated(rules):
             raise RefusedError(Code.NOT_NOW, "The new rules do not suit those who are seated.")
+        if command.announced:
+            self._emit(RulesChanged(rule_set=rules))
         self._retire()
         self._open_round(rules)
 
@@ -320,9 +356,6 @@ def _finishers(state: TableState) -> list[tuple[Occupant, int]]:
 
 
 def check_entry(rules: Rules, sit: Sit) -> None:
-    least, most = rules.buy_in_limits()
-    if not least <= sit.chips <= (most or MAX_CHIPS):
-        span = f"{least} to {most}" if most else f"at least {least}"
-        raise RefusedError(Code.BAD_AMOUNT, f"Sit down with {span} chips.")
+    Terms.of(rules).check(sit.chips)
     if rules.tournament_pause() and not rules.min_players <= (sit.players or rules.seats) <= rules.seats:
         raise RefusedError(Code.BAD_REQUEST, f"Ask for {rules.min_players} to {rules.seats} players.")
