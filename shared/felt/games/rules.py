@@ -87,6 +87,9 @@ class Rules(Model, frozen=True):
         """In a game that is played on until one player has every chip, the seconds between its rounds."""
         return None
 
+    def _may_have_no_pot(self) -> bool:
+        return False
+
     def bots_need_inviting(self) -> bool:
         return False
 

@@ -96,12 +96,13 @@ class Replay:
         assert isinstance(opened, RoundOpened)
         game, self.was_played = game_named(opened.game), False
         cards = game.dealing_order(events)
-        in_play = is_head and not any(isinstance(event, Settled) for event in events)
-        if in_play and game.steered_by_secrets and Card.HIDDEN in cards:
+        unsettled = not any(isinstance(event, Settled) for event in events)
+        if is_head and unsettled and game.steered_by_secrets and Card.HIDDEN in cards:
             return
         shoe = LoggedShoe(cards, events)
         table, self._table = self._table or Table(opened, shoe), None
         table.use_shoe(shoe, prover=shoe if shoe.is_provable else None)
+        table.omits_empty_results = unsettled and table.state.rules._may_have_no_pot()
         decks = table.state.rules.shoe_plan()[0]
         try:
             unlogged = _play_through(table, events, is_head=is_head)

@@ -7,7 +7,7 @@ from msgspec.structs import force_setattr, replace
 
 from felt.cards.shoe import Shoe
 from felt.errors import Code, RefusedError
-from felt.games.events import Event, Turn
+from felt.games.events import Event, Settled, Turn
 from felt.games.rules import Rules
 from felt.limits import MAX_CHIPS
 from felt.table.commands import (
@@ -57,6 +57,9 @@ def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpen
 
 class Table(Croupier):
     """Every check comes before the first event, so a refused command changes nothing."""
+
+    # Release one logged no results for a hand that had no pot. A replay of such a hand sets this.
+    omits_empty_results = False
 
     @classmethod
     def restore(cls, last_round: Sequence[Event], shoe: Shoe) -> Self:
@@ -307,6 +310,9 @@ class Table(Croupier):
                     return
                 self._move_by_default(turn, timed_out=False)
             elif (event := play.proceed(self)) is not None:
+                if self.omits_empty_results and isinstance(event, Settled) and not event.net:
+                    play.evolve(event)
+                    continue
                 self._emit(event)
                 if state.game.exposed:
                     self._prove(event)

@@ -86,9 +86,8 @@ class Hand:
             return self._award() or self._settle()
         if self._shown:
             return self._show() or self._award()
-        return (
-            self._post() or self._ask() or self._return() or self._turn(luck) or self._show() or self._award()
-        )
+        betting = self._post() or self._ask() or self._return() or self._turn(luck)
+        return betting or self._show() or self._award() or self._settle()  # there may be no pot to award
 
     def _deal(self, luck: Luck) -> Event:
         entrants, blinds = self.setup.entrants, [0, 0, *self.setup.blinds.values()]

@@ -47,6 +47,9 @@ class HoldemRules(Rules, frozen=True):
     def tournament_pause(self) -> float | None:
         return self.pause_seconds if self.freezeout else None
 
+    def _may_have_no_pot(self) -> bool:
+        return not self.small_blind
+
     def bots_need_inviting(self) -> bool:
         return self.freezeout
 
