@@ -1,13 +1,23 @@
 """A PHH file's hands, each with its own verdict."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from felt.errors import BadInputError, shown
-from felt.files import read_toml
-from felt.limits import MAX_PHH_BYTES
+from felt.files import parse_toml, read_text
+from felt.limits import MAX_PHH_BYTES, MAX_PHH_HANDS
 from felt.phh.playback import Playback, play_back
+from felt_cli.log_reading import FORMATS
+
+_HEADING = re.compile(
+    r"""^[ \t]*+\[[ \t]*+(?P<title>[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\](?=[ \t]*+(#|$))""", re.M
+)
+_LINE = re.compile(r"(?<=\(at line )\d{1,9}(?=, column)")
 
 
 @dataclass(frozen=True)
@@ -43,21 +53,49 @@ class Judged:
         return fields
 
 
-def is_phh(path: Path) -> bool:
-    return path.suffix.lower() in (".phh", ".phhs")
-
-
 def judge_hands(path: Path, only: int | None) -> Iterator[Judged]:
     """`only` chooses one hand of several, by its title. Only a fault of the whole file is raised."""
-    fields = read_toml(path, MAX_PHH_BYTES)
-    if not (fields and all(isinstance(section, dict) for section in fields.values())):
-        yield _judge(None, fields)
-        return
-    titles = [title for title in fields if only is None or title.lstrip("0") == str(only)]
-    if not titles:
+    found = False
+    for title, hand in _hands(read_text(path, MAX_PHH_BYTES)):
+        if title is None or only is None or title.lstrip("0") == str(only):
+            found = True
+            yield Judged(title, None, hand) if isinstance(hand, str) else _judge(title, hand)
+    if not found:
         raise BadInputError(f"It holds no hand {only}.")
-    for title in titles:
-        yield _judge(title, fields[title])
+
+
+def _hands(text: str) -> Iterator[tuple[str | None, Mapping[str, object] | str]]:
+    """Each hand's title, with its fields or else what is wrong with its TOML."""
+    headings = list(islice(_HEADING.finditer(text), MAX_PHH_HANDS + 1))
+    if len(headings) > MAX_PHH_HANDS:
+        raise BadInputError(f"It holds more than the limit of {MAX_PHH_HANDS:,} hands.")
+    whole = _parsed(text)
+    if not isinstance(whole, str):
+        several = whole and all(isinstance(section, dict) for section in whole.values())
+        yield from whole.items() if several else [(None, whole)]
+    elif "variant" not in text:
+        raise BadInputError(f"{whole} {FORMATS}")
+    elif headings and _parsed(text[: headings[0].start()]) == {}:
+        yield from _one_by_one(text, headings)
+    else:
+        yield None, whole
+
+
+def _one_by_one(text: str, headings: list[re.Match[str]]) -> Iterator[tuple[str, Mapping[str, object] | str]]:
+    """So one hand's broken TOML spares the rest, and files that were joined may repeat their titles."""
+    lines_above = text.count("\n", 0, headings[0].start())
+    ends = [*(heading.start() for heading in headings[1:]), len(text)]
+    for heading, end in zip(headings, ends, strict=True):
+        section = text[heading.end() : end]
+        yield heading["title"].strip("'\""), _parsed(section, lines_above)
+        lines_above += section.count("\n")
+
+
+def _parsed(text: str, lines_above: int = 0) -> dict[str, Any] | str:
+    try:
+        return parse_toml(text, _decimal)
+    except BadInputError as error:
+        return _LINE.sub(lambda line: str(int(line[0]) + lines_above), str(error))
 
 
 def _judge(title: str | None, fields: Mapping[str, object]) -> Judged:
@@ -66,3 +104,11 @@ def _judge(title: str | None, fields: Mapping[str, object]) -> Judged:
     except BadInputError as error:
         return Judged(title, None, str(error))
     return Judged(title, playback, playback.disagreement)
+
+
+def _decimal(number: str) -> Decimal:
+    """As a float, 1e9999999 would pass for `inf`, an unknown stack."""
+    try:
+        return Decimal(number)
+    except InvalidOperation:
+        raise ValueError(f"{shown(number)} is out of range") from None

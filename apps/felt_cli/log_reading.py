@@ -16,6 +16,14 @@ from felt.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
 from felt.table.events import RoundOpened, event_reader
 
 _PAGE_CHARACTERS = 1 << 14
+FORMATS = (
+    "Felt reads its own logs, from 'felt export', and hold'em hands in PHH (.phh or .phhs). "
+    "It does not read the formats of PokerStars, PokerNow or the ACPC; convert those to PHH first."
+)
+
+
+def is_phh(path: Path) -> bool:
+    return path.suffix.lower() in (".phh", ".phhs")
 
 
 def read_log_file(
@@ -25,6 +33,24 @@ def read_log_file(
 
     `on_opening` is given all the fields of each export's first line, just before its event.
     """
+    if is_phh(path):
+        raise BadInputError("It is a file of PHH poker hands, not a log; 'felt replay' tells those.")
+    began = False
+    try:
+        for read in _read_events(path, on_opening):
+            began = True
+            yield read
+    except _NoEventError as error:
+        raise BadInputError(str(error) if began else f"{error} {FORMATS}") from None
+
+
+class _NoEventError(BadInputError):
+    """A line is nothing like an event, so if it comes first the file may be no log at all."""
+
+
+def _read_events(
+    path: Path, on_opening: Callable[[dict[str, object]], None] | None
+) -> Iterator[tuple[int, Event, bool]]:
     game, is_first = "", True
     with open_text(path) as file:
         for first, page in _pages(file):
@@ -61,7 +87,7 @@ def _pages(file: TextIO) -> Iterator[tuple[int, str]]:
         if len(last) > MAX_LOG_LINE_CHARACTERS:
             yield first, whole
             number = first + page.count("\n")
-            raise BadInputError(f"Line {number} is longer than any event; is this a log from 'felt export'?")
+            raise _NoEventError(f"Line {number} is longer than any event; is this a log from 'felt export'?")
         yield first, (whole + newline + last).removesuffix("\n")
         first += page.count("\n") + 1
 
@@ -91,11 +117,13 @@ def _fields_of(line: str, number: int, path: Path) -> dict[str, object] | None:
         advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
         advice += "; unpack it first, with zcat" * (path.suffix == ".gz")
         advice += "; if this is a PHH hand, give it the ending .phh" * (" = " in line)
-        raise BadInputError(f"Line {number} is not JSON: {advice}.") from None
+        if number == 1 and not line.startswith(("{", "[")) and advice == reason:
+            raise _NoEventError("It is in no format that Felt knows.") from None
+        raise _NoEventError(f"Line {number} is not JSON: {advice}.") from None
     if isinstance(fields, dict) and fields.get("archive") == "felt":
         return None
     if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
-        raise BadInputError(f"Line {number} is no event: each has seq, type and round.")
+        raise _NoEventError(f"Line {number} is no event: each has seq, type and round.")
     return fields
 
 

@@ -17,9 +17,9 @@ from felt.phh.outcome import listed
 from felt.table.events import RoundOpened
 from felt.table.replay import Replay, ReplayError
 from felt.table.views import view
-from felt_cli.hand_files import Judged, is_phh, judge_hands
+from felt_cli.hand_files import Judged, judge_hands
 from felt_cli.log_files import SeatViewer, span_of
-from felt_cli.log_reading import read_log_file
+from felt_cli.log_reading import is_phh, read_log_file
 from felt_terminal.commentary import Commentary
 from felt_terminal.screen import Screen
 

@@ -15,9 +15,9 @@ from felt.table.events import event_reader
 from felt.table.log_check import LogCheck
 from felt.table.replay import ReplayError
 from felt.table.verdicts import Proof, Verdict, summary
-from felt_cli.hand_files import is_phh, judge_hands
+from felt_cli.hand_files import judge_hands
 from felt_cli.log_files import events_of
-from felt_cli.log_reading import read_log_file
+from felt_cli.log_reading import is_phh, read_log_file
 from felt_cli.shoe_events import FIELD, shoe_events
 
 if TYPE_CHECKING:

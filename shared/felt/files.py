@@ -8,7 +8,7 @@ import re
 import sys
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -22,6 +22,7 @@ _LONG_DOTTED_KEY = re.compile(
 )
 _TOML_HINTS = (
     ("\u201c\u201d\u2018\u2019", ' Use straight quotes, as in "this".'),
+    ("\xa0", " Replace its no-break spaces with plain ones."),
     ("\\", " Put a path with backslashes in single quotes."),
 )
 
@@ -57,14 +58,22 @@ def open_text(path: Path) -> Iterator[TextIO]:
 
 def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
     """Errors do not name the file: the caller does."""
+    return parse_toml(read_text(path, limit))
+
+
+def read_text(path: Path, limit: int) -> str:
     with open_text(path) as file:
         text = file.read(limit + 1)
     if len(text) > limit:
         raise BadInputError(f"It is larger than the limit of {limit >> 20} MiB.")
+    return text
+
+
+def parse_toml(text: str, parse_float: Callable[[str], object] = float) -> dict[str, Any]:
     try:
         if _LONG_DOTTED_KEY.search(text):
             raise RecursionError
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=parse_float)
     except RecursionError:
         raise BadInputError("It is nested too deeply.") from None
     except ValueError as error:

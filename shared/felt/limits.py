@@ -45,3 +45,4 @@ LEASE_SECONDS = 3.0
 MAX_TOML_BYTES = 1 << 20
 MAX_LOG_LINE_CHARACTERS = 1 << 16
 MAX_PHH_BYTES = 64 << 20
+MAX_PHH_HANDS = 500_000  # more than fit in that many bytes, unless they are empty
