@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from pydantic_core import ValidationError
 
+from felt.invisibles import is_needed
+
 UNREADABLE = (ValueError, RecursionError)  # what a reader raises; `first_fault` puts either into words
 
 
@@ -62,7 +64,9 @@ def shown(text: object, limit: int = 40) -> str:
 
 def printable(text: str) -> str:
     """Replace whatever could move a terminal's cursor or turn its text around."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or is_needed(text, at) else "?" for at, c in enumerate(text))
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from felt.errors import BadInputError, Code, RefusedError
 from felt.games.events import Event, Settled
 from felt.limits import MAX_QUEUED, OPENING_CHIPS
+from felt.names import check_new_name, look_of
 from felt.records import Record, encode, reader
 from felt.streams import keys
 from felt.streams.messages import (
@@ -82,6 +83,7 @@ class Bank:
     def __init__(self, books: Books, *, refill: bool) -> None:
         self._books, self._refill = books, refill
         self._entries: list[LedgerEntry] = []
+        self._looks = {look_of(account.name) for account in books.accounts.values()}
         self._credits: list[tuple[int, Credit]] = []  # each with its shard
         self._answers: list[OpeningAnswer | HostAnswer] = []
         self._at = 0
@@ -168,6 +170,7 @@ class Bank:
         refill = self._refill_for(funds, request.terms)
         chips = _buy_in(request.buy_in, funds + refill, request.terms)
         if account is None:
+            self._claim_look(name)
             self._move(Movement.OPENED, name, MINT, purse(name), OPENING_CHIPS, key_hash=request.key_hash)
         else:
             self._take_key(account, request)
@@ -282,6 +285,17 @@ class Bank:
                 type=movement, at=self._at, name=name, postings={source: -chips, target: chips}, **facts
             )
         )
+
+    def _claim_look(self, name: str) -> None:
+        """Only a new account is held to this, so that those opened under laxer rules keep their chips."""
+        try:
+            check_new_name(name)
+            if (look := look_of(name)) in self._looks:
+                raise ValueError("a player's name looks just like this one, so choose another")
+        except ValueError as error:
+            # In the form of the edge's refusal of a name, on which a front end asks for another.
+            raise RefusedError(Code.BAD_REQUEST, f"name: {error}.") from None
+        self._looks.add(look)
 
     def _post(self, entry: LedgerEntry) -> None:
         self._books.apply(entry)
