@@ -91,7 +91,7 @@ class Telling:
             events = [view(event, owner) for event in events]
         self._narrate(Commentary(self._screen, "holdem", names=names), events)
         if playback.remark:
-            say(playback.remark, "yellow", names)
+            say(playback.remark, "yellow")
         if playback.rake:
             say(f"The room keeps a rake of {playback.rake}.")
         if None in playback.finishing_stacks:
@@ -187,9 +187,7 @@ class Telling:
         else:
             self._screen.say()
             rounds = f"{self._rounds:,} round{'' if self._rounds == 1 else 's'}"
-            self._screen.say(
-                f"{source}: {rounds} checked, and every event follows from the rules.", "green", [source]
-            )
+            self._screen.say(f"{source}: {rounds} checked, and every event follows from the rules.", "green")
 
 
 def _complain(source: Path | str, problem: str) -> None:

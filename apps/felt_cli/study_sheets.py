@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from felt.games.blackjack.rules import BlackjackRules
+from felt.games.sentences import sentence
 from felt.scene.rule_words import in_words
 from felt.strategy.advice import best_of, explained, signed
 from felt.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
@@ -93,11 +94,13 @@ def _cell(cell: str) -> Text:
 
 
 def show_review(review: Review, *, everything: bool) -> None:
-    screen, names = Screen(), [review.name]
+    screen = Screen()
     listed = [decision for decision in review.decisions if everything or decision.mistake]
     for decision in listed:
-        screen.say(f"Round {decision.round}: {decision.sentence}", "red" if decision.mistake else "")
+        screen.say(
+            sentence(f"Round {decision.round}: {decision.sentence}"), "red" if decision.mistake else ""
+        )
     if listed:
         screen.say()
-    for sentence in review.summary:
-        screen.say(sentence, "bold", names)
+    for line in review.summary:
+        screen.say(line, "bold")

@@ -190,5 +190,5 @@ def scenario(
         if played.error:
             print(printable(f"{path}: {played.error}"), file=sys.stderr)
         else:
-            screen.say(f"{path}: nets {played.nets}, {played.cards_used} cards used.", "green", [str(path)])
+            screen.say(f"{path}: nets {played.nets}, {played.cards_used} cards used.", "green")
     raise Exit(1 if failed else 0)

@@ -126,13 +126,14 @@ class Tail:
         event, fields = event_reader(game)(data), from_json(data)
         if not (narrator := self._narrators.get(table)):
             narrator = self._narrators[table] = Narrator(game, turns=True)
-        return {**fields, "table": table}, [f"{table} {event.seq}  {line}" for line in narrator.tell(event)]
+        return {**fields, "table": table}, [
+            line.after(f"{table} {event.seq}  ") for line in narrator.tell(event)
+        ]
 
     def _show(self, item: _Item, screen: Screen) -> None:
         self._shown = True
         if self.as_json:
             print(to_json(item[0]).decode(), flush=self.follow)
         else:
-            narrator = self._narrators.get(str(item[0].get("table")))
             for line in item[1]:
-                screen.say(line, names=narrator.names if narrator else [line])
+                screen.say(line)

@@ -36,7 +36,7 @@ class Commentary:
             self.last_round_played = event.round
             style = "bold green" if event.net > 0 else "bold red" if event.net < 0 else "bold"
         for line in lines:
-            self._screen.say(line, style, self._narrator.names)
+            self._screen.say(line, style)
         _tell_proofs(self._screen, self.proofs, verdicts)
         return bool(lines)
 
@@ -61,9 +61,7 @@ def greet(player: Player, screen: Screen) -> None:
     else:
         back = "back " if player.resumed else ""
         place = f"{player.name}, you are {back}in seat {player.seat} with {_stack(player):,} chips at"
-    screen.say(
-        f"{place} {player.table}: {player.rules.game}, {player.rules.stakes()}.", "bold", [player.name or ""]
-    )
+    screen.say(f"{place} {player.table}: {player.rules.game}, {player.rules.stakes()}.", "bold")
     if news := first_meeting(player):
         screen.say(news)
     if player.rules.shuffle is not ShuffleKind.RANDOM:
@@ -127,6 +125,6 @@ class OwnResults:
         own = self._player and isinstance(event, Settled | Placed | Left) and event.name == self._player.name
         if self._player and (own or isinstance(event, Decided)):
             for line in Narrator(self._player.rules.game).tell(event):
-                self._screen.say(f"Round {event.round}: {line}", names=[self._player.name or ""])
+                self._screen.say(line.after(f"Round {event.round}: "))
         if self._player:
             _tell_proofs(self._screen, self._proofs, self._player.verdicts_at(event), only_alarm=True)

@@ -1,18 +1,16 @@
 """Putting lines on the terminal. Whatever they hold stays text: no escapes, and no markup."""
 
 import os
-import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from felt.cards import Card
 from felt.errors import printable
-
-_SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
-_CARD = r"\b(?P<card>[2-9TJQKA][shdc])\b"
+from felt.games.sentences import Sentence, face
 
 
 def _shows_suits() -> bool:
@@ -34,11 +32,11 @@ class Screen:
             highlight=False, color_system=None if self.plain else "auto", width=10_000 if self.plain else None
         )
 
-    def say(self, line: str = "", style: str = "", names: Collection[str] = ()) -> None:
+    def say(self, line: str = "", style: str = "") -> None:
         if self.plain:
             print(printable(line), flush=True)
         else:
-            self._console.print(with_cards(line, names, style), soft_wrap=True)
+            self._console.print(with_cards(line, style), soft_wrap=True)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
         rows = list(rows)
@@ -51,20 +49,13 @@ class Screen:
         self._console.print(table)
 
 
-def face(card: str) -> str:
-    return card[0].replace("T", "10") + _SYMBOLS[card[1]]
-
-
 def _inked(card: str) -> Text:
     return Text(face(card), f"not dim bold {'red' if card[1] in 'hd' else 'black'} on bright_white")
 
 
-def with_cards(line: str, names: Collection[str], style: str, draw: Callable[[str], Text] = _inked) -> Text:
-    """A sentence with its cards drawn. `names` are left as they are, even where they look like cards."""
-    line, text, done = printable(line), Text(style=style), 0
-    cardlike = [re.escape(name) for name in names if re.search(_CARD, name)]
-    for match in re.finditer("|".join([*cardlike, _CARD]), line):
-        if match["card"]:
-            text.append(line[done : match.start()]).append(draw(match["card"]))
-            done = match.end()
-    return text.append(line[done:])
+def with_cards(line: str, style: str, draw: Callable[[str], Text] = _inked) -> Text:
+    """Only a `Sentence` has cards to draw. In any other line, what looks like one may be a name."""
+    text = Text(style=style)
+    for part in line.parts() if isinstance(line, Sentence) else [line]:
+        text.append(draw(part) if isinstance(part, Card) else printable(part))
+    return text

@@ -9,6 +9,7 @@ from felt.games.events import Turn
 from felt.games.holdem.events import HoldemTurn
 from felt.games.holdem.ranking import best_hand, why_unavailable
 from felt.games.holdem.sight import Sight, sight_of
+from felt.games.sentences import sentence
 from felt.games.totals import describe
 from felt.scene.rule_words import KEYS
 from felt.table.events import Bought, Joined, RoundOpened
@@ -26,7 +27,7 @@ def question(player: Player, turn: Turn) -> list[str]:
     moves = ", ".join(f"{action} ({KEYS.get(action, action)})" for action in turn.actions)
     held = f"You hold {describe(turn.cards)}" if isinstance(turn, BlackjackTurn | DuelTurn) else "Your turn"
     held += f" against {turn.up}" if isinstance(turn, BlackjackTurn) else ""
-    return [f"{held}: {moves}, hint (?)"]
+    return [sentence(f"{held}: {moves}, hint (?)")]
 
 
 def read_move(typed: str, turn: Turn) -> tuple[str, int | None] | None:
@@ -61,7 +62,7 @@ def _poker_question(player: Player, turn: HoldemTurn) -> list[str]:
     moves += ["all-in (a)"] * bool(turn.max_to)
     return [
         *_seats(player, sight),
-        f"{cards}{best}.",
+        sentence(f"{cards}{best}."),
         f"The pot is {turn.pot:,}: {', '.join(moves)}, hint (?)",
     ]
 

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from felt.games.sentences import face
 from support.axe import assert_accessible
 from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
 from support.ports import reserved_port
@@ -50,7 +51,8 @@ def assert_nothing_hidden_was_sent(page, log, name):
     in_play = [frame for frame in frames if frame.get("scene", {}).get("turn") is not None]
     assert in_play
     for cards, where in ((hidden + dealt.get("dealer", [])[1:], in_play), (never, frames)):
-        assert [card for card in cards if re.search(rf"\b{card}\b", json.dumps(where))] == []
+        sent = json.dumps(where, ensure_ascii=False)
+        assert [card for card in cards if re.search(rf"\b{card}\b|{face(card)}", sent)] == []
 
 
 @pytest.mark.parametrize("rules", ["vegas", "holdem", "duel", "duel-blind"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from felt.games.sentences import Sentence
 from felt.scene import Hand, Place, Scene
 from felt_terminal.fullscreen import ink
 from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, fitted, spread, words
@@ -124,13 +125,15 @@ def _remarks(scene: Scene, place: Place) -> str:
     return " · ".join(filter(None, remarks))
 
 
-def story(
-    scene: Scene, log: Sequence[str], me: str | None, names: Sequence[str]
-) -> tuple[list[Text], list[Text]]:
+def story(scene: Scene, log: Sequence[str], me: str | None) -> tuple[list[Text], list[Text]]:
     """The last result, with the viewer's own part first; and the sentences that have come since."""
-    result = sorted(scene.result, key=lambda line: not (me and line.startswith(f"{me} ")))
+
+    def is_mine(line: str) -> bool:
+        return isinstance(line, Sentence) and me in line.names
+
+    result = sorted(scene.result, key=lambda line: not is_mine(line))
     told = max((index + 1 for index, line in enumerate(log) if line in result), default=0)
     return (
-        [with_cards(line, names, "bold" if me and me in line else "", ink.card) for line in result],
-        [with_cards(line, names, FAINT, ink.card) for line in log[told:]],
+        [with_cards(line, "bold" if is_mine(line) else "", ink.card) for line in result],
+        [with_cards(line, FAINT, ink.card) for line in log[told:]],
     )

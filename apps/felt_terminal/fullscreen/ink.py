@@ -6,7 +6,7 @@ from rich.text import Text
 
 from felt.cards import Card
 from felt.errors import printable
-from felt_terminal.screen import face
+from felt.games.sentences import face
 
 GOLD, FAINT, GOOD, BAD = "#ffd75f", "#9cb3a6", "#87e08a", "#ff8f87"
 _PAPER, _BACK = "#f7f4ea", "#4a6fb5"

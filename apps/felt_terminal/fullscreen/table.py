@@ -21,7 +21,6 @@ from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Question, waiting
 from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, words
-from felt_terminal.screen import with_cards
 
 _MARK_STYLES = {Proof.VERIFIED: GOOD, Proof.UNPROVEN: GOLD, Proof.FAILED: f"bold {BAD}"}
 _TICK_SECONDS = 0.2
@@ -125,11 +124,7 @@ class TableScreen(Screen[None]):
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._controls.acts.note if self._controls else ""
-        note = (
-            list(with_cards(said, self._names, "", ink.card).wrap(self.app.console, width))[:2]
-            if said
-            else []
-        )
+        note = list(words(said).wrap(self.app.console, width))[:2] if said else []
         question, keys = self._question()
         countdown = drawing.clock(self._clock.seconds)
         if countdown and not scene.playing:
@@ -150,10 +145,6 @@ class TableScreen(Screen[None]):
         if (text := Text("\n").join(lines)) != self._shown.get(part):
             self._shown[part] = text
             self._parts[part].update(text)
-
-    @property
-    def _names(self) -> list[str]:
-        return self._painter._narrator.names
 
     def _question(self) -> tuple[Question, list[tuple[str, str]]]:
         exits = [("e", "Other device" * bool(self._move_on)), ("l", "Lobby" * self._has_lobby), ("q", "Quit")]
@@ -191,7 +182,7 @@ class TableScreen(Screen[None]):
     def _story(self, width: int, height: int) -> list[Text]:
         """The last result stays at the top, and the newest sentences fill what is left."""
         scene, log, height = self._painter.scene, [line for _, line in self._painter.log], max(height, 0)
-        result, news = drawing.story(scene, log[-height:], self._player.name, self._names)
+        result, news = drawing.story(scene, log[-height:], self._player.name)
         lines = [piece for line in result for piece in line.wrap(self.app.console, width)]
         newest: list[Text] = []
         for line in reversed(news):

@@ -1,5 +1,5 @@
 // The bank's window: all tables live, the largest stacks, and one player's chips over time.
-import { h, number, prose, region, replayPath, signed, svg, tablePath } from "./dom.js";
+import { h, number, region, replayPath, signed, svg, tablePath } from "./dom.js";
 import { lookOn } from "./link.js";
 import { card } from "./pieces.js";
 
@@ -46,7 +46,7 @@ function liveTable({ table, status, scene }) {
       h(
         "p.muted",
         {},
-        prose(scene.result.slice(0, 3).join(" "), scene),
+        scene.result.slice(0, 3).join(" "),
         " ",
         h("a", { href: replayPath(table, scene.result_round), "data-id": `replay ${table}` }, "Replay"),
       ),

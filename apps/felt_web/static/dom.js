@@ -84,16 +84,10 @@ export function listenForKeys() {
 
 const SUIT_SIGNS = { s: "♠", h: "♥", d: "♦", c: "♣" };
 
-/** A sentence with its cards written as 10♥. The players' names are left alone, whatever they look like. */
-export function prose(text, scene) {
-  const names = Object.values(scene.places).map(({ name }) =>
-    name.replace(/[^\w\s]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
-  const pattern = new RegExp(
-    [...names.map((name) => `(?<!\\w)${name}(?!\\w)`), "\\b([2-9TJQKA])([shdc])\\b"].join("|"),
-    "g",
-  );
-  return text.replace(pattern, (whole, rank, suit) =>
-    rank ? rank.replace("T", "10") + SUIT_SIGNS[suit] : whole,
+/** A sentence that names no player, with its cards written as 10♥. The table's own come written so. */
+export function prose(text) {
+  return text.replace(
+    /\b([2-9TJQKA])([shdc])\b/g,
+    (_, rank, suit) => rank.replace("T", "10") + SUIT_SIGNS[suit],
   );
 }

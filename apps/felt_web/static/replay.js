@@ -1,7 +1,7 @@
 // The replay viewer.
 import { button } from "./controls.js";
 import { showMessage } from "./dialogs.js";
-import { h, prose, region, replayPath, tablePath } from "./dom.js";
+import { h, region, replayPath, tablePath } from "./dom.js";
 import { feltDrawer } from "./felt.js";
 import { connect } from "./link.js";
 import { reviews, verdictOn } from "./review.js";
@@ -25,9 +25,7 @@ function view(page, state, send) {
     h(".controls"),
   ];
   const [drawControls, drawFelt] = [region(controls), feltDrawer(stage)];
-  const steps = frames.map(({ lines, scene }, index) =>
-    h("button", { click: () => jump(index) }, prose(lines.join(" "), scene)),
-  );
+  const steps = frames.map(({ lines }, index) => h("button", { click: () => jump(index) }, lines.join(" ")));
   const log = h(
     "ol.log.steps",
     { "aria-label": "The round’s events" },
@@ -41,7 +39,7 @@ function view(page, state, send) {
     if (at === frames.length - 1) timer = clearInterval(timer);
     drawFelt(frames[at].scene, null, null);
     said.replaceChildren(h("span", {}, steps[at].textContent));
-    drawVerdict(decisionAt(at), (decision) => decision && verdictOn(decision, frames[at].scene));
+    drawVerdict(decisionAt(at), (decision) => decision && verdictOn(decision));
     steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
     log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;
     drawControls(Boolean(timer), (playing) =>

@@ -2,13 +2,13 @@
 import { h, prose, replayPath } from "./dom.js";
 import { currentName } from "./identity.js";
 
-export function verdictOn({ mistake, sentence }, scene) {
-  return h(`p.${mistake ? "down" : "up"}`, {}, prose(sentence, scene));
+export function verdictOn({ mistake, sentence }) {
+  return h(`p.${mistake ? "down" : "up"}`, {}, prose(sentence));
 }
 
-function evening({ summary, mistakes }, table, scene) {
+function evening({ summary, mistakes }, table) {
   const mistake = ({ round, sentence }) =>
-    h("li", {}, h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence, scene));
+    h("li", {}, h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence));
   return [
     h("p", {}, summary.join(" ")),
     mistakes.length > 0 &&
@@ -17,12 +17,11 @@ function evening({ summary, mistakes }, table, scene) {
 }
 
 /** `wanted` is the name whose evening has been asked for. */
-export function reviews({ table, frames, reviews: all = [], evening: known }, wanted, want) {
-  const { scene } = frames.at(-1);
+export function reviews({ table, reviews: all = [], evening: known }, wanted, want) {
   const longer = (name) => {
     if (wanted !== name)
       return h("button.quiet", { click: () => want(name), "data-id": name }, "Review the evening");
-    return known?.name === name ? evening(known, table, scene) : h("p.muted", {}, "Working it out…");
+    return known?.name === name ? evening(known, table) : h("p.muted", {}, "Working it out…");
   };
   const others = ({ name }) => name.toLowerCase() !== currentName()?.toLowerCase();
   return [...all]

@@ -1,7 +1,7 @@
 // The table's page.
 import { betControls, button, turnControls } from "./controls.js";
 import { showMessage } from "./dialogs.js";
-import { banner, h, number, prose, region, replayPath, tablePath, toast } from "./dom.js";
+import { banner, h, number, region, replayPath, tablePath, toast } from "./dom.js";
 import { feltDrawer } from "./felt.js";
 import {
   askName,
@@ -174,7 +174,7 @@ export async function showTable(page, tools, named) {
     );
     draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
     drawRack(state);
-    draw.log(state.log, (log) => log.map(([, line]) => h("li", {}, prose(line, scene))));
+    draw.log(state.log, (log) => log.map(([, line]) => h("li", {}, line)));
     if (!nodes.log.matches(":hover, :focus")) nodes.log.scrollTop = nodes.log.scrollHeight;
   }
 
@@ -216,7 +216,7 @@ export async function showTable(page, tools, named) {
         : [];
     return [
       verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, {}, verdict),
-      h("span", {}, prose((own.length ? own : scene.result).slice(0, 4).join(" "), scene)),
+      h("span", {}, (own.length ? own : scene.result).slice(0, 4).join(" ")),
       h("a", { href: replayPath(table, scene.result_round) }, "Replay"),
     ];
   }

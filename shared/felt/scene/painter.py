@@ -18,7 +18,7 @@ _RESULTS = {"blackjack": ("settled",), "duel": ("decided",), "holdem": ("awarded
 
 
 class Painter:
-    """`log` is the latest sentences, each with its event's `seq`."""
+    """`log` is the latest sentences, each with its event's `seq`. Cards in them are written as 10♥."""
 
     def __init__(self, game: str, seats: int) -> None:
         self.scene = Scene(game, seats)
@@ -28,7 +28,8 @@ class Painter:
 
     def add(self, event: Event, verdicts: Iterable[Verdict] = ()) -> list[str]:
         """Returns the event's sentences. `verdicts` are those that it brought."""
-        scene, lines = self.scene, self._narrator.tell(event)
+        scene = self.scene
+        lines: list[str] = [line.with_suit_signs() for line in self._narrator.tell(event)]
         self.log.extend((event.seq, line) for line in (*lines, *self.proofs.take(verdicts)))
         self._paint_seats(event)
         if paint := _GAMES.get(scene.game):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from felt.cards.card import DECK_SIZE
 from felt.games.events import Event, Turn
 from felt.games.registry import GAMES
+from felt.games.sentences import Sentence, named, sentence
 from felt.table.events import (
     Bought,
     CardSource,
@@ -42,14 +43,16 @@ class Narrator:
         """For events that come with no `round_opened`."""
         self._names = dict(enumerate(names))
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._names.values())
-
     def who(self, seat: int) -> str:
         return self._names.get(seat, f"Seat {seat}")
 
-    def tell(self, event: Event) -> list[str]:
+    def tell(self, event: Event) -> list[Sentence]:
+        return [sentence(line) for line in self._lines(event)]
+
+    def _named(self, seat: int) -> str:
+        return named(self.who(seat))
+
+    def _lines(self, event: Event) -> list[str]:
         match event:
             case RoundOpened():
                 self._names = {seated.seat: seated.name for seated in event.seats}
@@ -61,43 +64,44 @@ class Narrator:
                 who = _label(event.name, event.bot)
                 return [f"{who} takes seat {event.seat} with {event.chips:,} chips{asks}."]
             case Started():
-                return [f"{self.who(event.seat)} calls the start, with {event.players} players."]
+                return [f"{self._named(event.seat)} calls the start, with {event.players} players."]
             case Stayed():
-                return [f"{self.who(event.seat)} is back."]
+                return [f"{self._named(event.seat)} is back."]
             case Placed():
                 result = "wins the tournament" if event.place == 1 else f"finishes in place {event.place}"
-                return [f"{event.name} {result}."]
+                return [f"{named(event.name)} {result}."]
             case Readied():
-                return [f"{self.who(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
+                return [f"{self._named(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
             case Bought():
-                return [f"{self.who(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
+                return [f"{self._named(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
             case Leaving(reason=Departure.KICKED):
-                return [f"{self.who(event.seat)} is removed by the host, once this hand is settled."]
+                return [f"{self._named(event.seat)} is removed by the host, once this hand is settled."]
             case Leaving():
-                return [f"{self.who(event.seat)} is leaving, and makes no more moves."]
+                return [f"{self._named(event.seat)} is leaving, and makes no more moves."]
             case Left():
-                return [f"{event.name} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
+                return [f"{named(event.name)} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
             case Shuffled():
                 return [_shuffle(event)]
             case Withheld():
-                return [f"The seed that {self.who(seat)} promised did not come." for seat in event.seats]
+                return [f"The seed that {self._named(seat)} promised did not come." for seat in event.seats]
             case Retired(abandoned=True):
                 return ["The dealer abandons the shoe before its cut."]
             case Turn() | Seeded() | Promised() | Retired() | Proved() if not self._turns:
                 return []
             case Seeded():
-                return [f"{self.who(event.seat)} reveals a seed."]
+                return [f"{self._named(event.seat)} reveals a seed."]
             case Promised():
-                return [f"{self.who(event.seat)} promises a seed."]
+                return [f"{self._named(event.seat)} promises a seed."]
             case Retired():
                 return ["The dealer reveals the secret of the shoe."]
             case Proved():
-                return [f"The dealer proves card {event.position} to {event.owner or 'all'}."]
-        return self._game.tell(event, self.who) if self._game else []
+                owner = named(event.owner) if event.owner else "all"
+                return [f"The dealer proves card {event.position} to {owner}."]
+        return self._game.tell(event, self._named) if self._game else []
 
 
 def _label(name: str, bot: bool) -> str:
-    return f"{name} (bot)" if bot else name
+    return f"{named(name)} (bot)" if bot else named(name)
 
 
 def _shuffle(event: Shuffled) -> str:

@@ -4,6 +4,7 @@ from felt.cards import Card
 from felt.games.blackjack import events as e
 from felt.games.events import Event
 from felt.games.game import Who
+from felt.games.sentences import named
 from felt.games.totals import describe
 
 _OUTCOMES = {
@@ -57,7 +58,7 @@ def _arrival(event: e.Hit | e.Doubled | e.Drew | e.Revealed | e.DealerDrew) -> s
 
 def _result(event: e.BlackjackSettled) -> str:
     hands = " and ".join(f"{_OUTCOMES[hand.outcome]} with {describe(hand.cards)}" for hand in event.hands)
-    result = f"{event.name} {hands} against {describe(event.dealer)}"
+    result = f"{named(event.name)} {hands} against {describe(event.dealer)}"
     if not any(hand.bet for hand in event.hands):
         return f"{result}."
     insurance = f" (insurance {event.insurance:+,})" if event.insurance else ""

@@ -3,6 +3,7 @@
 from felt.games.duel import events as e
 from felt.games.events import Event
 from felt.games.game import Who
+from felt.games.sentences import named
 from felt.games.totals import describe
 
 
@@ -28,7 +29,7 @@ def tell(event: Event, who: Who) -> list[str]:
             return [f"{who(event.seat)} stands{', out of time' if event.timed_out else ''}."]
         case e.Decided():
             one, other = sorted(event.hands, key=lambda hand: hand.seat != event.winner)
-            verdict = "It is a draw" if event.winner is None else f"{one.name} wins"
-            score = f"The score is {one.name} {one.score}, {other.name} {other.score}."
+            verdict = "It is a draw" if event.winner is None else f"{named(one.name)} wins"
+            score = f"The score is {named(one.name)} {one.score}, {named(other.name)} {other.score}."
             return [f"{verdict}: {describe(one.cards)} against {describe(other.cards)}.", score]
     return []

@@ -4,6 +4,7 @@ from felt.cards import Card
 from felt.games.events import Event, Settled
 from felt.games.game import Who
 from felt.games.holdem import events as e
+from felt.games.sentences import named
 
 
 def tell(event: Event, who: Who) -> list[str]:
@@ -13,7 +14,7 @@ def tell(event: Event, who: Who) -> list[str]:
             button = "{} has the button, and the blinds are {:,}/{:,}.".format(
                 who(event.button), *event.blinds
             )
-            return [button, *(f"{hand.name} is dealt {' '.join(hand.cards)}." for hand in known)]
+            return [button, *(f"{named(hand.name)} is dealt {' '.join(hand.cards)}." for hand in known)]
         case e.Posted():
             kind = event.kind.replace("_", " ")
             return [f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
@@ -38,7 +39,7 @@ def tell(event: Event, who: Who) -> list[str]:
             pot = f"side pot {event.pot}" if event.pot else "the pot"
             return [f"{who(share.seat)} wins {share.amount:,} from {pot}." for share in event.winners]
         case Settled() if event.net:
-            return [f"{event.name}: {event.net:+,}, now {event.chips:,} chips."]
+            return [f"{named(event.name)}: {event.net:+,}, now {event.chips:,} chips."]
     return []
 
 
