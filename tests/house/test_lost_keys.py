@@ -97,3 +97,12 @@ def test_at_maxmemory_the_host_is_told_that_and_not_that_the_room_has_stopped(tm
         assert "maxmemory" in felt("admin", "give", "ann", 5, "--data", room.data, status=1).stderr
         room.redis().config_set("maxmemory", 0)
         assert room.accounts() == {"ann": (0, 1000)}
+
+
+@pytest.mark.parametrize("lost", ["felt:{0}:tables", "felt:{0}:table:stacked-1", "felt:{bank}:ledger"])
+def test_no_room_opens_without_its_tables_or_its_ledger(stopped_room, lost):
+    url, client, stored = stopped_room
+    put_back(client, stored)
+    client.delete(lost, "felt:{bank}:snapshot")
+    said = felt("up", "--bind", "127.0.0.1", "--port", 0, "--web-port", 0, "--redis", url, status=1).stderr
+    assert f"{lost} is missing" in " ".join(said.split())

@@ -45,8 +45,8 @@ async def add(store, numbered, **sizes):
 
     for n, number in numbered:
         store.add(keys.FEED, {b"n": b"%d" % n, b"data": b"%d" % number})
-    store.hashes[keys.DEALER.heads][keys.FEED] = str(max(n for n, _ in numbered))
-    store.hashes[keys.DEALER.state]["commit"] = str(len(numbered))
+    store.hashes[keys.DEALER.heads][keys.FEED] = str(max((n for n, _ in numbered), default=0))
+    store.hashes[keys.DEALER.state]["commit"] = "1"
     role = Role(BANK, lambda shards: [Source(keys.FEED, int, relay=True)], restore, Trimmer, **sizes)
     task = asyncio.create_task(ServiceLoop(role, store, "me", now).run())
     await asyncio.wait([task], timeout=10)

@@ -10,6 +10,7 @@ from felt.errors import BadInputError
 from felt.protocol.replies import Listing
 from felt.records import reader
 from felt.streams import keys
+from felt.streams.lost_keys import missing
 from felt.streams.service import Moment
 from felt.streams.store import Batch, Store, read_log
 from felt.streams.table_logs import TableLog
@@ -60,6 +61,8 @@ async def _stored_tables(
 ) -> AsyncIterator[tuple[Table, LiveShoe, Listing]]:
     stored = await store.mapping(shard.tables)
     listings = {name: Listing.model_validate_json(data) for name, data in stored.items()}
+    if {key for key in heads if keys.is_table_log(key)} - set(map(keys.table_log, listings)):
+        raise missing(shard.tables)
     for name in sorted(listings, key=table_order):
         head = heads.get(keys.vault(name), 0)
         kept = [entry.data async for _, entry in read_log(store, keys.vault(name), max(head, 1), head)]

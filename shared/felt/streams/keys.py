@@ -90,6 +90,10 @@ def archived(desk: Desk) -> str:
     return desk.key("archived")
 
 
+def is_table_log(key: str) -> bool:
+    return key.partition("}:")[2].startswith("table:")
+
+
 def is_log(key: str) -> bool:
     """Whether the stream's entry N-0 is its Nth."""
     return key == LEDGER or key.partition("}:")[2].startswith(("table:", "vault:"))

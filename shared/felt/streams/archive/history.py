@@ -21,7 +21,7 @@ def desk_of(log: str) -> keys.Desk:
 
 def is_record(key: str) -> bool:
     """Whether the stream is kept for ever: the ledger, or a table's log."""
-    return key == keys.LEDGER or key.partition("}:")[2].startswith("table:")
+    return key == keys.LEDGER or keys.is_table_log(key)
 
 
 async def read_marks(store: Store, desk: keys.Desk) -> dict[str, int]:
