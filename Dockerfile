@@ -1,11 +1,8 @@
 FROM python:3.13-slim AS build
-# phevaluator has no wheel for Linux on Arm, so there it is compiled.
-RUN apt-get update && apt-get install --yes --no-install-recommends build-essential
 RUN python -m venv /opt/felt
 WORKDIR /source
 COPY requirements/run.txt requirements/run.txt
-RUN /opt/felt/bin/pip install --no-cache-dir --no-deps --requirement requirements/run.txt
-RUN /opt/felt/bin/pip install --no-cache-dir --no-deps "$(grep -o '^phevaluator==[0-9.]*' requirements/run.txt)"
+RUN /opt/felt/bin/pip install --no-cache-dir --no-deps --only-binary :all: --requirement requirements/run.txt
 COPY pyproject.toml README.md ./
 COPY shared shared
 COPY services services
