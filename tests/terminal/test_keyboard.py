@@ -1,0 +1,24 @@
+"""What keeps Windows from freezing, checked where there is no Wine."""
+
+import subprocess
+import sys
+
+READS_A_LINE = """
+import os
+from felt import runtime
+from felt_terminal.keyboard import Keyboard
+
+keyboard = Keyboard()
+print(os.read(0, 100), runtime.run(keyboard.line()))
+"""
+
+
+def test_the_keyboard_keeps_standard_input_and_leaves_nothing_to_wait_for_on_descriptor_0():
+    assert subprocess.check_output([sys.executable, "-c", READS_A_LINE], input=b"stand\n") == b"b'' stand\n"
+
+
+def test_with_no_standard_input_the_keyboard_reads_no_other_file():
+    script = f"other = open({__file__!r})\nassert other.fileno() == 0\n{READS_A_LINE}"
+    said = subprocess.check_output(["sh", "-c", '"$@" <&-', "sh", sys.executable, "-c", script])
+    assert said.startswith(b'b\'"""What keeps Windows')
+    assert said.endswith(b" None\n")
