@@ -8,6 +8,7 @@ import sys
 import tarfile
 
 import pytest
+from packaging.requirements import Requirement
 
 from support.needs import ROOT, need, program
 from support.ports import reserved_port
@@ -56,6 +57,29 @@ def test_the_check_names_each_system_that_lacks_a_wheel(tmp_path):
     assert "phevaluator 0.6.0 has no wheel for Python 3.15 on Linux x86_64" in done.stderr
     assert "cryptography 51.0.1 has no wheel for Python 3.13 on Darwin x86_64" in done.stderr
     assert "Python 3.13 on Linux x86_64" not in done.stderr
+
+
+def test_the_versions_held_back_for_other_machines_rank_hands_and_encrypt(tmp_path):
+    machines = [
+        {"sys_platform": "darwin", "platform_machine": "x86_64"},
+        {"sys_platform": "linux", "platform_machine": "aarch64"},
+    ]
+    usual = {"sys_platform": "linux", "platform_machine": "x86_64"}
+    held_back = [
+        f"{pin.name}{pin.specifier}"
+        for pin in map(Requirement, (ROOT / "requirements/run.txt").read_text().splitlines())
+        if pin.marker and any(map(pin.marker.evaluate, machines)) and not pin.marker.evaluate(usual)
+    ]
+    assert held_back
+    install = [program("uv"), "pip", "install", "--python", sys.executable, "--no-deps", "--target", tmp_path]
+    need(subprocess.run([*install, *held_back]).returncode == 0, "the package index")
+    tests = [
+        "tests/games/test_holdem.py",
+        "tests/client/test_encryption.py::test_openssl_s_client_joins_and_plays_a_round",
+    ]
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    command = [sys.executable, "-m", "pytest", "-q", "--basetemp", tmp_path / "inner", *tests]
+    subprocess.run(command, cwd=ROOT, env=env, check=True)
 
 
 def test_the_readme_promises_what_is_checked():
