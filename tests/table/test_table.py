@@ -2,6 +2,7 @@ import pytest
 
 from felt.errors import RefusedError
 from felt.limits import PRESENCE_SECONDS
+from felt.scene.painter import Painter
 from felt.table.clocks import Clocks
 from felt.table.commands import Buy, ChangeRules, EndTurn, Leave, Move, Ready, Sit, StartRound
 from felt.table.events import Departure, Left
@@ -169,3 +170,10 @@ def test_waiting_for_the_others_is_not_idling_but_timing_out_is():
 def test_every_departure_has_words(reason):
     left = Left(seat=0, name="ann", sitting=1, chips=5, reason=reason)
     assert Narrator("duel").tell(left)[0].endswith("leaves with 5 chips.")
+
+
+def test_a_change_of_rules_is_told_and_drawn():
+    played, painter = Played(), Painter("blackjack", 7)
+    events = played.do(ChangeRules(build_rules({"min_bet": 25, "seats": 3})))
+    assert painter.add(events[0]) == ["The host has changed the rules. The table now has bets of 25 to 500."]
+    assert painter.scene.size == 3

@@ -13,5 +13,5 @@ _PARTINGS = {
 
 def parting(own: Left) -> str | None:
     """Why the seat is gone, unless its player knows."""
-    why = _PARTINGS.get(own.reason)
+    why = "The tournament is called off." if own.called_off else _PARTINGS.get(own.reason)
     return why and f"{why} Your {own.chips:,} chips are back in the bank."

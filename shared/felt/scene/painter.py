@@ -8,7 +8,17 @@ from felt.games.events import Dealt, Event, Moved, Settled, Turn
 from felt.scene import holdem, twenty_one
 from felt.scene.picture import Hand, Place, Scene
 from felt.scene.proofs import Proofs
-from felt.table.events import Bought, Joined, Leaving, Left, Placed, Readied, RoundOpened, Stayed
+from felt.table.events import (
+    Bought,
+    Joined,
+    Leaving,
+    Left,
+    Placed,
+    Readied,
+    RoundOpened,
+    RulesChanged,
+    Stayed,
+)
 from felt.table.story import Narrator
 from felt.table.verdicts import Verdict
 
@@ -44,6 +54,8 @@ class Painter:
         match event:
             case RoundOpened():
                 self._open(event)
+            case RulesChanged():
+                scene.size = event.rule_set.seats
             case Joined():
                 places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
             case Left():

@@ -16,6 +16,7 @@ from felt.table.events import (
     Placed,
     Readied,
     RoundOpened,
+    RulesChanged,
     Shuffled,
     Started,
     Stayed,
@@ -78,6 +79,12 @@ class Narrator:
                 return [f"{self._named(event.seat)} is removed by the host, once this hand is settled."]
             case Leaving():
                 return [f"{self._named(event.seat)} is leaving, and makes no more moves."]
+            case Left(called_off=True):
+                return [
+                    f"{named(event.name)} takes back {event.chips:,} chips: the tournament is called off."
+                ]
+            case RulesChanged():
+                return [f"The host has changed the rules. The table now has {event.rule_set.stakes()}."]
             case Left():
                 return [f"{named(event.name)} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
             case Shuffled():
