@@ -59,7 +59,7 @@ def why_unavailable() -> str | None:
     try:
         evaluator()
     except ImportError:
-        return "Hold'em is off, as phevaluator cannot be imported; pip can build it, given a C compiler."
+        return "Hold'em is off, as phevaluator cannot be imported; install Felt's requirements again."
     return None
 
 
