@@ -25,6 +25,8 @@ x-bot: &bot
   environment:
     FELT_HOST: edge
     FELT_KEYS: /keys
+    # For links to another device. No container can see this machine's address, so give it here or in .env.
+    FELT_ADVERTISE: ${FELT_ADVERTISE:-localhost}
   volumes: ["keys:/keys"]
   depends_on:
     dealer: { condition: service_healthy }
@@ -63,8 +65,8 @@ services:
       redis-server --aclfile /secrets/redis/users.acl --appendonly yes --appendfsync always
       --auto-aof-rewrite-min-size 8mb --maxmemory-policy noeviction --save ""
     volumes: ["data:/data", "acl:/secrets/redis:ro"]
-    # Loopback only: this Redis has no TLS.
-    ports: ["127.0.0.1:6379:6379"]
+    # On any free port, which `docker compose port redis 6379` tells. Loopback only: this Redis has no TLS.
+    ports: ["127.0.0.1::6379"]
     depends_on:
       admin: { condition: service_completed_successfully }
     healthcheck:
@@ -98,6 +100,7 @@ services:
       FELT_REDIS: redis://edge@redis:6379?password_file=/secrets/edge/password
       FELT_CERTIFICATE: /certificate/certificate.pem
       FELT_TRUSTED: 127.0.0.0/8 web
+      FELT_WEB_PORT: "8121"
     volumes: ["edge-password:/secrets/edge:ro", "certificate:/certificate"]
     ports: ["2121:2121/udp"]
     healthcheck:

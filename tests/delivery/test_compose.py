@@ -1,5 +1,7 @@
 """No Docker engine is needed: Compose checks the files, and their commands run as plain processes."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 from felt.streams.users import USERS
@@ -29,6 +31,25 @@ def test_redis_is_published_only_on_loopback_and_the_edge_to_all():
     assert [(port["published"], port["protocol"]) for port in services["edge"]["ports"]] == [("2121", "udp")]
     edge = config("compose.yaml", "compose.lan.yaml")["edge"]
     assert (edge["network_mode"], edge.get("ports")) == ("host", None)
+
+
+@pytest.mark.parametrize("override", [[], ["compose.lan.yaml"], ["compose.cluster.yaml"]])
+def test_no_service_takes_or_speaks_to_the_port_of_the_machines_own_redis(override):
+    services = config("compose.yaml", *override)
+    published = {port.get("published") for each in services.values() for port in each.get("ports", ())}
+    assert "6379" not in published
+    if services["edge"].get("network_mode") == "host":
+        port = str(urlsplit(services["edge"]["environment"]["FELT_REDIS"]).port)
+        assert port in [each.get("published") for each in services["redis"]["ports"]]
+
+
+def test_the_address_to_advertise_reaches_the_page_and_the_edge_tells_of_the_page(monkeypatch):
+    assert config("compose.yaml")["web"]["environment"]["FELT_ADVERTISE"] == "localhost"
+    assert not config("compose.yaml", "compose.lan.yaml")["web"]["environment"]["FELT_ADVERTISE"]
+    monkeypatch.setenv("FELT_ADVERTISE", "den.example")
+    services = config("compose.yaml")
+    assert services["web"]["environment"]["FELT_ADVERTISE"] == "den.example"
+    assert services["edge"]["environment"]["FELT_WEB_PORT"] == services["web"]["ports"][0]["published"]
 
 
 def test_the_commands_and_environment_of_compose_serve_a_round(tmp_path):
