@@ -27,12 +27,15 @@ def bot(
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
+    use_key: options.UseKey = None,
 ) -> None:
     """Seat a labelled bot."""
     from felt import runtime
     from felt.client.autoplay import Autoplay, strategy_named
     from felt.client.bots import Bot
     from felt.client.keyring import Keyring
+    from felt.errors import BadInputError
+    from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
     from felt_terminal.commentary import OwnResults
     from felt_terminal.screen import Screen
@@ -48,6 +51,9 @@ def bot(
         host=host,
         port=port,
     )
+    if use_key and not s.name:
+        raise BadInputError("--use-key goes with --name.")
+    note_own_room(s)
     results = OwnResults(screen := Screen())
     autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy_named(strategy))
     house_bot = Bot(
@@ -61,5 +67,6 @@ def bot(
         players,
         s.code,
         s.encrypt,
+        use_key,
     )
     runtime.run(runtime.until_stopped(house_bot.run(s.name)))

@@ -20,13 +20,16 @@ def web(
     web_port: options.WebPort = None,
     encrypt: options.Encrypt = None,
     config: options.Config = None,
+    advertise: options.Advertise = None,
 ) -> None:
     """Serve the browser's pages for an edge."""
     from felt import runtime
     from felt_cli import windows
     from felt_cli.settings import load
 
-    settings = load(config, host=host, port=port, bind=bind, web_port=web_port, encrypt=encrypt)
+    settings = load(
+        config, host=host, port=port, bind=bind, web_port=web_port, encrypt=encrypt, advertise=advertise
+    )
     runtime.run(runtime.until_stopped(windows.serve(settings)))
 
 

@@ -40,3 +40,11 @@ Code = Annotated[
 Encrypt = Annotated[
     bool | None, Option("--encrypt/--no-encrypt", help="Speak DTLS to the room; by default yes.")
 ]
+UseKey = Annotated[
+    str | None,
+    Option(
+        metavar="WHICH",
+        help="Hand this room the key last used at HOST:PORT, the 'shared' key, or its 'own'.",
+    ),
+]
+Advertise = Annotated[str | None, Option(metavar="ADDR", help="The address in links and the QR code.")]

@@ -48,12 +48,14 @@ def play(
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
+    use_key: options.UseKey = None,
 ) -> None:
     """Find a table and play."""
     from felt import runtime
     from felt.client.keyring import Keyring
     from felt.client.room_links import RoomLink, read_link
     from felt.errors import BadInputError
+    from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
     from felt_terminal import visits
     from felt_terminal.arrival import Venue, Wishes
@@ -76,17 +78,20 @@ def play(
         host=host or linked.host or None,
         port=port or linked.port,
     )
+    note_own_room(s)
     if gui:
         from felt_cli.windows import play_in_browser
 
-        runtime.run(runtime.until_stopped(play_in_browser(s, linked.key)))
+        runtime.run(runtime.until_stopped(play_in_browser(s, linked.key, use_key)))
         return
+    # Settings that name both a room and its address for others speak of one room; a flag may name any.
+    is_own = bool(s.host) and not (host or linked.host)
     venue, keyring, manner = (
-        Venue(s.host, s.port, s.code, s.encrypt),
+        Venue(s.host, s.port, s.code, s.encrypt, advertise=s.advertise, is_own=is_own),
         Keyring(s.keys),
         Manner(s.pace, s.confirm_folds),
     )
-    wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key)
+    wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key, use_key=use_key)
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.outing import Outing
         from felt_terminal.fullscreen.program import Program, show

@@ -34,9 +34,7 @@ def up(
     bind: options.Bind = None,
     port: options.Port = None,
     web_port: options.WebPort = None,
-    advertise: Annotated[
-        str | None, Option(metavar="ADDR", help="The address in links and the QR code.")
-    ] = None,
+    advertise: options.Advertise = None,
     code: options.Code = None,
     bots: Annotated[int | None, Option(metavar="N", help="How many house bots; by default 2.")] = None,
     pace: options.Pace = None,
@@ -48,6 +46,7 @@ def up(
     """Run a whole room, until Ctrl-C."""
     from felt import runtime
     from felt_cli import hosting
+    from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
 
     settings = load(
@@ -67,6 +66,7 @@ def up(
         metrics_port=metrics_port,
         log_level=log_level,
     )
+    note_own_room(settings)
     runtime.configure_logs("room", settings.log_level or "warning")
     runtime.run(runtime.until_stopped(hosting.host(settings)))
 
@@ -95,6 +95,7 @@ def serve(
 ) -> None:
     from felt import runtime
     from felt_cli import hosting
+    from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
     from felt_house.services import process_name
 
@@ -113,6 +114,8 @@ def serve(
             log_level=log_level,
         ),
     )
+    if service == Service.EDGE:
+        note_own_room(settings)
     runtime.configure_logs(process_name(service, settings.shard), settings.log_level or "info")
     runtime.run(runtime.until_stopped(hosting.serve(service, settings)))
 

@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 
 from felt.client import find_rooms
 from felt.client.discovery import is_broadcast
+from felt.client.handover import is_local
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink
 from felt.limits import DEFAULT_WEB_PORT
 from felt_cli.settings import Settings
@@ -35,10 +37,12 @@ async def serve(settings: Settings) -> None:
         Keyring(settings.keys),
         settings,
         encrypt=settings.encrypt,
+        advertise=settings.advertise,
     )
 
 
-async def play_in_browser(settings: Settings, linked_key: str | None) -> None:
+async def play_in_browser(settings: Settings, linked_key: str | None, use_key: str | None) -> None:
+    from felt_web.cloakroom import Cloakroom
     from felt_web.server import serve_web
 
     (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
@@ -50,14 +54,26 @@ async def play_in_browser(settings: Settings, linked_key: str | None) -> None:
         if settings.rules
         else ""
     )
-    # The terminal's key goes along, so that the name has the same chips in both.
+    # A pass to the terminal's keys goes along, so that the name has the same chips in both.
     name = settings.name or keyring.usual_name()
-    key = name and (linked_key or keyring.key(name))
-    player = RoomLink(room.host, code=settings.code, name=name, key=key).fragment
+    keys = RoomKeys(keyring, name, linked_key, use_key) if name else None
+    player = RoomLink(
+        room.host, code=settings.code, name=name, key=keys.browser_pass() if keys else None
+    ).fragment
     host = room.host if settings.host is None or is_broadcast(settings.host) else settings.host
     print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
     async with asyncio.TaskGroup() as group:
-        group.create_task(serve_web(listener, host, room.port, keyring, encrypt=settings.encrypt))
+        group.create_task(
+            serve_web(
+                listener,
+                host,
+                room.port,
+                keyring,
+                encrypt=settings.encrypt,
+                advertise=settings.advertise if is_local(room.host) else None,
+                cloakroom=Cloakroom(keyring, keys, use_key),
+            )
+        )
         await _open(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")
 
 

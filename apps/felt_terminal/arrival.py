@@ -3,16 +3,17 @@
 import getpass
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
 from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.errors import Code
 from felt.names import clean_code, clean_name
 
 _FIND_SECONDS = 5
-_KEYS_TRIED = 4  # well below the wrong keys that a room allows
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,27 @@ class Wishes:
     key: str | None = None
     new_table: bool = False
     resume: bool = False
+    use_key: str | None = None
+
+    def keys(self, name: str, keyring: Keyring) -> RoomKeys:
+        """A link's key is for the link's name alone."""
+        return RoomKeys(keyring, name, self.key if name == self.name else None, self.use_key)
 
 
 @dataclass
 class Venue:
-    """The room, as far as it is known. A refusal is put to the person only where they are `interactive`."""
+    """The room, as far as it is known. A refusal is put to the person only where they are `interactive`.
+
+    `advertise` is how others reach the user's own room: one on this machine, or one that `is_own`.
+    """
 
     host: str | None
     port: int
     code: str | None = None
     encrypt: bool = True
     interactive: bool = True
+    advertise: str | None = None
+    is_own: bool = False
 
     async def find(self) -> FoundRoom:
         room, *_ = await find_rooms(host=self.host, port=self.port, timeout=_FIND_SECONDS)
@@ -85,42 +96,23 @@ class Venue:
                     name = await ask(Query(f"{name} is playing on this machine already. Another name?"))
                 stack.callback(claim.release)
                 try:
-                    player = await self._sit_as(name, wishes, keyring, ask, stack)
+                    visit = partial(self._join, wishes.keys(name, keyring), wishes)
+                    player = await stack.enter_async_context(self._unlocked(visit, ask))
                     break
                 except RefusedError as refusal:
                     if refusal.code != Code.BAD_KEY or not self.interactive:
                         raise
                     await stack.aclose()
+                    wishes = replace(wishes, use_key=None)  # it was said of the first name
                     name = await ask(Query(f"{refusal.message} Your name?", name))
             if first_time:
                 keyring.set_usual_name(name)
             yield player
 
-    async def _sit_as(
-        self, name: str, wishes: Wishes, keyring: Keyring, ask: Ask, stack: AsyncExitStack
-    ) -> Player:
-        """A link's key is kept only once the room has taken it."""
-
-        async def enter(key: str) -> Player:
-            visit = self._unlocked(lambda: self._join(name, key, wishes), ask)
-            player = await stack.enter_async_context(visit)
-            keyring.prefer(name, key)
-            return player
-
-        linked = [wishes.key] if wishes.key and name == wishes.name else []
-        *keys, last = list(dict.fromkeys([*linked, *keyring.keys(name)]))[:_KEYS_TRIED]
-        for key in keys:
-            try:
-                return await enter(key)
-            except RefusedError as refusal:
-                if refusal.code != Code.BAD_KEY:
-                    raise
-        return await enter(last)
-
-    def _join(self, name: str, key: str, wishes: Wishes) -> AbstractAsyncContextManager[Player]:
+    def _join(self, keys: RoomKeys, wishes: Wishes) -> AbstractAsyncContextManager[Player]:
         return join(
-            name,
-            key=key,
+            keys.name,
+            key=keys,
             rules=wishes.rules,
             table=wishes.table,
             buy_in=wishes.buy_in,

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import Self
 
-from felt.client.keyring import Keyring
-from felt.client.room_links import link_to, qr_lines
+from felt.client.handover import is_local, key_at, link_to
+from felt.client.room_keys import RoomKeys
+from felt.client.room_links import qr_lines
 from felt.scene.notices import LINK_WARNING
 from felt_terminal.arrival import Venue
 
 QR_STYLE = "#ffffff on #000000"
+_ONLY_HERE = (
+    "This link works on this machine only. If others can reach the room, set advertise to its address."
+)
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,11 @@ class Ticket:
     advice: list[str]
 
     @classmethod
-    async def of(cls, name: str, key: str | None, venue: Venue, keyring: Keyring) -> Self:
-        link = link_to(await venue.find(), name, key or keyring.key(name), venue.code)
+    async def of(cls, keys: RoomKeys, venue: Venue) -> Self:
+        room = await venue.find()
+        key = await key_at(room, venue.host, keys, venue.code, venue.encrypt)
+        advertise = venue.advertise if venue.is_own or is_local(room.host) else None
+        link = await link_to(room, keys.name, key, venue.code, advertise)
         how = (
             "On the other device, scan this or open the link; or"
             if link.web_port
@@ -30,7 +37,7 @@ class Ticket:
         advice = [
             f"{how} in a terminal there, run: felt play 'LINK'",
             "Stay seated here, and your seat and your hand go with you.",
-            *["This room listens on this machine only."] * link.host.startswith("127."),
+            *([_ONLY_HERE] if is_local(link.host) else []),
             LINK_WARNING,
         ]
         return cls(str(link), qr_lines(str(link)) if link.web_port else [], advice)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import advice_for
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.errors import Code
 from felt.games.events import Dealt, Event, Turn
 from felt.games.holdem.sight import sight_of
@@ -154,7 +155,7 @@ class Seat:
         elif typed in ("bot", "invite"):
             self._guests.invite()
         elif typed in ("link", "e"):
-            ticket = await Ticket.of(player.name or "", None, self._venue, self._keyring)
+            ticket = await Ticket.of(RoomKeys(self._keyring, player.name or ""), self._venue)
             for line in (*ticket.advice, ticket.link, *ticket.qr):
                 self._screen.say(line)
         elif typed == "chips" or swap:

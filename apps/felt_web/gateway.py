@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from starlette.websockets import WebSocket
 
 from felt.client import FeltError, RefusedError, UntrustedRoomError
-from felt_web import pages
+from felt_web import moving, pages
 from felt_web.house import House
 from felt_web.observer import Observer
 from felt_web.replaying import replay
@@ -63,7 +63,7 @@ class Gateway:
                 case "replay":
                     await replay(visitor, first, self._house)
                 case "link":
-                    pages.link(visitor, first, origin, self._house)
+                    await moving.link(visitor, first, origin, self._house)
                 case _:
                     await pages.lobby(visitor, first, self._house)
         except* FeltError as errors:

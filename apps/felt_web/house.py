@@ -13,12 +13,15 @@ from felt.client.bots import Bot
 from felt.client.discovery import all_rules, all_tables
 from felt.client.edges import Edges
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.errors import Code, RefusedError
 from felt.games.rules import Rules
 from felt.names import fold_name
 from felt.protocol.door import Limits
 from felt.protocol.replies import Listing
+from felt_web.cloakroom import Cloakroom
 from felt_web.doorman import Doorman
+from felt_web.visitor import Message
 
 _FRESH_SECONDS = 0.8
 _CODE_GOOD_SECONDS = 10  # since a room can restart with another
@@ -27,8 +30,19 @@ _BOT_PACE = 1.0
 
 
 class House:
-    def __init__(self, host: str, port: int, keyring: Keyring, limits: Limits, encrypt: bool) -> None:
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        keyring: Keyring,
+        limits: Limits,
+        encrypt: bool,
+        bind: str = "127.0.0.1",
+        advertise: str | None = None,
+        cloakroom: Cloakroom | None = None,
+    ) -> None:
         self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
+        self.bind, self.advertise, self._cloakroom = bind, advertise, cloakroom
         self.doorman = Doorman(limits)
         self.edges, self.studying = Edges(), asyncio.Lock()  # one long review at a time
         self.room: FoundRoom | None = None
@@ -91,6 +105,11 @@ class House:
         except RefusedError as refusal:
             if refusal.code != Code.NO_SUCH_TABLE:
                 raise
+
+    def key_of(self, first: Message) -> str | RoomKeys:
+        if self._cloakroom is None or not first.key:
+            return first.key
+        return self._cloakroom.keys(first.name, first.key)
 
     def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
         return watch(table, code=code, encrypt=self.encrypt, host=self.host, port=self.port)

@@ -1,12 +1,9 @@
-"""The lobby, the bank's window, and the link to another device."""
+"""The lobby and the bank's window."""
 
 import asyncio
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
-from felt.client import FeltError
-from felt.client.room_links import link_to, qr_code
 from felt.games.rules import Rules
 from felt.scene import Scene
 from felt.scene.rule_words import GAME_TITLES, in_words
@@ -91,20 +88,3 @@ def _progress(table: str, scene: Scene) -> dict[str, object]:
             "Dealing" if scene.auto else f"{ready} of {len(scene.places)} ready" if scene.places else "Empty"
         )
     return {"table": table, "status": status, "scene": scene}
-
-
-def link(visitor: Visitor, first: Message, origin: str, house: House) -> None:
-    """The address is the one by which this browser came, unless that is good on its own machine alone."""
-    if house.room is None:
-        raise FeltError("The room is out of reach.")
-    found, page = link_to(house.room, first.name, first.key, first.code), urlsplit(origin).hostname or ""
-    is_local = page == "localhost" or page.startswith("127.")
-    url = str(found) if is_local and not found.host.startswith("127.") else f"{origin}/{found.fragment}"
-    has_page = bool(found.web_port) or url.startswith(origin)
-    state = {
-        "show": "link",
-        "link": url,
-        "qr": ["".join("01"[dark] for dark in row) for row in qr_code(url)] if has_page else None,
-        "only_here": is_local and url.startswith(origin),
-    }
-    visitor.show(lambda: state)

@@ -62,7 +62,12 @@ async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, house:
     else:
         wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
         visit = join(
-            first.name, key=first.key, **wishes, encrypt=house.encrypt, host=house.host, port=house.port
+            first.name,
+            key=house.key_of(first),
+            **wishes,
+            encrypt=house.encrypt,
+            host=house.host,
+            port=house.port,
         )
     may_be_new = first.do == "sit" and not first.resume
     with doorman.guessing(address), doorman.naming(address, first.name) if may_be_new else nullcontext():

@@ -15,6 +15,7 @@ from starlette.routing import Route, WebSocketRoute
 
 from felt.client.keyring import Keyring
 from felt.protocol.door import Limits
+from felt_web.cloakroom import Cloakroom
 from felt_web.gateway import Gateway
 from felt_web.house import House
 from felt_web.visitor import MAX_MESSAGE_BYTES
@@ -59,10 +60,17 @@ async def serve_web(
     limits: Limits | None = None,
     *,
     encrypt: bool = True,
+    advertise: str | None = None,
+    cloakroom: Cloakroom | None = None,
 ) -> None:
-    """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots."""
+    """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots.
+
+    `advertise` is the address in links to another device. With a `cloakroom`, that keeps the players' keys.
+    """
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
-    async with Gateway(House(host, port, keyring, limits or Limits(), encrypt)) as gateway:
+    bind = listener.getsockname()[0]
+    house = House(host, port, keyring, limits or Limits(), encrypt, bind, advertise, cloakroom)
+    async with Gateway(house) as gateway:
         config = uvicorn.Config(
             _application(gateway),
             log_config=None,

@@ -26,6 +26,7 @@ class Message(BaseModel, strict=True):
     name: _Text = ""
     key: _Text = Field("", repr=False)
     code: _Text | None = Field(None, repr=False)
+    address: _Text | None = None
     rules: _Text | None = None
     table: _Text | None = None
     players: int | None = None

@@ -10,6 +10,7 @@ from felt.client import NoRoomError, Proof, RefusedError, Verdict, blocking, joi
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.events import Settled
 from felt_house import Room
 from support.needs import ROOT
@@ -118,7 +119,8 @@ def test_the_docs_name_the_whole_public_api():
 
 async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, tmp_path):
     keyring, seats = Keyring(tmp_path), []
-    Wire(room.port).join("Clover", key=keyring.key("Clover"), rules="solo")
+    async with join("Clover", key=RoomKeys(keyring, "Clover"), rules="solo", **at(room)) as earlier:
+        earlier._keep_seat()
     bot = Bot(Autoplay(pace=0, rounds=1), keyring, "127.0.0.1", room.port, table="instant21-1")
     bot.seated = lambda player: seats.append((player.name, player.table))
     await bot.run(once=True)

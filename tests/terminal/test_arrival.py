@@ -6,14 +6,17 @@ import pytest
 
 from felt.client import join
 from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink, qr_code, qr_lines, read_link
 from felt.errors import BadInputError
 from felt_terminal.arrival import Venue, Wishes
 from felt_terminal.fullscreen.outing import Outing
+from felt_terminal.moving import Ticket
 from felt_terminal.seat import Manner
 from support.piloting import piloting
 from support.ports import reserved_port
 from support.rooms import Up, felt
+from support.wire import Wire
 
 HERE = "127.0.0.1"
 LINK = RoomLink("192.168.1.5", 8121, 2122, "blue & fox", "Zoë O'Neil #1", "a+b/c=", "vegas-2")
@@ -64,7 +67,7 @@ def test_the_qr_code_in_blocks_is_the_qr_code():
 
 async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with_another_key(room, tmp_path):
     other = Keyring(tmp_path / "other")
-    own_key = other.key("Mo")
+    shared_key = other.key("Mo")
     async with playing(Venue(HERE, room.port), tmp_path / "one", name="Mo", rules="stacked") as first:
         await first.sees("This room has a code")
         await first.press(*"bird", "enter")
@@ -91,23 +94,24 @@ async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with
         await second.sees("Round 2")
         room.look("admin", "kick", "Mo")
         await second.sees("The host has removed you")
-    assert other.keys("Mo") == [link.key, own_key]
+    assert (await Ticket.of(RoomKeys(other, "Mo"), Venue(HERE, room.port, link.code))).link == str(link)
+    assert other.shared_keys("Mo") == [shared_key]
 
 
 async def test_a_wrong_key_in_a_link_is_not_kept_and_an_older_key_still_opens_its_account(room, tmp_path):
     keyring, venue = Keyring(tmp_path), Venue(HERE, room.port, "word")
     async with venue.sit(Wishes("Kay", "solo"), keyring, None):
-        right = keyring.key("Kay")
-    keyring.prefer("Kay", "that of another room")
+        before = await Ticket.of(RoomKeys(keyring, "Kay"), venue)
     async with venue.sit(Wishes("Kay", "solo", key="planted"), keyring, None) as player:
         assert player.chips == 1000
-    assert keyring.keys("Kay") == [right, "that of another room"]
+    assert await Ticket.of(RoomKeys(keyring, "Kay"), venue) == before
 
 
 def test_plain_lines_take_an_invitation_and_give_a_link(room):
     said = felt("play", "--name", "Pat", f"http://{HERE}/#code=word&port={room.port}", input="link\n").stdout
     link = read_link(re.search(r"http://\S+", said)[0])
-    assert (link.name, link.key, link.code, link.port) == ("Pat", Keyring().key("Pat"), "word", room.port)
+    assert (link.name, link.code, link.port) == ("Pat", "word", room.port)
+    assert Wire(room.port).join("Pat", key=link.key, code="word")["op"] == "welcome"
 
 
 def test_tables_says_what_to_try_when_it_finds_nothing():

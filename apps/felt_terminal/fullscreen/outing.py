@@ -71,7 +71,8 @@ class Outing:
 
     async def _sit(self, program: Program, wishes: Wishes) -> None:
         async with self._venue.sit(wishes, self._keyring, _asking(program)) as player:
-            self._wishes.name, self._wishes.key, self._last_table = player.name, None, player.table
+            self._wishes.name, self._last_table = player.name, player.table
+            self._wishes.key = self._wishes.use_key = None  # the room's key is now settled
             await self._stay(program, player)
 
     def _mover(self, program: Program) -> Callable[[], object] | None:
@@ -79,7 +80,7 @@ class Outing:
         if (name := self._wishes.name or self._keyring.usual_name()) is None:
             return None
         return lambda: program.push_screen(
-            TicketScreen(lambda: Ticket.of(name, self._wishes.key, self._venue, self._keyring))
+            TicketScreen(lambda: Ticket.of(self._wishes.keys(name, self._keyring), self._venue))
         )
 
     async def _stay(self, program: Program, player: Player) -> None:

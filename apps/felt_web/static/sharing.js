@@ -1,5 +1,5 @@
 // Links to give away, and the one that carries a player to another device.
-import { openDialog } from "./dialogs.js";
+import { ask, openDialog } from "./dialogs.js";
 import { h, svg, toast } from "./dom.js";
 import { currentName, keyOf, roomCode } from "./identity.js";
 import { connect } from "./link.js";
@@ -50,7 +50,7 @@ function showLink({ link, qr, only_here }) {
       {},
       h("h2", {}, OTHER_DEVICE),
       h("p.muted", {}, how, h("code", {}, "felt play 'LINK'"), ". Your seat and your hand go with you."),
-      only_here && h("p", {}, "This room listens on this machine only."),
+      only_here && h("p", {}, "This link works on this machine only."),
       qr && qrCode(qr),
       field,
       h("p.muted", {}, "Whoever has this link has your chips, so keep it to yourself."),
@@ -68,15 +68,27 @@ function showLink({ link, qr, only_here }) {
   );
 }
 
-export function deviceButton() {
-  function click() {
-    const link = connect(
-      () => ({ do: "link", name: currentName(), key: keyOf(currentName()) }),
-      (state) => {
-        link.close();
-        return state.show === "link" ? showLink(state) : toast(state.message);
-      },
-    );
-  }
-  return h("button.quiet", { click, "data-id": "device" }, OTHER_DEVICE);
+/** A gateway in a container cannot see the address of the machine that it runs on. */
+async function askAddress() {
+  const address = await ask({
+    title: OTHER_DEVICE,
+    question: "What is this machine’s address on your network?",
+    note: "Such as 192.168.1.5. The host can set advertise to it, and then nobody is asked.",
+    field: { maxlength: 253, autocomplete: "off", autocapitalize: "none", spellcheck: "false" },
+  });
+  if (address) fetchLink(address);
 }
+
+function fetchLink(address) {
+  const link = connect(
+    () => ({ do: "link", name: currentName(), key: keyOf(currentName()), address }),
+    (state) => {
+      link.close();
+      if (state.show === "address") return askAddress();
+      return state.show === "link" ? showLink(state) : toast(state.message);
+    },
+  );
+}
+
+export const deviceButton = () =>
+  h("button.quiet", { click: () => fetchLink(null), "data-id": "device" }, OTHER_DEVICE);

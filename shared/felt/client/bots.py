@@ -9,6 +9,7 @@ from felt.client.autoplay import Autoplay, strategy_named
 from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.player import Player, join
+from felt.client.room_keys import RoomKeys
 from felt.errors import Code, RefusedError
 
 _NAMES = ("Clover", "Marble", "Domino", "Pepper", "Biscuit", "Nickel")
@@ -33,6 +34,7 @@ class Bot:
     players: int | None = None
     code: str | None = None
     encrypt: bool = True
+    use_key: str | None = None
     _has_sat: bool = False
 
     def __post_init__(self) -> None:
@@ -57,7 +59,7 @@ class Bot:
 
     async def _play(self, name: str, once: bool, *, insists: bool) -> bool:
         """False if it `insists` on its table, and the name turns out to have an old seat at another."""
-        key = self.keyring.key(name)
+        key = RoomKeys(self.keyring, name, use=self.use_key)
         while True:
             try:
                 async with join(

@@ -1,4 +1,4 @@
-"""This user's keys: one made up for each name, and any that came by a link from another device."""
+"""The folder of this user's keys. `felt.client.room_keys` says which key a room is shown."""
 
 import hashlib
 import os
@@ -13,10 +13,13 @@ from felt.files import open_text, write_private
 from felt.names import fold_name
 
 
+def default_folder() -> Path:
+    return Path(os.environ.get("FELT_KEYS") or user_data_path("felt", appauthor=False) / "keys")
+
+
 class Keyring:
     def __init__(self, folder: Path | None = None) -> None:
-        default = os.environ.get("FELT_KEYS") or user_data_path("felt", appauthor=False) / "keys"
-        self.folder = Path(folder or default)
+        self.folder = Path(folder or default_folder())
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -24,37 +27,32 @@ class Keyring:
                 f"Keys cannot be kept in {self.folder} ({error.strerror}); set FELT_KEYS."
             ) from None
 
-    def _path(self, name: str, suffix: str) -> Path:
+    def path(self, name: str, suffix: str) -> Path:
         """A hash names the file, since a player's name may hold anything that a path may not."""
         return self.folder / (hashlib.sha256(fold_name(name).encode()).hexdigest()[:32] + suffix)
 
     def key(self, name: str) -> str:
-        return self.keys(name)[0]
-
-    def keys(self, name: str) -> list[str]:
-        """The one that a room took last comes first."""
-        path = self._path(name, ".key")
+        """The name's shared key, made now if it has none. It is only for a room of the caller's own."""
+        path = self.path(name, ".key")
         with FileLock(self.folder / "keys.lock"):
             if not path.exists():
                 write_private(path, f"{secrets.token_urlsafe(24)}\n{name}\n")
+        return self.shared_keys(name)[0]
+
+    def shared_keys(self, name: str) -> list[str]:
+        """Those that release one showed to every room, the one that a room took last coming first."""
+        path = self.path(name, ".key")
+        if not path.exists():
+            return []
         with open_text(path) as file:
             key, _, *others = (line.strip() for line in [*file, "", ""])
         if not key:
             raise FeltError(f"{path} should hold the key of {name}, but is empty; restore or delete it.")
         return [key, *filter(None, others)]
 
-    def prefer(self, name: str, key: str) -> None:
-        """The others are kept, since the name may have its chips under them in other rooms."""
-        path = self._path(name, ".key")
-        known = self.keys(name) if path.exists() else []
-        if known[:1] != [key]:
-            lines = [key, name, *(other for other in known if other != key)]
-            with FileLock(self.folder / "keys.lock"):
-                write_private(path, "".join(f"{line}\n" for line in lines))
-
     def claim(self, name: str) -> BaseFileLock | None:
         """A held lock, or None if another process on this machine is playing under the name."""
-        lock = FileLock(self._path(name, ".lock"))
+        lock = FileLock(self.path(name, ".lock"))
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -1,11 +1,15 @@
 """The fingerprints of the rooms that this user has visited, as ssh keeps those of hosts."""
 
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock
+from platformdirs import user_data_path
 
-from felt.client.keyring import Keyring
+from felt.client.keyring import Keyring, default_folder
 from felt.errors import BadInputError, FeltError
 from felt.files import open_text, write_private
 from felt.limits import DEFAULT_PORT
@@ -14,6 +18,8 @@ _LINE = re.compile(
     r"(?P<host>[^\s:]+)(?::(?P<port>\d{1,5}))?\s+(?:sha256:)?(?P<digest>(?:[0-9a-f]{2}:?){32})",
     re.ASCII | re.IGNORECASE,
 )
+
+_PLAIN = "plain "
 
 Place = tuple[str, int]
 
@@ -26,11 +32,34 @@ def place_of(host: str, port: int) -> Place:
     return host.strip().lower().removesuffix("."), port
 
 
+def machine_named(host: str) -> str:
+    name, _ = place_of(host, DEFAULT_PORT)
+    return "127.0.0.1" if name == "localhost" else name
+
+
+@dataclass(frozen=True)
+class RoomId:
+    """`identity` is what no room can choose: the fingerprint that DTLS has proven, or else the address."""
+
+    identity: str
+    address: str
+
+    @classmethod
+    def of(cls, place: Place, fingerprint: str | None) -> Self:
+        address = f"{machine_named(place[0])}:{place[1]}"
+        return cls(fingerprint or _PLAIN + address, address)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.identity.startswith(_PLAIN)
+
+
 class KnownRooms:
     """A line for each room, `HOST:PORT FINGERPRINT`. People may add lines and comments of their own."""
 
     def __init__(self) -> None:
-        self.path: Path = Keyring().folder / "known_rooms"
+        self.path: Path = default_folder() / "known_rooms"
+        self._sharers_path = self.path.with_name("shared_with")
 
     def fingerprint(self, place: Place) -> str | None:
         return next((known for _, at, known in self._read() if at == place), None)
@@ -64,8 +93,20 @@ class KnownRooms:
     def places(self) -> list[Place]:
         return [at for _, at, _ in self._read() if at]
 
+    def had_shared_keys(self, fingerprint: str) -> bool:
+        """Whether release one visited the room, or it is the user's own. Such a room has them already."""
+        if self.path.exists() and not self._sharers_path.exists():
+            with suppress(OSError), self._lock():
+                self._list_sharers()
+        return fingerprint in (*_listed(self._sharers_path), *_listed(_own_rooms_path()))
+
+    def _list_sharers(self) -> None:
+        """Once, before any pin is added: those that are there by then are release one's."""
+        if not self._sharers_path.exists():
+            _write_list(self._sharers_path, [known for _, _, known in self._read() if known])
+
     def _lock(self) -> FileLock:
-        return FileLock(self.path.with_suffix(".lock"))
+        return FileLock(Keyring(self.path.parent).folder / "known_rooms.lock")
 
     def _read(self) -> list[tuple[str, Place | None, str | None]]:
         if not self.path.exists():
@@ -77,7 +118,33 @@ class KnownRooms:
             raise BadInputError(f"{self.path}: {error}") from None
 
     def _write(self, lines: list[str]) -> None:
+        self._list_sharers()
         write_private(self.path, "".join(f"{line}\n" for line in lines))
+
+
+def note_own(fingerprint: str) -> None:
+    """Release one kept no pin for a room on this machine. One that this user runs can read all their keys."""
+    path = _own_rooms_path()
+    if fingerprint not in _listed(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            _write_list(path, [*_listed(path), fingerprint])
+
+
+def _own_rooms_path() -> Path:
+    """Not beside the keys, since one user may have several folders of those."""
+    return user_data_path("felt", appauthor=False) / "own_rooms"
+
+
+def _listed(path: Path) -> list[str]:
+    if not path.exists():
+        return []
+    with open_text(path) as file:
+        return file.read().split()
+
+
+def _write_list(path: Path, fingerprints: list[str]) -> None:
+    write_private(path, "".join(f"{each}\n" for each in fingerprints))
 
 
 def _parsed(line: str, number: int) -> tuple[str, Place | None, str | None]:

@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from math import inf
 
 from felt.client.discovery import FoundRoom, NoRoomError, is_broadcast
-from felt.client.known_rooms import KnownRooms, UntrustedRoomError, place_of
+from felt.client.known_rooms import KnownRooms, RoomId, UntrustedRoomError, place_of
 from felt.errors import FeltError
 
 
@@ -32,6 +32,11 @@ class Link:
                 f"The room at {self._place[0]} is known to encrypt, so it is not spoken to in plain; "
                 f"leave out --no-encrypt, or first run 'felt forget {self._place[0]}'."
             )
+
+    @property
+    def room_id(self) -> RoomId | None:
+        """None until the handshake has shown which room this is."""
+        return None if self._tunnel and not self.fingerprint else RoomId.of(self._place, self.fingerprint)
 
     def send(self, messages: list[bytes], now: float) -> float:
         """Returns when to call again, if only with no messages."""
@@ -75,4 +80,6 @@ class Link:
                     f"The room's fingerprint cannot be kept in {self._known.path} ({error.strerror}); "
                     "set FELT_KEYS."
                 ) from None
+        if self.fingerprint not in (None, fingerprint):  # the visit would rejoin with the first room's key
+            raise NoRoomError(f"The room at {self._place[0]} has gone, and another has its port; join again.")
         self.fingerprint = fingerprint

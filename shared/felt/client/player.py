@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from math import inf
 from random import SystemRandom
 from typing import Self
@@ -13,8 +13,10 @@ from pydantic import ValidationError
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
 from felt.client.endpoint import Send, open_endpoint
+from felt.client.key_trial import KeyTrial
 from felt.client.keyring import Keyring
 from felt.client.link import Link
+from felt.client.room_keys import RoomKeys
 from felt.errors import Code, FeltError, RefusedError, first_fault
 from felt.games.events import Event, Turn
 from felt.games.holdem.sight import sight_of
@@ -40,7 +42,14 @@ class Player:
     Get a Player from `join` or `watch`.
     """
 
-    def __init__(self, opening: Join | Watch, room: FoundRoom, host: str | None, encrypt: bool) -> None:
+    def __init__(
+        self,
+        opening: Join | Watch,
+        room: FoundRoom,
+        host: str | None,
+        encrypt: bool,
+        _trial: KeyTrial | None = None,
+    ) -> None:
         self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
         self._link = Link(room, host, self._transmit, encrypt=encrypt)
         self._connection = Connection(opening, SystemRandom(), self._loop.time())
@@ -50,6 +59,7 @@ class Player:
         self._answered_turn = self._readied_round = 0
         self._has_left = False
         self._code = opening.code
+        self._opening, self._trial = opening, _trial
 
     @property
     def table(self) -> str:
@@ -252,12 +262,19 @@ class Player:
         now = self._loop.time()
         try:
             messages = self._link.receive(data, now)
+            self._put_in_key()
         except FeltError as error:
             self._connection.close(error)
         else:
             for message in messages:
                 self._connection.receive(message, now)
         self._pump()
+
+    def _put_in_key(self) -> None:
+        """Once it is known which room this is, and before any message from it is read."""
+        if self._trial and (room_id := self._link.room_id):
+            opening = self._opening.model_copy(update={"key": self._trial.key_for(room_id)})
+            self._connection, self._trial = Connection(opening, SystemRandom(), self._loop.time()), None
 
     def _transmit(self, data: bytes) -> None:
         if self._send:
@@ -277,17 +294,16 @@ class Player:
         self._changed.set()
 
     async def _arrive(self, timeout: float) -> None:
-        connection, began = self._connection, self._loop.time()
+        began = self._loop.time()
 
         def lost_patience() -> bool:
             # While a bot plays out its hand for us the room says `busy`, and that is worth a longer wait.
-            return self._loop.time() > began + (_BUSY_SECONDS if connection.busy else timeout) or (
-                self._unanswered_seconds > timeout
-            )
+            patience = _BUSY_SECONDS if self._connection.busy else timeout
+            return self._loop.time() > began + patience or self._unanswered_seconds > timeout
 
-        await self._until(lambda: connection.caught_up or self._closed or lost_patience())
-        if not connection.caught_up:
-            raise connection.failure or connection.busy or self._link.why_silent()
+        await self._until(lambda: self._connection.caught_up or self._closed or lost_patience())
+        if not self._connection.caught_up:
+            raise self._connection.failure or self._connection.busy or self._link.why_silent()
 
     async def _depart(self) -> None:
         if self._connection.welcome and not (self._closed or self._has_left):
@@ -299,6 +315,7 @@ class Player:
 async def _visit(player: Player, timeout: float) -> AsyncIterator[Player]:
     async with open_endpoint(player._receive) as player._send:
         try:
+            player._put_in_key()
             player._pump()
             await player._arrive(timeout)
             yield player
@@ -314,7 +331,7 @@ async def _visit(player: Player, timeout: float) -> AsyncIterator[Player]:
 async def join(
     name: str,
     *,
-    key: str | None = None,
+    key: str | RoomKeys | None = None,
     rules: str | None = None,
     table: str | None = None,
     buy_in: int | None = None,
@@ -330,10 +347,10 @@ async def join(
 ) -> AsyncIterator[Player]:
     """Find a room and sit down, or resume the seat that the name holds. Leaves when the block ends.
 
-    Without `key`, the one that `felt play` keeps for the name is used. A `bot` is labelled as one, and gives
-    up its seat to a person when the table is full. `players` is how many a tournament is to have. `new_table`
-    asks for an empty table, and `resume` for nothing but the seat that the name holds. `code` is the room's
-    word, if its host has set one.
+    Without `key`, the one that `felt play` keeps for the name in that room is used. A `bot` is labelled as
+    one, and gives up its seat to a person when the table is full. `players` is how many a tournament is to
+    have. `new_table` asks for an empty table, and `resume` for nothing but the seat that the name holds.
+    `code` is the room's word, if its host has set one.
 
     The visit is encrypted unless `encrypt` is false. A room on another machine is remembered by its
     fingerprint, and UntrustedRoomError is raised if that changes or if a later visit would be in plain.
@@ -342,7 +359,7 @@ async def join(
         opening = Join(
             xid="-",
             name=name,
-            key="-" if key is None else key,
+            key="-" if key is None or isinstance(key, RoomKeys) else key,
             rules=rules,
             table=table,
             buy_in=buy_in,
@@ -354,10 +371,22 @@ async def join(
         )
     except ValidationError as error:
         raise RefusedError(Code.BAD_REQUEST, f"{first_fault(error)}.") from None
-    if key is None:
-        opening = opening.model_copy(update={"key": Keyring().key(opening.name)})
+    key = RoomKeys(Keyring(), opening.name) if key is None else key
     room = await _choose(host, port, rules, table, timeout)
-    async with _visit(Player(opening, room, host, encrypt), timeout) as player:
+    if isinstance(key, str):
+        async with _visit(Player(opening, room, host, encrypt), timeout) as player:
+            yield player
+        return
+    trial = KeyTrial(key)
+    async with AsyncExitStack() as stack:
+        while True:
+            player = Player(opening, room, host, encrypt, trial)
+            try:
+                await stack.enter_async_context(_visit(player, timeout))
+                break
+            except RefusedError as refusal:
+                trial.refused(refusal)
+        trial.taken()
         yield player
 
 

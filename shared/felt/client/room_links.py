@@ -3,14 +3,11 @@
 Secrets stand in the fragment, which a browser sends to no server.
 """
 
-import errno
-import socket
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import segno
 
-from felt.client.discovery import FoundRoom, lan_address
 from felt.errors import BadInputError
 from felt.limits import DEFAULT_WEB_PORT, MAX_KEY_CHARACTERS
 from felt.names import clean_code, clean_name
@@ -77,23 +74,6 @@ def read_link(pasted: str) -> RoomLink:
         )
     except ValueError as error:
         raise BadInputError(f"The link is damaged ({error}); copy it again.") from None
-
-
-def link_to(room: FoundRoom, name: str, key: str, code: str | None) -> RoomLink:
-    """For another device, to which this machine's loopback address would be of no use."""
-    own = lan_address() if room.host.startswith("127.") else None
-    host = own if own and _is_taken(own, room.port) else room.host
-    return RoomLink(host, room.web_port, room.port, code if room.locked else None, name, key)
-
-
-def _is_taken(address: str, port: int) -> bool:
-    """A room that listens on all of this machine's addresses holds its port on each."""
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        try:
-            probe.bind((address, port))
-        except OSError as error:
-            return error.errno in (errno.EADDRINUSE, errno.EACCES)
-    return False
 
 
 def qr_code(link: str) -> list[list[bool]]:
