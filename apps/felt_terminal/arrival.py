@@ -100,7 +100,8 @@ class Venue:
                     player = await stack.enter_async_context(self._unlocked(visit, ask))
                     break
                 except RefusedError as refusal:
-                    if refusal.code != Code.BAD_KEY or not self.interactive:
+                    bad_name = refusal.code == Code.BAD_REQUEST and refusal.message.startswith("name:")
+                    if not (self.interactive and (bad_name or refusal.code == Code.BAD_KEY)):
                         raise
                     await stack.aclose()
                     wishes = replace(wishes, use_key=None)  # it was said of the first name

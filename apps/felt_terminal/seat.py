@@ -123,7 +123,7 @@ class Seat:
             return f"You have {player.chips:,} chips, too few to play. Type buy for more, or q to quit."
         if not most:
             return f"Ready? Press Enter to play{start}, bot to invite a house bot, or q to quit."
-        self._bet = max(least, min(self._bet, player.chips))
+        self._bet = max(least, min(self._bet, most, player.chips))
         span = f"{least:,} to {min(most, player.chips):,} (Enter bets {self._bet:,})"
         return f"You have {player.chips:,} chips. Bet {span}, ? for more, or q to quit."
 

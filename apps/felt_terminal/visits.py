@@ -82,7 +82,10 @@ def _farewell(player: Player) -> str:
         return "You could not give up your seat from here. Your chips are safe: play again to get them back."
     playing = player._in_a_round
     if playing and player.rules.tournament_pause():
-        return "You have left, and your stack will be blinded away. Play again in time to take it back."
+        return (
+            "You have left. While others play on, your stack is blinded away; play again in time to take "
+            "it back. If all leave, it goes back to the bank."
+        )
     if playing:
         return (
             "You have left. You make no more moves, and your chips go back to the bank when the round ends."

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import termios
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -116,7 +117,8 @@ def test_closing_the_terminal_leaves_the_table_and_ends_the_program(room):
     ours, theirs = pty.openpty()
     command = [*FELT, "play", "--name", "hung up", "--rules", "stacked", *room.address]
     env, shown = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}, b""
-    with running(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env) as process:
+    heeded = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    with running(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, preexec_fn=heeded) as process:
         os.close(theirs)
         while b"Your bet" not in shown:
             shown += os.read(ours, 65536)
