@@ -21,8 +21,8 @@ from pathlib import Path
 from random import Random
 
 from felt.client import Player, join
-from felt.dtls import Channel, new_context
 from felt.events import Settled
+from felt.protocol.dtls import Channel, new_context
 from felt_house import Room
 
 ROOM = "127.0.0.2"  # a room trusts its own address, and the players come from 127.0.0.1

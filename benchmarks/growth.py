@@ -22,8 +22,8 @@ from pathlib import Path
 
 from room import cpu_seconds
 
-from felt.streams.archive.archiver import Archiver
-from felt.streams.store import StoreDownError
+from felt.storage.archive.archiver import Archiver
+from felt.storage.store import StoreDownError
 from felt_cli.settings import Settings
 from felt_house.compacting import compact_if_due
 from support.histories import Regulars, folder_store

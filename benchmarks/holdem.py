@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pokerkit import HandHistory
 
-from felt.phh.playback import play_back
+from felt.games.poker.phh.playback import play_back
 from support.poker import always_call, at_random, big_blinds_won
 
 

@@ -24,13 +24,13 @@ import redis
 from platformdirs import user_cache_path
 from room import FELT, cpu_seconds, pids_of, room
 
+from felt.base.records import encode
 from felt.cards.provable import ProvableShoe
-from felt.games.registry import PRESETS
-from felt.records import encode
-from felt.streams import keys
-from felt.streams.store import cursor_field
-from felt.table.commands import Move, Ready, Sit
-from felt.table.table import Table, first_round
+from felt.engine.commands import Move, Ready, Sit
+from felt.engine.registry import presets
+from felt.engine.table import Table, first_round
+from felt.messages import keys
+from felt.storage.store import cursor_field
 from support.ports import reserved_port
 
 HERE = Path(__file__).parent
@@ -118,7 +118,7 @@ def _listens(port: int) -> bool:
 
 def replay() -> Figures:
     """The whole command, its start included, on the log of one table of three."""
-    opened = first_round("vegas-1", "vegas", PRESETS["vegas"], at=1)
+    opened = first_round("vegas-1", "vegas", presets()["vegas"], at=1)
     table = Table(opened, ProvableShoe(Random(1)))
     state, events = table.state, [opened, *table.begin()]
     for seat in range(3):

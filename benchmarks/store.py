@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from felt import runtime
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import START, Batch, Kind
+from felt.base import runtime
+from felt.messages import keys
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import START, Batch, Kind
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
 

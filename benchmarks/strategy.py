@@ -13,11 +13,11 @@ import tempfile
 import time
 from itertools import combinations_with_replacement
 
+from felt.engine.menu import build_rules
+from felt.games.blackjack.strategy.chart import column, edge_pct
+from felt.games.blackjack.strategy.ranks import RANKS, VALUES
+from felt.games.blackjack.strategy.simulation import Session
 from felt.strategy import move_values
-from felt.strategy.chart import column, edge_pct
-from felt.strategy.ranks import RANKS, VALUES
-from felt.strategy.simulation import Session
-from felt.table.menu import build_rules
 from felt_cli.simulating import simulate
 
 ROUNDS = 20_000
@@ -37,7 +37,7 @@ print({ROUNDS} / (time.process_time() - began))
 
 def time_advice() -> None:
     """Every two-card hand against every up card, each for the first time."""
-    import felt.strategy.analyser  # noqa: F401  (importing numpy is no part of a hand's time)
+    import felt.games.blackjack.strategy.analyser  # noqa: F401  (importing numpy is no part of a hand's time)
 
     for what, rules in ("a hand", build_rules({"max_hands": 1})), ("a pair with its split", build_rules({})):
         times = []

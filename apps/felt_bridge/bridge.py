@@ -8,10 +8,10 @@ import structlog
 import zmq
 import zmq.asyncio
 
+from felt.base.errors import BadInputError, FeltError
+from felt.base.limits import MAX_DATAGRAM_BYTES
 from felt.client import FoundRoom
 from felt.client.endpoint import open_endpoint
-from felt.errors import BadInputError, FeltError
-from felt.limits import MAX_DATAGRAM_BYTES
 from felt.protocol.cookies import Address
 from felt.protocol.text import Verb, is_hint, lines_in, read_line
 from felt_bridge.pair import Pair

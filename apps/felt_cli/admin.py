@@ -45,10 +45,10 @@ def _order(
 ) -> None:
     import secrets
 
-    from felt.errors import BadInputError, printable
-    from felt.names import clean_name
-    from felt.streams.host_orders import send_order
-    from felt.streams.messages import HostOrder, Power
+    from felt.base.errors import BadInputError, printable
+    from felt.base.names import clean_name
+    from felt.messages.kinds import HostOrder, Power
+    from felt.storage.host_orders import send_order
     from felt_cli.reading import Record, read_room
 
     try:

@@ -3,10 +3,10 @@
 import asyncio
 import json
 
-from felt.errors import printable
-from felt.streams import keys
-from felt.streams.archive.archiver import Archiver, backlogs
-from felt.streams.archive.segments import ArchiveBusyError, Segment
+from felt.base.errors import printable
+from felt.messages import keys
+from felt.storage.archive.archiver import Archiver, backlogs
+from felt.storage.archive.segments import ArchiveBusyError, Segment
 from felt_cli.progress import progress_bar
 from felt_cli.reading import Record
 

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
-from felt.errors import FeltError, printable, unknown
-from felt.streams.archive.history import History
-from felt.streams.lost_keys import check_nothing_is_lost
+from felt.base.errors import FeltError, printable, unknown
+from felt.storage.archive.history import History
+from felt.storage.lost_keys import check_nothing_is_lost
 from felt_bank.audit import audit
 from felt_bank.books import Account, Books
 from felt_bank.ledger import LedgerEntry, Movement

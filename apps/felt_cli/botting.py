@@ -30,11 +30,11 @@ def bot(
     use_key: options.UseKey = None,
 ) -> None:
     """Seat a labelled bot."""
-    from felt import runtime
+    from felt.base import runtime
+    from felt.base.errors import BadInputError
     from felt.client.autoplay import Autoplay, strategy_named
     from felt.client.bots import Bot
     from felt.client.keyring import Keyring
-    from felt.errors import BadInputError
     from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
     from felt_terminal.commentary import OwnResults

@@ -1,7 +1,7 @@
 """`felt serve zmq`."""
 
+from felt.base.errors import FeltError
 from felt.client import find_rooms
-from felt.errors import FeltError
 from felt_cli.settings import Settings
 
 

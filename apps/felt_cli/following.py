@@ -4,10 +4,10 @@ import asyncio
 import heapq
 from collections.abc import AsyncIterator, Callable, Sequence
 
-from felt.limits import MAX_PAGE
-from felt.streams.archive.history import History, desk_of
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import START, Entry, id_order, read_heads
+from felt.base.limits import MAX_PAGE
+from felt.storage.archive.history import History, writer_of
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import START, Entry, id_order, read_heads
 
 _WAIT_SECONDS = 2
 
@@ -29,7 +29,7 @@ class LogReader:
         while True:
             if not await store.read({self._key: f"{self._last}-0"}, 1, _WAIT_SECONDS):
                 continue
-            head = (await read_heads(store, desk_of(self._key))).get(self._key, 0)
+            head = (await read_heads(store, writer_of(self._key))).get(self._key, 0)
             if head <= self._last:  # a stranger's entry, which the log's writer will remove
                 await asyncio.sleep(_WAIT_SECONDS)
                 continue

@@ -15,8 +15,8 @@ def forget(
     ] = None,
 ) -> None:
     """Forget a room's fingerprint, to accept its new one."""
+    from felt.base.errors import FeltError, printable, shown
     from felt.client.known_rooms import KnownRooms
-    from felt.errors import FeltError, printable, shown
 
     name, _, digits = host.strip().partition(":")
     if digits.isascii() and digits.isdecimal() and len(digits) <= 5:

@@ -23,7 +23,7 @@ def web(
     advertise: options.Advertise = None,
 ) -> None:
     """Serve the browser's pages for an edge."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli import windows
     from felt_cli.settings import load
 
@@ -39,7 +39,7 @@ def demo(
     config: options.Config = None,
 ) -> None:
     """Open two players' windows and the bank's on a throwaway room, until Ctrl-C."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli import windows
     from felt_cli.settings import load
 
@@ -64,7 +64,7 @@ def zmq(
     config: options.Config = None,
 ) -> None:
     """Bridge ZeroMQ clients of the text dialect to an edge, one duel at a time."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli import bridging
     from felt_cli.settings import load
 

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from felt.errors import BadInputError, shown
-from felt.files import parse_toml, read_text
-from felt.limits import MAX_PHH_BYTES, MAX_PHH_HANDS
-from felt.phh.playback import Playback, play_back
+from felt.base.errors import BadInputError, shown
+from felt.base.files import parse_toml, read_text
+from felt.base.limits import MAX_PHH_BYTES, MAX_PHH_HANDS
+from felt.games.poker.phh.playback import Playback, play_back
 from felt_cli.log_reading import FORMATS
 
 _HEADING = re.compile(

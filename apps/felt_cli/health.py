@@ -4,15 +4,15 @@ import asyncio
 import http.client
 from contextlib import closing
 
+from felt.base.errors import Code, FeltError
+from felt.base.limits import DEFAULT_WEB_PORT
 from felt.client import NoRoomError, RefusedError, find_rooms, watch
-from felt.errors import Code, FeltError
-from felt.limits import DEFAULT_WEB_PORT
-from felt.streams import keys
-from felt.streams.lease import check_room
-from felt.streams.redis_store import RedisStore
+from felt.messages import keys
+from felt.storage.lease import check_room
+from felt.storage.redis.store import RedisStore
 from felt_cli.hosting import metrics_port, reader_url, redis_of
 from felt_cli.settings import Settings
-from felt_house import vitals
+from felt_house import health
 from felt_house.folder import DataFolder
 
 _EDGE_SECONDS = 4
@@ -34,10 +34,10 @@ async def _check(service: str, settings: Settings, *, by_folder: bool) -> str:
         return "The edge is at work."
     async with RedisStore(reader_url(settings) if by_folder else redis_of(settings)) as store:
         if service == "archiver":
-            entries = await vitals.check_archiver(store, settings.keep_events)
+            entries = await health.check_archiver(store, settings.keep_events)
             return f"The archive is not far behind. Entries overdue: {entries:,}."
-        desk = keys.BANK if service == "bank" else keys.shard(settings.shard)
-        await vitals.check_desk(store, desk)
+        writer = keys.BANK if service == "bank" else keys.shard(settings.shard)
+        await health.check_writer(store, writer)
     if service == "dealer" and settings.shard:
         return f"The dealer of shard {settings.shard} is at work."
     return f"The {service} is at work."

@@ -4,11 +4,11 @@ import secrets
 from contextlib import ExitStack
 from random import SystemRandom
 
-from felt.errors import BadInputError, FeltError, printable
-from felt.streams.archive.archiver import keep_archiving
-from felt.streams.lease import lift_halt
-from felt.streams.redis_store import RedisStore
-from felt.table.menu import build_menu
+from felt.base.errors import BadInputError, FeltError, printable
+from felt.engine.menu import build_menu
+from felt.storage.archive.archiver import keep_archiving
+from felt.storage.lease import lift_halt
+from felt.storage.redis.store import RedisStore
 from felt_cli.invitation import invitation
 from felt_cli.settings import Settings
 from felt_house import Room, services
@@ -67,7 +67,7 @@ async def serve(service: str, settings: Settings) -> None:
             case "bank":
                 await services.serve_bank(url, settings.refill)
             case "edge":
-                await services.serve_edge(url, settings.bind, settings.port, settings.door)
+                await services.serve_edge(url, settings.bind, settings.port, settings.access)
             case "archiver":
                 await keep_archiving(url, settings.archive_folder, settings.keep_events)
 

@@ -2,10 +2,10 @@
 
 import shlex
 
+from felt.base.limits import DEFAULT_PORT
 from felt.client.discovery import _interfaces, lan_address
 from felt.client.room_links import RoomLink, qr_lines
-from felt.limits import DEFAULT_PORT
-from felt.streams.redis_store import RedisStore
+from felt.storage.redis.store import RedisStore
 from felt_cli.settings import Settings
 from felt_house import Room
 from felt_house.folder import BrokerKind
@@ -14,7 +14,7 @@ from felt_house.folder import BrokerKind
 def invitation(room: Room, settings: Settings) -> list[str]:
     address = settings.advertise or (lan_address() if settings.bind == "0.0.0.0" else None) or room.host
     port = None if room.port == DEFAULT_PORT else room.port
-    link = RoomLink(address, room._door.web_port, port, room._door.code)
+    link = RoomLink(address, room._access.web_port, port, room._access.code)
     lines = [
         *_in_a_browser(link),
         *_in_a_terminal(link, settings),

@@ -60,7 +60,7 @@ def restore(
     config: options.Config = None,
 ) -> None:
     """Load a backup into a new data folder or an empty Redis."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli.backups import restore_room
     from felt_cli.reading import room_settings
 

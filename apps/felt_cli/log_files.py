@@ -4,16 +4,16 @@ import sys
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
-from felt.errors import FeltError
-from felt.games.events import Event
-from felt.phh.writing import write_hand
-from felt.records import encode
-from felt.table.events import Joined, Left, RoundOpened
-from felt.table.views import view
+from felt.base.errors import FeltError
+from felt.base.records import encode
+from felt.engine.events import Joined, Left, RoundOpened
+from felt.engine.interface.events import Event
+from felt.engine.views import view
+from felt.games.poker.phh.writing import write_hand
 from felt_cli.shoe_events import with_shoe_events
 
 if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load
-    from felt.streams.table_logs import TableLog
+    from felt.storage.table_logs import TableLog
     from felt_cli.reading import Record
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from felt.startup import start_lightly
+from felt.base.startup import start_lightly
 
 app = typer.Typer(
     help="A card room for a LAN, where every round replays from its log. Start with: felt up",
@@ -64,7 +64,7 @@ def main() -> None:
 
 
 def _report(error: Exception) -> int:
-    from felt.errors import BadInputError, FeltError, printable
+    from felt.base.errors import BadInputError, FeltError, printable
 
     if isinstance(error, OSError):
         message = f"{error.filename or 'The system says'}: {error.strerror or error}."

@@ -17,7 +17,7 @@ def tables(
     config: options.Config = None,
 ) -> None:
     """List the open tables."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli.settings import load
     from felt_terminal.lobby import show_tables
 
@@ -51,10 +51,10 @@ def play(
     use_key: options.UseKey = None,
 ) -> None:
     """Find a table and play."""
-    from felt import runtime
+    from felt.base import runtime
+    from felt.base.errors import BadInputError
     from felt.client.keyring import Keyring
     from felt.client.room_links import RoomLink, read_link
-    from felt.errors import BadInputError
     from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
     from felt_terminal import visits
@@ -113,7 +113,7 @@ def watch(
     config: options.Config = None,
 ) -> None:
     """Follow a table as a spectator, until Ctrl-C."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli.settings import load
     from felt_terminal.arrival import Venue
     from felt_terminal.screen import Screen, fills_the_screen

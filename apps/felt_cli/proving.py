@@ -27,7 +27,7 @@ def verify(
 
     With no file or table, it checks every table of the room.
     """
-    from felt.errors import BadInputError
+    from felt.base.errors import BadInputError
     from felt_cli.verifying import Verifying
 
     if files and table:

@@ -6,13 +6,13 @@ from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from felt import runtime
-from felt.errors import FeltError, printable, unknown
-from felt.streams.archive.history import History, is_record, read_desks
-from felt.streams.lease import HALTED
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import DeskState, read_heads
-from felt.streams.table_logs import TableLog, read_logs
+from felt.base import runtime
+from felt.base.errors import FeltError, printable, unknown
+from felt.storage.archive.history import History, is_record, read_writers
+from felt.storage.lease import HALTED
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import WriterState, read_heads
+from felt.storage.table_logs import TableLog, read_logs
 from felt_cli.progress import progress_bar
 from felt_cli.settings import Settings, load
 from felt_house.broker import folder_broker
@@ -30,8 +30,8 @@ class Record:
 
     async def size(self) -> int:
         """How many entries the ledger and the tables' logs have."""
-        heads = [await read_heads(self.store, desk) for desk in await read_desks(self.store)]
-        return sum(head for desk in heads for key, head in desk.items() if is_record(key))
+        heads = [await read_heads(self.store, writer) for writer in await read_writers(self.store)]
+        return sum(head for writer in heads for key, head in writer.items() if is_record(key))
 
     @contextmanager
     def progress(self, title: str, entries: int, *, printing: bool = False) -> Iterator[None]:
@@ -74,7 +74,7 @@ async def _read(settings: Settings, job: Callable[[Record], Awaitable[None]], wr
             note, running = await stack.enter_async_context(folder_broker(settings.folder))
             url = note.url if writable else note.reader_url
         store = await stack.enter_async_context(RedisStore(url))
-        states = [DeskState(await store.mapping(desk.state)) for desk in await read_desks(store)]
+        states = [WriterState(await store.mapping(writer.state)) for writer in await read_writers(store)]
         for state in states:
             state.check_format()
         if not any(state.fields for state in states):

@@ -68,7 +68,7 @@ def export(
     config: options.Config = None,
 ) -> None:
     """Print a table's log as JSON Lines, or its hands as PHH."""
-    from felt.errors import BadInputError
+    from felt.base.errors import BadInputError
     from felt_cli.log_files import export_log, export_phh
     from felt_cli.reading import read_room
 
@@ -99,7 +99,7 @@ def replay(
 
     With no file or table, it tells the room's latest round.
     """
-    from felt.errors import BadInputError
+    from felt.base.errors import BadInputError
     from felt_cli.replaying import Telling
 
     if files and table:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from felt.errors import FeltError, printable, shown
-from felt.games.events import Event
-from felt.phh.outcome import listed
-from felt.table.events import RoundOpened
-from felt.table.replay import Replay, ReplayError
-from felt.table.views import view
+from felt.audit.replay import Replay, ReplayError
+from felt.base.errors import FeltError, printable, shown
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Event
+from felt.engine.views import view
+from felt.games.poker.phh.outcome import listed
 from felt_cli.hand_files import Judged, judge_hands
 from felt_cli.log_files import SeatViewer, span_of
 from felt_cli.log_reading import is_phh, read_log_file

@@ -44,7 +44,7 @@ def up(
     config: options.Config = None,
 ) -> None:
     """Run a whole room, until Ctrl-C."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli import hosting
     from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
@@ -93,7 +93,7 @@ def serve(
     log_level: options.LogLevel = None,
     config: options.Config = None,
 ) -> None:
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli import hosting
     from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
@@ -135,7 +135,7 @@ def health(
     config: options.Config = None,
 ) -> None:
     """Exit with 0 if a service is getting its work done, and else with 1."""
-    from felt import runtime
+    from felt.base import runtime
     from felt_cli.health import check_health
     from felt_cli.settings import load
 
@@ -166,7 +166,7 @@ def redis_url(data: options.Data = None, config: options.Config = None) -> None:
 @app.command("redis-users")
 def redis_users(folder: Annotated[Path, Argument(help="Where the passwords are kept.")]) -> None:
     """Make a user for each service, for a Redis of your own. Passwords that exist are kept."""
-    from felt.errors import printable
+    from felt.base.errors import printable
     from felt_house.passwords import write_users
 
     print(printable(f"Start Redis with --aclfile {write_users(folder.absolute())}"))

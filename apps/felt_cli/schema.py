@@ -6,14 +6,14 @@ from msgspec import json, structs
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
-from felt.errors import Code
-from felt.games.registry import GAMES
-from felt.games.rules import Rules
-from felt.limits import PROTOCOL_VERSION
+from felt.base.errors import Code
+from felt.base.limits import PROTOCOL_VERSION
+from felt.base.records import Record
+from felt.engine.events import event_classes
+from felt.engine.interface.rules import Rules
+from felt.engine.registry import installed_games
 from felt.protocol import requests
 from felt.protocol.replies import Listing, Offer, Welcome
-from felt.records import Record
-from felt.table.events import event_classes
 from felt_bank.ledger import LedgerEntry
 
 Schema = dict[str, Any]
@@ -31,7 +31,7 @@ _ORDER_FIELDS = {name for names in _OWN_FIELDS.values() for name in names}
 
 def build_schema() -> Schema:
     """A datagram matches the whole. The lower-case names in `$defs` are the ones to refer to."""
-    events = {game: event_classes(game) for game in GAMES}
+    events = {game: event_classes(game) for game in installed_games()}
     records: list[type[Record]] = [
         *dict.fromkeys(kind for kinds in events.values() for kind in kinds),
         LedgerEntry,
@@ -40,14 +40,16 @@ def build_schema() -> Schema:
     for record in records:
         part = parts[record.__name__]
         part["required"] = list(dict.fromkeys([*part["required"], *_always_written(record)]))
-    parts |= _models([*(game.rules for game in GAMES.values()), Listing, Offer, Welcome])
+    parts |= _models([*(game.rules for game in installed_games().values()), Listing, Offer, Welcome])
     asked, answered = _requests(), _replies(parts.pop("Offer"), parts.pop("Welcome"))
     named = {
         "request": _any_of(*asked, about="What a client sends."),
         "reply": _any_of(*answered, about="What the room sends."),
-        "event": _any_of(*(f"{game}_event" for game in GAMES), about="Also a line of an exported log."),
+        "event": _any_of(
+            *(f"{game}_event" for game in installed_games()), about="Also a line of an exported log."
+        ),
         **{f"{game}_event": _any_of(*(kind.__name__ for kind in kinds)) for game, kinds in events.items()},
-        "rule_set": _any_of(*(game.rules.__name__ for game in GAMES.values())),
+        "rule_set": _any_of(*(game.rules.__name__ for game in installed_games().values())),
         "feed_entry": _feed_entry(),
         "ledger_entry": _ref("LedgerEntry"),
     }
@@ -113,7 +115,7 @@ def _models(models: list[type[BaseModel]], mode: JsonSchemaMode = "validation") 
 
 def _requests() -> dict[str, Schema]:
     schemas = {}
-    for op, model in requests._MODELS.items():
+    for op, model in requests.models().items():
         schema = model.model_json_schema(schema_generator=_Plain)
         fields, required = schema["properties"], schema.get("required", [])
         if issubclass(model, requests.Command):  # which has the fields of every command

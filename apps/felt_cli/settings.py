@@ -8,13 +8,13 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
-from felt.errors import BadInputError, first_fault, nearest, shown, unknown
-from felt.files import read_toml
-from felt.games.registry import DEFAULT_RULES, PRESETS
-from felt.limits import DEFAULT_PORT, MAX_SHARDS
-from felt.names import clean_name
-from felt.protocol.door import Door, Limits, Whole
-from felt.table.menu import build_menu
+from felt.base.errors import BadInputError, first_fault, nearest, shown, unknown
+from felt.base.files import read_toml
+from felt.base.limits import DEFAULT_PORT, MAX_SHARDS
+from felt.base.names import clean_name
+from felt.engine.menu import build_menu
+from felt.engine.registry import DEFAULT_RULES, presets
+from felt.protocol.access import Access, Limits, Whole
 from felt_house import KEEP_EVENTS
 
 _PREFIX = "FELT_"
@@ -34,7 +34,7 @@ def _at_home(path: Path) -> Path:
 _Folder = Annotated[Path, AfterValidator(_at_home)]
 
 
-class Settings(BaseSettings, Door):
+class Settings(BaseSettings, Access):
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, str_strip_whitespace=True)
 
     data: _Folder | None = None
@@ -77,9 +77,9 @@ class Settings(BaseSettings, Door):
         return self.model_dump(include=set(Limits.model_fields))
 
     @property
-    def door(self) -> Door:
-        fields = self.model_dump(include=set(Door.model_fields))
-        return Door(**fields | {"certificate": self.certificate or str(self.folder / "certificate.pem")})
+    def access(self) -> Access:
+        fields = self.model_dump(include=set(Access.model_fields))
+        return Access(**fields | {"certificate": self.certificate or str(self.folder / "certificate.pem")})
 
     @property
     def room_code(self) -> str | None:
@@ -120,7 +120,7 @@ def load(config: Path | None, **flags: object) -> Settings:
 def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     lines = read_toml(path)
     sections = lines.pop("rules") if isinstance(lines.get("rules"), dict) else {}
-    rule_fields = {field for rules in PRESETS.values() for field in type(rules).model_fields}
+    rule_fields = {field for rules in presets().values() for field in type(rules).model_fields}
     for name in lines:
         if name in rule_fields:
             raise BadInputError(

@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
-from felt.games.events import Dealt, Event
-from felt.games.registry import game_named
-from felt.records import encode
-from felt.table.events import CardSource, RoundOpened, Shuffled
-from felt.table.proof_events import Retired, Seeded, Withheld
+from felt.base.records import encode
+from felt.engine.events import CardSource, RoundOpened, Shuffled
+from felt.engine.interface.events import Dealt, Event
+from felt.engine.proof_events import Retired, Seeded, Withheld
+from felt.engine.registry import game_named
 
 if TYPE_CHECKING:
-    from felt.streams.table_logs import TableLog
+    from felt.storage.table_logs import TableLog
 
 FIELD = "shoe_events"
 _PAGE = 256

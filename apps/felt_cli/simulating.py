@@ -15,11 +15,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from felt.base.errors import BadInputError, FeltError, shown
 from felt.client import charts
-from felt.errors import BadInputError, FeltError, shown
 from felt.games.blackjack.rules import BlackjackRules
-from felt.strategy.ranks import VALUES
-from felt.strategy.simulation import Session, Tally
+from felt.games.blackjack.strategy.ranks import VALUES
+from felt.games.blackjack.strategy.simulation import Session, Tally
 
 # The sessions are the same on any number of cores, and so is the result.
 _SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
-from felt.streams import keys
-from felt.streams.archive.history import is_record, read_marks
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import DeskState, read_heads, read_shards
-from felt.table.menu import table_order
+from felt.engine.menu import table_order
+from felt.messages import keys
+from felt.storage.archive.history import is_record, read_marks
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import WriterState, read_heads, read_shards
 from felt_terminal.screen import Screen
 
 _LETTERS_SHOWN = 10
 
 
-def _readers(shards: Sequence[keys.Shard]) -> dict[str, keys.Desk]:
+def _readers(shards: Sequence[keys.Shard]) -> dict[str, keys.Writer]:
     """Who keeps a cursor in each stream."""
     pairs = [((shard.commands, shard), (shard.credits, shard), (shard.feed, keys.BANK)) for shard in shards]
     return dict(chain(*pairs)) | {keys.REQUESTS: keys.BANK, keys.ADMIN: keys.BANK}
@@ -24,22 +24,22 @@ def _readers(shards: Sequence[keys.Shard]) -> dict[str, keys.Desk]:
 async def stream_keys(store: RedisStore) -> list[str]:
     """Every stream but the vaults, which are not for reading."""
     shards = await read_shards(store)
-    desks = [*shards, keys.BANK]
-    written = {key for desk in desks for key in await read_heads(store, desk)}
+    writers = [*shards, keys.BANK]
+    written = {key for writer in writers for key in await read_heads(store, writer)}
     logs = sorted(filter(is_record, written - {keys.LEDGER}), key=table_order)
-    dead = [desk.dead for desk in desks if desk.dead in written]
+    dead = [writer.dead for writer in writers if writer.dead in written]
     return [*_readers(shards), keys.ANSWERS, keys.LEDGER, *logs, *dead]
 
 
-def _title(desk: keys.Desk) -> str:
-    return f"dealer {desk.number}" if isinstance(desk, keys.Shard) and desk.number else desk.role
+def _title(writer: keys.Writer) -> str:
+    return f"dealer {writer.number}" if isinstance(writer, keys.Shard) and writer.number else writer.role
 
 
 async def show_streams(store: RedisStore, *, as_json: bool) -> None:
     shards = await read_shards(store)
-    desks, readers = [*shards, keys.BANK], _readers(shards)
-    states = {desk: DeskState(await store.mapping(desk.state)) for desk in desks}
-    marks = {key: mark for desk in desks for key, mark in (await read_marks(store, desk)).items()}
+    writers, readers = [*shards, keys.BANK], _readers(shards)
+    states = {writer: WriterState(await store.mapping(writer.state)) for writer in writers}
+    marks = {key: mark for writer in writers for key, mark in (await read_marks(store, writer)).items()}
     streams: list[dict[str, str | int | None]] = []
     for key in await stream_keys(store):
         reader = readers.get(key)
@@ -53,10 +53,10 @@ async def show_streams(store: RedisStore, *, as_json: bool) -> None:
                 "behind": behind,
             }
         )
-    working = {_title(desk): await store.is_staffed(desk) for desk in desks}
+    working = {_title(writer): await store.is_at_work(writer) for writer in writers}
     letters = []
-    for desk in desks:
-        for entry in reversed(await store.newest(desk.dead, _LETTERS_SHOWN)):
+    for writer in writers:
+        for entry in reversed(await store.newest(writer.dead, _LETTERS_SHOWN)):
             with suppress(ValueError, KeyError, TypeError):
                 letters.append(
                     {field: json.loads(entry.data)[field] for field in ("stream", "id", "error", "data")}

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
+from felt.engine.interface.advice import best_of, explained, signed
+from felt.engine.interface.sentences import sentence
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.sentences import sentence
-from felt.scene.rule_words import in_words
-from felt.strategy.advice import best_of, explained, signed
-from felt.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
-from felt.strategy.ranks import RANKS, VALUES
-from felt.strategy.review import Review
+from felt.games.blackjack.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
+from felt.games.blackjack.strategy.ranks import RANKS, VALUES
+from felt.games.blackjack.strategy.review import Review
+from felt.presentation.rule_words import in_words
 from felt_terminal.screen import Screen
 
 Rows = dict[str, dict[str, str]]

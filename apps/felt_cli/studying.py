@@ -27,8 +27,8 @@ Strategy = Annotated[
 
 
 def _blackjack(config: Path | None, rules: str | None) -> tuple[str, "BlackjackRules"]:
-    from felt.strategy.blackjack import blackjack_rules
-    from felt.table.menu import build_menu
+    from felt.engine.menu import build_menu
+    from felt.games.blackjack.strategy.values import blackjack_rules
     from felt_cli.settings import load
 
     settings = load(config, rules=rules)
@@ -49,9 +49,9 @@ def advise(
     config: options.Config = None,
 ) -> None:
     """The exact value of each legal move with a blackjack hand."""
-    from felt.strategy.advice import best_of
-    from felt.strategy.blackjack import hand_values, insurance_value, read_deal
-    from felt.strategy.ranks import ACE, parse_shoe
+    from felt.engine.interface.advice import best_of
+    from felt.games.blackjack.strategy.ranks import ACE, parse_shoe
+    from felt.games.blackjack.strategy.values import hand_values, insurance_value, read_deal
 
     _, table = _blackjack(config, rules)
     cards, shown, left = read_deal(table, hand, up, None if shoe is None else parse_shoe(shoe))
@@ -70,8 +70,8 @@ def advise(
 def odds(rules: _Rules = None, as_json: options.Json = False, config: options.Config = None) -> None:
     """The strategy chart and the house edge of a rule set."""
     from felt.client import charts
-    from felt.strategy.chart import best_edge_pct
-    from felt.strategy.ranks import VALUES
+    from felt.games.blackjack.strategy.chart import best_edge_pct
+    from felt.games.blackjack.strategy.ranks import VALUES
     from felt_cli.study_sheets import chart_rows, show_odds
 
     name, table = _blackjack(config, rules)
@@ -99,7 +99,7 @@ def simulate(
     """Play a strategy through the real table code, and measure the house edge."""
     import random
 
-    from felt.strategy.players import check_strategy
+    from felt.games.strategies import check_strategy
     from felt_cli import simulating
 
     name, table = _blackjack(config, rules)
@@ -131,9 +131,9 @@ def review(
     config: options.Config = None,
 ) -> None:
     """Each mistake in a log and what it cost; luck against skill."""
+    from felt.base.errors import BadInputError, FeltError
     from felt.client import charts
-    from felt.errors import BadInputError, FeltError
-    from felt.strategy.review import Reviewer
+    from felt.games.blackjack.strategy.review import Reviewer
     from felt_cli.log_reading import read_log_file
     from felt_cli.settings import load
     from felt_cli.study_sheets import show_review
@@ -160,10 +160,10 @@ def scenario(
     config: options.Config = None,
 ) -> None:
     """Play one round from a stacked deck."""
-    from felt.errors import BadInputError, printable
-    from felt.files import read_toml
-    from felt.table.menu import build_menu
-    from felt.table.scenario import Played, play_scenario
+    from felt.audit.scenario import Played, play_scenario
+    from felt.base.errors import BadInputError, printable
+    from felt.base.files import read_toml
+    from felt.engine.menu import build_menu
     from felt_cli.settings import load
     from felt_terminal.commentary import Commentary
     from felt_terminal.screen import Screen

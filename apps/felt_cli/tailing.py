@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from felt.errors import UNREADABLE, FeltError, unknown
-from felt.streams import keys
-from felt.streams.archive.history import is_record, read_desks
-from felt.streams.messages import read_feed
-from felt.streams.store import Entry, read_shards
-from felt.streams.table_logs import TableLog
-from felt.table.events import event_reader, event_types
-from felt.table.story import Narrator
+from felt.base.errors import UNREADABLE, FeltError, unknown
+from felt.engine.events import event_reader, event_types
+from felt.messages import keys
+from felt.messages.kinds import read_feed
+from felt.presentation.story import Narrator
+from felt.storage.archive.history import is_record, read_writers
+from felt.storage.store import Entry, read_shards
+from felt.storage.table_logs import TableLog
 from felt_bank.ledger import Movement, read_entry
 from felt_bank.snapshot import ledger_head
 from felt_cli.banking import describe
@@ -74,7 +74,7 @@ class Tail:
                     raise unknown("event type", kind, known)
 
     async def _key(self, room: Record) -> str:
-        known = [*await stream_keys(room.store), *(desk.dead for desk in await read_desks(room.store))]
+        known = [*await stream_keys(room.store), *(writer.dead for writer in await read_writers(room.store))]
         names = {
             key.partition("}:")[2].removeprefix("table:").removesuffix(":0"): key for key in reversed(known)
         }

@@ -8,20 +8,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from felt.errors import UNREADABLE, BadInputError, FeltError, first_fault, printable
-from felt.games.events import Event
-from felt.records import encode
-from felt.table.events import event_reader
-from felt.table.log_check import LogCheck
-from felt.table.replay import ReplayError
-from felt.table.verdicts import Proof, Verdict, summary
+from felt.audit.log_check import LogCheck
+from felt.audit.replay import ReplayError
+from felt.audit.verdicts import Proof, Verdict, summary
+from felt.base.errors import UNREADABLE, BadInputError, FeltError, first_fault, printable
+from felt.base.records import encode
+from felt.engine.events import event_reader
+from felt.engine.interface.events import Event
 from felt_cli.hand_files import judge_hands
 from felt_cli.log_files import events_of
 from felt_cli.log_reading import is_phh, read_log_file
 from felt_cli.shoe_events import FIELD, shoe_events
 
 if TYPE_CHECKING:
-    from felt.streams.table_logs import TableLog
+    from felt.storage.table_logs import TableLog
     from felt_cli.reading import Record
 
 _MAX_LINES = 10  # of each kind, for one log

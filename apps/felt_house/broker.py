@@ -8,11 +8,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from felt.errors import FeltError
-from felt.files import write_private
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import StoreDownError
-from felt.streams.users import acl_lines
+from felt.base.errors import FeltError
+from felt.base.files import write_private
+from felt.storage.redis.store import RedisStore
+from felt.storage.redis.users import acl_lines
+from felt.storage.store import StoreDownError
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 from felt_house.pulse import BEAT_SECONDS
@@ -68,7 +68,7 @@ async def start_broker(
     if last_port:
         await _wait_for_last_broker(note, folder)
     with ExitStack() as stack:
-        note = note.model_copy(update={"port": _reserve_port(last_port, stack), "inode": inode})
+        note = note.model_copy(update={"port": _reserve_socket(last_port, stack), "inode": inode})
         folder.write_note(note)
         broker = _start(note, folder, program, log_level)
         broker.at_stop.push(stack.pop_all())
@@ -102,7 +102,7 @@ async def _answers(url: str) -> bool:
     return True
 
 
-def _reserve_port(preferred: int, stack: ExitStack) -> int:
+def _reserve_socket(preferred: int, stack: ExitStack) -> int:
     """The same as last time where that is free, so that `felt redis-url` stays the same.
 
     Linux lets the broker listen beside a socket that is only bound, and meanwhile picks that port for nobody.

@@ -10,9 +10,9 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from felt import runtime
-from felt.errors import FeltError
-from felt.startup import start_lightly
+from felt.base import runtime
+from felt.base.errors import FeltError
+from felt.base.startup import start_lightly
 from felt_house.pulse import keep_beating
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
@@ -33,9 +33,9 @@ def _halt(error: OSError) -> NoReturn:
 
 
 async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> None:
-    from felt.streams.embedded.engine import Engine
-    from felt.streams.embedded.journal import Journal
-    from felt.streams.embedded.server import EmbeddedServer
+    from felt.storage.embedded.engine import Engine
+    from felt.storage.embedded.journal import Journal
+    from felt.storage.embedded.server import EmbeddedServer
 
     try:
         server = EmbeddedServer(port, Engine(Journal(Path(journal)), _halt), passwords)
@@ -50,7 +50,7 @@ async def _serve_web(
     fd: int | None, bind: str, web_port: int, host: str, port: int, keys: str, limits: dict[str, Any]
 ) -> None:
     from felt.client.keyring import Keyring
-    from felt.protocol.door import Limits
+    from felt.protocol.access import Limits
     from felt_web.listening import listen
     from felt_web.server import serve_web
 
@@ -59,7 +59,7 @@ async def _serve_web(
 
 
 async def _serve_archiver(url: str, folder: str, keep_events: int) -> None:
-    from felt.streams.archive.archiver import keep_archiving
+    from felt.storage.archive.archiver import keep_archiving
 
     await keep_archiving(url, Path(folder), keep_events)
 
@@ -75,8 +75,8 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
     if name in _WITHOUT_GAMES:
         await _WITHOUT_GAMES[name](**orders)
         return
-    from felt.protocol.door import Door
-    from felt.table.menu import Menu
+    from felt.engine.menu import Menu
+    from felt.protocol.access import Access
     from felt_house import services
 
     match name.partition("-")[0]:
@@ -85,7 +85,7 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
         case "bank":
             await services.serve_bank(**orders)
         case "edge":
-            await services.serve_edge(door=Door(**orders.pop("door")), **orders)
+            await services.serve_edge(access=Access(**orders.pop("access")), **orders)
 
 
 async def _serve_and_report(name: str, orders: dict[str, Any]) -> None:

@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import StoreDownError
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import StoreDownError
 
 _LEAST_BYTES = 16 << 20
 _LOOK_SECONDS = 1

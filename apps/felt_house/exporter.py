@@ -12,10 +12,10 @@ from prometheus_client import CollectorRegistry, ProcessCollector, start_http_se
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.parser import text_string_to_metric_families
 
-from felt import metrics
-from felt.errors import FeltError
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import StoreDownError
+from felt.base import metrics
+from felt.base.errors import FeltError
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import StoreDownError
 
 _REPORT_SECONDS = 1
 _SILENT_SECONDS = 5
@@ -25,8 +25,8 @@ _MEANINGS = {
     "felt_broker_up": "Whether the broker answered this scrape.",
     "felt_service_up": "Whether a process of 'felt up' has reported lately.",
     "felt_staffed": "Whether a dealer's or the bank's heart beats.",
-    "felt_halted": "Whether the desk has halted the room over lost data.",
-    "felt_commits_total": "Commits at the desk, ever.",
+    "felt_halted": "Whether the writer has halted the room over lost data.",
+    "felt_commits_total": "Commits at the writer, ever.",
     "felt_dead_letters_total": "Entries that were set aside, ever.",
     "felt_lag_entries": "Entries that their reader has yet to take.",
     "felt_lag_seconds": "The age of the oldest entry that its reader has yet to take.",
@@ -86,7 +86,7 @@ def of_process(service: str) -> Source:
 
 
 def of_room(store: RedisStore, keep_events: int) -> Source:
-    from felt_house.vitals import readings
+    from felt_house.health import readings
 
     loop = asyncio.get_running_loop()
 

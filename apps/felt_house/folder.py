@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from felt.errors import BadInputError, FeltError
-from felt.files import open_text, write_private
-from felt.limits import FORMAT
-from felt.names import clean_code
-from felt.streams.users import OWNER, READER, SERVICES
+from felt.base.errors import BadInputError, FeltError
+from felt.base.files import open_text, write_private
+from felt.base.limits import FORMAT
+from felt.base.names import clean_code
+from felt.storage.redis.users import OWNER, READER, SERVICES
 
 _CODE_FILE_CHARACTERS = 1024
 

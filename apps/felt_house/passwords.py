@@ -3,9 +3,9 @@
 import secrets
 from pathlib import Path
 
-from felt.files import write_private
-from felt.streams.location import read_password
-from felt.streams.users import USERS, acl_lines
+from felt.base.files import write_private
+from felt.storage.redis.location import read_password
+from felt.storage.redis.users import USERS, acl_lines
 
 
 def write_users(folder: Path) -> Path:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import structlog
 
-from felt.errors import FeltError
+from felt.base.errors import FeltError
 from felt_house.child import GAVE_UP
 from felt_house.pulse import BEAT, BEAT_SECONDS, FROZEN_SECONDS
 

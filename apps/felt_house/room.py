@@ -14,28 +14,28 @@ from typing import Literal, Self
 import structlog
 from pydantic import ValidationError
 
+from felt.base.errors import BadInputError, FeltError, first_fault, unknown
+from felt.base.limits import DEFAULT_WEB_PORT, MAX_SHARDS
 from felt.client import NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
-from felt.errors import BadInputError, FeltError, first_fault, unknown
-from felt.games.registry import DEFAULT_RULES
-from felt.limits import DEFAULT_WEB_PORT, MAX_SHARDS
-from felt.protocol.door import Door, Limits
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import StoreDownError, read_shards
-from felt.streams.users import READER
-from felt.table.menu import build_menu
+from felt.engine.menu import build_menu
+from felt.engine.registry import DEFAULT_RULES
+from felt.messages import keys
+from felt.protocol.access import Access, Limits
+from felt.storage.redis.store import RedisStore
+from felt.storage.redis.users import READER
+from felt.storage.store import StoreDownError, read_shards
 from felt_edge.certificate import fingerprint
-from felt_edge.port import Port
+from felt_edge.udp_socket import UdpSocket
 from felt_house import KEEP_EVENTS
 from felt_house.broker import keep_pinging, start_broker
 from felt_house.compacting import keep_compacting
-from felt_house.crew import Crew
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 from felt_house.services import process_name
+from felt_house.supervisor import Supervisor
 from felt_web.listening import listen
 
 _POLL_SECONDS = 0.05
@@ -87,10 +87,10 @@ class Room:
         self._data = None if data is None else Path(data)
         self._redis, self._kind = redis, BrokerKind(broker) if broker else None
         self._bind, self._port = bind, port
-        self._door = _door(
+        self._access = _access(
             limits or {}, code=code or None, text_from=text_from, require_encryption=require_encryption
         )
-        self._given_code = code and self._door.code
+        self._given_code = code and self._access.code
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._web_port = web_port
@@ -109,7 +109,7 @@ class Room:
     @property
     def fingerprint(self) -> str:
         """Of the room's certificate, as clients show it."""
-        return fingerprint(Path(self._door.certificate or ""))
+        return fingerprint(Path(self._access.certificate or ""))
 
     @property
     def web_url(self) -> str | None:
@@ -138,17 +138,17 @@ class Room:
             table=table,
             buy_in=buy_in,
             players=players,
-            code=self._door.code,
+            code=self._access.code,
             host=self.host,
             port=self.port,
         )
 
     def watch(self, table: str) -> AbstractAsyncContextManager[Player]:
-        return watch(table, code=self._door.code, host=self.host, port=self.port)
+        return watch(table, code=self._access.code, host=self.host, port=self.port)
 
     async def serve_forever(self) -> None:
         """Wait until cancelled. Raises FeltError if a service finds that it cannot go on."""
-        await self._crew.wait()
+        await self._supervisor.wait()
 
     async def __aenter__(self) -> Self:
         try:
@@ -164,36 +164,36 @@ class Room:
     async def _open(self) -> None:
         folder = await self._open_folder()
         if folder:
-            self._door.code = folder.settle_code(self._given_code)
-        crew = self._crew = Crew(self._stack, folder, self._url, self._log_level)
-        self._children = crew.children
-        udp = self._stack.enter_context(Port(self._bind, self._port).socket)
+            self._access.code = folder.settle_code(self._given_code)
+        supervisor = self._supervisor = Supervisor(self._stack, folder, self._url, self._log_level)
+        self._children = supervisor.children
+        udp = self._stack.enter_context(UdpSocket(self._bind, self._port).socket)
         self._bind, self._port = udp.getsockname()
         page = self._open_web_port()
-        self._door.web_port = self._web_port or None
-        self._door.certificate = str(
+        self._access.web_port = self._web_port or None
+        self._access.certificate = str(
             self._certificate or (folder.certificate if folder else self._keyring.folder / "certificate.pem")
         )
-        self._door.trusted += f" {self.host}"  # the page's gateway and the house's bots come from there
+        self._access.trusted += f" {self.host}"  # the page's gateway and the house's bots come from there
         if folder and not self._redis:
             broker, self._note = await start_broker(folder, self._kind, self._log_level)
-            crew.add(broker)
+            supervisor.add(broker)
             if self._note.broker is BrokerKind.REDIS:
-                crew.run(keep_compacting(self._note.url, lambda: broker.pid))
-                crew.run(keep_pinging(self._note.reader_url, broker))
+                supervisor.run(keep_compacting(self._note.url, lambda: broker.pid))
+                supervisor.run(keep_pinging(self._note.reader_url, broker))
         store = await self._stack.enter_async_context(RedisStore(self._url(READER)))
         if self._redis:
             await store.ping()
         if self._metrics_port:
-            crew.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
+            supervisor.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
         self._start_services(udp)
         await self._wait_until_ready(store)
         if page:
             self._start_web(page)
-        crew.keep_alive()
+        supervisor.keep_alive()
         if archive := self._archive or (folder and folder.archive):
-            crew.keep_archiving(store, archive, self._keep_events)
-        crew.run(self._run_bots())
+            supervisor.keep_archiving(store, archive, self._keep_events)
+        supervisor.run(self._run_bots())
 
     async def _open_folder(self) -> DataFolder | None:
         if self._data is None and self._redis:
@@ -232,26 +232,28 @@ class Room:
             host=self.host,
             port=self._port,
             keys=str(self._keyring.folder),
-            limits=self._door.model_dump(include=set(Limits.model_fields)),
+            limits=self._access.model_dump(include=set(Limits.model_fields)),
             log_level=self._log_level,
         )
-        self._crew.add(web)
+        self._supervisor.add(web)
 
     def _url(self, user: str) -> str:
         return self._note.url_of(user) if self._note else self._redis or ""
 
     def _start_services(self, udp: socket.socket) -> None:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
-        self._crew.start("bank", refill=self._refill, owner=self._owner)
+        self._supervisor.start("bank", refill=self._refill, owner=self._owner)
         self._start_dealers(self._shards)
-        fds, door = _to_inherit(udp), self._door.model_dump(mode="json")
-        self._crew.start("edge", fds, fd=next(iter(fds), None), bind=self._bind, port=self._port, door=door)
+        fds, access = _to_inherit(udp), self._access.model_dump(mode="json")
+        self._supervisor.start(
+            "edge", fds, fd=next(iter(fds), None), bind=self._bind, port=self._port, access=access
+        )
 
     def _start_dealers(self, shards: int) -> None:
-        menu, most = self._menu.model_dump(mode="json"), self._door.max_tables
+        menu, most = self._menu.model_dump(mode="json"), self._access.max_tables
         for shard in range(shards):
             name = process_name("dealer", shard)
-            self._crew.start(name, menu=menu, shard=shard, max_tables=most, owner=self._owner)
+            self._supervisor.start(name, menu=menu, shard=shard, max_tables=most, owner=self._owner)
 
     async def _wait_until_ready(self, store: RedisStore) -> None:
         while True:
@@ -259,7 +261,7 @@ class Room:
                 # Players have chips on every shard that there has ever been, so each needs its dealer.
                 shards = await read_shards(store, self._shards)
                 self._start_dealers(len(shards))
-                if all([await store.is_staffed(desk) for desk in (*shards, keys.BANK)]):
+                if all([await store.is_at_work(writer) for writer in (*shards, keys.BANK)]):
                     (room, *_) = await find_rooms(
                         host=self.host, port=self._port, rules=self._menu.default, timeout=0.1
                     )
@@ -278,7 +280,12 @@ class Room:
         table = f"{self._menu.default}-1"
         try:
             await Bot(
-                Autoplay(self._pace), self._keyring, self.host, self._port, table=table, code=self._door.code
+                Autoplay(self._pace),
+                self._keyring,
+                self.host,
+                self._port,
+                table=table,
+                code=self._access.code,
             ).run()
         except FeltError as error:
             log.warning("a house bot has stopped", reason=str(error))
@@ -299,11 +306,11 @@ def _absolute(path: str | os.PathLike[str] | None) -> Path | None:
     return None if path is None else Path(path).expanduser().absolute()
 
 
-def _door(limits: Mapping[str, int | str], **settings: object) -> Door:
+def _access(limits: Mapping[str, int | str], **settings: object) -> Access:
     for name in limits:
         if name not in Limits.model_fields:
             raise unknown("limit", name, Limits.model_fields)
     try:
-        return Door.model_validate({**limits, **settings})
+        return Access.model_validate({**limits, **settings})
     except ValidationError as error:
         raise BadInputError(f"{first_fault(error)}.") from None

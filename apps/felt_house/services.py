@@ -9,13 +9,13 @@ from random import SystemRandom
 
 import structlog
 
-from felt.protocol.door import Door
-from felt.runtime import collect_often
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.service import Role, ServiceLoop
-from felt.streams.store import StoreDownError
-from felt.table.menu import Menu
+from felt.base.runtime import collect_often
+from felt.engine.menu import Menu
+from felt.messages import keys
+from felt.protocol.access import Access
+from felt.storage.redis.store import RedisStore
+from felt.storage.service import Role, ServiceLoop
+from felt.storage.store import StoreDownError
 
 _HOLE_SECONDS = 10  # dealers start in any order
 
@@ -39,12 +39,12 @@ async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
     await _serve(url, bank_role(refill=refill), owner)
 
 
-async def serve_edge(url: str, bind: str, port: int, door: Door, fd: int | None = None) -> None:
+async def serve_edge(url: str, bind: str, port: int, access: Access, fd: int | None = None) -> None:
     """`fd` is a socket that is bound already."""
-    from felt_edge.port import Port, serve_port
+    from felt_edge.udp_socket import UdpSocket, serve_socket
 
     async with _broker(url, keys.DEALER) as store:
-        await serve_port(store, Port(bind, port, fd=fd), door)
+        await serve_socket(store, UdpSocket(bind, port, fd=fd), access)
 
 
 async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> None:
@@ -57,14 +57,14 @@ async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> Non
 
 async def _serve(url: str, role: Role, owner: str | None) -> None:
     """One that is given the `owner` name of a dead service need not wait for that one's lease to run out."""
-    async with _broker(url, role.desk) as store:
+    async with _broker(url, role.writer) as store:
         await ServiceLoop(role, store, owner or secrets.token_hex(8), time.time).run()
 
 
 @asynccontextmanager
-async def _broker(url: str, desk: keys.Desk) -> AsyncIterator[RedisStore]:
+async def _broker(url: str, writer: keys.Writer) -> AsyncIterator[RedisStore]:
     async with RedisStore(url) as store:
-        works = (_warn_of_risks(store, desk), _warn_of_hole(store, desk), collect_often())
+        works = (_warn_of_risks(store, writer), _warn_of_hole(store, writer), collect_often())
         chores = [asyncio.create_task(work) for work in works]
         try:
             yield store
@@ -74,10 +74,10 @@ async def _broker(url: str, desk: keys.Desk) -> AsyncIterator[RedisStore]:
             await asyncio.wait(chores)
 
 
-async def _warn_of_risks(store: RedisStore, desk: keys.Desk) -> None:
+async def _warn_of_risks(store: RedisStore, writer: keys.Writer) -> None:
     while True:
         try:
-            risks = await store.risks(desk)
+            risks = await store.risks(writer)
         except StoreDownError:
             await asyncio.sleep(1)
         else:
@@ -86,11 +86,11 @@ async def _warn_of_risks(store: RedisStore, desk: keys.Desk) -> None:
             return
 
 
-async def _warn_of_hole(store: RedisStore, desk: keys.Desk) -> None:
-    if desk not in (keys.DEALER, keys.BANK):
-        from felt_house.vitals import hole_below
+async def _warn_of_hole(store: RedisStore, writer: keys.Writer) -> None:
+    if writer not in (keys.DEALER, keys.BANK):
+        from felt_house.health import hole_below
 
         await asyncio.sleep(_HOLE_SECONDS)
         with suppress(StoreDownError):
-            if hole := await hole_below(store, desk):
+            if hole := await hole_below(store, writer):
                 log.warning("a shard is missing", reason=hole)

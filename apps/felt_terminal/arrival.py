@@ -6,12 +6,12 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass, replace
 from functools import partial
 
+from felt.base.errors import Code
+from felt.base.names import clean_code, clean_name
 from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
 from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code
-from felt.names import clean_code, clean_name
 
 _FIND_SECONDS = 5
 
@@ -143,7 +143,7 @@ class Venue:
                         raise RefusedError(refusal.code, f"{refusal} Then give it with --code.") from None
                     why = "That is not the code." if self.code else "This room has a code; its host knows it."
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
-            self.host, self.port = player._link._place
+            self.host, self.port = player._transport._place
             yield player
 
 

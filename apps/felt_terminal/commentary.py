@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
+from felt.audit.verdicts import Verdict
 from felt.client import Player
+from felt.engine.events import Left, Placed, RoundOpened
+from felt.engine.interface.events import Event, Settled, Turn
+from felt.engine.interface.rules import ShuffleKind
 from felt.games.duel.events import Decided
-from felt.games.events import Event, Settled, Turn
-from felt.games.rules import ShuffleKind
-from felt.scene import Painter
-from felt.scene.notices import parting
-from felt.scene.proofs import Proofs
-from felt.table.events import Left, Placed, RoundOpened
-from felt.table.story import Narrator
-from felt.table.verdicts import Verdict
+from felt.presentation.notices import parting
+from felt.presentation.painter import Painter
+from felt.presentation.proofs import Proofs
+from felt.presentation.story import Narrator
 from felt_terminal.screen import Screen
 
 _OUT_OF_REACH_SECONDS = 3
@@ -79,7 +79,7 @@ def _stack(player: Player) -> int:
 def first_meeting(player: Player) -> str:
     return (
         f"This room is new here, and is now known by the fingerprint that its host sees: {player.fingerprint}"
-    ) * player._link.newly_pinned
+    ) * player._transport.newly_pinned
 
 
 def why_unseated(player: Player) -> str | None:

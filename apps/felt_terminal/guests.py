@@ -27,7 +27,7 @@ class Guests:
         bot = Bot(
             Autoplay(self._pace),
             self._keyring,
-            *host._link._place,
+            *host._transport._place,
             table=host.table,
             code=host._code,
             encrypt=bool(host.fingerprint),

@@ -6,7 +6,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from felt import runtime
+from felt.base import runtime
 
 _MAX_LINE_BYTES = 4096
 

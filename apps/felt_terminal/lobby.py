@@ -3,8 +3,8 @@
 import json
 import sys
 
+from felt.base.errors import printable
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables, find_rooms
-from felt.errors import printable
 from felt.protocol.replies import Listing
 from felt_terminal.screen import Screen
 

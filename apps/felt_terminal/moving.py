@@ -6,7 +6,7 @@ from typing import Self
 from felt.client.handover import is_local, key_at, link_to
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import qr_lines
-from felt.scene.notices import LINK_WARNING
+from felt.presentation.notices import LINK_WARNING
 from felt_terminal.arrival import Venue
 
 QR_STYLE = "#ffffff on #000000"

@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from felt.base.errors import printable
 from felt.cards import Card
-from felt.errors import printable
-from felt.games.sentences import Sentence, face
+from felt.engine.interface.sentences import Sentence, face
 
 
 def _shows_suits() -> bool:

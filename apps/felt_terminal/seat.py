@@ -4,13 +4,13 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import advice_for
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code
-from felt.games.events import Dealt, Event, Turn
-from felt.games.holdem.sight import sight_of
+from felt.engine.interface.events import Dealt, Event, Turn
+from felt.games.poker.sight import sight_of
 from felt_terminal import turns
 from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack

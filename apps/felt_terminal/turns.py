@@ -2,17 +2,17 @@
 
 import re
 
+from felt.cards.totals import describe
 from felt.client import Player
+from felt.engine.events import Bought, Joined, RoundOpened
+from felt.engine.interface.events import Turn
+from felt.engine.interface.sentences import sentence
 from felt.games.blackjack.events import BlackjackTurn
 from felt.games.duel.events import DuelTurn
-from felt.games.events import Turn
-from felt.games.holdem.events import HoldemTurn
-from felt.games.holdem.ranking import best_hand, why_unavailable
-from felt.games.holdem.sight import Sight, sight_of
-from felt.games.sentences import sentence
-from felt.games.totals import describe
-from felt.scene.rule_words import KEYS
-from felt.table.events import Bought, Joined, RoundOpened
+from felt.games.poker.events import HoldemTurn
+from felt.games.poker.ranking import best_hand, why_unavailable
+from felt.games.poker.sight import Sight, sight_of
+from felt.presentation.rule_words import KEYS
 
 _POKER_KEYS = {"fold": ("f",), "check": ("c", "k"), "call": ("c",)}
 _TERM = r"(?:\d{1,4}[x*])?\d{1,12}"

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from felt.base.errors import FeltError
 from felt.client import Player
 from felt.client.autoplay import Autoplay
 from felt.client.keyring import Keyring
-from felt.errors import FeltError
-from felt.scene.proofs import Proofs
+from felt.presentation.proofs import Proofs
 from felt_terminal.arrival import Query, Venue, Wishes
 from felt_terminal.commentary import Commentary, greet, reporting_outages, why_unseated
 from felt_terminal.keyboard import Keyboard

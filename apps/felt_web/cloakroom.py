@@ -4,9 +4,9 @@ That page has one address whatever the room, so the key which a browser keeps fo
 only shows the gateway whose keys to use.
 """
 
+from felt.base.names import fold_name
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
-from felt.names import fold_name
 
 
 class Cloakroom:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from felt.client import Player
-from felt.games.events import Turn
-from felt.games.holdem.events import HoldemTurn
-from felt.scene import Scene
-from felt.scene.rule_words import KEYS
+from felt.engine.interface.events import Turn
+from felt.engine.interface.scene import Scene
+from felt.games.poker.events import HoldemTurn
+from felt.presentation.rule_words import KEYS
 
 _KEYS = KEYS | {"fold": "f", "check": "c", "call": "c", "raise": "r"}
 _POT_FRACTIONS = (("⅓ pot", 1 / 3), ("½ pot", 1 / 2), ("¾ pot", 3 / 4), ("Pot", 1))

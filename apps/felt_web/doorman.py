@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address, ip_network
 
-from felt.errors import Code, RefusedError
-from felt.names import fold_name
+from felt.base.errors import Code, RefusedError
+from felt.base.names import fold_name
+from felt.protocol.access import Limits
 from felt.protocol.allowance import Allowance
-from felt.protocol.door import Limits
 
 _NAMES_KEPT = 50_000
 

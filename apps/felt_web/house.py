@@ -7,6 +7,8 @@ from contextlib import AbstractAsyncContextManager
 from math import inf
 from typing import Any
 
+from felt.base.errors import Code, RefusedError
+from felt.base.names import fold_name
 from felt.client import FeltError, FoundRoom, Player, find_rooms, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
@@ -14,10 +16,8 @@ from felt.client.discovery import all_rules, all_tables
 from felt.client.edges import Edges
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code, RefusedError
-from felt.games.rules import Rules
-from felt.names import fold_name
-from felt.protocol.door import Limits
+from felt.engine.interface.rules import Rules
+from felt.protocol.access import Limits
 from felt.protocol.replies import Listing
 from felt_web.cloakroom import Cloakroom
 from felt_web.doorman import Doorman

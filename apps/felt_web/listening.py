@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from felt.errors import FeltError
+from felt.base.errors import FeltError
 
 
 def listen(bind: str, port: int, *, or_any: bool = False) -> socket.socket:

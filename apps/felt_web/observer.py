@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from felt.client import FeltError, Player
 from felt.events import Bought, Event, Joined, Left, Settled
-from felt.scene import Painter
+from felt.presentation.painter import Painter
 from felt_web.house import House
 from felt_web.past import whole_rounds
 

@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from felt.games.rules import Rules
-from felt.scene import Scene
-from felt.scene.rule_words import GAME_TITLES, in_words
+from felt.engine.interface.rules import Rules
+from felt.engine.interface.scene import Scene
+from felt.presentation.rule_words import GAME_TITLES, in_words
 from felt_web.house import House
 from felt_web.observer import Observer
 from felt_web.visitor import Message, Visitor

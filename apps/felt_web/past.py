@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator
 
+from felt.base.errors import Code
 from felt.client import Player, RefusedError
-from felt.errors import Code
 from felt.events import Event, RoundOpened
 
 

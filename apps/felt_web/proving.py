@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from felt.audit.verdicts import Proof, Verdict
+from felt.audit.verifier import Verifier
 from felt.client import FeltError, Player
-from felt.games.events import Dealt, Event
-from felt.scene.proofs import Mark, Proofs
-from felt.table.events import CardSource, RoundOpened, Shuffled
-from felt.table.verdicts import Proof, Verdict
-from felt.table.verifier import Verifier
+from felt.engine.events import CardSource, RoundOpened, Shuffled
+from felt.engine.interface.events import Dealt, Event
+from felt.presentation.proofs import Mark, Proofs
 from felt_web.past import whole_rounds
 
 _REACH_EVENTS = 3000

@@ -4,12 +4,12 @@ import asyncio
 from copy import deepcopy
 from typing import Any
 
+from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.studies import review_of
-from felt.errors import Code
+from felt.engine.interface.rules import Rules
 from felt.events import BlackjackSettled, Event
-from felt.games.rules import Rules
-from felt.scene import Painter
+from felt.presentation.painter import Painter
 from felt_web.house import House
 from felt_web.past import before_round, whole_rounds
 from felt_web.proving import check_round

@@ -3,15 +3,15 @@
 import asyncio
 from contextlib import AsyncExitStack, nullcontext, suppress
 
+from felt.base.errors import Code, RefusedError, unknown
+from felt.base.names import fold_name
 from felt.client import FeltError, Player, join
 from felt.client.autoplay import Autoplay, advice_for
-from felt.errors import Code, RefusedError, unknown
+from felt.engine.menu import rules_of_table
 from felt.events import Event, Left, Placed, RoundOpened, Turn
-from felt.names import fold_name
-from felt.scene import Painter
-from felt.scene.notices import parting
-from felt.scene.rule_words import in_words
-from felt.table.menu import rules_of_table
+from felt.presentation.notices import parting
+from felt.presentation.painter import Painter
+from felt.presentation.rule_words import in_words
 from felt_web import controls
 from felt_web.house import House
 from felt_web.visitor import Message, Visitor

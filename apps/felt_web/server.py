@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from felt.client.keyring import Keyring
-from felt.protocol.door import Limits
+from felt.protocol.access import Limits
 from felt_web.cloakroom import Cloakroom
 from felt_web.gateway import Gateway
 from felt_web.house import House

@@ -1,5 +1,20 @@
 """The events that a client receives. docs/protocol.md describes their fields."""
 
+from felt.engine.events import (
+    Bought,
+    Joined,
+    Leaving,
+    Left,
+    Placed,
+    Readied,
+    RoundOpened,
+    RulesChanged,
+    Shuffled,
+    Started,
+    Stayed,
+)
+from felt.engine.interface.events import Dealt, Event, Settled, Turn
+from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.games.blackjack.events import (
     BlackjackDealt,
     BlackjackSettled,
@@ -18,8 +33,7 @@ from felt.games.blackjack.events import (
     Surrendered,
 )
 from felt.games.duel.events import Decided, DuelDealt, DuelHit, DuelOutcome, DuelSettled, DuelStood, DuelTurn
-from felt.games.events import Dealt, Event, Settled, Turn
-from felt.games.holdem.events import (
+from felt.games.poker.events import (
     Awarded,
     Called,
     Checked,
@@ -32,20 +46,6 @@ from felt.games.holdem.events import (
     Showed,
     Turned,
 )
-from felt.table.events import (
-    Bought,
-    Joined,
-    Leaving,
-    Left,
-    Placed,
-    Readied,
-    RoundOpened,
-    RulesChanged,
-    Shuffled,
-    Started,
-    Stayed,
-)
-from felt.table.proof_events import Promised, Proved, Retired, Seeded, Withheld
 
 __all__ = [
     "Awarded",

@@ -4,11 +4,11 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from typing import Self
 
-from felt.errors import UNREADABLE, BadInputError
-from felt.records import Record, encode, reader
-from felt.streams.following import Follower, Gap, TableEvent
-from felt.streams.redis_store import RedisStore
-from felt.table.views import view
+from felt.base.errors import UNREADABLE, BadInputError
+from felt.base.records import Record, encode, reader
+from felt.engine.views import view
+from felt.storage.following import Follower, Gap, TableEvent
+from felt.storage.redis.store import RedisStore
 
 __all__ = ["Feed", "Gap", "TableEvent", "follow"]
 

@@ -1,8 +1,8 @@
 import pytest
 import redis
 
-from felt.streams.archive import archiver
-from felt.streams.redis_store import RedisStore
+from felt.storage.archive import archiver
+from felt.storage.redis.store import RedisStore
 from felt_bank import snapshot
 from support.rooms import redis_server
 

@@ -7,13 +7,13 @@ from itertools import cycle
 
 import pytest
 
-from felt.errors import FeltError
-from felt.streams import keys
-from felt.streams.archive import archiver
-from felt.streams.archive.archiver import Archiver, keep_archiving, overdue
-from felt.streams.archive.history import History, find_archive, read_marks
-from felt.streams.archive.segments import ArchiveBusyError, Segment
-from felt.streams.store import StoreDamagedError
+from felt.base.errors import FeltError
+from felt.messages import keys
+from felt.storage.archive import archiver
+from felt.storage.archive.archiver import Archiver, keep_archiving, overdue
+from felt.storage.archive.history import History, find_archive, read_marks
+from felt.storage.archive.segments import ArchiveBusyError, Segment
+from felt.storage.store import StoreDamagedError
 from felt_bank.audit import audit
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
@@ -116,7 +116,7 @@ async def test_services_restart_from_what_is_left_without_the_archive(store, pla
 
 
 async def test_a_table_where_nobody_gets_a_game_is_archived_too(store, tmp_path, monkeypatch):
-    monkeypatch.setattr("felt.table.table._LONG_ROUND_EVENTS", 5)
+    monkeypatch.setattr("felt.engine.table._LONG_ROUND_EVENTS", 5)
     async with Regulars(store, {"ann": "duel"}) as players:
         players._next_move = lambda state: (next(iter(state.seats.values()), None), {"op": "leave"})
         for _ in range(30):
@@ -137,7 +137,7 @@ async def test_each_log_keeps_its_newest_entries(store, played, tmp_path):
 
 
 async def test_readers_are_right_while_the_archiver_trims_under_them(store, played, tmp_path, monkeypatch):
-    monkeypatch.setattr("felt.streams.archive.history.MAX_PAGE", 30)
+    monkeypatch.setattr("felt.storage.archive.history.MAX_PAGE", 30)
     history, read = History(store, tmp_path), []
     async for _, page in history.pages(VEGAS, 1, len(played[VEGAS])):
         read += page

@@ -9,16 +9,16 @@ from zipfile import ZipFile
 import pytest
 import redis
 
-from felt.errors import FeltError
-from felt.streams import keys
-from felt.streams.archive import cut
-from felt.streams.archive.archiver import Archiver
-from felt.streams.archive.backup import write_backup
-from felt.streams.archive.backup_file import Backup
-from felt.streams.archive.history import History
-from felt.streams.lease import check_room
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import FencedError, StoreDamagedError
+from felt.base.errors import FeltError
+from felt.messages import keys
+from felt.storage.archive import cut
+from felt.storage.archive.archiver import Archiver
+from felt.storage.archive.backup import write_backup
+from felt.storage.archive.backup_file import Backup
+from felt.storage.archive.history import History
+from felt.storage.lease import check_room
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import FencedError, StoreDamagedError
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
 from support.ports import reserved_port
@@ -133,7 +133,7 @@ async def test_a_backup_is_one_moment_though_the_room_moves_between_its_reads(
         with (tmp_path / "room.zip").open("w+b") as file:
             await write_backup(store, History(store, tmp_path / "old"), {}, file)
     assert fenced == ([5] if busy_reads == 99 else [])
-    assert not await store.is_staffed(keys.BANK)
+    assert not await store.is_at_work(keys.BANK)
     await restore(capsys, tmp_path / "room.zip", other)
     await clean_audit(other, tmp_path / "new")
     async with regulars(other, seats) as players:

@@ -5,12 +5,12 @@ from dataclasses import fields
 
 import pytest
 
-from felt.errors import Code, FeltError
-from felt.streams import keys
-from felt.streams.archive.archiver import Archiver
-from felt.streams.archive.history import History
-from felt.streams.messages import Refusal
-from felt.streams.store import Batch, Kind, StoreDamagedError
+from felt.base.errors import Code, FeltError
+from felt.messages import keys
+from felt.messages.kinds import Refusal
+from felt.storage.archive.archiver import Archiver
+from felt.storage.archive.history import History
+from felt.storage.store import Batch, Kind, StoreDamagedError
 from felt_bank.audit import audit
 from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement

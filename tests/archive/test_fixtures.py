@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from felt.games.registry import GAMES
+from felt.engine.registry import installed_games
 from support.fixtures import FIXTURES, regulars
 from support.histories import clean_audit, folder_store, in_process
 
@@ -26,7 +26,9 @@ def lines(text):
 
 
 def test_every_game_has_a_log():
-    assert {lines(path.read_bytes())[0]["game"] for path in FIXTURES.glob("*/logs/*.jsonl")} == set(GAMES)
+    assert {lines(path.read_bytes())[0]["game"] for path in FIXTURES.glob("*/logs/*.jsonl")} == set(
+        installed_games()
+    )
 
 
 async def test_each_log_replays(kept, capsys):

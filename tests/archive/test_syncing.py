@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from felt.files import write_private
-from felt.streams.archive.segments import Archive, Segment
-from felt.streams.embedded.journal import Journal
+from felt.base.files import write_private
+from felt.storage.archive.segments import Archive, Segment
+from felt.storage.embedded.journal import Journal
 from felt_cli.backups import _replacing
 
 F_FULLFSYNC = 51

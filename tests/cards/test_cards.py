@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from felt.base.errors import BadInputError
 from felt.cards import (
     Card,
     NoShuffle,
@@ -15,7 +16,6 @@ from felt.cards import (
     parse_card,
     parse_cards,
 )
-from felt.errors import BadInputError
 
 
 @pytest.mark.parametrize("typed", ["Th", "th", "TH", "10h", "10H", "T♥", "10♥", "t♡", "T♥\ufe0f", " Th "])

@@ -2,9 +2,9 @@
 
 import pytest
 
-from felt.errors import BadInputError
-from felt.limits import MAX_LOG_LINE_CHARACTERS
-from felt.records import encode
+from felt.base.errors import BadInputError
+from felt.base.limits import MAX_LOG_LINE_CHARACTERS
+from felt.base.records import encode
 from felt_cli import log_reading
 from support.tables import Played
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from felt.errors import BadInputError, FeltError
+from felt.base.errors import BadInputError, FeltError
 from felt_cli.settings import load
 from felt_house.folder import DataFolder
 from support.needs import shared

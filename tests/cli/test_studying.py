@@ -5,12 +5,12 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from felt.errors import BadInputError, FeltError
-from felt.records import encode
+from felt.base.errors import BadInputError, FeltError
+from felt.base.records import encode
+from felt.engine.menu import build_rules
+from felt.games.blackjack.strategy.chart import column, edge_pct
+from felt.games.blackjack.strategy.ranks import VALUES
 from felt.strategy import house_edge, move_values
-from felt.strategy.chart import column, edge_pct
-from felt.strategy.ranks import VALUES
-from felt.table.menu import build_rules
 from felt_cli import simulating
 from felt_cli.main import app
 from support.rooms import felt

@@ -2,10 +2,10 @@
 
 import pytest
 
+from felt.base.errors import BadInputError
 from felt.client import FoundRoom, UntrustedRoomError
 from felt.client.known_rooms import KnownRooms
-from felt.client.link import Link
-from felt.errors import BadInputError
+from felt.client.transport import Transport
 from felt_cli.forgetting import forget
 from felt_edge.certificate import fingerprint_in, make_pem
 from support.tunnels import Network, pem
@@ -22,7 +22,7 @@ def known(tmp_path, monkeypatch):
 def visit(network, address="10.0.0.9", host=None, port=2121, dtls=True, encrypt=True):
     """No socket is opened: the address is only what the offer is said to have come from."""
     client, room = network.client(), FoundRoom(address, port, (), None, dtls=dtls)
-    link = client.tunnel = Link(
+    link = client.tunnel = Transport(
         room, host, lambda data: network.to_room.append((data, client.peer)), encrypt=encrypt
     )
     link.send([b"my key"], network.now)

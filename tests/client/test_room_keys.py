@@ -6,10 +6,10 @@ import re
 
 import pytest
 
+from felt.base.errors import BadInputError
 from felt.client import FeltError, NoRoomError, RefusedError, blocking, join
 from felt.client.known_rooms import KnownRooms
 from felt.client.room_links import read_link
-from felt.errors import BadInputError
 from felt_edge.certificate import fingerprint
 from support.lossy import lossy_link
 from support.nosy import nosy_room

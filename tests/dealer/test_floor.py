@@ -2,14 +2,14 @@ from random import Random
 
 import pytest
 
-from felt.errors import RefusedError
-from felt.streams.messages import WatchCommand
-from felt.streams.service import Moment
-from felt.table.commands import Leave, Sit
-from felt.table.menu import build_menu
+from felt.base.errors import RefusedError
+from felt.engine.commands import Leave, Sit
+from felt.engine.menu import build_menu
+from felt.messages.kinds import WatchCommand
+from felt.storage.service import Moment
 from felt_dealer.floor import Floor
 from felt_terminal.fullscreen.clock import Clock
-from support.desks import Desks
+from support.writers import Writers
 
 
 def floor_with(players, **settings):
@@ -47,11 +47,11 @@ def test_a_later_shard_opens_tables_only_when_asked_and_only_up_to_its_limit():
 
 
 def test_a_welcome_tells_what_is_left_of_a_turn_and_the_terminal_believes_it():
-    desks = Desks()
-    ann = desks.join("ann")
-    desks.play(ann, 1, "ready", bet=10)
-    desks.dealer.handle(WatchCommand(link="l", xid="w", table=ann.table), Moment(12, 0))
-    place, turn = desks.floor.output.answers[-1].welcome, desks.floor.tables[ann.table].table.state.turn
+    writers = Writers()
+    ann = writers.join("ann")
+    writers.play(ann, 1, "ready", bet=10)
+    writers.dealer.handle(WatchCommand(link="l", xid="w", table=ann.table), Moment(12, 0))
+    place, turn = writers.floor.output.answers[-1].welcome, writers.floor.tables[ann.table].table.state.turn
     assert (ann.seconds_left, place.seconds_left) == (None, 18)
     (clock := Clock(place.rule_set, backlog=place.head)).correct(place, turn)
     assert 10 < clock.seconds <= 18

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from felt.streams.store import StoreDamagedError
-from felt.table.commands import StartRound
+from felt.engine.commands import StartRound
+from felt.storage.store import StoreDamagedError
 from felt_dealer.vault import restore_table, secret_of, shuffle_undealt
 from support.proofs import Parlour, checked
 

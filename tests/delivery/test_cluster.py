@@ -10,9 +10,9 @@ from contextlib import ExitStack
 import pytest
 
 from felt.feed import follow
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import START, StoreDownError
+from felt.messages import keys
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import START, StoreDownError
 from support.composed import Composed
 from support.needs import shared
 from support.ports import reserved_port
@@ -39,7 +39,7 @@ def room(tmp_path_factory):
 
 def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
     def commits(shard):
-        return scrape(room.tcp["metrics"])[f'felt_commits_total{{desk="{shard}"}}']
+        return scrape(room.tcp["metrics"])[f'felt_commits_total{{writer="{shard}"}}']
 
     def probe(name, port):
         flags = f"--port {port} --prefix {name} --rules solo --players 10 --seconds 6 --loss 0.02".split()
@@ -65,25 +65,25 @@ def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
     assert all(map(room.is_healthy, ["dealer-1", "metrics"]))
 
 
-async def test_the_desks_are_on_more_than_one_node_and_any_node_leads_to_them(room):
+async def test_the_writers_are_on_more_than_one_node_and_any_node_leads_to_them(room):
     first = f"127.0.0.1:{room.tcp['redis']}"
     async with RedisStore(
         room.url.replace(first, f"127.0.0.1:{reserved_port()},127.0.0.1:{room.tcp['redis-3']}")
     ) as store:
-        desks = (keys.shard(0), keys.shard(1), keys.BANK)
-        assert all([await store.mapping(desk.state) for desk in desks])
+        writers = (keys.shard(0), keys.shard(1), keys.BANK)
+        assert all([await store.mapping(writer.state) for writer in writers])
         assert (
             len(
                 {
-                    await store.script("return redis.call('CLUSTER', 'MYID')", [desk.state], [])
-                    for desk in desks
+                    await store.script("return redis.call('CLUSTER', 'MYID')", [writer.state], [])
+                    for writer in writers
                 }
             )
             > 1
         )
         assert await store.risks(keys.shard(1)) == []
         with pytest.raises(StoreDownError, match="CROSSSLOT"):
-            await store.call("EXISTS", *(desk.state for desk in desks))
+            await store.call("EXISTS", *(writer.state for writer in writers))
 
 
 async def test_a_consumer_follows_every_shard_with_no_gap(room):

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from felt.streams.users import USERS
+from felt.storage.redis.users import USERS
 from support.composed import Composed, config
 from support.needs import ROOT
 from support.rooms import felt, until

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.timeout(600)
 
 WAITS_FOR_A_LINE = """
 import asyncio, importlib
-from felt import runtime
+from felt.base import runtime
 from felt_terminal.keyboard import Keyboard
 
 async def main():

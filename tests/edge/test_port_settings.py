@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from felt.errors import BadInputError
-from felt.protocol.door import Limits
+from felt.base.errors import BadInputError
+from felt.protocol.access import Limits
 from felt_edge.certificate import fingerprint, make_pem, open_pem
 from felt_edge.trust import Trust
 from support.needs import ROOT, program

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
-from felt.protocol.door import Door
+from felt.base.records import encode
+from felt.engine.menu import build_menu
+from felt.messages import keys
+from felt.messages.kinds import CommandAnswer, FeedEntry
+from felt.protocol.access import Access
 from felt.protocol.replies import Listing, Welcome
 from felt.protocol.requests import Browse, Discover, Join
-from felt.records import encode
-from felt.streams import keys
-from felt.streams.messages import CommandAnswer, FeedEntry
-from felt.table.menu import build_menu
 from felt_edge.edge import Edge
 from felt_edge.lobby import Lobby
 from felt_edge.relay import Relay
@@ -23,10 +23,10 @@ from simulation.memory import MemoryStore
 MENU = build_menu({"solo": {"seats": 1}})
 
 
-async def answers_to_joins(count, door, **peer):
+async def answers_to_joins(count, access, **peer):
     store, sent = MemoryStore(), []
     store.hashes[keys.LOBBY]["menu"] = encode(MENU).decode()
-    relay = Relay(store, lambda data, to: sent.append(json.loads(data)), Random(0), door)
+    relay = Relay(store, lambda data, to: sent.append(json.loads(data)), Random(0), access)
     task, sender = asyncio.create_task(relay.run()), Peer(("10.0.0.9", 5000), trusted=True, **peer)
     await asyncio.sleep(1)
     relay.receive([(encode(Discover(pad="." * 400)), sender)])
@@ -40,17 +40,17 @@ async def answers_to_joins(count, door, **peer):
 
 
 def test_an_inbox_that_nobody_reads_stops_growing():
-    codes, queued = run(answers_to_joins(100, Door(max_queued=20)))
+    codes, queued = run(answers_to_joins(100, Access(max_queued=20)))
     assert 20 <= queued <= 21 and codes == ["busy"] * (100 - queued)
 
 
 @pytest.mark.parametrize(("secure", "outcome"), [(False, (["encryption"], 0)), (True, ([], 1))])
 def test_a_room_that_requires_encryption_takes_no_plain_join(secure, outcome):
-    assert run(answers_to_joins(1, Door(require_encryption=True), secure=secure)) == outcome
+    assert run(answers_to_joins(1, Access(require_encryption=True), secure=secure)) == outcome
 
 
 def lobby_of(*tables):
-    lobby = Lobby(Door())
+    lobby = Lobby(Access())
     lobby.set_menu(MENU)
     for table, free, closed in tables:
         rules = table.rpartition("-")[0]
@@ -69,7 +69,7 @@ def test_a_closed_table_is_neither_offered_nor_listed_until_it_opens_again():
 
 def test_a_newcomer_goes_to_company_and_else_to_the_emptiest_shard_that_has_a_dealer():
     lobby = lobby_of(("vegas-1", 0, False), ("duel-200001", 1, False), ("duel-300001", 1, False))
-    lobby.staffed = [0, 1, 2]
+    lobby.open_shards = [0, 1, 2]
 
     def shard(rules, name="ann", **fields):
         return lobby.shard_for(Join(xid="x", name=name, key="k", **fields), rules)
@@ -80,7 +80,7 @@ def test_a_newcomer_goes_to_company_and_else_to_the_emptiest_shard_that_has_a_de
 
 
 def test_a_resent_command_is_not_passed_on_again_while_the_dealer_works_through_earlier_ones():
-    edge, peer = Edge(Random(0), Door()), Peer(("10.0.0.9", 5000))
+    edge, peer = Edge(Random(0), Access()), Peer(("10.0.0.9", 5000))
     edge.lobby.note_head("vegas-1", 1)
     facts = {"table": "vegas-1", "after": 0, "head": 1, "rule_set": MENU.rules["vegas"]}
     tokens = {

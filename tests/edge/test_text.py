@@ -9,12 +9,12 @@ from random import Random
 
 import pytest
 
-from felt.errors import BadInputError
-from felt.protocol.door import Door
+from felt.base.errors import BadInputError
+from felt.protocol.access import Access
 from felt.protocol.text import Line, Verb, is_text, read_line, write_line
 from felt_edge.edge import Edge
 from felt_edge.sessions import Peer
-from felt_edge.text_desk import TextDesk
+from felt_edge.text_gateway import TextGateway
 from support.needs import ROOT, program
 from support.rooms import Up, felt, running, until
 from support.wire import Wire
@@ -112,10 +112,10 @@ def test_json_and_stray_bytes_are_not_text_and_a_line_is_never_too_long():
 )
 def test_only_private_addresses_are_answered_unless_a_setting_says_otherwise(setting, host, answers):
     """No socket is involved: the address is only a value."""
-    door = Door(text_from=setting)
-    desk = TextDesk(Edge(Random(0), door), Random(0), door)
-    desk.receive(b"help\n", Peer((host, 5000)), 0)
-    assert len(desk.exchange(0)) == answers
+    access = Access(text_from=setting)
+    writer = TextGateway(Edge(Random(0), access), Random(0), access)
+    writer.receive(b"help\n", Peer((host, 5000)), 0)
+    assert len(writer.exchange(0)) == answers
 
 
 def test_two_netcats_play_the_three_rounds_that_the_docs_show(room):

@@ -1,7 +1,7 @@
 import asyncio
 
+from felt.engine.menu import build_menu
 from felt.protocol.requests import Join
-from felt.table.menu import build_menu
 from felt_edge.uptime import Uptime
 from simulation import clock
 from simulation.evening import quiet_logs

@@ -5,9 +5,9 @@ import socket
 
 import pytest
 
-from felt_edge.port import Port
 from felt_edge.sessions import Peer
 from felt_edge.trust import Trust
+from felt_edge.udp_socket import UdpSocket
 from support.needs import need
 from support.rooms import until
 from support.wire import Wire
@@ -183,7 +183,7 @@ def test_no_key_or_token_reaches_the_disk_or_a_log_line(room, wire):
 @pytest.mark.parametrize(("packet_info", "source"), [(True, "127.0.0.5"), (False, "127.0.0.1")])
 def test_a_reply_leaves_from_the_address_that_was_asked_where_the_system_can(packet_info, source):
     need(hasattr(socket, "SO_BINDTODEVICE"), "Linux")
-    port = Port("0.0.0.0", 0, packet_info=packet_info)
+    port = UdpSocket("0.0.0.0", 0, packet_info=packet_info)
     with port.socket:
         wire = Wire(port.socket.getsockname()[1], host="127.0.0.5")
         wire.send(b"x" * 5000)

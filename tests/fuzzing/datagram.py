@@ -3,12 +3,12 @@
 import json
 import re
 
+from felt.base.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
 from felt.cards.proofs import digest_of
-from felt.dtls import Channel, new_context
-from felt.games.registry import ACTIONS
-from felt.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
+from felt.engine.registry import all_actions
 from felt.protocol import requests
-from felt.protocol.records import FIRST_BYTES, hello_random, records_in
+from felt.protocol.dtls import Channel, new_context
+from felt.protocol.dtls_headers import FIRST_BYTES, hello_random, records_in
 from felt.protocol.text import is_text
 from felt_edge.sessions import Peer
 from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room
@@ -17,7 +17,11 @@ from simulation import clock
 _MODELS = [
     model for model in vars(requests).values() if isinstance(model, type) and hasattr(model, "model_fields")
 ]
-WORDS = [*requests._MODELS, *sorted({field for model in _MODELS for field in model.model_fields}), *ACTIONS]
+WORDS = [
+    *requests._MODELS,
+    *sorted({field for model in _MODELS for field in model.model_fields}),
+    *all_actions(),
+]
 WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ROOT"]
 MENU = menu_of("vegas", "holdem", "duel", "freezeout")
 STRANGER = Peer(("127.0.0.9", 9))

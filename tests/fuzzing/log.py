@@ -5,13 +5,13 @@ from functools import cache
 from random import Random
 from types import SimpleNamespace
 
+from felt.base.records import encode
+from felt.engine.events import event_reader
+from felt.engine.menu import build_menu
+from felt.engine.views import view
+from felt.messages import keys
 from felt.protocol.connection import Connection
 from felt.protocol.requests import Join
-from felt.records import encode
-from felt.streams import keys
-from felt.table.events import event_reader
-from felt.table.menu import build_menu
-from felt.table.views import view
 from felt_cli.replaying import Telling
 from felt_cli.shoe_events import with_shoe_events
 from felt_cli.verifying import Verifying

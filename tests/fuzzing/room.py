@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 from functools import cache
 from random import Random
 
-from felt.protocol.door import Door
-from felt.streams.service import ServiceLoop
-from felt.table.menu import build_menu
+from felt.engine.menu import build_menu
+from felt.protocol.access import Access
+from felt.storage.service import ServiceLoop
 from felt_bank import bank_role
 from felt_dealer import dealer_role
 from felt_edge.certificate import make_pem
-from felt_edge.gate import Gate
+from felt_edge.datagram_filter import DatagramFilter
 from felt_edge.relay import Relay
 from simulation.clock import now
 from simulation.evening import quiet_logs
@@ -33,9 +33,11 @@ def padded_for_a_room(data):
 
 class Room:
     def __init__(self, menu):
-        self.store, self.sent, door = MemoryStore(), [], Door(certificate="in memory")
-        self._gate = Gate(pem(), door, lambda *sent: self.sent.append(sent), self._knows, Random(0))
-        self._relay = Relay(self.store, self._gate.send, Random(0), door)
+        self.store, self.sent, access = MemoryStore(), [], Access(certificate="in memory")
+        self._datagram_filter = DatagramFilter(
+            pem(), access, lambda *sent: self.sent.append(sent), self._knows, Random(0)
+        )
+        self._relay = Relay(self.store, self._datagram_filter.send, Random(0), access)
         roles = (dealer_role(menu, Random(0)), bank_role(refill=True))
         jobs = [self._relay.run(), *(ServiceLoop(role, self.store, "fuzz", now).run() for role in roles)]
         self.tasks = [asyncio.create_task(job) for job in jobs]
@@ -45,7 +47,7 @@ class Room:
 
     async def exchange(self, data, sender, seconds=0.01):
         """What the room sends to anyone, in so many seconds after this datagram."""
-        self._relay.receive(self._gate.admit([(data, sender)], now()))
+        self._relay.receive(self._datagram_filter.admit([(data, sender)], now()))
         await asyncio.sleep(seconds)
         sent, self.sent = self.sent, []
         return sent

@@ -1,19 +1,19 @@
-"""felt.toml: it is refused with a sentence, or gives a menu and a door."""
+"""felt.toml: it is refused with a sentence, or gives a menu and a access."""
 
 import json
 from contextlib import suppress
 
-from felt.errors import BadInputError
-from felt.games.registry import PRESETS
-from felt.table.menu import Menu, build_menu
+from felt.base.errors import BadInputError
+from felt.engine.menu import Menu, build_menu
+from felt.engine.registry import presets
 from felt_cli.settings import Settings, load
 from felt_edge.trust import Trust
 from fuzzing.scratch import as_file
 
 WORDS = [
     *Settings.model_fields,
-    *PRESETS,
-    *sorted({field for rules in PRESETS.values() for field in type(rules).model_fields}),
+    *presets(),
+    *sorted({field for rules in presets().values() for field in type(rules).model_fields}),
     "base",
 ]
 
@@ -28,7 +28,7 @@ def seeds():
     sections = [
         f'default_rules = "own"\n[rules.own]\nbase = "{name}"\n'
         + _lines(rules.model_dump(mode="json", exclude={"game"}))
-        for name, rules in PRESETS.items()
+        for name, rules in presets().items()
     ]
     short = 'trusted = ["10.0.0.0/8", "web"]\n[rules.vegas]\nseats = 2\n[rules.mine]\nbase = "vegas"\n'
     return [text.encode() for text in (room, short, *sections)]
@@ -41,4 +41,4 @@ def check(data):
         assert Menu.model_validate_json(menu.model_dump_json()) == menu, (
             "the services must get the same rules"
         )
-        Trust(settings.door.trusted)
+        Trust(settings.access.trusted)

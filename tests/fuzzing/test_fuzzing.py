@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from felt.errors import BadInputError
+from felt.base.errors import BadInputError
 from felt_cli.settings import load
 from fuzzing.__main__ import TARGETS
 from fuzzing.mutation import mutate

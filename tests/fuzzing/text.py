@@ -1,6 +1,6 @@
 """Lines of the text dialect, from two addresses: every answer is one short line, fit for a terminal."""
 
-from felt.errors import BadInputError
+from felt.base.errors import BadInputError
 from felt.protocol.text import is_text, lines_in, read_line, write_line
 from felt_edge.sessions import Peer
 from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room

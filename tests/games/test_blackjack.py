@@ -1,7 +1,7 @@
 import pytest
 
-from felt.errors import BadInputError
-from felt.table.menu import build_rules
+from felt.base.errors import BadInputError
+from felt.engine.menu import build_rules
 from support.tables import scenario
 
 EUROPEAN, INSTANT = {"base": "european"}, {"base": "instant21"}

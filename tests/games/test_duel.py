@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from felt.errors import RefusedError
+from felt.base.errors import RefusedError
+from felt.engine.commands import EndTurn, Leave
+from felt.engine.views import view
+from felt.games.strategies import advise
 from felt.protocol.replies import wire_event
-from felt.strategy.players import advise
-from felt.table.commands import EndTurn, Leave
-from felt.table.views import view
 from support.tables import Played, replayed, scenario, through_json
 
 

@@ -1,10 +1,10 @@
 import pytest
 
+from felt.base.errors import BadInputError, RefusedError
 from felt.cards import parse_cards
-from felt.errors import BadInputError, RefusedError
-from felt.games.holdem.ranking import best_hand, place
-from felt.table.clocks import Clocks
-from felt.table.commands import Buy, EndTurn, Leave, Ready, Sit, Start, StartRound, Stay
+from felt.engine.clocks import Clocks
+from felt.engine.commands import Buy, EndTurn, Leave, Ready, Sit, Start, StartRound, Stay
+from felt.games.poker.ranking import best_hand, place
 from support.tables import Played
 
 DRY = "2c 7d 9h 3s Jc"

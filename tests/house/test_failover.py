@@ -6,9 +6,9 @@ from contextlib import ExitStack
 import pytest
 import redis
 
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import START, StoreDownError
+from felt.messages import keys
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import START, StoreDownError
 from support.needs import program
 from support.ports import reserved_port
 from support.rooms import Up, answers, felt, redis_server, running, until

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from felt.errors import FeltError
+from felt.base.errors import FeltError
 from felt_house import broker
 from felt_house.folder import DataFolder
 from support.histories import folder_store

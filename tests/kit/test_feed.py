@@ -5,14 +5,14 @@ from itertools import count
 
 import pytest
 
-from felt.errors import BadInputError, FeltError
+from felt.base.errors import BadInputError, FeltError
+from felt.engine.interface.events import Unknown
 from felt.events import Readied, RoundOpened
 from felt.feed import Gap, follow
 from felt.games.duel.events import DuelStood
-from felt.games.events import Unknown
-from felt.streams import keys
-from felt.streams.redis_store import RedisStore
-from felt.streams.store import Batch, Kind, read_heads
+from felt.messages import keys
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import Batch, Kind, read_heads
 from felt_dealer.output import Output
 from support.rooms import redis_server
 

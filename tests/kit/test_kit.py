@@ -12,9 +12,9 @@ import pytest
 import redis
 from jsonschema import Draft202012Validator
 
+from felt.engine.registry import installed_games
 from felt.feed import follow
-from felt.games.registry import GAMES
-from felt.streams import keys
+from felt.messages import keys
 from support.lossy import lossy_link
 from support.needs import ROOT, need, program
 from support.rooms import Up, felt, running
@@ -124,7 +124,7 @@ async def test_the_schema_holds_the_traffic_and_the_streams_of_every_game(room):
 
     traffic = {"request": set(), "reply": set()}
     presets = {"blackjack": "european", "duel": "duel-blind", "holdem": "holdem"}
-    tables = {game: play_a_round(room, presets[game], traffic) for game in GAMES}
+    tables = {game: play_a_round(room, presets[game], traffic) for game in installed_games()}
     for op in ("tables", "rules"):
         (wire := Tapped(room.port, traffic)).ask(wire.opening(op))
     ops = {json.loads(reply)["op"] for reply in traffic["reply"]}

@@ -6,9 +6,9 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
-from felt.errors import Code
-from felt.games.registry import GAMES, PRESETS
-from felt.table.events import event_classes
+from felt.base.errors import Code
+from felt.engine.events import event_classes
+from felt.engine.registry import installed_games, presets
 from felt_cli.schema import build_schema
 from support.transcripts import BLOCK, PAGE, written_afresh
 
@@ -17,7 +17,7 @@ PARTS = build_schema()["$defs"]
 
 
 def test_the_page_has_a_round_of_each_game_just_as_the_services_play_it():
-    assert {PRESETS[block["rules"]].game for block in BLOCK.finditer(TEXT)} == set(GAMES)
+    assert {presets()[block["rules"]].game for block in BLOCK.finditer(TEXT)} == set(installed_games())
     assert written_afresh(TEXT) == TEXT, "run scripts/rounds"
 
 
@@ -33,7 +33,7 @@ def test_every_datagram_in_those_rounds_fits_the_schema():
 def test_the_page_names_all_that_the_protocol_has(kind):
     """With their fields, outside the examples."""
     messages = [part for name, part in PARTS.items() if name.endswith(("_request", "_reply"))]
-    events = [PARTS[event.__name__] for game in GAMES for event in event_classes(game)]
+    events = [PARTS[event.__name__] for game in installed_games() for event in event_classes(game)]
     words = {
         "messages": {
             w for part in messages for w in (*part["properties"], part["properties"]["op"]["const"])

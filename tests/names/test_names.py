@@ -5,12 +5,12 @@ import unicodedata
 
 import pytest
 
+from felt.base.errors import RefusedError, printable
+from felt.base.names import check_new_name, clean_name
 from felt.client.blocking import join
-from felt.errors import RefusedError, printable
-from felt.names import check_new_name, clean_name
 from felt_bank.ledger import MINT, LedgerEntry, Movement, purse
-from support.desks import Desks
 from support.rooms import Up
+from support.writers import Writers
 
 UNSEEN = "\u3164\u2800\ufe0f\ufe0e\ufe00\uffa0\u115f\u1160\u034f\u17b4\u180b\U000e0100\U0001d159\ufffc"
 COOK, HEART = "👩\u200d🍳 Mia", "❤\ufe0f"
@@ -22,10 +22,10 @@ REAL += ["ශ්\u200dරී", "മോഹന്\u200d", "র\u200d্যাব",
 
 @pytest.mark.parametrize("unseen", UNSEEN, ids=ascii)
 def test_no_account_opens_under_a_name_with_a_character_that_shows_as_nothing(unseen):
-    desks = Desks()
+    writers = Writers()
     for name in (unseen, f"ann{unseen}", f"{unseen}ann", f"a{unseen}nn"):
-        assert desks.join(name) == "bad_request"
-    assert desks.movements() == []
+        assert writers.join(name) == "bad_request"
+    assert writers.movements() == []
 
 
 def test_no_filler_selector_or_control_passes_after_a_latin_letter():
@@ -48,7 +48,7 @@ def test_a_mark_or_joiner_with_nothing_to_work_on_is_refused(name):
 
 @pytest.mark.parametrize("name", REAL, ids=ascii)
 def test_a_name_in_a_real_script_or_with_emoji_is_accepted_and_printed_whole(name):
-    assert Desks().join(clean_name(name)).name == name
+    assert Writers().join(clean_name(name)).name == name
     assert printable(f"{name} folds.\u202e") == f"{name} folds.?"
 
 
@@ -57,24 +57,24 @@ def test_a_name_in_a_real_script_or_with_emoji_is_accepted_and_printed_whole(nam
 )
 def test_a_name_that_differs_from_another_only_by_what_is_invisible_is_refused(pair):
     for first, second in (pair, pair[::-1]):
-        desks = Desks()
-        assert desks.join(first).name == first
-        assert desks.join(second) == "bad_request"
-        desks.restart_bank()
-        assert desks.join(second, "x2") == "bad_request"
+        writers = Writers()
+        assert writers.join(first).name == first
+        assert writers.join(second) == "bad_request"
+        writers.restart_bank()
+        assert writers.join(second, "x2") == "bad_request"
 
 
 def test_accounts_opened_under_names_that_are_now_refused_keep_their_own_chips():
-    desks, purses = Desks(), {"ann": 700, "ann\u3164": 800, "\u2800": 900, HEART: 600, "❤": 500}
+    writers, purses = Writers(), {"ann": 700, "ann\u3164": 800, "\u2800": 900, HEART: 600, "❤": 500}
     for name, chips in purses.items():
         postings = {MINT: -chips, purse(name): chips}
-        desks.ledger.append(
+        writers.ledger.append(
             LedgerEntry(type=Movement.OPENED, at=0, name=name, postings=postings, key_hash=name)
         )
-    desks.restart_bank()
+    writers.restart_bank()
     for name, chips in purses.items():
-        assert desks.join(clean_name(name)).name == name
-        assert desks.chips(name) == (0, chips)
+        assert writers.join(clean_name(name)).name == name
+        assert writers.chips(name) == (0, chips)
 
 
 def test_a_room_seats_and_tells_a_joined_emoji_and_says_why_it_refuses_a_filler(tmp_path):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from felt.scene import Painter
-from felt.table.commands import Leave
+from felt.engine.commands import Leave
+from felt.presentation.painter import Painter
 from felt_cli.replaying import Telling
 from felt_terminal.commentary import Commentary
 from felt_terminal.fullscreen import drawing

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 from pokerkit import HandHistory
 
-from felt.errors import BadInputError
-from felt.phh.playback import play_back
+from felt.base.errors import BadInputError
+from felt.games.poker.phh.playback import play_back
 from support.rooms import felt
 
 HANDS = Path(__file__).parent / "hands"

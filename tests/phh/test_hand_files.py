@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from felt.limits import MAX_PHH_HANDS
+from felt.base.limits import MAX_PHH_HANDS
 from support.rooms import felt
 
 HAND = (Path(__file__).parent / "hands" / "raked.phh").read_text()

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from felt.errors import BadInputError
-from felt.phh.acting import Actor
-from felt.phh.playback import play_back
+from felt.base.errors import BadInputError
+from felt.games.poker.phh.acting import Actor
+from felt.games.poker.phh.playback import play_back
 from support.needs import shared
 from support.poker import pokerkit_hand
 from support.rooms import felt

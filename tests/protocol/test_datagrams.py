@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from felt.base.limits import MAX_CHIPS, MAX_COMMAND_ID, MAX_REPLY_BYTES, MAX_RULES_NAME_CHARACTERS, MAX_SEATS
+from felt.base.names import clean_name, fold_name
+from felt.engine.events import RoundOpened, Seated
 from felt.games.blackjack.events import BlackjackSettled, SettledHand
-from felt.games.holdem.events import HoldemDealt, HoleCards
-from felt.limits import MAX_CHIPS, MAX_COMMAND_ID, MAX_REPLY_BYTES, MAX_RULES_NAME_CHARACTERS, MAX_SEATS
-from felt.names import clean_name, fold_name
+from felt.games.poker.events import HoldemDealt, HoleCards
 from felt.protocol.cookies import Cookies
 from felt.protocol.replies import event_datagrams, wire_event
 from felt.protocol.requests import BadRequestError, read_request
-from felt.table.events import RoundOpened, Seated
 
 LONGEST_NAME = '"' * 16 + "🂡" * 4  # quotes double in JSON
 FIELDS = ["v", "xid", "cookie", "port", "name", "key", "table", "token", "id", "bet", "turn", "after", "page"]

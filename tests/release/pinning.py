@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 # These four are private. When one moves, change its import here: no line of the lists says where it is.
-from felt.games.registry import PRESETS
+from felt.engine.registry import presets
 from felt_cli.main import app
 from felt_cli.settings import Settings
 from felt_web.server import _application
@@ -44,7 +44,7 @@ def today():
 
 def _preset_lines():
     """The fields' types and bounds are in the schema."""
-    for name, rules in PRESETS.items():
+    for name, rules in presets().items():
         yield from (f"{name}.{field} = {literal(value)}" for field, value in rules.model_dump().items())
 
 

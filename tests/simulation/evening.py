@@ -6,10 +6,10 @@ from random import Random
 
 import structlog
 
-from felt.games.registry import GAMES
-from felt.streams import keys
-from felt.streams.archive.history import History
-from felt.table.menu import Menu, build_rules
+from felt.engine.menu import Menu, build_rules
+from felt.engine.registry import installed_games
+from felt.messages import keys
+from felt.storage.archive.history import History
 from felt_bank.audit import audit
 from simulation import clock, games, people
 from simulation.world import World
@@ -50,7 +50,7 @@ def simulate(seed):
 
 async def _supervised(seed):
     chance = Random(seed)
-    name = list(GAMES)[seed % len(GAMES)]
+    name = list(installed_games())[seed % len(installed_games())]
     rules = {
         f"{name}{n}": build_rules(games.GAMES[name].rules(chance) | CLOCKS)
         for n in range(chance.choice([1, 1, 2]))
@@ -109,6 +109,6 @@ def _drained(world):
     for shard in world.shards:
         readers |= {shard.commands: shard, shard.credits: shard, shard.feed: keys.BANK}
     return all(
-        not streams[key] or streams[key][-1].id == world.store.state(desk).cursor(key).id
-        for key, desk in readers.items()
+        not streams[key] or streams[key][-1].id == world.store.state(writer).cursor(key).id
+        for key, writer in readers.items()
     )

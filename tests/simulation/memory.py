@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from contextlib import suppress
 
-from felt.limits import FORMAT, LEASE_SECONDS
-from felt.streams.store import DeskState, Entry, FencedError, Kind, StrayEntryError, id_order
+from felt.base.limits import FORMAT, LEASE_SECONDS
+from felt.storage.store import Entry, FencedError, Kind, StrayEntryError, WriterState, id_order
 from simulation.clock import now
 
 _END = (2**64, 0)
@@ -20,7 +20,7 @@ class MemoryStore:
     def __init__(self):
         self.streams = defaultdict(list)
         self.hashes = defaultdict(dict)
-        self.committed = lambda desk, batch: None
+        self.committed = lambda writer, batch: None
         self._hearts = {}
         self._readers = []
 
@@ -34,66 +34,66 @@ class MemoryStore:
             if key in keys and not waiter.done():
                 waiter.set_result(None)
 
-    def _holder(self, desk):
-        owner, until = self._hearts.get(desk, (None, 0))
+    def _holder(self, writer):
+        owner, until = self._hearts.get(writer, (None, 0))
         return owner if now() < until else None
 
-    def state(self, desk):
-        return DeskState(dict(self.hashes[desk.state]))
+    def state(self, writer):
+        return WriterState(dict(self.hashes[writer.state]))
 
-    def _raise_epoch(self, desk):
-        self.hashes[desk.state]["epoch"] = str(self.state(desk).epoch + 1)
+    def _raise_epoch(self, writer):
+        self.hashes[writer.state]["epoch"] = str(self.state(writer).epoch + 1)
 
-    def check_lease(self, desk, epoch, number):
+    def check_lease(self, writer, epoch, number):
         """Returns whether this commit has been written already."""
-        state = self.state(desk)
+        state = self.state(writer)
         if state.epoch != epoch or state.commit not in (number, number - 1):
             raise FencedError("Another has taken over.")
         return state.commit == number
 
-    async def acquire(self, desk, owner):
-        if self._holder(desk) not in (None, owner):
+    async def acquire(self, writer, owner):
+        if self._holder(writer) not in (None, owner):
             return None
-        self._raise_epoch(desk)
-        state = self.hashes[desk.state]
+        self._raise_epoch(writer)
+        state = self.hashes[writer.state]
         if "room" not in state:
             state.update(room=owner, format=str(FORMAT), commit="0")
         state["taken"] = f"{state['epoch']} {state['commit']}"
-        self._hearts[desk] = owner, now() + LEASE_SECONDS
-        return self.state(desk)
+        self._hearts[writer] = owner, now() + LEASE_SECONDS
+        return self.state(writer)
 
-    async def beat(self, desk, owner, epoch):
-        if self.state(desk).epoch == epoch:
-            self._hearts[desk] = owner, now() + LEASE_SECONDS
-        return self.state(desk).epoch == epoch
+    async def beat(self, writer, owner, epoch):
+        if self.state(writer).epoch == epoch:
+            self._hearts[writer] = owner, now() + LEASE_SECONDS
+        return self.state(writer).epoch == epoch
 
-    async def release(self, desk, owner):
-        if self._holder(desk) == owner:
-            del self._hearts[desk]
-            self._raise_epoch(desk)
+    async def release(self, writer, owner):
+        if self._holder(writer) == owner:
+            del self._hearts[writer]
+            self._raise_epoch(writer)
 
-    async def halt(self, desk, reason):
-        self.hashes[desk.state]["halted"] = reason
+    async def halt(self, writer, reason):
+        self.hashes[writer.state]["halted"] = reason
 
-    async def cut_log(self, desk, epoch, key, head):
-        self.check_lease(desk, epoch, self.state(desk).commit)
+    async def cut_log(self, writer, epoch, key, head):
+        self.check_lease(writer, epoch, self.state(writer).commit)
         self.streams[key] = [entry for entry in self.streams[key] if _order(entry) <= (head, 0)]
 
-    async def commit(self, desk, epoch, number, batch):
-        if self.check_lease(desk, epoch, number):
+    async def commit(self, writer, epoch, number, batch):
+        if self.check_lease(writer, epoch, number):
             return
         for key, append in batch.appends.items():
             top = self.streams[key][-1].id if self.streams[key] else "0-0"
             if append.kind is Kind.LOG and top != f"{append.after}-0":
                 raise StrayEntryError(key)
-        self.hashes[desk.state]["commit"] = str(number)
+        self.hashes[writer.state]["commit"] = str(number)
         for key, append in batch.appends.items():
             for n, (kind, data) in enumerate(append.entries, append.after + 1):
                 if append.kind is Kind.LOG:
                     self.add(key, {b"type": kind.encode(), b"data": data}, f"{n}-0")
                 else:
                     self.add(key, {b"n": b"%d" % n, b"type": kind.encode(), b"data": data})
-                self.hashes[desk.heads][key] = str(n)
+                self.hashes[writer.heads][key] = str(n)
             if append.keep:
                 del self.streams[key][: -append.keep]
         for key, fields in batch.hashes.items():
@@ -101,7 +101,7 @@ class MemoryStore:
             self.hashes[key] = {name: value for name, value in merged.items() if value is not None}
         for key, oldest in batch.trims.items():
             del self.streams[key][: bisect_left(self.streams[key], id_order(oldest), key=_order)]
-        self.committed(desk, batch)
+        self.committed(writer, batch)
 
     async def submit(self, key, payloads):
         for payload in payloads:
@@ -141,5 +141,5 @@ class MemoryStore:
     async def length(self, key):
         return len(self.streams[key])
 
-    async def is_staffed(self, desk):
-        return self._holder(desk) is not None
+    async def is_at_work(self, writer):
+        return self._holder(writer) is not None

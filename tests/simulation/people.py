@@ -4,12 +4,12 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from felt.games.registry import ACTIONS
+from felt.base.records import encode
+from felt.engine.registry import all_actions
+from felt.messages import keys
+from felt.messages.kinds import HostOrder, Power
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
-from felt.records import encode
-from felt.streams import keys
-from felt.streams.messages import HostOrder, Power
 from simulation.clock import now
 from simulation.games import GAMES
 from simulation.world import EDGES
@@ -116,7 +116,10 @@ def _choose(chance, view, rules):
     if roll < 0.12 or (view.can_ready and view.chips < max(least, 1) and roll < 0.8):
         return {"op": "buy", "chips": chance.choice([None, None, 0, 50, 5000])}
     if roll < 0.18:
-        return {"op": chance.choice(ACTIONS), "turn": view.turn.seq if view.turn else chance.randrange(50)}
+        return {
+            "op": chance.choice(all_actions()),
+            "turn": view.turn.seq if view.turn else chance.randrange(50),
+        }
     if roll < 0.22:
         return {
             "op": "ready",

@@ -3,10 +3,10 @@
 import json
 from collections import Counter, defaultdict
 
-from felt.limits import MAX_REPLY_BYTES
-from felt.streams import keys
-from felt.table.events import event_reader
-from felt.table.replay import Replay
+from felt.audit.replay import Replay
+from felt.base.limits import MAX_REPLY_BYTES
+from felt.engine.events import event_reader
+from felt.messages import keys
 from simulation.clock import now
 from simulation.games import GAMES
 from support import second_verifier
@@ -26,14 +26,14 @@ class Promises:
         self._secrets = {}  # in each table's vault
         self._ledger = Counter()
         self._posted, self._kicked = set(), set()
-        self._dealer_since = Counter()  # by desk
+        self._dealer_since = Counter()  # by writer
         self._leaving = defaultdict(dict)  # by table and sitting: since when
         world.store.committed = self._committed
 
-    def lease_taken(self, desk):
-        self._dealer_since[desk] = now()
+    def lease_taken(self, writer):
+        self._dealer_since[writer] = now()
 
-    def _committed(self, desk, batch):
+    def _committed(self, writer, batch):
         try:
             for key, append in batch.appends.items():
                 for _, data in append.entries:

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from felt.games.registry import GAMES
-from felt.streams import keys
-from felt.table.state import TableState
+from felt.engine.registry import installed_games
+from felt.engine.state import TableState
+from felt.messages import keys
 from felt_bank.bank import Bank
 from felt_bank.ledger import Movement
 from felt_dealer import dealer
@@ -16,7 +16,7 @@ from simulation.world import Process
 
 
 def test_every_registered_game_is_simulated():
-    assert games.GAMES.keys() == GAMES.keys()
+    assert games.GAMES.keys() == installed_games().keys()
 
 
 def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
@@ -77,21 +77,21 @@ def no_lease_check(patch):
 
 
 def answering_before_the_commit(patch):
-    async def commit(process, desk, epoch, number, batch):
+    async def commit(process, writer, epoch, number, batch):
         if feed := batch.appends.pop(keys.FEED, None):
             process.world.store.add(keys.FEED, {b"n": b"%d" % (feed.after + 1), b"data": feed.entries[0][1]})
             batch.heads[keys.FEED] = feed.after + 1
-            batch.set(desk.heads, keys.FEED, b"%d" % (feed.after + 1))
-        await process.__getattr__("commit")(desk, epoch, number, batch)
+            batch.set(writer.heads, keys.FEED, b"%d" % (feed.after + 1))
+        await process.__getattr__("commit")(writer, epoch, number, batch)
 
     patch.setattr(Process, "commit", commit, raising=False)
 
 
 def the_cursor_stored_apart_from_its_events(patch):
-    async def commit(process, desk, epoch, number, batch):
-        cursors = batch.hashes.pop(desk.state, {})
-        await process.__getattr__("commit")(desk, epoch, number, replace(batch, trims={}))
-        process.world.store.hashes[desk.state] |= {name: value.decode() for name, value in cursors.items()}
+    async def commit(process, writer, epoch, number, batch):
+        cursors = batch.hashes.pop(writer.state, {})
+        await process.__getattr__("commit")(writer, epoch, number, replace(batch, trims={}))
+        process.world.store.hashes[writer.state] |= {name: value.decode() for name, value in cursors.items()}
 
     patch.setattr(Process, "commit", commit, raising=False)
 

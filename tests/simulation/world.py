@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from felt.errors import FeltError
-from felt.streams import keys
-from felt.streams.service import ServiceLoop
-from felt.streams.store import StoreDownError
+from felt.base.errors import FeltError
+from felt.messages import keys
+from felt.storage.service import ServiceLoop
+from felt.storage.store import StoreDownError
 from felt_bank import bank_role
 from felt_dealer import dealer_role
 from felt_edge.relay import Relay
@@ -123,9 +123,9 @@ class World:
         self.trace, self.failure, self._tasks = [], asyncio.get_running_loop().create_future(), []
 
     def open(self):
-        for desk in [("bank", None), *(("dealer", shard.number) for shard in self.shards)]:
+        for writer in [("bank", None), *(("dealer", shard.number) for shard in self.shards)]:
             for _ in range(1 + (self.chance.random() < 0.6)):
-                self.start(*desk)
+                self.start(*writer)
         for address in EDGES:
             self.start("edge", address)
         self.spawn(self._misfortunes())

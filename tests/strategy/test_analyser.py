@@ -8,15 +8,15 @@ from functools import cache
 import numpy as np
 import pytest
 
+from felt.base.errors import BadInputError
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError
-from felt.errors import BadInputError
+from felt.engine.menu import build_rules
+from felt.games.blackjack.strategy.chart import UP_CARDS, Column, column, edge_pct
+from felt.games.blackjack.strategy.chart_solver import Study
+from felt.games.blackjack.strategy.dealer_totals import BUST, NATURAL, finishes
+from felt.games.blackjack.strategy.ranks import RANKS, VALUES, fresh_shoe, parse_shoe, without
 from felt.strategy import house_edge, move_values
-from felt.strategy.chart import UP_CARDS, Column, column, edge_pct
-from felt.strategy.charting import Study
-from felt.strategy.dealer import BUST, NATURAL, finishes
-from felt.strategy.ranks import RANKS, VALUES, fresh_shoe, parse_shoe, without
-from felt.table.menu import build_rules
 from support.needs import shared
 from support.tables import Played
 

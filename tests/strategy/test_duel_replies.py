@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from felt.strategy.duel import blind_chances, open_chances
-from felt.strategy.players import advise
-from felt.strategy.ranks import VALUES, count, fresh_shoe, without
-from felt.table.views import view
+from felt.engine.views import view
+from felt.games.blackjack.strategy.ranks import VALUES, count, fresh_shoe, without
+from felt.games.duel.best_reply import blind_chances, open_chances
+from felt.games.strategies import advise
 from support.tables import Played
 
 

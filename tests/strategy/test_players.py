@@ -7,18 +7,19 @@ from random import Random
 
 import pytest
 
+from felt.base.errors import FeltError
 from felt.cards import parse_cards
+from felt.cards.totals import POINTS
 from felt.client import charts
 from felt.client.studies import edge_of, review_of
-from felt.errors import FeltError
-from felt.games.totals import POINTS
-from felt.strategy import Strategy, chart, house_edge, move_values
-from felt.strategy.memory import Memory
-from felt.strategy.players import advise
-from felt.strategy.ranks import VALUES, fresh_shoe
-from felt.table.commands import EndTurn, Leave
-from felt.table.menu import build_rules
-from felt.table.views import view
+from felt.engine.commands import EndTurn, Leave
+from felt.engine.menu import build_rules
+from felt.engine.views import view
+from felt.games.blackjack.strategy import chart
+from felt.games.blackjack.strategy.memory import Memory
+from felt.games.blackjack.strategy.ranks import VALUES, fresh_shoe
+from felt.games.strategies import advise
+from felt.strategy import Strategy, house_edge, move_values
 from support.tables import Played
 
 # One deck, and little to analyse.

@@ -32,7 +32,7 @@ def killer():
 
 
 def _die_at(step):
-    from felt.streams.redis_store import RedisStore
+    from felt.storage.redis.store import RedisStore
 
     steps = iter(range(step, -1, -1))
 
@@ -61,7 +61,7 @@ def _serve():
     from typer.main import get_command
 
     import felt_cli.backups  # noqa: F401 (so that no fork need import it)
-    from felt.streams.archive import archiver
+    from felt.storage.archive import archiver
     from felt_cli.main import app
 
     archiver.SEGMENT_ENTRIES, command = 100, get_command(app)

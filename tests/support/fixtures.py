@@ -7,11 +7,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from felt.limits import FORMAT
-from felt.streams.archive.archiver import Archiver
-from felt.streams.archive.history import PLACE
-from felt.streams.embedded.journal import Journal
-from felt.streams.messages import HostOrder, Power
+from felt.base.limits import FORMAT
+from felt.messages.kinds import HostOrder, Power
+from felt.storage.archive.archiver import Archiver
+from felt.storage.archive.history import PLACE
+from felt.storage.embedded.journal import Journal
 from support.histories import Regulars, folder_store
 from support.needs import ROOT
 from support.rooms import felt

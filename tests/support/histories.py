@@ -11,15 +11,15 @@ from random import Random
 from typer.main import get_command
 
 from felt.cards.proofs import digest_of
-from felt.streams import keys
-from felt.streams.archive.history import History, is_record, read_desks
-from felt.streams.lease import Lease
-from felt.streams.messages import EdgeAtWork, JoinRequest, Order, PlayCommand, RollCall
-from felt.streams.redis_store import RedisStore
-from felt.streams.service import Moment
-from felt.streams.store import Batch, Cursor, cursor_field, read_heads, read_shards
-from felt.table.menu import build_menu
-from felt.table.terms import Terms
+from felt.engine.menu import build_menu
+from felt.engine.terms import Terms
+from felt.messages import keys
+from felt.messages.kinds import EdgeAtWork, JoinRequest, Order, PlayCommand, RollCall
+from felt.storage.archive.history import History, is_record, read_writers
+from felt.storage.lease import Lease
+from felt.storage.redis.store import RedisStore
+from felt.storage.service import Moment
+from felt.storage.store import Batch, Cursor, cursor_field, read_heads, read_shards
 from felt_bank import bank_role
 from felt_bank.audit import audit
 from felt_cli.main import app
@@ -38,21 +38,21 @@ def key_hash(name):
 
 
 class Writer:
-    """A service at its desk, which takes a step only when it is told to."""
+    """A service at its writer, which takes a step only when it is told to."""
 
     def __init__(self, role, store):
         self._role, self._store, self._trimmers = role, store, {}
-        self._lease = Lease(store, role.desk, f"{Random().getrandbits(64):016x}")
+        self._lease = Lease(store, role.writer, f"{Random().getrandbits(64):016x}")
 
     async def open(self, now):
         self._state, self._opened_at = await self._lease.acquire(), now.at
-        self._heads, self._cursors = await read_heads(self._store, self._role.desk), {}
+        self._heads, self._cursors = await read_heads(self._store, self._role.writer), {}
         self.service = await self._role.restore(self._store, self._heads, lambda: now)
 
     async def step(self, messages, now):
         """Read the relays, handle these messages too, and commit."""
-        desk, store = self._role.desk, self._store
-        batch = Batch(self._heads, desk)
+        writer, store = self._role.writer, self._store
+        batch = Batch(self._heads, writer)
         for source in self._role.sources(await read_shards(store)):
             after = self._cursors.get(source.key) or self._state.cursor(source.key)
             for entry in (
@@ -60,10 +60,10 @@ class Writer:
             ):
                 self.service.handle(source.read(entry.data), now)
                 self._cursors[source.key] = cursor = Cursor(entry.id, entry.number)
-                batch.set(desk.state, cursor_field(source.key), str(cursor).encode())
+                batch.set(writer.state, cursor_field(source.key), str(cursor).encode())
         for message in messages:
             self.service.handle(message, now)
-        if desk != keys.BANK:  # as if an edge answered the roll call at once
+        if writer != keys.BANK:  # as if an edge answered the roll call at once
             call = RollCall(dealer=self._opened_at, clock=now.clock)
             self.service.handle(EdgeAtWork(seconds=now.clock, call=call), now)
         self.service.tick(now)
@@ -205,7 +205,9 @@ async def whole_record(store, folder):
     """Every entry of the ledger and of each table's log, from the archive and the broker."""
     history = History(store, folder)
     heads = {
-        key: head for desk in await read_desks(store) for key, head in (await read_heads(store, desk)).items()
+        key: head
+        for writer in await read_writers(store)
+        for key, head in (await read_heads(store, writer)).items()
     }
     return {
         key: [data async for _, page in history.pages(key, 1, head) for data in page]

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from random import Random
 from types import SimpleNamespace
 
-from felt.protocol.door import Limits
+from felt.protocol.access import Limits
 from felt_edge.certificate import fingerprint_in, make_pem
-from felt_edge.gate import Gate
+from felt_edge.datagram_filter import DatagramFilter
 from felt_edge.sessions import Peer
 
 
@@ -32,17 +32,21 @@ def nosy_room(port=0, pem=None, **claims):
         while not stop.is_set():
             with suppress(TimeoutError):
                 data, sender = udp.recvfrom(2048)
-                for text, peer in gate.admit([(data, Peer(sender, trusted=True))], time.monotonic()):
+                for text, peer in datagram_filter.admit(
+                    [(data, Peer(sender, trusted=True))], time.monotonic()
+                ):
                     if "xid" in (message := json.loads(text)):
                         reply = {"xid": message["xid"], **answer(message)}
                     else:
                         reply = {"op": "error", "code": "rejoin"}
-                    gate.send(json.dumps(reply).encode(), peer)
+                    datagram_filter.send(json.dumps(reply).encode(), peer)
 
     with socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", port))
         udp.settimeout(0.05)
-        gate = Gate(pem, Limits(), lambda data, to: udp.sendto(data, to.address), lambda *_: False, Random(0))
+        datagram_filter = DatagramFilter(
+            pem, Limits(), lambda data, to: udp.sendto(data, to.address), lambda *_: False, Random(0)
+        )
         room = SimpleNamespace(port=udp.getsockname()[1], keys=set(), fingerprint=fingerprint_in(pem))
         room.address = ["--host", "127.0.0.1", "--port", room.port]
         (thread := threading.Thread(target=run)).start()

@@ -4,9 +4,9 @@ import warnings
 from random import Random
 from statistics import mean, stdev
 
-from felt.games.holdem.sight import sight_of
-from felt.strategy.holdem import advise
-from felt.table.views import view
+from felt.engine.views import view
+from felt.games.poker.sight import sight_of
+from felt.games.poker.strategy import advise
 from support.tables import Played
 
 

@@ -3,19 +3,19 @@
 import json
 from random import Random
 
+from felt.audit.log_check import LogCheck
+from felt.audit.shoe_check import ShoeInUse
+from felt.base.errors import RefusedError
+from felt.base.records import encode, reader
 from felt.cards.provable import ProvableShoe
-from felt.errors import RefusedError
+from felt.engine.commands import Sit, StartRound
+from felt.engine.menu import build_rules
+from felt.engine.table import Table, first_round
+from felt.engine.views import view
+from felt.messages.kinds import Order
 from felt.protocol.connection import Connection
 from felt.protocol.replies import Welcome, event_datagrams, wire_event
 from felt.protocol.requests import Join, Watch
-from felt.records import encode, reader
-from felt.streams.messages import Order
-from felt.table.commands import Sit, StartRound
-from felt.table.log_check import LogCheck
-from felt.table.menu import build_rules
-from felt.table.shoe_check import ShoeInUse
-from felt.table.table import Table, first_round
-from felt.table.views import view
 
 _read_order = reader(Order)
 

@@ -2,15 +2,15 @@
 
 from random import Random
 
+from felt.audit.replay import Replay
+from felt.audit.scenario import play_scenario
+from felt.base.records import encode
 from felt.cards import parse_cards
 from felt.cards.shoe import ShuffledShoe, StackedShoe
-from felt.records import encode
-from felt.table.commands import Move, Ready, Sit
-from felt.table.events import event_reader
-from felt.table.menu import build_menu, build_rules
-from felt.table.replay import Replay
-from felt.table.scenario import play_scenario
-from felt.table.table import Table, first_round
+from felt.engine.commands import Move, Ready, Sit
+from felt.engine.events import event_reader
+from felt.engine.menu import build_menu, build_rules
+from felt.engine.table import Table, first_round
 
 
 class Played:

@@ -8,8 +8,8 @@ import json
 import re
 from random import Random
 
-from felt.streams.service import ServiceLoop
-from felt.table.menu import build_menu
+from felt.engine.menu import build_menu
+from felt.storage.service import ServiceLoop
 from felt_bank import bank_role
 from felt_dealer import dealer_role
 from felt_edge.relay import Relay

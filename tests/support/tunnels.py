@@ -1,12 +1,12 @@
-"""The edge's gate and clients' tunnels, joined by lists, with a number for a clock."""
+"""The edge's datagram_filter and clients' tunnels, joined by lists, with a number for a clock."""
 
 from functools import cache
 from random import Random
 
 from felt.client.tunnel import Tunnel
-from felt.protocol.door import Limits
+from felt.protocol.access import Limits
 from felt_edge.certificate import make_pem
-from felt_edge.gate import Gate
+from felt_edge.datagram_filter import DatagramFilter
 from felt_edge.sessions import Peer
 
 pem = cache(make_pem)
@@ -25,7 +25,7 @@ class Network:
         def knows(token, sender):
             return token == "live"
 
-        self.gate = Gate(
+        self.datagram_filter = DatagramFilter(
             self._pem, self._limits, lambda *sent: self.from_room.append(sent), knows, self._chance
         )
 
@@ -35,7 +35,7 @@ class Network:
         return self.clients[peer.address]
 
     def admit(self, *datagrams):
-        return list(self.gate.admit(datagrams, self.now))
+        return list(self.datagram_filter.admit(datagrams, self.now))
 
     def step(self):
         """Carry what is waiting to the room, and its answers back."""
@@ -43,7 +43,7 @@ class Network:
         self.tapped += arriving
         for message, peer in self.admit(*(datagram for datagram in arriving if not self.lose(datagram[0]))):
             self.heard.append((message, peer))
-            self.gate.send(message, peer)
+            self.datagram_filter.send(message, peer)
         leaving, self.from_room = self.from_room, []
         for data, peer in leaving:
             assert len(data) <= 1200

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from felt.base.errors import BadInputError
 from felt.client import join
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink, qr_code, qr_lines, read_link
-from felt.errors import BadInputError
 from felt_terminal.arrival import Venue, Wishes
 from felt_terminal.fullscreen.outing import Outing
 from felt_terminal.moving import Ticket

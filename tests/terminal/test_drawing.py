@@ -1,5 +1,5 @@
 from felt.cards import Card
-from felt.scene import Hand, Place, Scene
+from felt.engine.interface.scene import Hand, Place, Scene
 from felt_terminal.fullscreen import drawing
 
 WIDTH, HEIGHT = 78, 12  # what 80 by 24 leaves for the seats

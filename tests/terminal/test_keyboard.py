@@ -5,7 +5,7 @@ import sys
 
 READS_A_LINE = """
 import os
-from felt import runtime
+from felt.base import runtime
 from felt_terminal.keyboard import Keyboard
 
 keyboard = Keyboard()

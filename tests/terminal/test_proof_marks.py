@@ -1,5 +1,5 @@
-from felt.scene.proofs import Proofs
-from felt.table.verdicts import Proof, Verdict
+from felt.audit.verdicts import Proof, Verdict
+from felt.presentation.proofs import Proofs
 
 
 def test_a_shoe_is_pending_until_it_retires_and_each_note_is_told_once():

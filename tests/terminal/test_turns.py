@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from felt.games.holdem.events import HoldemTurn
+from felt.games.poker.events import HoldemTurn
 from felt_terminal.chips import Rack
 from felt_terminal.turns import read_move
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from felt.games.sentences import face
+from felt.engine.interface.sentences import face
 from support.axe import assert_accessible
 from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
 from support.ports import reserved_port

@@ -72,27 +72,27 @@ def test_the_gateway_limits_each_visitors_address_and_no_other(room, source, tri
 
 
 def test_a_hand_goes_from_browser_to_phone_to_terminal_and_the_code_with_it(room, browser, tmp_path):
-    desk = open_page(browser, f"{room.url}/table?rules=stacked&as=Mo")
+    writer = open_page(browser, f"{room.url}/table?rules=stacked&as=Mo")
     for code, then in (("red fox", "That is not the code"), (CODE, "Bet 10")):
-        desk.get_by_label("What is the room\u2019s code?").fill(code)
-        desk.keyboard.press("Enter")
-        expect(desk.locator("body")).to_contain_text(then)
+        writer.get_by_label("What is the room\u2019s code?").fill(code)
+        writer.keyboard.press("Enter")
+        expect(writer.locator("body")).to_contain_text(then)
     room.look("admin", "give", "Mo", 500)
-    button(desk, "Top up from the bank").click()
-    expect(desk.locator(".balance b")).to_have_text("1,500")
-    button(desk, "Bet").click()
-    button(desk, "Continue on another device").click()
-    link = desk.get_by_label("Your link").input_value()
+    button(writer, "Top up from the bank").click()
+    expect(writer.locator(".balance b")).to_have_text("1,500")
+    button(writer, "Bet").click()
+    button(writer, "Continue on another device").click()
+    link = writer.get_by_label("Your link").input_value()
     assert re.fullmatch(rf"{room.url}/#name=Mo&key=\w+&code=blue%20%26%20fox&port={room.port}", link)
-    runs = re.findall(r"M(\d+) (\d+)\.5h(\d+)", desk.locator(".qr path").get_attribute("d"))
+    runs = re.findall(r"M(\d+) (\d+)\.5h(\d+)", writer.locator(".qr path").get_attribute("d"))
     drawn = {(int(x) + step, int(y)) for x, y, length in runs for step in range(int(length))}
     assert drawn == {(x, y) for y, row in enumerate(qr_code(link)) for x, dark in enumerate(row) if dark}
-    assert_accessible(desk)
+    assert_accessible(writer)
 
     phone = open_page(browser, link, PHONE)
     button(phone, "Hit").click()
     expect(phone.locator(".seat.mine [data-card]")).to_have_count(3)
-    expect(button(desk, "Play here instead")).to_be_visible()
+    expect(button(writer, "Play here instead")).to_be_visible()
     assert "key" not in phone.url
     phone.evaluate("sessionStorage.clear()")  # as in a new tab
     phone.reload()

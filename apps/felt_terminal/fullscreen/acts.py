@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
-from felt.errors import Code
-from felt.games.events import Event, Settled, Turn
+from felt.engine.interface.events import Event, Settled, Turn
 
 
 class Acts:

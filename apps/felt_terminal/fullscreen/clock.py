@@ -3,10 +3,10 @@
 import time
 from math import ceil
 
-from felt.games.events import Event, Turn
-from felt.games.rules import Rules
+from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.rules import Rules
+from felt.engine.interface.scene import Scene
 from felt.protocol.replies import Welcome
-from felt.scene import Scene
 
 
 class Clock:

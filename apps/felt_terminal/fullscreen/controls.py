@@ -7,11 +7,11 @@ from functools import partial
 from rich.text import Text
 
 from felt.client import Player
-from felt.games.events import Turn
-from felt.games.holdem.events import HoldemTurn
-from felt.games.holdem.sight import sight_of
-from felt.scene import Place, Scene
-from felt.scene.rule_words import KEYS
+from felt.engine.interface.events import Turn
+from felt.engine.interface.scene import Place, Scene
+from felt.games.poker.events import HoldemTurn
+from felt.games.poker.sight import sight_of
+from felt.presentation.rule_words import KEYS
 from felt_terminal.chips import Rack
 from felt_terminal.fullscreen.acts import Acts
 from felt_terminal.fullscreen.entry import Entry

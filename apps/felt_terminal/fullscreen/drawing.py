@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from felt.games.sentences import Sentence
-from felt.scene import Hand, Place, Scene
+from felt.engine.interface.scene import Hand, Place, Scene
+from felt.engine.interface.sentences import Sentence
 from felt_terminal.fullscreen import ink
 from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, fitted, spread, words
 from felt_terminal.screen import with_cards

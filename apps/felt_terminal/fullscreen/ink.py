@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
+from felt.base.errors import printable
 from felt.cards import Card
-from felt.errors import printable
-from felt.games.sentences import face
+from felt.engine.interface.sentences import face
 
 GOLD, FAINT, GOOD, BAD = "#ffd75f", "#9cb3a6", "#87e08a", "#ff8f87"
 _PAPER, _BACK = "#f7f4ea", "#4a6fb5"

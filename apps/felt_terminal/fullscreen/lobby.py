@@ -13,9 +13,9 @@ from textual.widgets import DataTable, Static
 
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
 from felt.client.edges import Edges
-from felt.games.rules import Rules
+from felt.engine.interface.rules import Rules
+from felt.presentation.rule_words import GAME_TITLES, in_words
 from felt.protocol.replies import Listing
-from felt.scene.rule_words import GAME_TITLES, in_words
 from felt_terminal.fullscreen.ink import BAD, FAINT, key_caps, words
 
 _REFRESH_SECONDS = 1.5

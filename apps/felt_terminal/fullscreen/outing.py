@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
-from felt.errors import Code
-from felt.scene import Painter
+from felt.presentation.painter import Painter
 from felt_terminal.arrival import Ask, Venue, Wishes
 from felt_terminal.commentary import first_meeting
 from felt_terminal.fullscreen.acts import Acts

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Static
 
-from felt.errors import printable
+from felt.base.errors import printable
 from felt_terminal.fullscreen.ink import FAINT, words
 
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ from textual.events import Key
 from textual.screen import Screen
 from textual.widgets import Static
 
+from felt.audit.verdicts import Proof
 from felt.client import Player
-from felt.games.events import Event, Turn
-from felt.games.rules import ShuffleKind
-from felt.scene import Painter
-from felt.table.verdicts import Proof
+from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.rules import ShuffleKind
+from felt.presentation.painter import Painter
 from felt_terminal.commentary import outage, why_unseated
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from felt.client import FeltError
-from felt.scene.notices import OTHER_DEVICE
+from felt.presentation.notices import OTHER_DEVICE
 from felt_terminal.fullscreen.ink import BAD, GOLD, key_caps, words
 from felt_terminal.moving import QR_STYLE, Ticket
 

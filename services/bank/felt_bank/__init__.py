@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from felt.streams import keys
-from felt.streams.archive.history import History
-from felt.streams.messages import read_bank_request, read_feed, read_host_order
-from felt.streams.service import Moment, Role, Source
-from felt.streams.store import Store
-from felt.streams.trimming import Trimmer
+from felt.messages import keys
+from felt.messages.kinds import read_bank_request, read_feed, read_host_order
+from felt.storage.archive.history import History
+from felt.storage.service import Moment, Role, Source
+from felt.storage.store import Store
+from felt.storage.trimming import Trimmer
 from felt_bank.bank import Bank
 from felt_bank.snapshot import SnapshotBank, read_books
 
@@ -26,7 +26,7 @@ def bank_role(*, refill: bool) -> Role:
         return SnapshotBank((await read_books(History(store))).books, refill=refill)
 
     return Role(
-        desk=keys.BANK,
+        writer=keys.BANK,
         sources=_sources,
         restore=restore,
         trimmer=lambda key: Trimmer(key, keys.shard(int(key.rpartition(":")[2])), keep=0),

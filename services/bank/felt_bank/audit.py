@@ -9,14 +9,14 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from felt.games.events import Event, Settled
-from felt.streams import keys
-from felt.streams.archive.history import History, read_desks
-from felt.streams.lost_keys import check_nothing_is_lost
-from felt.streams.store import DeskState, StoreDamagedError, read_heads
-from felt.streams.table_logs import TableLog, read_logs
-from felt.table.events import Bought, Joined, Left
-from felt.table.replay import Replay, ReplayError
+from felt.audit.replay import Replay, ReplayError
+from felt.engine.events import Bought, Joined, Left
+from felt.engine.interface.events import Event, Settled
+from felt.messages import keys
+from felt.storage.archive.history import History, read_writers
+from felt.storage.lost_keys import check_nothing_is_lost
+from felt.storage.store import StoreDamagedError, WriterState, read_heads
+from felt.storage.table_logs import TableLog, read_logs
 from felt_bank.bank import entry_for
 from felt_bank.books import Books, BooksError
 from felt_bank.ledger import HOUSE, LedgerEntry, Movement
@@ -60,14 +60,14 @@ def _essence(entry: LedgerEntry) -> bytes:
 async def audit(history: History) -> Audit:
     """Safe on a running room: the bank is read first, so the tables are never behind it."""
     store, result = history.store, Audit()
-    for desk in await read_desks(store):
-        if reason := DeskState(await store.mapping(desk.state)).halted:
+    for writer in await read_writers(store):
+        if reason := WriterState(await store.mapping(writer.state)).halted:
             result.report(f"The room has halted: {reason}.")
     try:
         await check_nothing_is_lost(store)
     except StoreDamagedError as error:
         result.report(str(error))
-    bank = DeskState(await store.mapping(keys.BANK.state))
+    bank = WriterState(await store.mapping(keys.BANK.state))
     posted: defaultdict[str, _Postings] = defaultdict(_Postings)
     try:
         head: int | None = await _check_ledger(history, posted, result)

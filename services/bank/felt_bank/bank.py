@@ -7,13 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from felt.errors import BadInputError, Code, RefusedError
-from felt.games.events import Event, Settled
-from felt.limits import MAX_QUEUED, OPENING_CHIPS
-from felt.names import check_new_name, look_of
-from felt.records import Record, encode, reader
-from felt.streams import keys
-from felt.streams.messages import (
+from felt.base.errors import BadInputError, Code, RefusedError
+from felt.base.limits import MAX_QUEUED, OPENING_CHIPS
+from felt.base.names import check_new_name, look_of
+from felt.base.records import Record, encode, reader
+from felt.engine.events import Bought, Joined, Left
+from felt.engine.interface.events import Event, Settled
+from felt.engine.terms import Terms
+from felt.messages import keys
+from felt.messages.kinds import (
     KEYLESS,
     BankRequest,
     BuyCredit,
@@ -30,10 +32,8 @@ from felt.streams.messages import (
     ResumeCredit,
     SitCredit,
 )
-from felt.streams.service import Moment
-from felt.streams.store import Batch, Kind
-from felt.table.events import Bought, Joined, Left
-from felt.table.terms import Terms
+from felt.storage.service import Moment
+from felt.storage.store import Batch, Kind
 from felt_bank import host
 from felt_bank.books import Account, Books, Sitting
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack

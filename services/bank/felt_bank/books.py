@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from felt.errors import Code, FeltError
-from felt.limits import REMEMBERED_XIDS
-from felt.names import fold_name
-from felt.streams.messages import Refusal
+from felt.base.errors import Code, FeltError
+from felt.base.limits import REMEMBERED_XIDS
+from felt.base.names import fold_name
+from felt.messages.kinds import Refusal
 from felt_bank.ledger import BY_HOST, HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
 

@@ -1,8 +1,8 @@
 """What the host's orders come to."""
 
-from felt.errors import BadInputError, unknown
-from felt.limits import MAX_CHIPS
-from felt.streams.messages import HostOrder, Power
+from felt.base.errors import BadInputError, unknown
+from felt.base.limits import MAX_CHIPS
+from felt.messages.kinds import HostOrder, Power
 from felt_bank.books import Account, Books
 from felt_bank.ledger import MINT, LedgerEntry, Movement, purse
 

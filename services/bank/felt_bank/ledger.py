@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from enum import StrEnum
 
-from felt.records import Record, reader
-from felt.streams.messages import Refusal
+from felt.base.records import Record, reader
+from felt.messages.kinds import Refusal
 
 MINT, HOUSE = "mint", "house"  # the only accounts that may go below zero
 

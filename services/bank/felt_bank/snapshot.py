@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
-from felt.errors import UNREADABLE, FeltError, first_fault
-from felt.limits import FORMAT
-from felt.names import fold_name
-from felt.streams import keys
-from felt.streams.archive.history import History
-from felt.streams.lost_keys import check_nothing_is_lost
-from felt.streams.store import Batch, Store, StoreDamagedError, read_heads
+from felt.base.errors import UNREADABLE, FeltError, first_fault
+from felt.base.limits import FORMAT
+from felt.base.names import fold_name
+from felt.messages import keys
+from felt.storage.archive.history import History
+from felt.storage.lost_keys import check_nothing_is_lost
+from felt.storage.store import Batch, Store, StoreDamagedError, read_heads
 from felt_bank.bank import Bank
 from felt_bank.books import Account, Books, BooksError, Sitting
 from felt_bank.ledger import LedgerEntry, read_entry
@@ -136,7 +136,7 @@ async def rebuild_snapshot(history: History, owner: str) -> Snapshot:
     """From the ledger's first entry. The bank's lease is held only for the writing."""
     store, books = history.store, Books()
     at_work = FeltError("A bank is at work; stop it, or the 'felt up' that runs it, and try again.")
-    if await store.is_staffed(keys.BANK):
+    if await store.is_at_work(keys.BANK):
         raise at_work
     await check_nothing_is_lost(store)
     async for number, entry in read_ledger(history, 1, head := await ledger_head(store)):

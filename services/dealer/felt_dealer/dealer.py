@@ -4,9 +4,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from felt.errors import Code, RefusedError, shown
-from felt.protocol.replies import Welcome
-from felt.streams.messages import (
+from felt.audit.shoe_check import ShoeInUse
+from felt.base.errors import Code, RefusedError, shown
+from felt.engine.commands import Leave, Sit, Stay
+from felt.engine.events import Departure
+from felt.engine.state import Occupant
+from felt.messages.kinds import (
     BuyCredit,
     CommandAnswer,
     Credit,
@@ -24,15 +27,12 @@ from felt.streams.messages import (
     Void,
     WatchCommand,
 )
-from felt.streams.service import Moment
-from felt.streams.store import Batch, RolledBackError
-from felt.table.commands import Leave, Sit, Stay
-from felt.table.events import Departure
-from felt.table.shoe_check import ShoeInUse
-from felt.table.state import Occupant
-from felt_dealer.edges import Edges
+from felt.protocol.replies import Welcome
+from felt.storage.service import Moment
+from felt.storage.store import Batch, RolledBackError
 from felt_dealer.floor import Floor, LiveTable
 from felt_dealer.output import Output, Visit
+from felt_dealer.roll_call import RollCaller
 
 _NOT_SEATED = Refusal(code=Code.NOT_SEATED, message="You no longer have a seat.")
 _STALE = Refusal(code=Code.STALE, message="A later command has been handled.")
@@ -42,7 +42,7 @@ _SETTLING = Refusal(code=Code.BUSY, message="The bank is still closing your last
 
 class Dealer:
     def __init__(self, floor: Floor, now: Moment) -> None:
-        self._floor, self._edges = floor, Edges(now)
+        self._floor, self._roll = floor, RollCaller(now)
 
     def handle(self, message: Credit | DealerCommand, now: Moment) -> None:
         match message:
@@ -64,7 +64,7 @@ class Dealer:
                     with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
                         self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
             case EdgeAtWork():
-                self._edges.heard(message, now)
+                self._roll.heard(message, now)
             case LostCommit():
                 raise RolledBackError(
                     f"the broker went back, and has lost entry {message.number} of "
@@ -72,16 +72,16 @@ class Dealer:
                 )
 
     def tick(self, now: Moment) -> None:
-        floor, edges = self._floor, self._edges
-        floor.tick(now, counts_from=edges.back_at, counts_until=edges.at_work_until)
-        if floor.has_held_clocks and now.clock >= edges.next_call():
-            floor.output.roll_call = edges.call(now)
+        floor, roll = self._floor, self._roll
+        floor.tick(now, counts_from=roll.back_at, counts_until=roll.at_work_until)
+        if floor.has_held_clocks and now.clock >= roll.next_call():
+            floor.output.roll_call = roll.call(now)
 
     def due(self) -> float:
         floor = self._floor
         if floor.output.menu:
             return 0
-        return min(floor.due(), self._edges.next_call()) if floor.has_held_clocks else floor.due()
+        return min(floor.due(), self._roll.next_call()) if floor.has_held_clocks else floor.due()
 
     def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()
@@ -134,7 +134,7 @@ class Dealer:
             self._answer_opening(command, refusal)
 
     def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
-        live.clocks.start_afresh(self._edges.back_at)
+        live.clocks.start_afresh(self._roll.back_at)
         return _place(live, occupant, now, resumed=resumed)
 
     def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:

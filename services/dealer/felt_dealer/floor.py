@@ -12,18 +12,18 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from felt.errors import Code, RefusedError, shown
-from felt.games.events import Event
-from felt.limits import MAX_TABLES, TABLES_PER_SHARD
+from felt.base.errors import Code, RefusedError, shown
+from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
+from felt.engine.clocks import Clocks
+from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Sit
+from felt.engine.events import Departure, Joined, Left, RulesChanged, Shuffled
+from felt.engine.interface.events import Event
+from felt.engine.menu import Menu
+from felt.engine.state import Occupant
+from felt.engine.table import Table, check_entry, first_round
+from felt.messages import keys
 from felt.protocol.replies import Listing, listing_of
-from felt.streams import keys
-from felt.streams.service import Moment
-from felt.table.clocks import Clocks
-from felt.table.commands import CallOff, ChangeRules, Command, Leave, Sit
-from felt.table.events import Departure, Joined, Left, RulesChanged, Shuffled
-from felt.table.menu import Menu
-from felt.table.state import Occupant
-from felt.table.table import Table, check_entry, first_round
+from felt.storage.service import Moment
 from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of

@@ -2,12 +2,13 @@
 
 from msgspec import Raw
 
-from felt import metrics
-from felt.games.events import Event
-from felt.protocol.replies import Listing, wire_event
-from felt.records import Record, encode
-from felt.streams import keys
-from felt.streams.messages import (
+from felt.base import metrics
+from felt.base.records import Record, encode
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Event
+from felt.engine.menu import Menu
+from felt.messages import keys
+from felt.messages.kinds import (
     CommandAnswer,
     FeedEntry,
     OpeningAnswer,
@@ -16,9 +17,8 @@ from felt.streams.messages import (
     TableEvents,
     Void,
 )
-from felt.streams.store import Batch, Kind
-from felt.table.events import RoundOpened
-from felt.table.menu import Menu
+from felt.protocol.replies import Listing, wire_event
+from felt.storage.store import Batch, Kind
 
 
 class Visit(Record):
@@ -42,7 +42,7 @@ class Output:
         self.roll_call: RollCall | None = None
 
     def write(self, batch: Batch) -> dict[str, int]:
-        shard = batch.desk
+        shard = batch.writer
         assert isinstance(shard, keys.Shard)
         logs = [self._write_log(table, game, events, batch) for (table, game), events in self.events.items()]
         for table, secret in self.vaults.items():

@@ -6,16 +6,16 @@ from random import Random
 
 import structlog
 
-from felt.errors import BadInputError
+from felt.base.errors import BadInputError
+from felt.base.records import reader
+from felt.engine.menu import table_order
+from felt.engine.table import Table
+from felt.messages import keys
 from felt.protocol.replies import Listing
-from felt.records import reader
-from felt.streams import keys
-from felt.streams.lost_keys import missing
-from felt.streams.service import Moment
-from felt.streams.store import Batch, Store, read_log
-from felt.streams.table_logs import TableLog
-from felt.table.menu import table_order
-from felt.table.table import Table
+from felt.storage.lost_keys import missing
+from felt.storage.service import Moment
+from felt.storage.store import Batch, Store, read_log
+from felt.storage.table_logs import TableLog
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
@@ -47,8 +47,8 @@ async def restore(
 async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     """After a loss of data, players may have seen the cards that the vault says are still to come."""
     output = Output()
-    assert isinstance(batch.desk, keys.Shard)
-    async for table, shoe, _ in _stored_tables(store, batch.desk, batch.heads, chance):
+    assert isinstance(batch.writer, keys.Shard)
+    async for table, shoe, _ in _stored_tables(store, batch.writer, batch.heads, chance):
         state = table.state
         if events := shuffle_undealt(table, shoe, time.time_ns() // 1_000_000):
             output.events[state.name, state.rules.game] = events

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 
-from felt.table.commands import Sit
-from felt.table.menu import table_order
-from felt.table.state import TableState
+from felt.engine.commands import Sit
+from felt.engine.menu import table_order
+from felt.engine.state import TableState
 
 
 class Vacancies:

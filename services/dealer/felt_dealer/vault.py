@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from random import Random
 
+from felt.base.records import Record, encode, reader
 from felt.cards import Card
 from felt.cards.provable import ProvableShoe
-from felt.games.events import Event
-from felt.records import Record, encode, reader
-from felt.streams.store import StoreDamagedError
-from felt.table.commands import ShuffledUndealt
-from felt.table.events import CardSource, Shuffled
-from felt.table.state import TableState
-from felt.table.table import Table
+from felt.engine.commands import ShuffledUndealt
+from felt.engine.events import CardSource, Shuffled
+from felt.engine.interface.events import Event
+from felt.engine.state import TableState
+from felt.engine.table import Table
+from felt.storage.store import StoreDamagedError
 
 LiveShoe = ProvableShoe
 

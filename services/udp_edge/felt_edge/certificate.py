@@ -6,9 +6,9 @@ from base64 import b64decode
 from datetime import UTC, datetime
 from pathlib import Path
 
-from felt.errors import BadInputError
-from felt.files import open_text, write_private
-from felt.protocol.records import fingerprint_of
+from felt.base.errors import BadInputError
+from felt.base.files import open_text, write_private
+from felt.protocol.dtls_headers import fingerprint_of
 
 _MAX_CHARACTERS = 1 << 16
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----([^-]+)-----END CERTIFICATE-----")

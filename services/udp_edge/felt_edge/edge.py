@@ -5,14 +5,14 @@ from math import inf
 from random import Random
 from typing import cast
 
-from felt.errors import Code
-from felt.games.events import Event
-from felt.limits import KEEPALIVE_SECONDS, MAX_AMPLIFICATION, MAX_REPLY_BYTES
-from felt.protocol import replies
-from felt.protocol.door import Door
-from felt.protocol.requests import BadRequestError, Command, Opening, Sync, read_request
-from felt.streams import keys
-from felt.streams.messages import (
+from felt.base.errors import Code
+from felt.base.limits import KEEPALIVE_SECONDS, MAX_AMPLIFICATION, MAX_REPLY_BYTES
+from felt.engine.events import Left, RulesChanged, event_reader
+from felt.engine.interface.events import Event
+from felt.engine.terms import Terms
+from felt.engine.views import view
+from felt.messages import keys
+from felt.messages.kinds import (
     BuyRequest,
     CommandAnswer,
     FeedEntry,
@@ -25,10 +25,10 @@ from felt.streams.messages import (
     TableEvents,
     WatchCommand,
 )
-from felt.table.events import Left, RulesChanged, event_reader
-from felt.table.terms import Terms
-from felt.table.views import view
-from felt_edge.entrance import Entrance
+from felt.protocol import replies
+from felt.protocol.access import Access
+from felt.protocol.requests import BadRequestError, Command, Opening, Sync, read_request
+from felt_edge.handshakes import Handshakes
 from felt_edge.lobby import Lobby
 from felt_edge.outbox import OVERLOADED, Outbound, Outbox
 from felt_edge.sessions import Peer, Repeats, Session, Sessions
@@ -40,9 +40,9 @@ _WATCHING = Refusal(code=Code.NOT_SEATED, message="You are only watching.")
 
 
 class Edge:
-    def __init__(self, chance: Random, door: Door) -> None:
-        self.outbox, self.lobby, self.sessions = Outbox(door.max_queued), Lobby(door), Sessions(chance)
-        self.entrance = Entrance(door, self.lobby, self.sessions, self.outbox, chance)
+    def __init__(self, chance: Random, access: Access) -> None:
+        self.outbox, self.lobby, self.sessions = Outbox(access.max_queued), Lobby(access), Sessions(chance)
+        self.handshakes = Handshakes(access, self.lobby, self.sessions, self.outbox, chance)
         self.lookups: dict[Session, int] = {}  # who wants the events after which number
         # For each shard: when its last answer came, and when the command that it answers was passed on.
         self._progress: dict[int, tuple[float, float]] = {}
@@ -69,7 +69,7 @@ class Edge:
             else:
                 self._sync(session, request.after, now)
         elif isinstance(request, Opening):
-            self.entrance.receive(request, sender.at_port(request.port), limit, now)
+            self.handshakes.receive(request, sender.at_port(request.port), limit, now)
 
     def _sync(self, session: Session, after: int, now: float) -> None:
         sitting = session.place.sitting
@@ -140,7 +140,7 @@ class Edge:
         oks: dict[Session, int] = {}
         for answer in commit.answers:
             if isinstance(answer, OpeningAnswer):
-                self.entrance.answer(answer, now)
+                self.handshakes.answer(answer, now)
             elif session := self._answer_command(answer):
                 self._progress[session.shard.number] = now, session.passed_on_at
                 if session in oks:
@@ -195,7 +195,7 @@ class Edge:
         """Tell the senders to try again. That is safe even if the broker did store these."""
         for message in messages:
             if isinstance(message, JoinRequest | WatchCommand):
-                self.entrance.answer(OpeningAnswer(link=message.link, xid=message.xid, refusal=busy), now)
+                self.handshakes.answer(OpeningAnswer(link=message.link, xid=message.xid, refusal=busy), now)
             elif isinstance(message, BuyRequest | PlayCommand):
                 command_id = message.id if isinstance(message, BuyRequest) else message.order.id
                 self._answer_command(
@@ -204,7 +204,7 @@ class Edge:
 
     def expire(self, now: float) -> None:
         self.sessions.expire(now)
-        self.entrance.expire(now)
+        self.handshakes.expire(now)
 
     def _send(self, session: Session, events: Sequence[bytes], ok: int | None = None) -> None:
         table = session.place.table

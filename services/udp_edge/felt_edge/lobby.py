@@ -7,17 +7,17 @@ from zlib import crc32
 
 from pydantic_core import to_json
 
-from felt.errors import Code, unknown
-from felt.limits import MAX_REPLY_BYTES
-from felt.names import fold_name
-from felt.protocol.door import Door
+from felt.base.errors import Code, unknown
+from felt.base.limits import MAX_REPLY_BYTES
+from felt.base.names import fold_name
+from felt.base.records import encode
+from felt.engine.menu import Menu, table_order
+from felt.engine.terms import Terms
+from felt.messages.keys import shard_of
+from felt.messages.kinds import Refusal
+from felt.protocol.access import Access
 from felt.protocol.replies import Listing, fill, with_list
 from felt.protocol.requests import Browse, Discover, Join
-from felt.records import encode
-from felt.streams.keys import shard_of
-from felt.streams.messages import Refusal
-from felt.table.menu import Menu, table_order
-from felt.table.terms import Terms
 
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields
 _MOST_OFFERED = 12  # more never fit
@@ -30,12 +30,12 @@ _Rank = tuple[bool, int, str]  # full or not, then as `table_order` has it
 class Lobby:
     """A change to one table costs about the same however many there are."""
 
-    def __init__(self, door: Door) -> None:
+    def __init__(self, access: Access) -> None:
         self.menu: Menu | None = None
         self.tables: dict[str, Listing] = {}
         self.heads: dict[str, int] = {}  # each table's newest `seq`
-        self.staffed: list[int] = [0]  # the shards that take new players
-        facts = {"locked": bool(door.code), "dtls": bool(door.certificate), "web_port": door.web_port}
+        self.open_shards: list[int] = [0]  # the shards that take new players
+        facts = {"locked": bool(access.code), "dtls": bool(access.certificate), "web_port": access.web_port}
         self._facts = {name: value for name, value in facts.items() if value}
         self._written: dict[str, bytes] = {}
         self._ranks: defaultdict[str, list[_Rank]] = defaultdict(list)  # of the open tables, by rules
@@ -71,10 +71,10 @@ class Lobby:
     def shard_for(self, join: Join, rules: str) -> int:
         """Where a new sitting goes. Every edge chooses alike, so that two who want a duel meet."""
         assert self.menu is not None
-        if join.table or len(self.staffed) == 1:
-            return shard_of(join.table).number if join.table else self.staffed[0]
+        if join.table or len(self.open_shards) == 1:
+            return shard_of(join.table).number if join.table else self.open_shards[0]
         if join.new_table or self.menu.rules[rules].seats == 1:
-            return self.staffed[crc32(fold_name(join.name).encode()) % len(self.staffed)]
+            return self.open_shards[crc32(fold_name(join.name).encode()) % len(self.open_shards)]
         shards = {
             shard_of(table.table).number
             for table in self.with_company(rules)
@@ -82,7 +82,7 @@ class Lobby:
         }
         # Two who need each other must not be parted because a third came or went between their joins.
         step = _CROWD if self.menu.rules[rules].min_players > 1 else 1
-        return min(self.staffed, key=lambda number: (number not in shards, self._seated[number] // step))
+        return min(self.open_shards, key=lambda number: (number not in shards, self._seated[number] // step))
 
     def terms(self, rules: str, table: str | None) -> Terms | Refusal:
         assert self.menu is not None

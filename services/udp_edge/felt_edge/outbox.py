@@ -1,10 +1,10 @@
 """What the edge has to send: datagrams for the port, and messages for the services' inboxes."""
 
-from felt import metrics
-from felt.errors import Code
-from felt.limits import MAX_REPLY_BYTES
+from felt.base import metrics
+from felt.base.errors import Code
+from felt.base.limits import MAX_REPLY_BYTES
+from felt.messages.kinds import BankRequest, DealerCommand, Refusal
 from felt.protocol import replies
-from felt.streams.messages import BankRequest, DealerCommand, Refusal
 from felt_edge.sessions import Peer
 
 OVERLOADED = Refusal(code=Code.BUSY, message="The room has too much to do.")

@@ -9,25 +9,25 @@ from random import Random
 
 import structlog
 
-from felt.errors import UNREADABLE, Code, first_fault
-from felt.games.events import Event
-from felt.limits import MAX_READ
-from felt.protocol.door import Door
+from felt.base.errors import UNREADABLE, Code, first_fault
+from felt.base.limits import MAX_READ
+from felt.base.records import encode
+from felt.engine.events import event_reader
+from felt.engine.interface.events import Event
+from felt.engine.menu import Menu
+from felt.messages import keys
+from felt.messages.kinds import EdgeAtWork, OpeningAnswer, Refusal, RollCall, read_answer, read_feed
+from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
-from felt.records import encode
-from felt.streams import keys
-from felt.streams.backoff import Backoff
-from felt.streams.lease import check_room
-from felt.streams.messages import EdgeAtWork, OpeningAnswer, Refusal, RollCall, read_answer, read_feed
-from felt.streams.poison import dead_letter
-from felt.streams.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
-from felt.table.events import event_reader
-from felt.table.menu import Menu
+from felt.storage.backoff import Backoff
+from felt.storage.lease import check_room
+from felt.storage.poison import dead_letter
+from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt_edge.edge import Edge
 from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer
-from felt_edge.text_desk import TextDesk
+from felt_edge.text_gateway import TextGateway
 from felt_edge.uptime import Uptime
 from felt_edge.witness import Witness
 
@@ -47,16 +47,16 @@ class Relay:
         store: Store,
         send: Callable[[bytes, Peer], None],
         chance: Random,
-        door: Door | None = None,
+        access: Access | None = None,
     ) -> None:
-        door = door or Door()
-        self._edge, self._store, self._send = Edge(chance, door), store, send
-        self._text, self._has_text = TextDesk(self._edge, chance, door), asyncio.Event()
+        access = access or Access()
+        self._edge, self._store, self._send = Edge(chance, access), store, send
+        self._text, self._has_text = TextGateway(self._edge, chance, access), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
         self._uptime, self._witness = Uptime(asyncio.get_running_loop().time), Witness(store)
         self.now = self._uptime.now
         self._outages_told = 0
-        self._max_queued = door.max_queued
+        self._max_queued = access.max_queued
         self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
         self._shards = [keys.DEALER]
         self._feed_numbers: dict[str, int] = {}  # of the entry last read in each feed
@@ -167,8 +167,8 @@ class Relay:
         self._shards = await read_shards(self._store, len(self._shards))
         if len(self._shards) > 1:
             followed = [shard for shard in self._shards if shard.feed in self._feed_numbers]
-            staffed = [shard.number for shard in followed if await self._store.is_staffed(shard)]
-            self._edge.lobby.staffed = staffed or [0]
+            open_shards = [shard.number for shard in followed if await self._store.is_at_work(shard)]
+            self._edge.lobby.open_shards = open_shards or [0]
 
     async def _load_lobby(self, shard: keys.Shard) -> None:
         await check_room(self._store)
@@ -185,7 +185,7 @@ class Relay:
         try:
             if key == keys.ANSWERS:
                 if isinstance(answer := read_answer(entry.data), OpeningAnswer):
-                    self._edge.entrance.answer(answer, self.now())
+                    self._edge.handshakes.answer(answer, self.now())
             elif (number := entry.number) is not None:
                 commit = read_feed(entry.data)
                 if commit.menu and key == keys.FEED:

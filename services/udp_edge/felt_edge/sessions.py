@@ -6,10 +6,10 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from felt.limits import PARTING_SECONDS, TOKEN_SECONDS
+from felt.base.limits import PARTING_SECONDS, TOKEN_SECONDS
+from felt.messages.keys import Shard, shard_of
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
-from felt.streams.keys import Shard, shard_of
 
 _FIRST_REPEAT_SECONDS = 1.0
 _LAST_REPEAT_SECONDS = 8.0

@@ -3,12 +3,12 @@
 from collections import deque
 from random import Random
 
-from felt.errors import Code, RefusedError
-from felt.games.events import Moved
+from felt.base.errors import Code, RefusedError
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Moved
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join
 from felt.protocol.text import Line, Verb, is_hint, write_line
-from felt.table.events import RoundOpened
 from felt_edge.sessions import Peer
 from felt_edge.text_voice import Voice
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from felt.base.names import fold_name
 from felt.cards import Card
+from felt.cards.totals import describe
+from felt.engine.events import Left, RoundOpened
+from felt.engine.interface.events import Dealt, Event, Moved, Turn
 from felt.games.blackjack.events import BlackjackSettled, BlackjackTurn, Hit
 from felt.games.duel.events import Decided, DuelHit, DuelTurn
-from felt.games.events import Dealt, Event, Moved, Turn
-from felt.games.totals import describe
-from felt.names import fold_name
+from felt.presentation.story import Narrator
 from felt.protocol.replies import Welcome
 from felt.protocol.text import write_line
-from felt.table.events import Left, RoundOpened
-from felt.table.story import Narrator
 
 
 class Voice:

@@ -7,7 +7,7 @@ from ipaddress import IPv4Network
 
 import structlog
 
-from felt.errors import BadInputError, shown
+from felt.base.errors import BadInputError, shown
 
 _HOST_NAME = re.compile(r"(?:\w[\w-]{0,62}\.)*[a-z_][\w-]{0,62}\.?", re.ASCII | re.IGNORECASE)
 _RESOLVE_SECONDS = 30

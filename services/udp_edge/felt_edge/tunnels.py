@@ -10,13 +10,13 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from OpenSSL import SSL
 
-from felt import metrics
-from felt.dtls import BrokenError, Channel, new_context
-from felt.limits import MAX_AMPLIFICATION, TOKEN_SECONDS
+from felt.base import metrics
+from felt.base.limits import MAX_AMPLIFICATION, TOKEN_SECONDS
+from felt.protocol.access import Limits
 from felt.protocol.allowance import Allowance
 from felt.protocol.cookies import Address, Cookies
-from felt.protocol.door import Limits
-from felt.protocol.records import ALERT, APPLICATION_DATA, HANDSHAKE, hello_random, is_sealed
+from felt.protocol.dtls import BrokenError, Channel, new_context
+from felt.protocol.dtls_headers import ALERT, APPLICATION_DATA, HANDSHAKE, hello_random, is_sealed
 from felt_edge.sessions import Peer
 
 _HANDSHAKE_SECONDS = 20

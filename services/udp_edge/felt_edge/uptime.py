@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from felt.limits import LEASE_SECONDS
+from felt.base.limits import LEASE_SECONDS
 
 
 class Uptime:

@@ -6,11 +6,11 @@ edge knows that players have seen its cards.
 
 import asyncio
 
-from felt.records import encode
-from felt.streams.keys import Shard
-from felt.streams.lease import check_room
-from felt.streams.messages import LostCommit
-from felt.streams.store import Cursor, Store, read_heads
+from felt.base.records import encode
+from felt.messages.keys import Shard
+from felt.messages.kinds import LostCommit
+from felt.storage.lease import check_room
+from felt.storage.store import Cursor, Store, read_heads
 
 _REPORT_SECONDS = 1
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from enum import StrEnum
 
-from felt.errors import BadInputError, shown
+from felt.base.errors import BadInputError, shown
 
 
 class Suit(StrEnum):

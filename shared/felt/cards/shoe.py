@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Protocol
 
+from felt.base.errors import FeltError
 from felt.cards.card import Card, new_deck
 from felt.cards.shuffles import Shuffle
-from felt.errors import FeltError
 
 
 class OutOfCardsError(FeltError):

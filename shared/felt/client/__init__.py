@@ -3,11 +3,11 @@
 `felt.client.blocking` offers the same without asyncio.
 """
 
+from felt.audit.verdicts import Proof, Verdict
+from felt.base.errors import FeltError, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
 from felt.client.known_rooms import UntrustedRoomError
 from felt.client.player import Player, join, watch
-from felt.errors import FeltError, RefusedError
-from felt.table.verdicts import Proof, Verdict
 
 __all__ = [
     "FeltError",

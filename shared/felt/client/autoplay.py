@@ -5,15 +5,15 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from felt.base.errors import Code, FeltError, RefusedError
 from felt.client import charts
 from felt.client.player import Player
-from felt.errors import Code, FeltError, RefusedError
+from felt.engine.events import Joined, Left, RoundOpened
+from felt.engine.interface.events import Event, Settled, Turn
 from felt.games.blackjack.events import BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.events import Event, Settled, Turn
+from felt.games.strategies import advise
 from felt.strategy import Advice, Strategy
-from felt.strategy.players import advise
-from felt.table.events import Joined, Left, RoundOpened
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:

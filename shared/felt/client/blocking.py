@@ -11,10 +11,10 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from felt import client
+from felt.audit.verdicts import Verdict
 from felt.cards import Card
-from felt.games.events import Event, Turn
-from felt.games.rules import Rules
-from felt.table.verdicts import Verdict
+from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.rules import Rules
 
 __all__ = ["Player", "find_rooms", "join", "watch"]
 

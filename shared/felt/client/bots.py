@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
+from felt.base.errors import Code, RefusedError
 from felt.client.autoplay import Autoplay, strategy_named
 from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.player import Player, join
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code, RefusedError
 
 _NAMES = ("Clover", "Marble", "Domino", "Pepper", "Biscuit", "Nickel")
 _COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it

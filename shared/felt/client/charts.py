@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_cache_path
 
-from felt.files import write_private
+from felt.base.files import write_private
 from felt.games.blackjack.rules import BlackjackRules
-from felt.strategy import chart
-from felt.strategy.chart import Column
+from felt.games.blackjack.strategy import chart
+from felt.games.blackjack.strategy.chart import Column
 
 _VERSION = 1  # raise it with any change to what a column holds
 _MAX_BYTES = 4096

@@ -13,11 +13,11 @@ import ifaddr
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from felt.base.errors import FeltError, shown
+from felt.base.limits import DEFAULT_PORT
 from felt.client.endpoint import open_endpoint
-from felt.errors import FeltError, shown
-from felt.games.registry import AnyRules
-from felt.games.rules import Rules
-from felt.limits import DEFAULT_PORT
+from felt.engine.interface.rules import Rules
+from felt.engine.registry import AnyRules
 from felt.protocol.connection import PAD, read_reply
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Listing, Offer

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 
 from felt.client.studies import edge_of
-from felt.games.rules import Rules, ShuffleKind
+from felt.engine.interface.rules import Rules, ShuffleKind
 
 
 class Edges:

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from felt.base.errors import Code, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms, lan_address
 from felt.client.player import Player, _visit, join
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink
-from felt.errors import Code, RefusedError
 from felt.protocol.requests import Watch
 
 _ASK_SECONDS = 5
@@ -25,8 +25,8 @@ async def key_at(room: FoundRoom, host: str | None, keys: RoomKeys, code: str | 
     with suppress(RefusedError):  # there is no such table, but the handshake shows which room this is
         async with _visit(caller, _ASK_SECONDS):
             pass
-    if (room_id := caller._link.room_id) is None:
-        raise caller._link.why_silent()
+    if (room_id := caller._transport.room_id) is None:
+        raise caller._transport.why_silent()
     if keys.taken_by(room_id) is None:  # only then, since resuming takes a seat from whoever holds it
         try:
             async with join(

@@ -1,9 +1,9 @@
 """Showing a room its keys, one in each join, until it takes one."""
 
+from felt.base.errors import Code, RefusedError
 from felt.client.discovery import NoRoomError
 from felt.client.known_rooms import RoomId
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code, RefusedError
 
 
 class KeyTrial:

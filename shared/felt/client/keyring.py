@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from felt.errors import FeltError
-from felt.files import open_text, write_private
-from felt.names import fold_name
+from felt.base.errors import FeltError
+from felt.base.files import open_text, write_private
+from felt.base.names import fold_name
 
 
 def default_folder() -> Path:

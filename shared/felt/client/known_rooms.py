@@ -9,10 +9,10 @@ from typing import Self
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from felt.base.errors import BadInputError, FeltError
+from felt.base.files import open_text, write_private
+from felt.base.limits import DEFAULT_PORT
 from felt.client.keyring import Keyring, default_folder
-from felt.errors import BadInputError, FeltError
-from felt.files import open_text, write_private
-from felt.limits import DEFAULT_PORT
 
 _LINE = re.compile(
     r"(?P<host>[^\s:]+)(?::(?P<port>\d{1,5}))?\s+(?:sha256:)?(?P<digest>(?:[0-9a-f]{2}:?){32})",

@@ -10,25 +10,25 @@ from typing import Self
 
 from pydantic import ValidationError
 
+from felt.audit.verdicts import Proof, Verdict
+from felt.base.errors import Code, FeltError, RefusedError, first_fault
+from felt.base.limits import DEFAULT_PORT
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
 from felt.client.endpoint import Send, open_endpoint
 from felt.client.key_trial import KeyTrial
 from felt.client.keyring import Keyring
-from felt.client.link import Link
 from felt.client.room_keys import RoomKeys
-from felt.errors import Code, FeltError, RefusedError, first_fault
-from felt.games.events import Event, Turn
-from felt.games.holdem.sight import sight_of
-from felt.games.registry import ACTIONS
-from felt.games.rules import Rules
-from felt.limits import DEFAULT_PORT
+from felt.client.transport import Transport
+from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.rules import Rules
+from felt.engine.menu import rules_of_table
+from felt.engine.registry import all_actions
+from felt.games.poker.sight import sight_of
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Join, Watch
-from felt.table.menu import rules_of_table
-from felt.table.verdicts import Proof, Verdict
 
 _TOO_LATE = (Code.STALE, Code.NOT_NOW, Code.NOT_YOUR_TURN)
 _LEAVE_SECONDS = 3
@@ -51,7 +51,7 @@ class Player:
         _trial: KeyTrial | None = None,
     ) -> None:
         self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
-        self._link = Link(room, host, self._transmit, encrypt=encrypt)
+        self._transport = Transport(room, host, self._transmit, encrypt=encrypt)
         self._connection = Connection(opening, SystemRandom(), self._loop.time())
         self._send: Send | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -88,7 +88,7 @@ class Player:
     @property
     def fingerprint(self) -> str | None:
         """That of the room's certificate. None if the visit is not encrypted."""
-        return self._link.fingerprint
+        return self._transport.fingerprint
 
     @property
     def round(self) -> int:
@@ -154,8 +154,8 @@ class Player:
 
         A raise names in `to` the player's total for the street.
         """
-        if action not in ACTIONS:
-            raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(ACTIONS)}.")
+        if action not in all_actions():
+            raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(all_actions())}.")
         if (turn := self._connection.view.turn) is None:
             return False
         in_time = await self._in_time(str(action), turn=turn.seq, to=to)
@@ -198,7 +198,7 @@ class Player:
 
     @property
     def _newly_pinned(self) -> bool:
-        return self._link.newly_pinned
+        return self._transport.newly_pinned
 
     @property
     def _closed(self) -> bool:
@@ -261,7 +261,7 @@ class Player:
             return
         now = self._loop.time()
         try:
-            messages = self._link.receive(data, now)
+            messages = self._transport.receive(data, now)
             self._put_in_key()
         except FeltError as error:
             self._connection.close(error)
@@ -272,7 +272,7 @@ class Player:
 
     def _put_in_key(self) -> None:
         """Once it is known which room this is, and before any message from it is read."""
-        if self._trial and (room_id := self._link.room_id):
+        if self._trial and (room_id := self._transport.room_id):
             opening = self._opening.model_copy(update={"key": self._trial.key_for(room_id)})
             self._connection, self._trial = Connection(opening, SystemRandom(), self._loop.time()), None
 
@@ -285,10 +285,10 @@ class Player:
         if self._timer:
             self._timer.cancel()
         if self._closed:
-            self._link.close()
+            self._transport.close()
         else:
             now = self._loop.time()
-            due = min(self._link.send(self._connection.datagrams(now), now), self._connection.due())
+            due = min(self._transport.send(self._connection.datagrams(now), now), self._connection.due())
             if due < inf:
                 self._timer = self._loop.call_later(max(0.001, due - now), self._pump)
         self._changed.set()
@@ -303,7 +303,7 @@ class Player:
 
         await self._until(lambda: self._connection.caught_up or self._closed or lost_patience())
         if not self._connection.caught_up:
-            raise self._connection.failure or self._connection.busy or self._link.why_silent()
+            raise self._connection.failure or self._connection.busy or self._transport.why_silent()
 
     async def _depart(self) -> None:
         if self._connection.welcome and not (self._closed or self._has_left):

@@ -11,11 +11,11 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
+from felt.base.errors import BadInputError, FeltError, shown
+from felt.base.files import open_text, write_private
+from felt.base.limits import DEFAULT_PORT
 from felt.client.keyring import Keyring
 from felt.client.known_rooms import KnownRooms, RoomId, machine_named
-from felt.errors import BadInputError, FeltError, shown
-from felt.files import open_text, write_private
-from felt.limits import DEFAULT_PORT
 
 OWN, SHARED = "own", "shared"
 _EARLIER_KEYS_TRIED = 4  # well below the wrong keys that a room allows

@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import segno
 
-from felt.errors import BadInputError
-from felt.limits import DEFAULT_WEB_PORT, MAX_KEY_CHARACTERS
-from felt.names import clean_code, clean_name
+from felt.base.errors import BadInputError
+from felt.base.limits import DEFAULT_WEB_PORT, MAX_KEY_CHARACTERS
+from felt.base.names import clean_code, clean_name
 
 _MAX_CHARACTERS = 4096
 _EXAMPLE = "'http://192.168.1.5:8121/#code=word'"

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from felt.client import charts
+from felt.engine.interface.events import Event
+from felt.engine.interface.rules import Rules
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.events import Event
-from felt.games.rules import Rules
-from felt.strategy.chart import edge_pct
-from felt.strategy.ranks import VALUES
-from felt.strategy.review import Review, Reviewer
+from felt.games.blackjack.strategy.chart import edge_pct
+from felt.games.blackjack.strategy.ranks import VALUES
+from felt.games.blackjack.strategy.review import Review, Reviewer
 
 _EVENTS_AT_A_TIME = 100
 

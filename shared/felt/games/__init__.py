@@ -1,1 +1,1 @@
-"""Private: the rules of each game, behind the interface in `game`."""
+"""Private: Felt's own games, each in a folder of its own."""

@@ -11,16 +11,16 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from felt.errors import UNREADABLE, Code, FeltError, RefusedError, printable
-from felt.games.events import Event, SeatEvent, Unknown
-from felt.limits import KEEPALIVE_SECONDS, MAX_QUEUED
+from felt.audit.shoe_check import ShoeCheck
+from felt.audit.verifier import Verifier
+from felt.base.errors import UNREADABLE, Code, FeltError, RefusedError, printable
+from felt.base.limits import KEEPALIVE_SECONDS, MAX_QUEUED
+from felt.engine.events import Left, RulesChanged, event_reader
+from felt.engine.interface.events import Event, SeatEvent, Unknown
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView
 from felt.protocol.seeds import Seeds
-from felt.table.events import Left, RulesChanged, event_reader
-from felt.table.shoe_check import ShoeCheck
-from felt.table.verifier import Verifier
 
 FIRST_RESEND_SECONDS = 0.1
 LAST_RESEND_SECONDS = 1.0

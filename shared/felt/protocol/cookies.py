@@ -3,7 +3,7 @@
 import hmac
 from base64 import urlsafe_b64encode
 
-from felt.limits import COOKIE_SECONDS
+from felt.base.limits import COOKIE_SECONDS
 
 Address = tuple[str, int]
 

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from felt.errors import Code
-from felt.games.events import Event
-from felt.games.registry import AnyRules
-from felt.games.rules import ShuffleKind
-from felt.limits import MAX_REPLY_BYTES
-from felt.records import Model, encode
-from felt.table.events import RoundOpened
-from felt.table.shoe_check import ShoeInUse
-from felt.table.state import TableState
+from felt.audit.shoe_check import ShoeInUse
+from felt.base.errors import Code
+from felt.base.limits import MAX_REPLY_BYTES
+from felt.base.records import Model, encode
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Event
+from felt.engine.interface.rules import ShuffleKind
+from felt.engine.registry import AnyRules
+from felt.engine.state import TableState
 
 
 class Listing(Model, frozen=True):

@@ -1,13 +1,13 @@
 """What a client sends, and how a datagram is read."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_core import from_json
 
-from felt.errors import Code, RefusedError, first_fault, shown
-from felt.games.registry import ACTIONS
-from felt.limits import (
+from felt.base.errors import Code, RefusedError, first_fault, shown
+from felt.base.limits import (
     MAX_CHIPS,
     MAX_COMMAND_ID,
     MAX_DATAGRAM_BYTES,
@@ -16,8 +16,9 @@ from felt.limits import (
     MAX_XID_CHARACTERS,
     PROTOCOL_VERSION,
 )
-from felt.names import clean_name
-from felt.records import Model
+from felt.base.names import clean_name
+from felt.base.records import Model
+from felt.engine.registry import all_actions
 
 _Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
 _Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
@@ -51,13 +52,13 @@ class Discover(Opening, frozen=True):
     pad: object = None
 
 
-class Entrance(Opening, frozen=True):
+class Handshakes(Opening, frozen=True):
     """A request to come to a table."""
 
     code: str | None = Field(None, repr=False)
 
 
-class Join(Entrance, frozen=True):
+class Join(Handshakes, frozen=True):
     op: Literal["join"] = "join"
     xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
     name: Annotated[str, AfterValidator(clean_name)]
@@ -72,7 +73,7 @@ class Join(Entrance, frozen=True):
     promise: _Hash | None = None
 
 
-class Watch(Entrance, frozen=True):
+class Watch(Handshakes, frozen=True):
     op: Literal["watch"] = "watch"
     table: str
 
@@ -126,8 +127,13 @@ _MODELS: dict[str, type[Request]] = {
     "leave": Command,
     "start": Command,
     "seed": Command,
-    **dict.fromkeys(ACTIONS, _Move),
 }
+
+
+@cache
+def models() -> dict[str, type[Request]]:
+    """By `op`. Each game's moves are ops too."""
+    return dict.fromkeys(all_actions(), _Move) | _MODELS
 
 
 class BadRequestError(RefusedError):
@@ -158,10 +164,10 @@ def read_request(data: bytes) -> Request | None:
         return None
     if fields.get("v", PROTOCOL_VERSION) != PROTOCOL_VERSION:
         raise BadRequestError(Code.VERSION, f"This room speaks version {PROTOCOL_VERSION}.", fields)
-    if not isinstance(op, str) or op not in _MODELS:
+    if not isinstance(op, str) or op not in models():
         raise BadRequestError(Code.BAD_REQUEST, f"Unknown op {shown(op, 20)}.", fields)
     try:
-        return _MODELS[op].model_validate(fields)
+        return models()[op].model_validate(fields)
     except ValidationError as error:
         code = Code.BAD_AMOUNT if error.errors()[0]["loc"][0] in _AMOUNT_FIELDS else Code.BAD_REQUEST
         raise BadRequestError(code, f"{first_fault(error)}.", fields) from None

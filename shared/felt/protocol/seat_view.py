@@ -1,8 +1,8 @@
 """What one client knows of its own place, as a fold of the events that it has received."""
 
-from felt.games.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.events import Bought, Joined, Leaving, Left, Readied, RoundOpened, Stayed
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.protocol.replies import Welcome
-from felt.table.events import Bought, Joined, Leaving, Left, Readied, RoundOpened, Stayed
 
 
 class SeatView:

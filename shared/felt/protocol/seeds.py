@@ -2,9 +2,9 @@
 
 from random import Random
 
+from felt.audit.verifier import Verifier
 from felt.cards.proofs import digest_of
 from felt.protocol.replies import Welcome
-from felt.table.verifier import Verifier
 
 _KEPT = 4  # the table holds one promise and a shoe another; the rest are for those that crossed in flight
 

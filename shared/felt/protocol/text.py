@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
-from felt.errors import BadInputError, printable
-from felt.names import clean_name
+from felt.base.errors import BadInputError, printable
+from felt.base.names import clean_name
 
 TextFrom = Literal["private", "anywhere", "nowhere"]  # the addresses that may use the dialect
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from felt.cards import Card
+from felt.engine.interface.events import Event
 from felt.games.blackjack.events import (
     BlackjackDealt,
     BlackjackSettled,
@@ -12,7 +13,6 @@ from felt.games.blackjack.events import (
     Hit,
     Revealed,
 )
-from felt.games.events import Event
 
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:

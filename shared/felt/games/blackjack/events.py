@@ -7,9 +7,9 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from felt.base.records import Record
 from felt.cards import Card
-from felt.games.events import Dealt, Event, Moved, Settled, Turn
-from felt.records import Record
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 
 
 class Action(StrEnum):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from felt.cards import Card
+from felt.cards.totals import POINTS, plus
+from felt.engine.interface.game import Entrant
 from felt.games.blackjack.events import Action, Outcome
 from felt.games.blackjack.rules import BlackjackRules, Surrender
-from felt.games.game import Entrant
-from felt.games.totals import POINTS, plus
 
 # Python 3.11 is slow to fetch an enum's member.
 _HIT, _STAND, _DOUBLE, _SPLIT = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from felt.cards.totals import POINTS
+from felt.engine.interface.events import DealtHand, Event, Moved, Turn
+from felt.engine.interface.game import Carry, Entrant, Luck
 from felt.games.blackjack.events import (
     Action,
     BlackjackDealt,
@@ -22,9 +25,6 @@ from felt.games.blackjack.events import (
 )
 from felt.games.blackjack.hands import Box, Hand, choices, outcome, own_outcome, winnings
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.events import DealtHand, Event, Moved, Turn
-from felt.games.game import Carry, Entrant, Luck
-from felt.games.totals import POINTS
 
 _NO_HAND = Hand(())
 

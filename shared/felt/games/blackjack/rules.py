@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictFloat, StrictInt, model_validator
 
-from felt.games.rules import Rules
-from felt.limits import MAX_BET
+from felt.base.limits import MAX_BET
+from felt.engine.interface.rules import Rules
 
 _Odds = Annotated[StrictInt, Field(ge=1, le=100)]
 

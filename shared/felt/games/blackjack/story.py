@@ -1,11 +1,11 @@
 """Blackjack's events as sentences."""
 
 from felt.cards import Card
+from felt.cards.totals import describe
+from felt.engine.interface.events import Event
+from felt.engine.interface.game import Who
+from felt.engine.interface.sentences import named
 from felt.games.blackjack import events as e
-from felt.games.events import Event
-from felt.games.game import Who
-from felt.games.sentences import named
-from felt.games.totals import describe
 
 _OUTCOMES = {
     e.Outcome.BLACKJACK: "has blackjack",

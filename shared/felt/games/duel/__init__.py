@@ -1,11 +1,13 @@
 """Private: the duel, in which two players draw towards 21 against each other."""
 
+from felt.engine.interface.game import Game
+from felt.games.duel.bot import DuelBot
 from felt.games.duel.dealing import dealing_order, misdeal
+from felt.games.duel.display import DuelDisplay
 from felt.games.duel.events import EVENTS
 from felt.games.duel.round import DuelRound
 from felt.games.duel.rules import PRESETS, DuelRules
 from felt.games.duel.story import tell
-from felt.games.game import Game
 
 DUEL = Game(
     name="duel",
@@ -17,5 +19,7 @@ DUEL = Game(
     dealing_order=dealing_order,
     misdeal=misdeal,
     tell=tell,
+    display=DuelDisplay,
+    bot=DuelBot,
     steered_by_secrets=True,
 )

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from felt.cards import Card
+from felt.engine.interface.events import Event, could_be
 from felt.games.duel.events import Decided, DuelDealt, DuelHit
-from felt.games.events import Event, could_be
 
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:

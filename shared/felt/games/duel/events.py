@@ -6,9 +6,9 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from felt.base.records import Record, always
 from felt.cards import Card
-from felt.games.events import Dealt, DealtHand, Event, Moved, Settled, Turn
-from felt.records import Record, always
+from felt.engine.interface.events import Dealt, DealtHand, Event, Moved, Settled, Turn
 
 
 class DuelOutcome(StrEnum):

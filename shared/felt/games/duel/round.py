@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from felt.cards import Card
+from felt.cards.totals import total
+from felt.engine.interface.events import Event, Moved, Turn
+from felt.engine.interface.game import Carry, Entrant, Luck
 from felt.games.duel import events as e
 from felt.games.duel.rules import DuelRules
-from felt.games.events import Event, Moved, Turn
-from felt.games.game import Carry, Entrant, Luck
-from felt.games.totals import total
 
 
 class DuelRound:

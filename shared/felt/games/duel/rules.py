@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, StrictInt
 
-from felt.games.rules import Rules
+from felt.engine.interface.rules import Rules
 
 
 class DuelRules(Rules, frozen=True):

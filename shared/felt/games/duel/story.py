@@ -1,10 +1,10 @@
 """The duel's events as sentences."""
 
+from felt.cards.totals import describe
+from felt.engine.interface.events import Event
+from felt.engine.interface.game import Who
+from felt.engine.interface.sentences import named
 from felt.games.duel import events as e
-from felt.games.events import Event
-from felt.games.game import Who
-from felt.games.sentences import named
-from felt.games.totals import describe
 
 
 def tell(event: Event, who: Who) -> list[str]:

@@ -1,0 +1,166 @@
+"""Requests that come without a token: finding a table, and the handshake that ends in a welcome."""
+
+import hashlib
+from dataclasses import dataclass, field
+from random import Random
+
+from pydantic_core import to_json
+
+from felt.base.errors import Code
+from felt.base.limits import COOKIE_SECONDS, MAX_REMEMBERED_JOINS, MAX_REPLY_BYTES
+from felt.base.names import fold_name
+from felt.engine.menu import rules_of_table
+from felt.engine.terms import Terms
+from felt.messages import keys
+from felt.messages.kinds import KEYLESS, JoinRequest, OpeningAnswer, Refusal, WatchCommand
+from felt.protocol.access import Access
+from felt.protocol.cookies import Cookies
+from felt.protocol.requests import Browse, Discover, Join, Opening, Watch
+from felt_edge.admission import Admission
+from felt_edge.lobby import Lobby
+from felt_edge.outbox import OVERLOADED, Outbox
+from felt_edge.sessions import Peer, Repeats, Sessions
+
+_OPENING = Refusal(code=Code.BUSY, message="The room is still opening.")
+_BAD_COOKIE = Refusal(code=Code.COOKIE, message="Discover again.")
+_CROWDED = Refusal(code=Code.BUSY, message="The room has as many spectators as it may.")
+
+
+@dataclass
+class _Handshake:
+    """A `join` or `watch`, remembered for as long as its cookie could bring a copy of it."""
+
+    xid: str | None
+    peer: Peer
+    named_port: bool
+    heard_at: float
+    repeats: Repeats = field(default_factory=Repeats)
+    answer: bytes | None = None
+    on_trial: tuple[str, str] | None = None  # the name and key that the admission has charged for
+    might_enrol: bool = False
+
+
+class Handshakes:
+    def __init__(
+        self, access: Access, lobby: Lobby, sessions: Sessions, outbox: Outbox, chance: Random
+    ) -> None:
+        self._lobby, self._sessions, self._outbox = lobby, sessions, outbox
+        self._admission, self._max_spectators = Admission(access), access.max_spectators
+        self._cookies = Cookies(chance.randbytes(32))
+        self._handshakes: dict[tuple[str, str], _Handshake] = {}
+
+    def receive(self, request: Opening, peer: Peer, limit: int, now: float) -> None:
+        """`limit` is how many bytes an address may get that has not proved itself."""
+        proven = peer.secure or self._cookies.proves(request.cookie, peer.address, now)
+        if isinstance(request, Discover):
+            limit = MAX_REPLY_BYTES if proven else limit
+            offer = self._lobby.offer(request, self._cookies.issue(peer.address, now), limit)
+            if len(offer) <= limit:
+                self._outbox.datagrams.append((offer, peer))
+        elif not proven:
+            self._outbox.refuse(peer, _BAD_COOKIE, xid=request.xid, limit=limit)
+        elif isinstance(request, Browse):
+            self._outbox.datagrams.append((self._lobby.page(request), peer))
+        elif isinstance(request, Join | Watch) and (
+            refusal := self._admission.objection(request, peer, now) or self._shake(request, peer, now)
+        ):
+            self._outbox.refuse(peer, refusal, xid=request.xid)
+
+    def _shake(self, request: Join | Watch, peer: Peer, now: float) -> Refusal | None:
+        link, xid = self._cookies.link(peer.address), request.xid or ""
+        handshake = self._handshakes.get((link, xid))
+        if handshake is None or (handshake.answer and not xid):
+            handshake = _Handshake(request.xid, peer, request.port is not None and not peer.secure, now)
+        elif handshake.answer:
+            self._outbox.datagrams.append((handshake.answer, handshake.peer))
+        if not handshake.answer and handshake.repeats.allows(now):
+            if self._lobby.menu is None or not self._outbox.room:
+                refusal: Refusal | None = OVERLOADED if self._lobby.menu else _OPENING
+            elif isinstance(request, Watch):
+                refusal = self._admission.count(peer, now) or self._watch(request, link)
+            else:
+                refusal = self._admission.count(peer, now) or self._join(request, link, handshake, now)
+            if refusal:
+                handshake.repeats = Repeats()
+                return refusal
+        self._handshakes.pop((link, xid), None)
+        handshake.heard_at, self._handshakes[link, xid] = now, handshake
+        if len(self._handshakes) > MAX_REMEMBERED_JOINS:
+            del self._handshakes[next(iter(self._handshakes))]
+        return None
+
+    def _watch(self, watch: Watch, link: str) -> Refusal | None:
+        if watch.table not in self._lobby.tables:
+            return self._lobby.no_such(rules_of_table(watch.table), watch.table)
+        if len(self._sessions.spectators) >= self._max_spectators:
+            return _CROWDED
+        command = WatchCommand(link=link, xid=watch.xid or "", table=watch.table)
+        self._outbox.post(keys.shard_of(watch.table).commands, command)
+        return None
+
+    def _join(self, join: Join, link: str, handshake: _Handshake, now: float) -> Refusal | None:
+        peer, menu = handshake.peer, self._lobby.menu
+        assert menu is not None
+        key_hash = hashlib.sha256(f"{fold_name(join.name)}\n{join.key}".encode()).hexdigest()
+        if handshake.on_trial != (join.name, key_hash):
+            if refusal := self._admission.try_key(peer, now):
+                return refusal
+            handshake.on_trial = join.name, key_hash
+            handshake.might_enrol = not join.resume and self._admission.may_enrol(peer, now)
+        rules = (
+            (join.rules or menu.default) if join.table is None else rules_of_table(join.table) or join.table
+        )
+        terms = self._lobby.terms(rules, join.table)
+        request = JoinRequest(
+            link=link,
+            xid=join.xid,
+            name=join.name,
+            key_hash=KEYLESS * peer.keyless + key_hash,
+            rules=rules,
+            table=join.table,
+            terms=terms if isinstance(terms, Terms) else None,
+            refusal=terms if isinstance(terms, Refusal) else None,
+            shard=self._lobby.shard_for(join, rules) if isinstance(terms, Terms) else 0,
+            known_only=not handshake.might_enrol,
+            buy_in=join.buy_in,
+            resume=join.resume,
+            bot=join.bot,
+            players=join.players,
+            new_table=join.new_table,
+            promise=join.promise,
+        )
+        self._outbox.post(keys.REQUESTS, request)
+        return None
+
+    def answer(self, answer: OpeningAnswer, now: float) -> None:
+        place, refusal = answer.welcome, answer.refusal
+        if place and (old := self._sessions.of_sitting(place.sitting)) and old.link != answer.link:
+            self._sessions.replace(old)
+        handshake = self._handshakes.get((answer.link, answer.xid))
+        if handshake is None or handshake.answer:
+            return
+        if handshake.on_trial:
+            self._admission.settle(handshake.peer, answer, now, might_enrol=handshake.might_enrol)
+            handshake.on_trial = None
+        if place and place.sitting is None and len(self._sessions.spectators) >= self._max_spectators:
+            place, refusal = None, _CROWDED
+        if place:
+            self._lobby.note_head(place.table, place.head)
+            token = self._sessions.open(answer.link, handshake.peer, handshake.named_port, place, now).token
+            handshake.answer = to_json(
+                {"op": "welcome", "xid": handshake.xid, "token": token, **place.model_dump()}
+            )
+            self._outbox.datagrams.append((handshake.answer, handshake.peer))
+        elif refusal:
+            refused = self._outbox.refuse(handshake.peer, refusal, xid=handshake.xid)
+            if refusal.code == Code.BUSY:
+                handshake.repeats = Repeats()
+            else:
+                handshake.answer = refused
+
+    def expire(self, now: float) -> None:
+        self._handshakes = {
+            key: handshake
+            for key, handshake in self._handshakes.items()
+            if now < handshake.heard_at + 2 * COOKIE_SECONDS
+        }

@@ -1,0 +1,1 @@
+"""Private: all that reads a finished log: replay, the verifier and scenarios."""

@@ -1,0 +1,53 @@
+"""The shoe of a replay, which gives back whatever the log says that the real one gave."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from felt.cards import Card
+from felt.cards.provable import Prover
+from felt.cards.shoe import StackedShoe
+from felt.engine.events import CardSource, Shuffled
+from felt.engine.interface.events import Dealt, Event
+from felt.engine.proof_events import Proved, Retired
+
+_NOT_LOGGED = "0" * 64
+
+
+class LoggedShoe(StackedShoe, Prover):
+    """Whether the proofs are true, and whether there should have been any, is for the verifier to say."""
+
+    def __init__(self, cards: Iterable[Card], events: Sequence[Event]) -> None:
+        super().__init__(cards)
+        self._events = events
+        self.is_provable = Shuffled not in map(type, events) or not any(
+            isinstance(e, Shuffled) and e.source is CardSource.NEW_SHOE and not e.root for e in events
+        )
+
+    def pick(self, options: Sequence[int]) -> int:
+        self._picked = next((e._picked() for e in self._events if isinstance(e, Dealt)), None)
+        return super().pick(options)
+
+    @cached_property
+    def _roots(self) -> Iterator[str]:
+        return (e.root for e in self._events if isinstance(e, Shuffled) and e.root)
+
+    @cached_property
+    def _secrets(self) -> Iterator[str]:
+        return (e.secret for e in self._events if isinstance(e, Retired) and e.secret)
+
+    @cached_property
+    def _proofs(self) -> Iterator[Proved]:
+        return (e for e in self._events if isinstance(e, Proved))
+
+    def commit(self, size: int, *, by_card: bool) -> str:
+        return next(self._roots, _NOT_LOGGED)
+
+    def stir(self, mix: str) -> None:
+        pass
+
+    def reveal(self) -> str:
+        return next(self._secrets, _NOT_LOGGED)
+
+    def prove(self, position: int) -> tuple[str | None, tuple[str, ...]]:
+        proved = next(self._proofs, None)
+        return (proved.salt, proved.path) if proved else (None, ())

@@ -1,0 +1,307 @@
+"""Checking a table's shuffle proofs as its events come: those of a log, or of any one view of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from felt.audit.shoe_check import BrokenProofError, ShoeCheck, mismatch
+from felt.audit.verdicts import Proof, Verdict
+from felt.cards import Card
+from felt.cards.proofs import picked
+from felt.engine.events import CardSource, Joined, Left, RoundOpened, Shuffled
+from felt.engine.interface.events import Dealt, Event, Settled
+from felt.engine.interface.game import Game
+from felt.engine.interface.rules import Rules, ShuffleKind
+from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
+from felt.engine.registry import installed_games
+
+KEPT_VERDICTS = 500
+
+_NO_COMMITMENT = "The dealer committed to no shuffle."
+_NEVER_REVEALED = "The dealer never revealed the shoe's secret."
+_RESHUFFLED = "The undealt cards were shuffled again, after a restore or a loss of data."
+
+
+@dataclass(slots=True)
+class _Round:
+    number: int = 0
+    events: list[Event] = field(default_factory=list)
+    dealt: Dealt | None = None
+    unsettled: int = 0
+    judged: bool = False
+    fault: str = ""
+
+
+@dataclass(slots=True)
+class _OwnSeed:
+    seat: int
+    answered_by: int | None = None  # the table's newest event when the dealer answered
+
+
+class Verifier:
+    """It checks where the cards came from, not that they were played by the rules: `Replay` does that."""
+
+    def __init__(self) -> None:
+        self.verdicts: dict[int, Verdict] = {}  # by round
+        self.promises: dict[int, str | None] = {}  # for the next shoe, by seat, where that is known
+        self.shoe: ShoeCheck | None = None
+        self.is_random: bool | None = None  # None once the rules have changed to others that are not known
+        self._game: Game | None = None
+        self._round = _Round()
+        self._names: dict[int, str] = {}
+        self._pending: list[tuple[Verdict, int, Sequence[Card]]] = []  # with their first positions
+        self._notes: list[str] = []  # for the next verdict
+        self._own: _OwnSeed | None = None
+        self._owes_an_excuse = False  # for the shoe that was last abandoned
+        self._last_deal: Dealt | None = None
+        self._vacated: set[int] = set()  # since the last deal
+        self._starts_afresh = False  # the next deal is known to be the table's first since it was empty
+        self._reached: dict[int, list[Verdict]] = {}
+        self._seq = 0
+        self._handlers: dict[str, Callable[[Any], None]] = {
+            RoundOpened.type: self._opened,
+            Joined.type: self._joined,
+            Left.type: self._left,
+            Shuffled.type: self._shuffled,
+            Seeded.type: self._seeded,
+            Promised.type: self._promised,
+            Withheld.type: self._withheld,
+            Dealt.type: self._dealt,
+            Settled.type: self._settled,
+            Retired.type: self._retired,
+        }
+
+    def begin(self, rules: Rules, shoe: ShoeCheck | None, notes: Sequence[str] = ()) -> None:
+        """Say how things stand at the `round_opened` that comes first."""
+        self._game, self.is_random = installed_games().get(rules.game), rules.shuffle is ShuffleKind.RANDOM
+        self.shoe, self._notes = shoe, list(notes)
+
+    def add(self, event: Event) -> Sequence[Verdict]:
+        """Returns the verdicts that this event brings."""
+        self._round.events.append(event)
+        if (handler := self._handlers.get(event.type)) is None or self._game is None:
+            return ()
+        self._seq = event.seq
+        try:
+            handler(event)
+        except BrokenProofError as error:
+            self._fail(str(error))
+        return self.reached_at(event.seq)
+
+    def add_later(self, retired: Retired) -> Sequence[Verdict]:
+        """Take the end of the shoe, without the rounds that came between."""
+        self._seq = retired.seq
+        self._close(retired.secret)
+        return self.reached_at(retired.seq)
+
+    def reached_at(self, seq: int) -> Sequence[Verdict]:
+        return self._reached.get(seq, ())
+
+    def seed_sent(self, seat: int) -> None:
+        """The viewer has revealed its seed for the shoe that is waiting for it."""
+        self._own = _OwnSeed(seat)
+
+    def seed_answered(self, head: int) -> None:
+        if self._own and self._own.answered_by is None:
+            self._own.answered_by = head
+
+    def _opened(self, event: RoundOpened) -> None:
+        self._judge()
+        if self.shoe and self.shoe.is_spent and self._round.number:
+            self._drop_shoe()
+        if self._round.number and not self._round.dealt:  # as a change of rules ends a round
+            self.is_random, self._owes_an_excuse = None, False
+        self._round = _Round(event.round, [event])
+        self._names = {seated.seat: seated.name for seated in event.seats}
+        self._starts_afresh |= not event.seats
+        if start := event.start:
+            self.is_random = start.rules.shuffle is ShuffleKind.RANDOM
+            self._starts_afresh |= not start.carry
+
+    def _joined(self, event: Joined) -> None:
+        self._names[event.seat], self.promises[event.seat] = event.name, event.promise
+
+    def _left(self, event: Left) -> None:
+        self._names.pop(event.seat, None)
+        self.promises.pop(event.seat, None)
+        self._vacated.add(event.seat)
+        self._stop_awaiting(event.seat)
+        if not self._names:
+            self._judge()
+            self._drop_shoe()
+            self._starts_afresh, self._owes_an_excuse, self._notes = True, False, []
+
+    def _promised(self, event: Promised) -> None:
+        self.promises[event.seat] = event.promise
+        self._stop_awaiting(event.seat)
+
+    def _stop_awaiting(self, seat: int) -> None:
+        if self.shoe and self.shoe.commitment:
+            self.shoe.commitment.awaited.discard(seat)
+
+    def _shuffled(self, event: Shuffled) -> None:
+        if event.source is CardSource.NEW_SHOE:
+            self._commit(event)
+        elif self.shoe is None:
+            return
+        elif event.source is CardSource.UNDEALT:
+            self.shoe.reshuffled, self.shoe.commitment = True, None
+        else:
+            self._notes.append("The shoe ran out, and was refilled in mid-round.")
+            self.shoe.refill(event)
+
+    def _commit(self, event: Shuffled) -> None:
+        replaced = self.shoe is not None or self._owes_an_excuse or self._round.dealt is not None
+        self._drop_shoe()
+        self._own, self._owes_an_excuse = None, False
+        if event.root is not None:
+            self.shoe, self.is_random = ShoeCheck.committed(event), True
+        if replaced:
+            self._fail("The dealer chose another root, when the seeds for the last could be known.")
+        if event.root is None:
+            return
+        standing, self.promises = self.promises, dict.fromkeys(self._names)
+        for seat in sorted(standing.keys() | event.promises.keys()):
+            listed = event.promises.get(seat)
+            if seat not in self._names or listed != standing.get(seat, listed):
+                raise BrokenProofError(f"The shoe does not list the promise that {self._who(seat)} made.")
+
+    def _seeded(self, event: Seeded) -> None:
+        self.promises[event.seat] = event.promise
+        if self.shoe is None:
+            raise BrokenProofError(f"The seed of {self._who(event.seat)} came before the dealer's root.")
+        self.shoe.take_seed(event)
+        self.shoe.own_seed |= self._own is not None and self._own.seat == event.seat
+
+    def _withheld(self, event: Withheld) -> None:
+        if self.shoe:
+            self.shoe.note_withheld(event.seats)
+        for seat in event.seats:
+            if self._own and seat == self._own.seat:
+                self._notes.append("Your seed was sent but not used: it came late, or the dealer dropped it.")
+            else:
+                self._notes.append(f"The seed that {self._who(seat)} promised did not come.")
+
+    def _dealt(self, event: Dealt) -> None:
+        if self._round.dealt:
+            raise BrokenProofError("The round was dealt twice.")
+        self._round.dealt, self._round.unsettled = event, len(event.hands)
+        last, vacated, afresh = self._last_deal, self._vacated, self._starts_afresh
+        self._last_deal, self._vacated, self._starts_afresh = event, set(), False
+        if (shoe := self.shoe) is None or shoe.commitment is None:
+            return
+        self._notes += shoe.seal()
+        if (own := self._own) and not shoe.own_seed and (own.answered_by or event.seq) < event.seq:
+            raise BrokenProofError("The dealer had your seed in time, and dropped it.")
+        assert self._game is not None
+        if self._game.next_pick and event.hands and (afresh or last):
+            seats = sorted(hand.seat for hand in event.hands)
+            due = (
+                self._game.next_pick(seats, last, vacated) if last and not afresh else picked(seats, shoe.mix)
+            )
+            if event._picked() != due:
+                raise BrokenProofError(f"The button belongs at seat {due}, so the hands went to other seats.")
+
+    def _settled(self, event: Settled) -> None:
+        self._round.unsettled -= 1
+        if not self._round.unsettled:
+            self._judge()
+
+    def _retired(self, event: Retired) -> None:
+        self._judge()
+        if (shoe := self.shoe) is None:
+            return
+        early = shoe.position < shoe.cut
+        self._owes_an_excuse = early and not shoe.reshuffled
+        if early:
+            self._notes.append(f"Shoe {event.shoe} was abandoned before its cut.")
+        self._close(event.secret)
+        if early != event.abandoned:
+            raise BrokenProofError("The dealer did not say truly whether the shoe had reached its cut.")
+
+    def _judge(self) -> None:
+        this, shoe = self._round, self.shoe
+        if this.dealt is None or this.judged:
+            return
+        assert self._game is not None
+        this.judged = True
+        cards, position = self._game.dealing_order(this.events), shoe.position if shoe else 0
+        if shoe:
+            shoe.position += len(cards)
+        try:
+            proof, reason = self._weigh(cards)
+        except BrokenProofError as error:
+            proof, reason = Proof.FAILED, str(error)
+            this.fault = reason
+        verdict = Verdict(this.number, proof, bool(shoe and shoe.own_seed), reason, tuple(self._notes))
+        self._notes = []
+        self._reach(verdict)
+        if proof is Proof.PENDING:
+            self._pending.append((verdict, position, cards))
+
+    def _weigh(self, cards: Sequence[Card]) -> tuple[Proof, str]:
+        this, shoe, game = self._round, self.shoe, self._game
+        assert game is not None
+        if fault := this.fault or (shoe and shoe.fault):
+            raise BrokenProofError(fault)
+        if shoe is None:
+            if self.is_random:
+                raise BrokenProofError(_NO_COMMITMENT)
+            return Proof.UNPROVEN, _NO_COMMITMENT if self.is_random is None else "The table is not random."
+        if fault := game.misdeal(this.events):
+            raise BrokenProofError(fault)
+        if shoe.reshuffled:
+            return Proof.UNPROVEN, _RESHUFFLED
+        if game.exposed is None:
+            return Proof.PENDING, ""
+        if all(card is Card.HIDDEN for card in cards):
+            return Proof.UNPROVEN, "No card of the hand was shown."
+        shoe.check_proofs(cards, (event for event in this.events if isinstance(event, Proved)))
+        return Proof.VERIFIED, ""
+
+    def _drop_shoe(self) -> None:
+        """It has gone without retiring, as only a hold'em deck may."""
+        self._decide_pending(lambda position, cards: _NEVER_REVEALED)
+        self.shoe = None
+
+    def _close(self, secret: str | None) -> None:
+        shoe, self.shoe = self.shoe, None
+        if shoe is None or self._game is None or self._game.exposed:
+            return
+        try:
+            order, fault = shoe.order(secret), shoe.fault
+        except BrokenProofError as error:
+            order, fault = [], str(error)
+            if not self._pending:
+                self._fail(fault)
+        self._decide_pending(lambda position, cards: fault or mismatch(order, position, cards))
+
+    def _decide_pending(self, fault_in: Callable[[int, Sequence[Card]], str]) -> None:
+        pending, self._pending = self._pending, []
+        for verdict, position, cards in pending:
+            known = self.verdicts.get(verdict.round, verdict)
+            if known.proof is not Proof.FAILED:
+                fault = fault_in(position, cards)
+                proof = Proof.FAILED if fault else Proof.VERIFIED
+                self._reach(Verdict(verdict.round, proof, verdict.own_seed, fault, verdict.notes))
+
+    def _fail(self, reason: str) -> None:
+        """A fault before the first card spoils the whole shoe; a later one, the round that it is in."""
+        this, shoe = self._round, self.shoe
+        if shoe and not shoe.position:
+            shoe.fault = shoe.fault or reason
+        if not this.fault:
+            this.fault = reason
+            self._reach(Verdict(this.number, Proof.FAILED, bool(shoe and shoe.own_seed), reason))
+
+    def _reach(self, verdict: Verdict) -> None:
+        known = self.verdicts.get(verdict.round)
+        self.verdicts[verdict.round] = verdict
+        if known is None or known.proof is not Proof.FAILED:  # a failure is told once
+            self._reached.setdefault(self._seq, []).append(verdict)
+        for kept in (self.verdicts, self._reached):
+            if len(kept) > KEPT_VERDICTS:
+                del kept[next(iter(kept))]
+
+    def _who(self, seat: int) -> str:
+        return self._names.get(seat, f"seat {seat}")

@@ -1,0 +1,120 @@
+"""Reading files as people really save them, and writing our own safely."""
+
+import codecs
+import errno
+import io
+import os
+import re
+import sys
+import tempfile
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from felt.base.errors import BadInputError, printable
+from felt.base.limits import MAX_TOML_BYTES
+
+# tomllib takes quadratic time and memory over a key of very many dotted parts.
+_LONG_DOTTED_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+){50}"""
+)
+_TOML_HINTS = (
+    ("\u201c\u201d\u2018\u2019", ' Use straight quotes, as in "this".'),
+    ("\xa0", " Replace its no-break spaces with plain ones."),
+    ("\\", " Put a path with backslashes in single quotes."),
+)
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("felt_ansi", _as_windows_1252)
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in start[:2]:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open UTF-8, UTF-16 or Windows "ANSI" text, with or without a byte-order mark. `-` is standard input."""
+    try:
+        raw = open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise BadInputError(f"It cannot be read: {(error.strerror or 'no reason given').lower()}.") from None
+    with io.TextIOWrapper(raw, encoding=_encoding(raw.peek(4)), errors="felt_ansi") as text:
+        yield text
+
+
+def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    """Errors do not name the file: the caller does."""
+    return parse_toml(read_text(path, limit))
+
+
+def read_text(path: Path, limit: int) -> str:
+    with open_text(path) as file:
+        text = file.read(limit + 1)
+    if len(text) > limit:
+        raise BadInputError(f"It is larger than the limit of {limit >> 20} MiB.")
+    return text
+
+
+def parse_toml(text: str, parse_float: Callable[[str], object] = float) -> dict[str, Any]:
+    try:
+        if _LONG_DOTTED_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text, parse_float=parse_float)
+    except RecursionError:
+        raise BadInputError("It is nested too deeply.") from None
+    except ValueError as error:
+        hint = next((hint for marks, hint in _TOML_HINTS if any(mark in text for mark in marks)), "")
+        raise BadInputError(f"It is not valid TOML: {printable(str(error))[:200]}.{hint}") from None
+
+
+def sync_to_disk(descriptor: int) -> None:
+    """Return once the disk has what was written. On macOS, `fsync` leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            # These are how a file system says that it has no such call, as a network share does.
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
+    os.fsync(descriptor)  # noqa: TID251
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file, readable by its owner alone, so that a crash leaves either the old text or the new."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            sync_to_disk(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name durable. Windows cannot open a folder, and does not need to."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync_to_disk(descriptor)
+        finally:
+            os.close(descriptor)

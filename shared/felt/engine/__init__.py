@@ -1,0 +1,1 @@
+"""Private: a table, for any game: its seats, clocks, cards and views."""

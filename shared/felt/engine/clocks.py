@@ -1,0 +1,108 @@
+"""A table's three clocks. They live in memory only, so they start afresh after an outage."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from operator import itemgetter
+from typing import cast
+
+from felt.base.limits import PRESENCE_SECONDS
+from felt.engine.commands import CallOff, Command, EndTurn, Leave, Remove, StartRound
+from felt.engine.events import Departure, Joined, Readied, RoundOpened, Shuffled
+from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.state import TableState
+
+SEED_SECONDS = 3  # the longest that a deal is put off for a seed
+AT_ONCE = -inf  # when something is due that waits for nobody
+
+_END_TURN = EndTurn()
+
+
+class Clocks:
+    def __init__(self, state: TableState, now: float) -> None:
+        self._state = state
+        self._turn_began = self._shuffled_at = self._readied_at = now
+        self._ready_began: float | None = None
+        self._active = dict.fromkeys(state.seats, now)
+        self._present = dict(self._active)
+        self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
+        self._timed_out: set[int] = set()  # and silent since
+        self.observe((), now)
+
+    def start_afresh(self, since: float) -> None:
+        """Count no time before `since`, when the room came back from an outage."""
+        self._turn_began = max(self._turn_began, since)
+        self._shuffled_at = max(self._shuffled_at, since)
+        self._readied_at = max(self._readied_at, since)
+        if self._ready_began is not None:
+            self._ready_began = max(self._ready_began, since)
+        for times in (self._active, self._present):
+            times.update({seat: since for seat, time in times.items() if time < since})
+
+    def commanded(self, seat: int, now: float) -> None:
+        self._active[seat] = self._present[seat] = now
+        self._timed_out.discard(seat)
+
+    def heard(self, seat: int, now: float) -> None:
+        """The seat's client is there, though it has asked for nothing."""
+        self._present[seat] = now
+
+    def observe(self, events: Iterable[Event], now: float) -> None:
+        for event in events:
+            match event.type:  # which is quicker to match than its class
+                case Turn.type:
+                    self._turn_began = now
+                case RoundOpened.type:
+                    for seat in self._kept_waiting - self._timed_out:
+                        self._active[seat] = now
+                    self._kept_waiting, self._ready_began = set(), None
+                case Readied.type:
+                    self._readied_at = now
+                case Shuffled.type:
+                    self._shuffled_at = now
+                case Settled.type:
+                    self._kept_waiting.add(cast(Settled, event).seat)
+                case Joined.type:
+                    self.commanded(seat := cast(Joined, event).seat, now)
+                    self._kept_waiting.add(seat)
+                case _ if isinstance(event, Moved) and event.timed_out:
+                    self._timed_out.add(event.seat)
+        if not self._enough_are_ready():
+            self._ready_began = None
+        elif self._ready_began is None:
+            self._ready_began = now
+
+    def _enough_are_ready(self) -> bool:
+        state = self._state
+        if state.play is not None or not (ready := state.ready()):
+            return False
+        # Bots never hurry a person.
+        no_one_hurried = any(not o.bot for o in ready) or all(o.bot for o in state.seats.values())
+        return len(ready) >= max(state.needed, 1) and no_one_hurried
+
+    def next(self) -> tuple[float, Command] | None:
+        """When the first clock runs out, and what happens then."""
+        if self._state.play is not None:
+            return self._turn_began + self._state.rules.turn_seconds, _END_TURN
+        return min(self._between_rounds(), key=itemgetter(0), default=None)
+
+    def _between_rounds(self) -> Iterator[tuple[float, Command]]:
+        state, rules = self._state, self._state.rules
+        if state.is_deserted:
+            yield AT_ONCE, CallOff()
+        if self._ready_began is not None:
+            pause = rules.tournament_pause() if state.under_way else None
+            deal = self._ready_began + (pause or rules.ready_seconds)
+            if state.awaits_seeds:
+                if not state.under_way and len(state.ready()) == len(state.seats):
+                    deal = min(deal, self._readied_at + SEED_SECONDS)
+                deal = max(deal, self._shuffled_at + SEED_SECONDS)
+            yield deal, StartRound()
+        for seat, occupant in state.seats.items():
+            if occupant.bet is not None and not state.under_way:
+                deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
+            else:
+                deadline = self._active[seat] + rules.idle_seconds
+            if occupant.leaving is Departure.KICKED:
+                yield AT_ONCE, Remove(seat)
+            elif not occupant.leaving:
+                yield deadline, Leave(seat, reason=Departure.IDLE)

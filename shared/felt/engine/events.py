@@ -1,0 +1,192 @@
+"""The events that every table has, and the stored form of all events."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import cache, reduce
+from operator import or_
+
+from msgspec import Raw
+
+from felt.base.limits import FORMAT
+from felt.base.records import Record, always, reader
+from felt.engine.interface.events import Dealt, Event, SeatEvent, Settled, Turn
+from felt.engine.interface.rules import Rules
+from felt.engine.proof_events import PROOF_EVENTS, Digest, ShoeProof
+from felt.engine.registry import installed_games
+
+
+class Departure(StrEnum):
+    ASKED = "asked"
+    IDLE = "idle"
+    MADE_ROOM = "made_room"
+    FINISHED = "finished"
+    KICKED = "kicked"
+
+
+class Seated(Record):
+    seat: int
+    name: str
+    chips: int
+    bot: bool = False
+
+
+class RoundStart(Record):
+    """What else a round needs to stand alone. `sittings` and `ids` run parallel to the event's `seats`."""
+
+    format: int = always(FORMAT)
+    table: str
+    rules: Rules
+    sittings: tuple[int, ...] = ()
+    ids: tuple[int, ...] = ()
+    shoe: int = always(0)
+    shoe_size: int = always(0)
+    shoe_position: int = always(0)
+    carry: dict[str, int] = {}
+    players: int | None = None
+    leaving: dict[int, Departure] = {}
+    promises: dict[int, Digest] = {}  # for the next shoe
+    proof: ShoeProof | None = None
+
+
+class RoundOpened(Event):
+    """The last round is over. `start` is in the log, but is too large to travel in a datagram.
+
+    `auto` marks a round of a tournament under way, which is dealt after a pause with no `ready`.
+    """
+
+    type = "round_opened"
+    game: str
+    rules: str
+    seats: tuple[Seated, ...]
+    auto: bool = False
+    start: RoundStart | None = None
+
+
+class Joined(SeatEvent):
+    """`players` is how many the opener of a tournament asks for, and `promise` is for the next shoe."""
+
+    type = "joined"
+    name: str
+    sitting: int
+    chips: int
+    bot: bool = always(False)
+    players: int | None = None
+    promise: Digest | None = None
+
+
+class Readied(SeatEvent):
+    type = "readied"
+    bet: int
+
+
+class Bought(SeatEvent):
+    """`amount` was added to the stack, which is now `chips`."""
+
+    type = "bought"
+    sitting: int
+    amount: int
+    chips: int
+
+
+class Leaving(SeatEvent):
+    """The seat will be freed when the round ends."""
+
+    type = "leaving"
+    reason: Departure
+
+
+class Left(SeatEvent):
+    """`called_off` marks the end of a tournament that has no winner."""
+
+    type = "left"
+    name: str
+    sitting: int
+    chips: int
+    reason: Departure
+    called_off: bool = False
+
+
+class RulesChanged(Event):
+    """The table plays by these rules from the next round, which opens at once."""
+
+    type = "rules_changed"
+    rule_set: Rules
+
+
+class Started(SeatEvent):
+    """A tournament's opener will wait for no more than the `players` who are there."""
+
+    type = "started"
+    players: int
+
+
+class Stayed(SeatEvent):
+    """One who was being blinded away has come back."""
+
+    type = "stayed"
+
+
+class Placed(Event):
+    """A player's place in a tournament; 1 is the winner."""
+
+    type = "placed"
+    seat: int
+    name: str
+    place: int
+
+
+class CardSource(StrEnum):
+    NEW_SHOE = "new_shoe"
+    DISCARDS = "discards"
+    FRESH_DECK = "fresh_deck"
+    UNDEALT = "undealt"
+
+
+class Shuffled(Event):
+    """Shoe number `shoe` was filled with `cards` cards, or, when it ran out in a round, given that many.
+
+    A provable shoe has a `root`, the `promises` of the seats, and a `cut`: it is spent after so many cards.
+    After a loss of data, the `cards` that are `undealt` are shuffled again where they are.
+    """
+
+    type = "shuffled"
+    shoe: int
+    cards: int
+    source: CardSource
+    root: Digest | None = None
+    promises: dict[int, Digest] = {}
+    cut: int | None = None
+
+
+TABLE_EVENTS = (
+    RoundOpened,
+    Joined,
+    Readied,
+    Bought,
+    Leaving,
+    Left,
+    Shuffled,
+    Started,
+    Stayed,
+    Placed,
+    RulesChanged,
+    *PROOF_EVENTS,
+)
+
+
+def event_classes(game: str) -> tuple[type[Event], ...]:
+    """Of a game that is not registered, those that all games share."""
+    return (
+        *TABLE_EVENTS,
+        *(installed_games()[game].events if game in installed_games() else (Dealt, Turn, Settled)),
+    )
+
+
+@cache
+def event_reader(game: str) -> Callable[[bytes | str | Raw], Event]:
+    """Reads the JSON of one game's events, or raises one of UNREADABLE."""
+    return reader(reduce(or_, event_classes(game)))
+
+
+def event_types() -> list[str]:
+    return sorted({kind.type for game in installed_games() for kind in event_classes(game)})

@@ -1,0 +1,88 @@
+"""What the events of every game have in common."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from felt.base.records import Record, always
+from felt.cards import Card
+
+
+class Event(Record, tag_field="type"):
+    """Something that happened at a table. The table fills in `seq`, `round` and `at` (Unix milliseconds)."""
+
+    type: ClassVar[str]
+    seq: int = 0
+    round: int = 0
+    at: int = 0
+
+    def _drawn(self) -> Sequence[Card]:
+        """The cards that this event took from the shoe, in dealing order."""
+        return ()
+
+    def _seen_by(self, viewer: str | None) -> Self:
+        """This event with the cards blanked that `viewer` may not see. Call it through `felt.engine.view`."""
+        return self
+
+
+class Unknown(Event):
+    """Of a type that this version does not know, which `named` gives."""
+
+    type = "unknown"
+    named: str
+
+
+class SeatEvent(Event):
+    """`id` is the command that caused it, where the seat's player sent one."""
+
+    seat: int
+    id: int | None = None
+
+
+class DealtHand(Record):
+    seat: int
+    cards: tuple[Card, ...]
+
+
+class Dealt(Event):
+    type = "dealt"
+    hands: tuple[DealtHand, ...]
+
+    def _picked(self) -> int | None:
+        """What the deal got from `Luck.pick`, if it asked."""
+        return None
+
+
+class Turn(Event):
+    """A move is awaited."""
+
+    type = "turn"
+    seat: int
+    actions: tuple[str, ...]
+    seconds: int | float
+
+
+class Moved(SeatEvent):
+    """The answer to a turn."""
+
+    action: ClassVar[str]
+    timed_out: bool = always(False)
+
+    def _to(self) -> int | None:
+        """The amount that the move named."""
+        return None
+
+
+class Settled(Event):
+    """One seat's result. `chips` is its stack afterwards."""
+
+    type = "settled"
+    seat: int
+    name: str
+    sitting: int
+    net: int
+    chips: int
+
+
+def could_be(seen: Sequence[Card], cards: Sequence[Card]) -> bool:
+    """Whether these are the cards that were seen, where those were not hidden."""
+    return len(seen) == len(cards) and all(a in (Card.HIDDEN, b) for a, b in zip(seen, cards, strict=True))

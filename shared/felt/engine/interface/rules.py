@@ -1,0 +1,99 @@
+"""The rule fields that every table has."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from math import ceil
+from typing import Annotated, ClassVar, Self
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    StrictFloat,
+    StrictInt,
+    model_validator,
+)
+
+from felt.base.limits import MAX_SEATS
+from felt.base.records import Model
+from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
+from felt.cards.card import DECK_SIZE
+
+
+def _whole_as_int(seconds: float) -> float:
+    """30, not 30.0, which clients in typed languages would not take for an integer."""
+    return int(seconds) if seconds % 1 == 0 else seconds
+
+
+Seconds = Annotated[
+    StrictFloat,
+    Field(gt=0, le=86_400),
+    AfterValidator(_whole_as_int),
+    PlainSerializer(_whole_as_int),
+]
+
+
+class ShuffleKind(StrEnum):
+    RANDOM = "random"
+    NONE = "none"
+    PERFECT = "perfect"
+
+
+class Rules(Model, frozen=True):
+    _recurs: ClassVar[bool] = True
+    _class_of: ClassVar[Callable[[str], type["Rules"]]]  # given a game's name; the registry sets it
+
+    game: str
+    seats: StrictInt = Field(7, ge=1, le=MAX_SEATS)
+    min_players: StrictInt = Field(1, ge=1)
+    turn_seconds: Seconds = 30
+    ready_seconds: Seconds = 20
+    idle_seconds: Seconds = 300
+    shuffle: ShuffleKind = ShuffleKind.RANDOM
+    faro_passes: StrictInt = Field(1, ge=1, le=1000)
+
+    @model_validator(mode="after")
+    def _seats_suffice(self) -> Self:
+        if self.min_players > self.seats:
+            raise ValueError(f"min_players is {self.min_players}, but seats is only {self.seats}")
+        return self
+
+    @classmethod
+    def _from_fields(cls, fields: object) -> "Rules":
+        game = fields.get("game") if isinstance(fields, dict) else None
+        return (Rules._class_of(game) if isinstance(game, str) else Rules).model_validate(fields)
+
+    def shuffler(self) -> Shuffle:
+        if self.shuffle is ShuffleKind.PERFECT:
+            return PerfectShuffle(self.faro_passes)
+        return NoShuffle() if self.shuffle is ShuffleKind.NONE else RandomShuffle()
+
+    def bet_limits(self) -> tuple[int, int]:
+        """The least and most that `ready` may stake; (0, 0) where it stakes nothing."""
+        return 0, 0
+
+    def buy_in_limits(self) -> tuple[int, int | None]:
+        return self.bet_limits()[0], None
+
+    def shoe_plan(self) -> tuple[int, float]:
+        """How many decks, and the share of them dealt before the next shuffle."""
+        return 1, 0
+
+    def shoe_cut(self) -> int:
+        """A shoe from which a round has dealt this many cards, or more, is spent."""
+        decks, penetration = self.shoe_plan()
+        return max(1, ceil(penetration * decks * DECK_SIZE))
+
+    def tournament_pause(self) -> float | None:
+        """In a game that is played on until one player has every chip, the seconds between its rounds."""
+        return None
+
+    def _may_have_no_pot(self) -> bool:
+        return False
+
+    def bots_need_inviting(self) -> bool:
+        return False
+
+    def stakes(self) -> str:
+        least, most = self.bet_limits()
+        return f"bets of {least:,} to {most:,}" if most else "no stakes"

@@ -1,0 +1,72 @@
+"""The rule sets that a room offers."""
+
+import re
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from felt.base.errors import BadInputError, first_fault, shown, unknown
+from felt.base.limits import MAX_RULES_NAME_CHARACTERS
+from felt.base.records import Model
+from felt.engine.interface.rules import Rules
+from felt.engine.registry import DEFAULT_RULES, AnyRules, installed_games, presets
+
+_RULES_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{MAX_RULES_NAME_CHARACTERS - 1}}}")
+
+
+class Menu(Model, frozen=True):
+    default: str
+    rules: dict[str, AnyRules]
+    off: dict[str, str] = {}  # rule sets that this machine cannot deal, and why
+
+
+def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> Menu:
+    """The presets, and the `[rules.NAME]` sections of the settings."""
+    rules = dict(presets())
+    for name, section in sections.items():
+        if not _RULES_NAME.fullmatch(name):
+            raise BadInputError(
+                f"{shown(name)} cannot name rules; "
+                f"use up to {MAX_RULES_NAME_CHARACTERS} letters, digits, - and _."
+            )
+        if not isinstance(section, Mapping):
+            raise BadInputError(f"Rule fields such as {shown(name)} belong in a section [rules.NAME].")
+        try:
+            rules[name] = build_rules({"base": name if name in presets() else DEFAULT_RULES, **section})
+        except BadInputError as error:
+            raise BadInputError(f"In [rules.{name}]: {error}") from None
+    if default not in rules:
+        raise unknown("rule set", default, rules)
+    off = {
+        name: why for name, each in rules.items() if (why := installed_games()[each.game].why_unavailable())
+    }
+    if default in off:
+        raise BadInputError(off[default])
+    return Menu(default=default, rules={name: rules[name] for name in rules if name not in off}, off=off)
+
+
+def build_rules(section: Mapping[str, object], bases: Mapping[str, Rules] | None = None) -> Rules:
+    """The rules that `base` names, with the other fields changed."""
+    changes, bases = dict(section), bases or presets()
+    base = str(changes.pop("base", DEFAULT_RULES))
+    if base not in bases:
+        raise unknown("base", base, bases)
+    preset = bases[base]
+    fields = [field for field in type(preset).model_fields if field != "game"]
+    for field in changes:
+        if field not in fields:
+            raise unknown("rule", field, ["base", *fields])
+    try:
+        return preset.model_validate(preset.model_dump() | changes)
+    except ValidationError as error:
+        raise BadInputError(f"{first_fault(error)}.") from None
+
+
+def rules_of_table(table: str) -> str:
+    """`vegas-2` plays `vegas`."""
+    return table.rpartition("-")[0]
+
+
+def table_order(table: str) -> tuple[str, int, str]:
+    """Sorts `vegas-2` before `vegas-10`."""
+    return rules_of_table(table), len(table), table

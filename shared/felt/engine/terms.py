@@ -1,0 +1,29 @@
+"""What it takes to sit at a table."""
+
+from typing import Self
+
+from felt.base.errors import Code, RefusedError
+from felt.base.limits import MAX_CHIPS
+from felt.base.records import Record
+from felt.engine.interface.rules import Rules
+
+
+class Terms(Record):
+    """The least and most chips that a newcomer may bring: all that the bank needs to know of the rules."""
+
+    least: int
+    most: int | None = None
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        least, most = rules.buy_in_limits()
+        return cls(least=least, most=most)
+
+    def check(self, chips: int) -> None:
+        if not self.least <= chips <= (self.most or MAX_CHIPS):
+            raise RefusedError(Code.BAD_AMOUNT, f"Sit down with {self._span()} chips.")
+
+    def _span(self) -> str:
+        if self.most is None:
+            return f"at least {self.least}"
+        return str(self.least) if self.least == self.most else f"{self.least} to {self.most}"

@@ -1,0 +1,7 @@
+"""How a bot plays the game."""
+
+from felt.engine.interface.bot import Bot
+
+
+class BlackjackBot(Bot):
+    pass

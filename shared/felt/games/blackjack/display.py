@@ -1,0 +1,7 @@
+"""How the game looks."""
+
+from felt.engine.interface.display import Display
+
+
+class BlackjackDisplay(Display):
+    pass

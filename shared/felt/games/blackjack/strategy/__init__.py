@@ -1,0 +1,1 @@
+"""Private: the exact analyser, and the charts, reviews and simulations that rest on it."""

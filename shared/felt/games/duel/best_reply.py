@@ -1,0 +1,109 @@
+"""The best reply in a duel. A hand is worth 2 for a win and 1 for a draw."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from felt.cards.totals import POINTS
+from felt.engine.interface.advice import DOING, Advice, best_of
+from felt.engine.interface.events import Event
+from felt.games.blackjack.strategy.dealer_totals import BUST, NATURAL, TOTALS, Floats, finishes
+from felt.games.blackjack.strategy.draws import Draws
+from felt.games.blackjack.strategy.ranks import Hand, count, fresh_shoe, without
+from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
+
+_BATCH = 64  # of the first player's hands at a time, to bound memory
+_ENOUGH = 17
+_NEVER = 1e-12
+
+
+def advise(turn: DuelTurn, seen: Sequence[Event]) -> Advice:
+    theirs: list[int] = []  # a hidden card is 0
+    stood = done = False
+    for event in seen:
+        match event:
+            case DuelDealt():
+                theirs = [POINTS[c] for hand in event.hands if hand.seat != turn.seat for c in hand.cards]
+            case DuelHit() if event.seat != turn.seat:
+                theirs, done = [*theirs, POINTS[event.card]], event.done
+            case DuelStood() if event.seat != turn.seat:
+                stood = True
+    mine, other = tuple(sorted(POINTS[card] for card in turn.cards)), tuple(sorted(theirs))
+    total, supposing = count(mine)[0], ""
+    if sum(other) > 21:
+        return Advice("stand", f"Stand: {total} has won against {sum(other)}.")
+    if other and all(other):
+        chances = open_chances(mine, other, stood or done)
+    else:
+        chances = blind_chances(mine, max(len(other), 2), stood, done)
+        supposing = f", if the opponent draws to {_ENOUGH}"
+    if not chances:
+        move = "hit" if total < _ENOUGH else "stand"
+        return Advice(move, f"{move.capitalize()}: there is no telling what the opponent holds.")
+    best = best_of(chances)
+    (rival,) = chances.keys() - {best}
+    return Advice(
+        best,
+        f"{best.capitalize()}: {chances[best]:.1%} to win against {chances[rival]:.1%} for {DOING[rival]}"
+        f"{supposing}; a draw counts half.",
+    )
+
+
+@lru_cache(maxsize=4096)
+def open_chances(mine: Hand, theirs: Hand, they_are_done: bool) -> dict[str, float]:
+    """With all cards face up, against an opponent who replies as well as can be."""
+    hands = Draws(mine, [without(fresh_shoe(1), mine + theirs)])
+    stand = 1.0 + np.sign(hands.total - count(theirs)[0])
+    if not they_are_done:
+        contested = np.flatnonzero(hands.possible[:, 0] & (stand > 0))
+        for start in range(0, len(contested), _BATCH):
+            batch = contested[start : start + _BATCH]
+            replies = Draws(theirs, hands.left[batch, 0])
+            stand[batch] = 2 - replies.play(1.0 + np.sign(replies.total[:, None] - hands.total[batch]))[0][0]
+    return {"stand": float(stand[0]) / 2, "hit": float(hands.play(stand[:, None])[1][0, 0]) / 2}
+
+
+@lru_cache(maxsize=4096)
+def blind_chances(mine: Hand, their_cards: int, stood: bool, done: bool) -> dict[str, float]:
+    """Against one who draws to 17, given their moves so far; empty if such a player would not make them.
+
+    Their later moves will be seen too, so each way in which they can end is valued apart. Worth is counted
+    from that of a bust, which is a draw where they bust as well.
+    """
+    hands = Draws(mine, [without(fresh_shoe(1), mine)])
+    ends = finishes((), hands.left[:, 0], False) * hands.possible[:, 0]  # by cards less one, outcome and hand
+    gains = np.vstack(
+        [1 + np.sign(hands.total - np.array([*TOTALS, 21])[:, None]), np.ones(len(hands.total))]
+    )
+    by_standing = np.array([total < 21 for total in TOTALS] + [False, False]) | (np.arange(7) == NATURAL)
+    # An ending is the move at which it comes, and whether that is a stand.
+    endings = [(cards - 1, cards, by_standing) for cards in range(2, len(ends) + 1)]
+    endings += [(cards - 2, cards, ~by_standing) for cards in range(3, len(ends) + 1)]
+    moves = their_cards - 2 + stood
+    if stood or done:
+        endings = [e for e in endings if e[:2] == (moves, their_cards)]
+    else:
+        endings = [e for e in endings if e[0] > moves]
+    likely = sum(float(ends[cards - 1, outcomes, 0].sum()) for _, cards, outcomes in endings)
+    if likely < _NEVER:
+        return {}
+    busts = sum(float(ends[cards - 1, BUST, 0]) for _, cards, outcomes in endings if outcomes[BUST])
+    stand = np.array([(ends[cards - 1] * gains)[outcomes].sum(axis=0) for _, cards, outcomes in endings]).T
+    hit = _hitting_blind(hands, stand, np.array([e[0] - moves for e in endings]))
+    worth = {"stand": float(stand[0].sum()), "hit": hit}
+    return {move: (gain + busts) / likely / 2 for move, gain in worth.items()}
+
+
+def _hitting_blind(hands: Draws, stand: Floats, hits_until_known: Floats) -> float:
+    """`stand` is by hand and ending. Endings that are not yet known must all be played alike."""
+    knowing = hands.play(stand)[0]
+    hits = (hands.cards - hands.cards[0])[:, None]
+    unknown = hits_until_known > hits
+    # What comes to light after the next hit is banked now, so that both choices cover the same endings.
+    banked = (hands.after_a_card(knowing) * (hits_until_known <= hits + 1) * (unknown | (hits == 0))).sum(1)
+    standing, worth = (stand * unknown).sum(axis=1), np.zeros(len(stand))
+    for _ in range(hits.max() + 1):
+        hit = banked + hands.after_a_card(worth[:, None])[:, 0]
+        worth = np.where(hands.total < 21, np.maximum(standing, hit), standing)
+    return float(hit[0])

@@ -1,0 +1,165 @@
+"""Hold'em's events. An `amount` is the chips that the event moves."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Self
+
+from msgspec.structs import replace
+
+from felt.base.records import Record
+from felt.cards import Card
+from felt.engine.interface.events import Dealt, DealtHand, Event, Moved, Settled, Turn
+from felt.games.poker.ranking import Category
+
+
+class Action(StrEnum):
+    FOLD = "fold"
+    CHECK = "check"
+    CALL = "call"
+    RAISE = "raise"
+
+
+class Forced(StrEnum):
+    ANTE = "ante"
+    SMALL_BLIND = "small_blind"
+    BIG_BLIND = "big_blind"
+
+
+class Street(StrEnum):
+    PREFLOP = "preflop"
+    FLOP = "flop"
+    TURN = "turn"
+    RIVER = "river"
+
+
+class HoleCards(DealtHand):
+    """They belong to the name, never to the seat."""
+
+    name: str
+
+
+class HoldemDealt(Dealt):
+    """`hands` runs from the button's left round to the button."""
+
+    hands: tuple[HoleCards, ...]
+    button: int
+    blinds: tuple[int, int]
+
+    def _drawn(self) -> Sequence[Card]:
+        return [card for index in (0, 1) for hand in self.hands for card in hand.cards[index : index + 1]]
+
+    def _seen_by(self, viewer: str | None) -> Self:
+        blank = Card.HIDDEN, Card.HIDDEN
+        hands = tuple(hand if hand.name == viewer else replace(hand, cards=blank) for hand in self.hands)
+        return replace(self, hands=hands)
+
+    def _picked(self) -> int | None:
+        return self.button
+
+
+class Posted(Event):
+    type = "posted"
+    seat: int
+    kind: Forced
+    amount: int
+    all_in: bool
+
+
+class HoldemTurn(Turn):
+    """`pot` includes this street's bets. `min_to` and `max_to` are 0 where no raise is allowed."""
+
+    to_call: int
+    min_to: int
+    max_to: int
+    pot: int
+
+
+class Folded(Moved):
+    action = Action.FOLD
+    type = "folded"
+
+
+class Checked(Moved):
+    action = Action.CHECK
+    type = "checked"
+
+
+class Called(Moved):
+    action = Action.CALL
+    type = "called"
+    amount: int
+    all_in: bool
+
+
+class Raised(Moved):
+    """`to` is the seat's total for this street. `opening` marks a street's first bet."""
+
+    action = Action.RAISE
+    type = "raised"
+    to: int
+    amount: int
+    all_in: bool
+    opening: bool
+
+    def _to(self) -> int | None:
+        return self.to
+
+
+class Returned(Event):
+    """The part of a bet that nobody called."""
+
+    type = "returned"
+    seat: int
+    amount: int
+
+
+class Turned(Event):
+    """`cards` were turned face up, and `board` is all of them so far."""
+
+    type = "turned"
+    street: Street
+    cards: tuple[Card, ...]
+    board: tuple[Card, ...]
+    pot: int
+
+    def _drawn(self) -> Sequence[Card]:
+        return self.cards
+
+
+class Showed(Event):
+    type = "showed"
+    seat: int
+    cards: tuple[Card, ...]
+    hand: Category
+    best: tuple[Card, ...]
+    points: int
+
+
+class Share(Record):
+    seat: int
+    amount: int
+
+
+class Awarded(Event):
+    """`pot` is 0 for the main pot, and counts on for the side pots."""
+
+    type = "awarded"
+    pot: int
+    amount: int
+    winners: tuple[Share, ...]
+
+
+EVENTS = (
+    HoldemDealt,
+    Posted,
+    HoldemTurn,
+    Folded,
+    Checked,
+    Called,
+    Raised,
+    Returned,
+    Turned,
+    Showed,
+    Awarded,
+    Settled,
+)

@@ -1,0 +1,235 @@
+"""One hand of hold'em, from the deal to the last payout."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from felt.base.errors import Code, RefusedError
+from felt.cards import Card
+from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.interface.game import Entrant, Luck
+from felt.games.poker import events as e
+from felt.games.poker.betting import Betting, Bettor
+from felt.games.poker.events import Action, Forced, Street
+from felt.games.poker.ranking import best_hand, place
+
+_NEXT_STREET = {0: (Street.FLOP, 3), 3: (Street.TURN, 1), 4: (Street.RIVER, 1)}  # by the size of the board
+_MUCKED = 10_000  # a place worse than any hand's
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`entrants` runs from the button's left round to the button; `antes` and `blinds` are by seat.
+
+    The last three are for imported hands. `mucks` is the seats that gave up at the showdown, in order; at a
+    table all show. `posts` is what newcomers pay to be dealt in: live bets that do not change whose turn
+    it is. `opens_after` is the seat that acts last before the flop, if that is not the last blind's.
+    """
+
+    entrants: Sequence[Entrant]
+    antes: Mapping[int, int]
+    blinds: Mapping[int, int]  # in the order posted
+    min_bet: int
+    dead_antes: bool
+    turn_seconds: float
+    mucks: Sequence[int] = ()
+    posts: Mapping[int, int] = field(default_factory=dict)
+    opens_after: int | None = None
+
+
+class Hand:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.betting = Betting([Bettor(p.seat, p.chips) for p in setup.entrants], setup.min_bet)
+        self.board: tuple[Card, ...] = ()
+        self._holes: dict[int, tuple[Card, ...]] = {}
+        self._forced = deque(_forced_bets(setup))
+        self._shown: set[int] = set()
+        self._awarded = 0
+        self._unsettled = deque(sorted(setup.entrants, key=lambda entrant: entrant.seat))
+        last = next(reversed([*setup.blinds]), None) if setup.opens_after is None else setup.opens_after
+        self.betting.open_street(
+            max(setup.blinds.values(), default=0), None if last is None else self.betting.by_seat[last]
+        )
+
+    def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
+        assert isinstance(turn, e.HoldemTurn)
+        seat, player = turn.seat, self.betting.by_seat[turn.seat]
+        match Action(action):
+            case Action.FOLD:
+                return e.Folded(seat=seat)
+            case Action.CHECK:
+                return e.Checked(seat=seat)
+            case Action.CALL:
+                return e.Called(seat=seat, amount=turn.to_call, all_in=turn.to_call == player.stack)
+            case Action.RAISE:
+                if to is None or not turn.min_to <= to <= turn.max_to:
+                    span = (
+                        f"between {turn.min_to} and {turn.max_to}"
+                        if turn.min_to < turn.max_to
+                        else turn.max_to
+                    )
+                    raise RefusedError(Code.BAD_AMOUNT, f"A raise must come to {span} here.")
+                opening = not self.betting.bet
+                return e.Raised(
+                    seat=seat, to=to, amount=to - player.street, all_in=to == turn.max_to, opening=opening
+                )
+
+    def default_action(self, turn: Turn, *, leaving: bool) -> str:
+        return Action.CHECK if Action.CHECK in turn.actions and not leaving else Action.FOLD
+
+    def proceed(self, luck: Luck) -> Event | None:
+        if not self._holes:
+            return self._deal(luck)
+        if self._awarded:
+            return self._award() or self._settle()
+        if self._shown:
+            return self._show() or self._award()
+        betting = self._post() or self._ask() or self._return() or self._turn(luck)
+        return betting or self._show() or self._award() or self._settle()  # there may be no pot to award
+
+    def _deal(self, luck: Luck) -> Event:
+        entrants, blinds = self.setup.entrants, [0, 0, *self.setup.blinds.values()]
+        firsts = [luck.card() for _ in entrants]
+        hands = [
+            e.HoleCards(seat=p.seat, name=p.name, cards=(first, luck.card()))
+            for p, first in zip(entrants, firsts, strict=True)
+        ]
+        return e.HoldemDealt(hands=tuple(hands), button=entrants[-1].seat, blinds=(blinds[-2], blinds[-1]))
+
+    def _post(self) -> Event | None:
+        if not self._forced:
+            return None
+        seat, kind, amount = self._forced[0]
+        return e.Posted(
+            seat=seat, kind=kind, amount=amount, all_in=amount == self.betting.by_seat[seat].stack
+        )
+
+    def _ask(self) -> Event | None:
+        betting = self.betting
+        if (player := betting.to_act()) is None:
+            return None
+        to_call, may_raise = betting.to_call(player), not betting.why_no_raise(player)
+        least, most = betting.raise_limits(player) if may_raise else (0, 0)
+        return e.HoldemTurn(
+            seat=player.seat,
+            actions=(Action.FOLD, Action.CALL if to_call else Action.CHECK, *[Action.RAISE] * may_raise),
+            seconds=self.setup.turn_seconds,
+            to_call=to_call,
+            min_to=least,
+            max_to=most,
+            pot=betting.pot,
+        )
+
+    def _return(self) -> Event | None:
+        player, chips = self.betting.uncalled()
+        return e.Returned(seat=player.seat, amount=chips) if chips else None
+
+    def _turn(self, luck: Luck) -> Event | None:
+        if len(self.board) not in _NEXT_STREET or len(self.betting.live) == 1:
+            return None
+        street, count = _NEXT_STREET[len(self.board)]
+        cards = tuple(luck.card() for _ in range(count))
+        return e.Turned(street=street, cards=cards, board=self.board + cards, pot=self.betting.pot)
+
+    def _show(self) -> Event | None:
+        live = [player.seat for player in self.betting.live]
+        for seat in live if len(live) > 1 else ():
+            if seat not in self._shown and seat not in self.setup.mucks:
+                best = best_hand(self._holes[seat] + self.board)
+                return e.Showed(
+                    seat=seat,
+                    cards=self._holes[seat],
+                    hand=best.category,
+                    best=best.cards,
+                    points=best.points,
+                )
+        return None
+
+    @cached_property
+    def _pots(self) -> list[tuple[int, list[Bettor]]]:
+        """Asked for only once the betting is over."""
+        return list(self.betting.pots())
+
+    def _award(self) -> Event | None:
+        if self._awarded == len(self._pots):
+            return None
+        chips, players = self._pots[self._awarded]
+        places = {player.seat: self._place(player.seat) if len(players) > 1 else 0 for player in players}
+        winners = [seat for seat, own in places.items() if own == min(places.values())]
+        each, odd = divmod(chips, len(winners))
+        shares = tuple(e.Share(seat=seat, amount=each + (index < odd)) for index, seat in enumerate(winners))
+        return e.Awarded(pot=self._awarded, amount=chips, winners=shares)
+
+    def _place(self, seat: int) -> int:
+        if seat in self.setup.mucks:
+            return _MUCKED - self.setup.mucks.index(seat)  # the last to give up had nobody left to lose to
+        return place(self._holes[seat] + self.board)
+
+    def _settle(self) -> Event | None:
+        if not self._unsettled:
+            return None
+        who = self._unsettled[0]
+        chips = self.betting.by_seat[who.seat].stack
+        return Settled(seat=who.seat, name=who.name, sitting=who.sitting, net=chips - who.chips, chips=chips)
+
+    def evolve(self, event: Event) -> None:
+        betting = self.betting
+        match event:
+            case e.HoldemTurn():
+                pass
+            case e.Called() | e.Raised():
+                betting.act(betting.by_seat[event.seat], event.amount)
+            case Moved():
+                betting.act(betting.by_seat[event.seat])
+                betting.by_seat[event.seat].folded = isinstance(event, e.Folded)
+            case Settled():
+                self._unsettled.popleft()
+            case e.Posted():
+                self._posted(event)
+            case e.HoldemDealt():
+                self._holes = {hand.seat: hand.cards for hand in event.hands}
+            case e.Returned():
+                betting.put_in(betting.by_seat[event.seat], -event.amount)
+            case e.Turned():
+                self.board = event.board
+                betting.open_street()
+            case e.Showed():
+                self._shown.add(event.seat)
+            case e.Awarded():
+                self._awarded = event.pot + 1
+                for share in event.winners:
+                    betting.by_seat[share.seat].stack += share.amount
+
+    def _posted(self, event: e.Posted) -> None:
+        self._forced.popleft()
+        player = self.betting.by_seat[event.seat]
+        self.betting.put_in(player, event.amount)
+        if event.kind is Forced.ANTE:
+            player.street -= event.amount  # it is no part of a call
+            if self.setup.dead_antes:
+                player.total -= event.amount
+                self.betting.dead += event.amount
+        else:
+            self.betting.bet = max(self.betting.bet, player.street)  # a post may be above the big blind
+
+
+def _forced_bets(setup: Setup) -> list[tuple[int, Forced, int]]:
+    """An ante that all pay comes before the blinds, and any other after them, as far as stacks go."""
+    antes = [(seat, Forced.ANTE, chips) for seat, chips in setup.antes.items() if chips]
+    kinds = [
+        Forced.SMALL_BLIND if len(setup.blinds) > 1 else Forced.BIG_BLIND,
+        *[Forced.BIG_BLIND] * len(setup.blinds),
+    ]
+    blinds = [(seat, kind, chips) for (seat, chips), kind in zip(setup.blinds.items(), kinds, strict=False)]
+    blinds += [
+        (seat, Forced.SMALL_BLIND if chips < setup.min_bet else Forced.BIG_BLIND, chips)
+        for seat, chips in setup.posts.items()
+    ]
+    stacks, bets = {entrant.seat: entrant.chips for entrant in setup.entrants}, []
+    for seat, kind, chips in antes + blinds if len(antes) == len(stacks) else blinds + antes:
+        if paid := min(chips, stacks[seat]):
+            stacks[seat] -= paid
+            bets.append((seat, kind, paid))
+    return bets

@@ -1,0 +1,138 @@
+"""Feeding a PHH hand's actions to the engine, one by one."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from felt.base.errors import BadInputError, RefusedError
+from felt.cards import Card
+from felt.engine.interface.events import Event
+from felt.games.poker.events import Action, Awarded, HoldemTurn
+from felt.games.poker.hand import Hand
+from felt.games.poker.phh.notation import Step
+
+
+class _NoCardYetError(Exception):
+    pass
+
+
+class _Deck:
+    """The cards that the actions have dealt so far."""
+
+    def __init__(self) -> None:
+        self.cards: deque[Card] = deque()
+
+    def card(self) -> Card:
+        if not self.cards:
+            raise _NoCardYetError
+        return self.cards.popleft()
+
+    def pick(self, options: Sequence[int]) -> int:
+        return options[-1]
+
+
+class Actor:
+    """`unknown` is the seats that stay in with a hand that cannot be ranked.
+
+    `undecided` gathers those of them who contest a pot with no known hand; such a pot goes to nobody.
+    """
+
+    def __init__(self, hand: Hand, holes: list[list[Card]], unknown: Collection[int], scale: int) -> None:
+        self.events: list[Event] = []
+        self.turns: dict[int, HoldemTurn] = {}
+        self.turn: HoldemTurn | None = None
+        self.over = False
+        self.undecided: set[int] = set()
+        self._hand, self._holes, self._unknown, self._scale = hand, holes, unknown, scale
+        self._deck = _Deck()
+        self._checked_alone: set[int] = set()
+
+    def play(self, steps: Sequence[Step]) -> None:
+        rest = deque(steps)
+        while rest and rest[0].verb == "dh":
+            rest.popleft()
+        if rest and not all(len(hole) == 2 for hole in self._holes):
+            raise rest[0].illegal("not everyone has two hole cards yet")
+        holes = [[*hole, Card.HIDDEN, Card.HIDDEN] for hole in self._holes]  # a file may stop in the deal
+        self._deck.cards += [hole[index] for index in (0, 1) for hole in holes]
+        self._advance()
+        for step in rest:
+            self._take(step)
+
+    def _advance(self) -> None:
+        try:
+            while self.turn is None and (event := self._hand.proceed(self._deck)):
+                self._record(event)
+            self.over = self.turn is None
+        except _NoCardYetError:
+            pass
+
+    def _record(self, event: Event) -> None:
+        if isinstance(event, Awarded) and event.winners[0].seat in self._unknown:
+            _, players = list(self._hand.betting.pots())[event.pot]
+            if len(rivals := [player.seat for player in players if player.seat in self._unknown]) > 1:
+                self.undecided.update(rivals)
+                event = replace(event, winners=())
+        self._hand.evolve(event)
+        self.events.append(event)
+        self.turn = event if isinstance(event, HoldemTurn) else None
+
+    def _take(self, step: Step) -> None:
+        turn = self.turn
+        able = [] if turn else [player.seat for player in self._hand.betting.live if player.stack]
+        if turn and not (step.verb in ("f", "cc", "cbr") and step.seat == turn.seat):
+            raise step.illegal(f"it is p{turn.seat + 1}'s turn")
+        if turn:
+            self._move(step, turn)
+        elif step.verb == "db":
+            self._board(step)
+        elif step.verb == "sm":
+            if not self.over and len(able) > 1:
+                raise step.illegal("cards are shown only when the betting is over")
+        elif (
+            step.verb == "cc"
+            and step.seat not in self._checked_alone
+            and able == [step.seat]
+            and not self.over
+        ):
+            # Some card rooms ask a player who has nobody left to bet against.
+            self._checked_alone.add(step.seat)
+        else:
+            raise step.illegal("the hand is over" if self.over else "the board is to be dealt")
+
+    def _board(self, step: Step) -> None:
+        count = 0 if self.over else 1 if self._hand.board else 3
+        if len(step.cards) != count:
+            raise step.illegal(
+                f"this street has {count} card{'s' * (count > 1)}" if count else "the hand is over"
+            )
+        self._deck.cards += step.cards
+        try:
+            self._advance()
+        except BadInputError as error:
+            raise step.illegal(str(error).rstrip(".")) from None
+
+    def _move(self, step: Step, turn: HoldemTurn) -> None:
+        betting, scale = self._hand.betting, self._scale
+        action = {"f": Action.FOLD, "cbr": Action.RAISE}.get(
+            step.verb, Action.CALL if turn.to_call else Action.CHECK
+        )
+        if action not in turn.actions:
+            raise step.illegal(
+                f"p{turn.seat + 1} may not raise, because {betting.why_no_raise(betting.by_seat[turn.seat])}"
+            )
+        self.turns[step.number] = turn
+        try:
+            self._record(self._hand.decide(turn, action, int(step.amount * scale), self._deck))
+        except RefusedError:
+            small = step.amount * scale < turn.min_to
+            limit = Decimal(turn.min_to if small else turn.max_to) / scale
+            rule = (
+                "a raise is at least the last full bet or raise"
+                if small
+                else "a player can bet only their stack"
+            )
+            raise step.illegal(f"{rule}, so the {'least' if small else 'most'} is {limit}") from None
+        self._advance()

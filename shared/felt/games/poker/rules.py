@@ -1,0 +1,65 @@
+"""Hold'em's rule fields and presets."""
+
+from typing import Literal, Self
+
+from pydantic import Field, StrictInt, model_validator
+
+from felt.base.limits import MAX_BET, MAX_SEATS
+from felt.engine.interface.rules import Rules, Seconds
+
+
+class HoldemRules(Rules, frozen=True):
+    game: Literal["holdem"] = "holdem"
+    seats: StrictInt = Field(MAX_SEATS, ge=2, le=MAX_SEATS)
+    min_players: StrictInt = Field(2, ge=2)
+    small_blind: StrictInt = Field(5, ge=0, le=MAX_BET)
+    big_blind: StrictInt = Field(10, ge=1, le=MAX_BET)
+    blind_step: StrictInt = Field(0, ge=0, le=MAX_BET)
+    ante: StrictInt = Field(0, ge=0, le=MAX_BET)
+    big_blind_ante: StrictInt = Field(0, ge=0, le=MAX_BET)
+    min_buy_in: StrictInt = Field(200, ge=1, le=MAX_BET)
+    max_buy_in: StrictInt = Field(1000, ge=1, le=MAX_BET)
+    freezeout: bool = False
+    pause_seconds: Seconds = 3
+
+    @model_validator(mode="after")
+    def _fields_agree(self) -> Self:
+        if self.small_blind > self.big_blind:
+            raise ValueError(f"small_blind is {self.small_blind}, but big_blind is only {self.big_blind}")
+        if self.min_buy_in > self.max_buy_in:
+            raise ValueError(f"min_buy_in is {self.min_buy_in}, but max_buy_in is only {self.max_buy_in}")
+        if self.ante and self.big_blind_ante:
+            raise ValueError("set ante or big_blind_ante, not both")
+        if self.freezeout and self.min_buy_in != self.max_buy_in:
+            raise ValueError("in a freezeout all start equal, so min_buy_in and max_buy_in are the same")
+        if self.blind_step and not self.freezeout:
+            raise ValueError("blind_step is for a freezeout; a cash game's blinds stay as they are")
+        return self
+
+    def blinds(self, hands_played: int) -> tuple[int, int]:
+        """The small blind rises in proportion to the big one."""
+        big = self.big_blind + hands_played * self.blind_step
+        return self.small_blind * big // self.big_blind, big
+
+    def buy_in_limits(self) -> tuple[int, int | None]:
+        return self.min_buy_in, self.max_buy_in
+
+    def tournament_pause(self) -> float | None:
+        return self.pause_seconds if self.freezeout else None
+
+    def _may_have_no_pot(self) -> bool:
+        return not self.small_blind
+
+    def bots_need_inviting(self) -> bool:
+        return self.freezeout
+
+    def stakes(self) -> str:
+        span = f"{self.min_buy_in:,} to " * (self.min_buy_in != self.max_buy_in) + f"{self.max_buy_in:,}"
+        rising = " and rising" if self.blind_step else ""
+        return f"blinds {self.small_blind}/{self.big_blind}{rising}, buy in {span}"
+
+
+PRESETS = {
+    "holdem": HoldemRules(),
+    "freezeout": HoldemRules(freezeout=True, min_buy_in=1000, blind_step=10),
+}

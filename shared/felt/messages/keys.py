@@ -1,0 +1,99 @@
+"""Where everything is kept. The part in braces puts all that one commit touches in one Cluster slot."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
+
+
+@dataclass(frozen=True)
+class Writer:
+    """The keys of one writer. Whoever holds the writer's lease may commit to them."""
+
+    role: str
+    tag: str
+
+    def key(self, name: str) -> str:
+        return f"felt:{{{self.tag}}}:{name}"
+
+    @cached_property
+    def state(self) -> str:
+        return self.key("state")
+
+    @cached_property
+    def heads(self) -> str:
+        return self.key("heads")
+
+    @cached_property
+    def heartbeat(self) -> str:
+        return self.key("heartbeat")
+
+    @cached_property
+    def dead(self) -> str:
+        return self.key("dead")
+
+
+class Shard(Writer):
+    """A dealer's writer. A room's shards count from 0, and a table's number tells its shard."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__("dealer", str(number))
+        self.number = number
+        self.commands, self.feed = self.key("commands"), self.key("feed")
+        self.tables, self.lobby, self.visits = self.key("tables"), self.key("lobby"), self.key("visits")
+        self.credits: str = BANK.key(f"credits:{number}")
+
+
+@cache
+def shard(number: int) -> Shard:
+    return Shard(number)
+
+
+def shard_of(table: str) -> Shard:
+    """`vegas-2` is on shard 0, and `vegas-100002` on shard 1."""
+    digits = table.rpartition("-")[2]
+    return shard(int(digits) // TABLES_PER_SHARD if digits.isdecimal() and len(digits) < 9 else 0)
+
+
+BANK = Writer("bank", "bank")
+DEALER = shard(0)
+WRITERS = (DEALER, BANK)  # that every room has
+
+COMMANDS, FEED, CREDITS = DEALER.commands, DEALER.feed, DEALER.credits
+TABLES, LOBBY, VISITS = DEALER.tables, DEALER.lobby, DEALER.visits
+
+REQUESTS = BANK.key("requests")
+ADMIN = BANK.key("admin")
+ANSWERS = BANK.key("answers")
+LEDGER = BANK.key("ledger")
+SNAPSHOT = BANK.key("snapshot")
+
+# For the read-only user: everything but the vault.
+READABLE = (
+    "felt:{bank}:*",
+    *(f"felt:{{*}}:{name}" for name in ("table:*", "tables", "lobby", "visits", "feed", "commands")),
+    *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead", "archived")),
+)
+
+
+@lru_cache(2 * MAX_TABLES)
+def table_log(table: str) -> str:
+    return shard_of(table).key(f"table:{table}")
+
+
+def vault(table: str) -> str:
+    return shard_of(table).key(f"vault:{table}")
+
+
+def archived(writer: Writer) -> str:
+    """A hash: for each of the writer's logs, how many of its first entries have moved to the archive."""
+    return writer.key("archived")
+
+
+def is_table_log(key: str) -> bool:
+    return key.partition("}:")[2].startswith("table:")
+
+
+def is_log(key: str) -> bool:
+    """Whether the stream's entry N-0 is its Nth."""
+    return key == LEDGER or key.partition("}:")[2].startswith(("table:", "vault:"))

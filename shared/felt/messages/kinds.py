@@ -1,0 +1,269 @@
+"""What the services say to one another.
+
+A `link` names one client address at one edge. An answer goes to the link that asked, and a sitting takes
+commands only from the link that joined or resumed it last.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import ClassVar, Self
+
+from msgspec import Raw
+
+from felt.base.errors import RefusedError
+from felt.base.records import Record, reader
+from felt.engine import commands
+from felt.engine.menu import Menu
+from felt.engine.terms import Terms
+from felt.protocol.replies import Listing, Welcome
+
+# Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
+KEYLESS = "address:"
+
+
+class Message(Record, tag_field="kind"):
+    kind: ClassVar[str]
+
+
+class Refusal(Record):
+    code: str
+    message: str
+
+    @classmethod
+    def of(cls, error: RefusedError) -> Self:
+        return cls(code=error.code, message=error.message)
+
+
+class JoinRequest(Message):
+    """In place of `terms` there is a `refusal` if no new sitting may begin; a resume needs neither.
+
+    `shard` is where a new sitting is to be. Where the sender may open no more accounts, `known_only` is set.
+    """
+
+    kind = "join"
+    link: str
+    xid: str
+    name: str
+    key_hash: str
+    rules: str
+    table: str | None = None
+    terms: Terms | None = None
+    refusal: Refusal | None = None
+    shard: int = 0
+    known_only: bool = False
+    buy_in: int | None = None
+    resume: bool = False
+    bot: bool = False
+    players: int | None = None
+    new_table: bool = False
+    promise: str | None = None
+
+
+class BuyRequest(Message):
+    kind = "buy"
+    link: str
+    sitting: int
+    id: int
+    chips: int | None = None
+    terms: Terms
+    shard: int = 0
+
+
+class Power(StrEnum):
+    GIVE = "give"
+    KICK = "kick"
+    BAN = "ban"
+    UNBAN = "unban"
+    RESET_KEY = "reset-key"
+
+
+class HostOrder(Message):
+    """One of the host's powers. A copy, which has the same `xid`, does nothing more."""
+
+    kind = "host"
+    xid: str
+    power: Power
+    name: str
+    chips: int = 0
+
+
+class HostAnswer(Message):
+    """`message` says what was done, or why nothing was."""
+
+    kind = "host"
+    xid: str
+    done: bool
+    message: str
+
+
+class KickCredit(Message):
+    kind = "kick"
+    sitting: int
+
+
+class SitCredit(Message):
+    """The bank holds `chips` until the dealer seats this player or voids the hold."""
+
+    kind = "sit"
+    link: str
+    xid: str
+    name: str
+    sitting: int
+    chips: int
+    rules: str
+    table: str | None = None
+    bot: bool = False
+    players: int | None = None
+    new_table: bool = False
+    promise: str | None = None
+    enrolled: bool = False  # the account was opened for this
+
+
+class ResumeCredit(Message):
+    """The key is right, and as far as the bank knows the sitting goes on."""
+
+    kind = "resume"
+    link: str
+    xid: str
+    sitting: int
+    resumed: bool  # False for a copy of the join that began the sitting
+    only_resume: bool
+
+
+class BuyCredit(Message):
+    """The bank holds `chips`, or gives its `refusal`. The dealer answers, since it knows the ids."""
+
+    kind = "buy"
+    link: str
+    sitting: int
+    id: int
+    chips: int = 0
+    refusal: Refusal | None = None
+
+
+class Order(Record):
+    """A player's command as the edge has checked it, without the token: this much may be stored."""
+
+    op: str
+    id: int
+    round: int | None = None
+    bet: int | None = None
+    chips: int | None = None
+    turn: int | None = None
+    to: int | None = None
+    root: str | None = None
+    seed: str | None = None
+    promise: str | None = None
+
+    def at_table(self, seat: int) -> commands.Command:
+        match self.op:
+            case "ready":
+                return commands.Ready(seat, self.id, self.round or 0, self.bet)
+            case "leave":
+                return commands.Leave(seat, self.id)
+            case "start":
+                return commands.Start(seat, self.id)
+            case "seed":
+                return commands.Seed(seat, self.id, self.root, self.seed, self.promise)
+            case "buy":
+                return commands.Buy(seat, self.id, self.chips or 0)
+        return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
+
+
+class PlayCommand(Message):
+    kind = "play"
+    link: str
+    sitting: int
+    order: Order
+
+
+class WatchCommand(Message):
+    kind = "watch"
+    link: str
+    xid: str
+    table: str
+
+
+class Presence(Message):
+    """This sitting's client is still there."""
+
+    kind = "here"
+    sitting: int
+
+
+class RollCall(Record):
+    """A dealer asks whether any edge is at work. `clock` is the time on that dealer's own clock."""
+
+    dealer: int  # when it took up its work, in Unix milliseconds, which tells it from those before it
+    clock: float
+
+
+class EdgeAtWork(Message):
+    """An edge has had no outage for so many `seconds`. It says so after one, and in answer to a `call`."""
+
+    kind = "edge"
+    seconds: float
+    call: RollCall | None = None
+
+
+class LostCommit(Message):
+    """An edge has shown players a commit that the broker no longer has."""
+
+    kind = "lost"
+    number: int  # in the shard's feed
+
+
+class OpeningAnswer(Message):
+    """To a `join` or `watch`: a welcome or a refusal."""
+
+    kind = "opening"
+    link: str
+    xid: str
+    enrolled: bool = False
+    welcome: Welcome | None = None
+    refusal: Refusal | None = None
+
+
+class CommandAnswer(Message):
+    kind = "command"
+    link: str
+    sitting: int
+    id: int
+    refusal: Refusal | None = None
+
+
+class Void(Record):
+    """The dealer did not take these held chips. `id` is the buy's, or 0 for a buy-in."""
+
+    sitting: int
+    id: int
+    refusal: Refusal
+
+
+class TableEvents(Record):
+    table: str
+    game: str
+    events: list[Raw]  # as `wire_event` writes them, with their secrets
+
+
+class FeedEntry(Record):
+    """One commit of the dealer's."""
+
+    answers: list[OpeningAnswer | CommandAnswer] = []
+    voids: list[Void] = []
+    tables: list[Listing] = []
+    menu: Menu | None = None
+    roll_call: RollCall | None = None
+    logs: list[TableEvents]
+
+
+BankRequest = JoinRequest | BuyRequest
+Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit
+DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
+
+read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)
+read_credit: Callable[[bytes], Credit] = reader(Credit)
+read_command: Callable[[bytes], DealerCommand] = reader(DealerCommand)
+read_host_order: Callable[[bytes], HostOrder] = reader(HostOrder)
+read_answer: Callable[[bytes], OpeningAnswer | HostAnswer] = reader(OpeningAnswer | HostAnswer)
+read_feed: Callable[[bytes], FeedEntry] = reader(FeedEntry)

@@ -1,0 +1,102 @@
+"""The part of a scene that all games share."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from felt.audit.verdicts import Verdict
+from felt.engine.events import (
+    Bought,
+    Joined,
+    Leaving,
+    Left,
+    Placed,
+    Readied,
+    RoundOpened,
+    RulesChanged,
+    Stayed,
+)
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.interface.scene import Hand, Place, Scene
+from felt.presentation import holdem, twenty_one
+from felt.presentation.proofs import Proofs
+from felt.presentation.story import Narrator
+
+_LINES_KEPT = 60
+_GAMES = {"blackjack": twenty_one.paint_blackjack, "duel": twenty_one.paint_duel, "holdem": holdem.paint}
+_RESULTS = {"blackjack": ("settled",), "duel": ("decided",), "holdem": ("awarded", "placed")}
+
+
+class Painter:
+    """`log` is the latest sentences, each with its event's `seq`. Cards in them are written as 10♥."""
+
+    def __init__(self, game: str, seats: int) -> None:
+        self.scene = Scene(game, seats)
+        self.log: deque[tuple[int, str]] = deque(maxlen=_LINES_KEPT)
+        self.proofs = Proofs()
+        self._narrator = Narrator(game)
+
+    def add(self, event: Event, verdicts: Iterable[Verdict] = ()) -> list[str]:
+        """Returns the event's sentences. `verdicts` are those that it brought."""
+        scene = self.scene
+        lines: list[str] = [line.with_suit_signs() for line in self._narrator.tell(event)]
+        self.log.extend((event.seq, line) for line in (*lines, *self.proofs.take(verdicts)))
+        self._paint_seats(event)
+        if paint := _GAMES.get(scene.game):
+            paint(scene, event)
+        if event.type in _RESULTS.get(scene.game, ()):
+            scene.result += lines
+            scene.result_round = event.round
+        return lines
+
+    def _paint_seats(self, event: Event) -> None:
+        scene, places = self.scene, self.scene.places
+        match event:
+            case RoundOpened():
+                self._open(event)
+            case RulesChanged():
+                scene.size = event.rule_set.seats
+            case Joined():
+                places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
+            case Left():
+                if (place := places.pop(event.seat)).hands:
+                    scene.departed[event.seat] = replace(
+                        place, note="Left", ready=False, leaving=False, bet=0
+                    )
+            case Readied():
+                places[event.seat].ready, places[event.seat].bet = True, event.bet
+            case Bought():
+                places[event.seat].chips = event.chips
+            case Leaving() | Stayed():
+                places[event.seat].leaving = isinstance(event, Leaving)
+            case Dealt():
+                scene.departed = {}
+                scene.playing, scene.centre, scene.pot, scene.result = True, Hand([]), 0, []
+                for seat, old in places.items():
+                    places[seat] = Place(
+                        seat, old.name, old.chips, old.bot, bet=old.bet, leaving=old.leaving, score=old.score
+                    )
+                for hand in event.hands:
+                    places[hand.seat].hands = [Hand(list(hand.cards))]
+            case Turn():
+                scene.turn = event.seat
+            case Moved():
+                scene.turn = None
+            case Settled():
+                places[event.seat].chips, places[event.seat].net = event.chips, event.net
+            case Placed():
+                scene.playing = False  # one who is out hears of no further round
+
+    def _open(self, event: RoundOpened) -> None:
+        scene, before = self.scene, self.scene.places
+        scene.round, scene.playing, scene.auto, scene.turn, scene.places = (
+            event.round,
+            False,
+            event.auto,
+            None,
+            {},
+        )
+        for seated in event.seats:
+            place = before.get(seated.seat) or Place(seated.seat, seated.name, seated.chips, seated.bot)
+            place.chips, place.ready, place.bet, place.owes = seated.chips, False, 0, 0
+            scene.places[seated.seat] = place

@@ -1,0 +1,73 @@
+"""Copying a room, running or not. Logs only grow, so they are read at leisure up to the heads of a cut."""
+
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from typing import IO
+
+from felt.base.errors import UNREADABLE
+from felt.base.records import Record, reader
+from felt.storage.archive.backup_file import BackupWriter, Contents
+from felt.storage.archive.cut import Cut, MovedOnError, take_cut
+from felt.storage.archive.history import History, is_record
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import Entry, StoreDamagedError
+
+_TRIES = 5
+
+
+class _Typed(Record):
+    type: str
+
+
+_read_type = reader(_Typed)
+
+
+async def write_backup(
+    store: RedisStore, history: History, files: Mapping[str, bytes], file: IO[bytes]
+) -> Contents:
+    for _ in range(_TRIES - 1):
+        with suppress(MovedOnError):
+            return await _write(store, history, files, file)
+        file.seek(0)
+        file.truncate()
+    return await _write(store, history, files, file)
+
+
+async def _write(
+    store: RedisStore, history: History, files: Mapping[str, bytes], file: IO[bytes]
+) -> Contents:
+    cut = await take_cut(store)
+    with BackupWriter.open_zip(file) as zip_file:
+        writer = BackupWriter(zip_file, int(time.time() * 1000), cut.portable_hashes())
+        # The relays come first, before their writers trim them.
+        for key in sorted(cut.working_streams, key=lambda key: key in cut.vaults):
+            await writer.add_stream(key, cut.working_entries(store, key))
+        await _add_logs(writer, cut, history)
+        writer.add_files(files)
+        writer.finish()
+    return writer.contents
+
+
+async def _add_logs(writer: BackupWriter, cut: Cut, history: History) -> None:
+    marks, archive = cut.marks, await history.archive()
+    for key, head in cut.heads.items():
+        if is_record(key):
+            await writer.add_stream(key, _log_entries(history, key, marks.get(key, 0) + 1, head))
+    for key, mark in marks.items():
+        for segment in archive.covering(key, 1, mark):
+            packed = archive.packed(segment)
+            history.on_read(len(segment.unpack(packed, archive.path / segment.path)))
+            writer.add_segment(segment, packed)
+
+
+async def _log_entries(history: History, key: str, first: int, last: int) -> AsyncIterator[Entry]:
+    async for start, page in history.pages(key, first, last):
+        for number, data in enumerate(page, start):
+            try:
+                kind = _read_type(data).type
+            except UNREADABLE:
+                raise StoreDamagedError(
+                    f"Entry {number} of {key} cannot be read; run 'felt audit'."
+                ) from None
+            yield Entry(f"{number}-0", {b"type": kind.encode(), b"data": data})

@@ -1,0 +1,1 @@
+"""Private: the store, on a real Redis."""

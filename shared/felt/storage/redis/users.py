@@ -1,0 +1,77 @@
+"""Who may do what in the broker. Redis's ACL lines and the embedded broker's checks both come from here."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import translate
+
+from felt.messages.keys import ANSWERS, BANK, LEDGER, READABLE, REQUESTS
+
+OWNER, READER = "default", "reader"
+
+_READS = "xread xrange xrevrange xlen hget hgetall hlen hkeys get exists"
+_SCRIPTS = "eval evalsha"
+_WRITES = f"{_SCRIPTS} xadd xtrim hset hdel hincrby set del rename"
+
+
+class Grant:
+    """Commands, and the keys that they may name."""
+
+    def __init__(self, commands: str | Iterable[str], *patterns: str) -> None:
+        self.commands, self.patterns = (
+            commands.split() if isinstance(commands, str) else list(commands),
+            patterns,
+        )
+        self._matches = re.compile("|".join(map(translate, patterns)).encode()).match
+
+    def allows(self, command: str, keys: Sequence[bytes]) -> bool:
+        return command in self.commands and all(map(self._matches, keys))
+
+    def __str__(self) -> str:
+        return " ".join([*(f"~{key}" for key in self.patterns), *(f"+{name}" for name in self.commands)])
+
+
+def _of_shards(names: str) -> list[str]:
+    return [f"felt:{{[0-9]*}}:{name}" for name in names.split()]
+
+
+_WRITERS = [f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "archived")]
+_ARCHIVE = "felt:{*}:archiv*"
+_WAITING = Grant("ping select wait eval set", "felt:{*}:seen")
+
+# One grant must cover all the keys of a command. Redis tries them in order, so the busiest comes first.
+SERVICES: Mapping[str, Sequence[Grant]] = {
+    "dealer": (
+        Grant(f"{_READS} {_WRITES}", *_of_shards("*")),
+        Grant(_READS, *_of_shards("*"), BANK.key("credits:*"), *_WRITERS),
+        _WAITING,
+    ),
+    "bank": (
+        Grant(f"{_READS} {_WRITES}", BANK.key("*")),
+        Grant(_READS, *_of_shards("feed tables lobby"), BANK.key("*"), *_WRITERS),
+        _WAITING,
+    ),
+    "edge": (
+        Grant(f"{_SCRIPTS} xadd", *_of_shards("commands"), REQUESTS, BANK.dead),
+        Grant(_READS, *_of_shards("feed table:* tables lobby"), ANSWERS, *_WRITERS),
+        Grant("xlen", *_of_shards("commands"), REQUESTS),
+        _WAITING,
+    ),
+    "archiver": (
+        Grant(_READS, *READABLE, _ARCHIVE),
+        Grant(f"{_SCRIPTS} xtrim", *_of_shards("table:*"), LEDGER, _ARCHIVE),
+        Grant("hset", _ARCHIVE),
+        _WAITING,
+    ),
+}
+USERS = (OWNER, READER, *SERVICES)
+
+
+def acl_lines(passwords: Mapping[str, str]) -> str:
+    """For redis.conf or an ACL file. They hold only hashes of the passwords."""
+    readable = " ".join(f"%R~{pattern}" for pattern in READABLE)
+    rights = {OWNER: "~* &* +@all", READER: f"{readable} +@read +@connection -@dangerous +keys"}
+    for name, (first, *others) in SERVICES.items():
+        rights[name] = " ".join([str(first), *(f"({grant})" for grant in others)])
+    hashes = {name: hashlib.sha256(password.encode()).hexdigest() for name, password in passwords.items()}
+    return "".join(f"user {name} on #{hashes[name]} {rights[name]}\n" for name in USERS)

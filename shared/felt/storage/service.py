@@ -1,0 +1,284 @@
+"""The loop that dealer and bank both run: read a batch, decide in memory, commit it with the cursors."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+from math import ceil, inf
+from typing import Any, Protocol
+
+import structlog
+
+from felt.base import metrics
+from felt.base.errors import UNREADABLE, first_fault
+from felt.base.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
+from felt.messages.keys import Shard, Writer
+from felt.storage.backoff import Backoff
+from felt.storage.lease import Lease
+from felt.storage.poison import StraySweep, set_aside
+from felt.storage.store import (
+    Batch,
+    Cursor,
+    Entry,
+    FencedError,
+    RolledBackError,
+    Store,
+    StoreDamagedError,
+    StoreDownError,
+    StrayEntryError,
+    WriterState,
+    cursor_field,
+    id_order,
+    read_heads,
+    read_shards,
+    tip,
+)
+from felt.storage.trimming import Trimmer
+
+_IDLE_SECONDS = 1.0
+_SURVEY_SECONDS = 2.5
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`clock` is monotonic seconds, for deadlines; `at` is Unix milliseconds, for the record."""
+
+    clock: float
+    at: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A stream to read. A relay has one writer, who counts its entries; otherwise it is an inbox."""
+
+    key: str
+    read: Callable[[bytes], Any]
+    relay: bool
+
+
+class Service(Protocol):
+    """State in memory, which does no I/O."""
+
+    def handle(self, message: Any, now: Moment) -> None: ...
+
+    def tick(self, now: Moment) -> None:
+        """Act on the clocks that have run out."""
+
+    def due(self) -> float:
+        """When `tick` next has work."""
+
+    def flush(self, batch: Batch) -> Mapping[str, int]:
+        """Move all that was decided into the batch. Returns how many items that adds to each relay."""
+
+
+@dataclass(frozen=True)
+class Role:
+    writer: Writer
+    # Given the room's shards. A backlog in one source holds back those after it.
+    sources: Callable[[Sequence[Shard]], Sequence[Source]]
+    restore: Callable[[Store, Mapping[str, int], Callable[[], Moment]], Awaitable[Service]]
+    trimmer: Callable[[str], Trimmer]  # for a relay's key
+    linger_seconds: float = 0  # how long its relays may wait after a commit, to make fewer and larger ones
+    max_read: int = MAX_READ
+    max_batch: int = MAX_BATCH
+
+
+_Work = list[tuple[Source, Entry]]
+_Unfit = tuple[str, Entry, str]  # its stream, and what is wrong with it
+
+
+def _in_batches(work: _Work, most: int) -> list[_Work]:
+    """As few as will do, of about one size; and at least one, for the clocks."""
+    count = ceil(len(work) / most) or 1
+    return [work[len(work) * n // count : len(work) * (n + 1) // count] for n in range(count)]
+
+
+class _RebuildError(Exception):
+    """Memory can no longer be trusted, or the clocks must start afresh."""
+
+
+@dataclass
+class _PoisonError(Exception):
+    key: str
+    entry_id: str
+
+
+class ServiceLoop:
+    def __init__(self, role: Role, store: Store, owner: str, wall_clock: Callable[[], float]) -> None:
+        self._role, self._store, self._wall_clock = role, store, wall_clock
+        self._lease = Lease(store, role.writer, owner)
+        self._sweep = StraySweep(store, self._lease)
+        self._poison: dict[tuple[str, str], str] = {}
+        self._backoff = Backoff()
+        self._trimmer = cache(role.trimmer)
+        self._shards: Sequence[Shard] = ()
+        self._sources: Sequence[Source] = ()
+        self._surveyed_at = -inf
+
+    async def run(self) -> None:
+        """Serve, or stand by, until cancelled. Raises StoreDamagedError if it is not safe to go on."""
+        try:
+            while True:
+                try:
+                    await self._serve(await self._lease.acquire())
+                except StoreDownError as error:
+                    await self._backoff.failed(error)
+                except (FencedError, _RebuildError) as error:
+                    log.warning("rebuilding from the log", reason=str(error))
+                except StrayEntryError as error:
+                    self._sweep.suspect(error.key)
+        finally:
+            with suppress(StoreDownError, TimeoutError):
+                await asyncio.wait_for(self._lease.release(), 1)
+
+    async def _serve(self, state: WriterState) -> None:
+        heart = asyncio.create_task(self._lease.beat())
+        try:
+            heads = await read_heads(self._store, self._role.writer)
+            await self._sweep.clear_suspects(heads)
+            cursors: dict[str, Cursor] = {}
+            service = await self._role.restore(self._store, heads, self._now)
+            await self._lease.confirm()  # so all that was read is of one moment
+            log.info("serving", epoch=state.epoch, commit=state.commit)
+            metrics.REBUILDS.add()
+            awake, most = self._now().clock, self._role.max_read
+            while not heart.done():
+                if not cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
+                    await self._survey(state, cursors, awake)
+                wait = min(service.due() - self._now().clock, _IDLE_SECONDS)
+                found = await self._store.read({k: c.id for k, c in cursors.items()}, most, wait)
+                now = self._now()
+                if now.clock - awake > LEASE_SECONDS:
+                    raise _RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
+                awake = now.clock
+                await self._step(service, found, cursors, heads, now)
+                await self._sweep.look(heads, now.clock)
+                self._backoff.succeeded()
+                if self._role.linger_seconds and 0 < sum(map(len, found.values())) < most:
+                    inboxes = {s.key: cursors[s.key].id for s in self._sources if not s.relay}
+                    await self._store.read(inboxes, 1, self._role.linger_seconds)
+            heart.result()
+        # To one who has been replaced without knowing it, the successor's work looks like poison or damage.
+        except _PoisonError as error:
+            await self._lease.confirm()
+            log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
+            self._poison[error.key, error.entry_id] = repr(error.__cause__)[:300]
+            raise _RebuildError("A message may have been half handled.") from None
+        except RolledBackError as error:
+            await self._lease.confirm()
+            await self._lease.halt(str(error))
+        except StoreDamagedError:
+            await self._lease.confirm()
+            raise
+        finally:
+            heart.cancel()
+            await asyncio.gather(heart, return_exceptions=True)
+
+    async def _survey(self, state: WriterState, cursors: dict[str, Cursor], now: float) -> None:
+        """Take up the streams of any shard that has opened."""
+        self._shards, self._surveyed_at = await read_shards(self._store, len(self._shards) or 1), now
+        self._sources = self._role.sources(self._shards)
+        for source in self._sources:
+            if source.key not in cursors:
+                cursor = cursors[source.key] = state.cursor(source.key)
+                # A broker forgets its commands in a crash. If its clock went back too, so do their ids.
+                if not source.relay and id_order(last := await tip(self._store, source.key)) < id_order(
+                    cursor.id
+                ):
+                    cursors[source.key] = cursor._replace(id=last)
+
+    async def _step(
+        self,
+        service: Service,
+        found: Mapping[str, list[Entry]],
+        cursors: dict[str, Cursor],
+        heads: dict[str, int],
+        now: Moment,
+    ) -> None:
+        """While the broker writes one batch, the next is decided. It is sent once that has returned."""
+        work: _Work = []
+        is_behind = False
+        for source in self._sources:
+            if not is_behind and (entries := found.get(source.key)):
+                work += zip(repeat(source), entries)
+                is_behind = len(entries) == self._role.max_read
+        *earlier, last = _in_batches(work, self._role.max_batch)
+        writing: asyncio.Task[None] | None = None
+        try:
+            for part in (*earlier, last):
+                unfit = self._take(service, part, cursors, now)
+                if part is last and not is_behind:
+                    service.tick(now)  # never while a move that beat its clock may still be unread
+                if writing:
+                    await writing
+                batch = await self._batch(service, part, unfit, cursors, heads, now)
+                if part is last:
+                    await self._commit(batch, part)
+                else:
+                    writing = asyncio.create_task(self._commit(batch, part))
+                    await asyncio.sleep(0)  # for it to be sent
+        finally:
+            if writing:
+                writing.cancel()
+                await asyncio.gather(writing, return_exceptions=True)
+
+    def _take(self, service: Service, part: _Work, cursors: dict[str, Cursor], now: Moment) -> list[_Unfit]:
+        """Handle the entries, and return those that must be set aside."""
+        unfit = []
+        for source, entry in part:
+            key, count = source.key, cursors[source.key].number
+            try:
+                message = source.read(entry.data)
+            except UNREADABLE as error:
+                # If it was the writer's own, the count of the next entry shows the gap.
+                number, objection = count, first_fault(error)
+            else:
+                number, objection = (entry.number or 0) if source.relay else count + 1, ""
+                if number > count + 1:
+                    raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
+                if number <= count:
+                    number, objection = count, "it is not its writer's next entry"
+            if objection := objection or self._poison.get((key, entry.id), ""):
+                unfit.append((key, entry, objection))
+            else:
+                try:
+                    service.handle(message, now)
+                except RolledBackError:
+                    raise
+                except Exception as error:
+                    raise _PoisonError(key, entry.id) from error
+            cursors[key] = Cursor(entry.id, number)
+        return unfit
+
+    async def _batch(
+        self,
+        service: Service,
+        part: _Work,
+        unfit: list[_Unfit],
+        cursors: dict[str, Cursor],
+        heads: dict[str, int],
+        now: Moment,
+    ) -> Batch:
+        writer, batch = self._role.writer, Batch(heads, self._role.writer)
+        for key, entry, objection in unfit:
+            set_aside(batch, writer, key, entry, objection)
+        for key, relay in {source.key: source.relay for source, _ in part}.items():
+            batch.set(writer.state, cursor_field(key), str(cursors[key]).encode())
+            if not relay:
+                batch.trims[key] = cursors[key].id
+        for key, items in service.flush(batch).items():
+            await self._trimmer(key).trim(self._store, batch, items, now.clock)
+        return batch
+
+    async def _commit(self, batch: Batch, part: _Work) -> None:
+        if batch.appends or batch.hashes:
+            await self._lease.commit(batch)
+        if part:  # the oldest of a batch speaks for all of it
+            metrics.LATENCY.add(self._wall_clock() - id_order(part[0][1].id)[0] / 1000, len(part))
+
+    def _now(self) -> Moment:
+        return Moment(asyncio.get_running_loop().time(), int(self._wall_clock() * 1000))

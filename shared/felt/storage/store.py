@@ -1,0 +1,220 @@
+"""What the services need of a broker."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from felt.base.errors import FeltError
+from felt.base.limits import FORMAT, MAX_PAGE, MAX_SHARDS
+from felt.messages.keys import DEALER, Shard, Writer, shard
+
+START = "0-0"
+
+
+class StoreDownError(FeltError):
+    """The broker did not do what was asked, or did not say. A write's outcome is unknown, not failed."""
+
+
+class StoreDamagedError(FeltError):
+    """What is stored cannot be trusted, and going on could lose chips or deal cards that have been seen."""
+
+
+class RolledBackError(StoreDamagedError):
+    """A service has learnt that the store went backwards. The message says how, to follow a colon."""
+
+
+class FencedError(FeltError):
+    """Nothing was written, because the writer has had another owner since."""
+
+
+class StrayEntryError(FeltError):
+    """Nothing was written, because a log does not end where its writer left it."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(f"{key} does not end where its writer left it.")
+        self.key = key
+
+
+class Entry(NamedTuple):
+    id: str
+    fields: Mapping[bytes, bytes]
+
+    @property
+    def data(self) -> bytes:
+        return self.fields.get(b"data", b"")
+
+    @property
+    def number(self) -> int | None:
+        """The count that a relay's writer gave this entry."""
+        digits = self.fields.get(b"n", b"")
+        return int(digits) if digits.isdigit() and len(digits) < 20 else None
+
+
+class Kind(StrEnum):
+    LOG = "log"  # entry N-0 is the Nth, and nothing else may stand in it
+    RELAY = "relay"  # entries have the broker's ids, and are counted in their field `n`
+
+
+class Cursor(NamedTuple):
+    """The last entry read, and for a relay the last count."""
+
+    id: str = START
+    number: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.number}"
+
+
+@dataclass(slots=True)
+class Append:
+    """Entries, as type and data, for a stream that holds `after` of its writer's so far."""
+
+    kind: Kind
+    after: int
+    entries: list[tuple[str, bytes]] = field(default_factory=list)
+    keep: int = 0  # trim to so many entries; 0 keeps all
+
+
+@dataclass
+class Batch:
+    """All that one commit writes, whole or not at all. A hash field set to None is deleted."""
+
+    heads: dict[str, int]  # the writer's count of each stream
+    writer: Writer = DEALER
+    appends: dict[str, Append] = field(default_factory=dict)
+    hashes: dict[str, dict[str, bytes | None]] = field(default_factory=dict)
+    trims: dict[str, str] = field(default_factory=dict)  # each stream's oldest id to keep
+
+    def append(self, key: str, kind: Kind, entry_type: str, data: bytes, *, keep: int = 0) -> None:
+        if key not in self.appends:
+            self.appends[key] = Append(kind, self.heads.get(key, 0), keep=keep)
+        self.appends[key].entries.append((entry_type, data))
+
+    def extend_log(self, key: str, entries: list[tuple[str, bytes]]) -> int:
+        """Returns the number of the last of them."""
+        if key not in self.appends:
+            self.appends[key] = Append(Kind.LOG, self.heads.get(key, 0), [])
+        append = self.appends[key]
+        append.entries += entries
+        return append.after + len(append.entries)
+
+    def set(self, key: str, name: str, value: bytes | None) -> None:
+        self.hashes.setdefault(key, {})[name] = value
+
+
+@dataclass(frozen=True)
+class WriterState:
+    """A writer's state hash."""
+
+    fields: Mapping[str, str]
+
+    @property
+    def room(self) -> str:
+        return self.fields.get("room", "")
+
+    @property
+    def epoch(self) -> int:
+        return int(self.fields.get("epoch", 0))
+
+    @property
+    def commit(self) -> int:
+        return int(self.fields.get("commit", 0))
+
+    @property
+    def taken(self) -> tuple[int, int]:
+        """The epoch in which the lease was last taken, and the commit count then."""
+        epoch, commit = self.fields.get("taken", "0 0").split()
+        return int(epoch), int(commit)
+
+    @property
+    def halted(self) -> str | None:
+        return self.fields.get("halted")
+
+    def cursor(self, key: str) -> Cursor:
+        entry_id, number = self.fields.get(cursor_field(key), str(Cursor())).split()
+        return Cursor(entry_id, int(number))
+
+    def check_format(self) -> None:
+        if (stored := int(self.fields.get("format", FORMAT))) > FORMAT:
+            raise StoreDamagedError(
+                f"This room is stored in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
+            )
+        if "restoring" in self.fields:
+            raise StoreDamagedError("A restore into this broker has not finished; run 'felt restore' again.")
+
+
+def cursor_field(key: str) -> str:
+    return f"cursor {key}"
+
+
+class Store(Protocol):
+    """Every call may raise StoreDownError."""
+
+    async def acquire(self, writer: Writer, owner: str) -> WriterState | None:
+        """Raise the writer's epoch and start its heartbeat, unless another owner's heart beats."""
+
+    async def beat(self, writer: Writer, owner: str, epoch: int) -> bool:
+        """Keep the heartbeat going. False if the lease has passed to another."""
+
+    async def release(self, writer: Writer, owner: str) -> None: ...
+
+    async def halt(self, writer: Writer, reason: str) -> None:
+        """Mark the store, so that no service works on it until a person has looked."""
+
+    async def cut_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
+        """Remove all that stands after a log's entry `head`, so that its numbering can go on."""
+
+    async def commit(self, writer: Writer, epoch: int, number: int, batch: Batch) -> None:
+        """Write the writer's commit `number`. A batch that is sent again is not written again."""
+
+    async def submit(self, key: str, payloads: Sequence[bytes]) -> None:
+        """Add to an inbox, which has many writers and no numbers."""
+
+    async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> dict[str, list[Entry]]:
+        """Up to `count` entries from each stream, after its id; waits if there are none at all."""
+
+    async def ranges(self, wanted: Sequence[tuple[str, str, str]], count: int) -> list[list[Entry]]:
+        """For each key, first id and last id, up to `count` entries. An id is as XRANGE takes it."""
+
+    async def newest(self, key: str, count: int, last: str = "+") -> list[Entry]:
+        """Up to `count` entries ending at the id `last`, newest first."""
+
+    async def mapping(self, key: str) -> dict[str, str]: ...
+
+    async def length(self, key: str) -> int: ...
+
+    async def is_at_work(self, writer: Writer) -> bool:
+        """Whether an owner's heart beats there."""
+
+
+async def read_heads(store: Store, writer: Writer) -> dict[str, int]:
+    """How many entries the writer has written to each of its streams."""
+    return {key: int(head) for key, head in (await store.mapping(writer.heads)).items()}
+
+
+async def read_shards(store: Store, known: int = 1) -> list[Shard]:
+    """Shard 0, and each next one that a dealer has ever served. The first `known` are not asked about."""
+    while known < MAX_SHARDS and await store.mapping(shard(known).state):
+        known += 1
+    return [shard(number) for number in range(known)]
+
+
+async def read_log(store: Store, key: str, first: int, last: int) -> AsyncIterator[tuple[int, Entry]]:
+    """A log's entries from `first` to `last`, read a page at a time. A missing one is an error."""
+    while first <= last:
+        (page,) = await store.ranges([(key, f"{first}-0", f"{last}-0")], MAX_PAGE)
+        for entry in page or [Entry(START, {})]:
+            if entry.id != f"{first}-0":
+                raise StoreDamagedError(f"Entry {first} of {key} is missing; restore the room from a copy.")
+            yield first, entry
+            first += 1
+
+
+async def tip(store: Store, key: str) -> str:
+    entries = await store.newest(key, 1)
+    return entries[0].id if entries else START
+
+
+def id_order(entry_id: str) -> tuple[int, ...]:
+    return tuple(map(int, entry_id.split("-")))

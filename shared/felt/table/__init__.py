@@ -1,1 +1,0 @@
-"""Private: seats, readiness, clocks, stacks, views and replay, for any game."""
