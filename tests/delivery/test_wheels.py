@@ -74,7 +74,7 @@ def test_the_versions_held_back_for_other_machines_rank_hands_and_encrypt(tmp_pa
     install = [program("uv"), "pip", "install", "--python", sys.executable, "--no-deps", "--target", tmp_path]
     need(subprocess.run([*install, *held_back]).returncode == 0, "the package index")
     tests = [
-        "tests/games/test_holdem.py",
+        "tests/games/poker/test_holdem.py",
         "tests/client/test_encryption.py::test_openssl_s_client_joins_and_plays_a_round",
     ]
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
