@@ -7,8 +7,9 @@ from statistics import median
 
 from felt.base import runtime
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import START, Batch, Kind
+from felt.storage.store import START
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
 

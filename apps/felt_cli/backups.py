@@ -13,11 +13,11 @@ from typing import IO
 
 from felt.base.errors import BadInputError, FeltError, printable
 from felt.base.files import sync_folder, sync_to_disk, write_private
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup import write_backup
 from felt.storage.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
 from felt.storage.archive.restore import Restore, occupied
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import StoreDamagedError
 from felt_bank.snapshot import read_books
 from felt_cli.archiving import size_in_words
 from felt_cli.progress import progress_bar

@@ -9,11 +9,11 @@ import pytest
 
 from felt.base.errors import FeltError
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive import archiver
 from felt.storage.archive.archiver import Archiver, keep_archiving, overdue
 from felt.storage.archive.history import History, find_archive, read_marks
 from felt.storage.archive.segments import ArchiveBusyError, Segment
-from felt.storage.store import StoreDamagedError
 from felt_bank.audit import audit
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record

@@ -11,6 +11,7 @@ import redis
 
 from felt.base.errors import FeltError
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive import cut
 from felt.storage.archive.archiver import Archiver
 from felt.storage.archive.backup import write_backup
@@ -18,7 +19,7 @@ from felt.storage.archive.backup_file import Backup
 from felt.storage.archive.history import History
 from felt.storage.lease import check_room
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import FencedError, StoreDamagedError
+from felt.storage.store import FencedError
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
 from support.ports import reserved_port

@@ -7,10 +7,10 @@ import pytest
 
 from felt.base.errors import Code, FeltError
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind, StoreDamagedError
 from felt.messages.kinds import Refusal
 from felt.storage.archive.archiver import Archiver
 from felt.storage.archive.history import History
-from felt.storage.store import Batch, Kind, StoreDamagedError
 from felt_bank.audit import audit
 from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement

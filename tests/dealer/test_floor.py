@@ -5,8 +5,8 @@ import pytest
 from felt.base.errors import RefusedError
 from felt.engine.commands import Leave, Sit
 from felt.engine.menu import build_menu
+from felt.messages.batch import Moment
 from felt.messages.kinds import WatchCommand
-from felt.storage.service import Moment
 from felt_dealer.floor import Floor
 from felt_terminal.fullscreen.clock import Clock
 from support.writers import Writers

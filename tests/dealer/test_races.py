@@ -2,7 +2,7 @@
 
 import pytest
 
-from felt.storage.service import Moment
+from felt.messages.batch import Moment
 from support.writers import Writers, codes
 
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from felt.engine.commands import StartRound
-from felt.storage.store import StoreDamagedError
+from felt.messages.batch import StoreDamagedError
 from felt_dealer.vault import restore_table, secret_of, shuffle_undealt
 from support.proofs import Parlour, checked
 

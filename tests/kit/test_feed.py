@@ -11,8 +11,9 @@ from felt.events import Readied, RoundOpened
 from felt.feed import Gap, follow
 from felt.games.duel.events import DuelStood
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Batch, Kind, read_heads
+from felt.storage.store import read_heads
 from felt_dealer.output import Output
 from support.rooms import redis_server
 

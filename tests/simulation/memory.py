@@ -6,7 +6,8 @@ from collections import defaultdict
 from contextlib import suppress
 
 from felt.base.limits import FORMAT, LEASE_SECONDS
-from felt.storage.store import Entry, FencedError, Kind, StrayEntryError, WriterState, id_order
+from felt.messages.batch import Kind
+from felt.storage.store import Entry, FencedError, StrayEntryError, WriterState, id_order
 from simulation.clock import now
 
 _END = (2**64, 0)

@@ -9,14 +9,12 @@ import pytest
 import redis
 
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind, StoreDamagedError
 from felt.messages.keys import DEALER
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import (
     START,
-    Batch,
     FencedError,
-    Kind,
-    StoreDamagedError,
     StoreDownError,
     StrayEntryError,
     WriterState,

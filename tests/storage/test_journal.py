@@ -2,10 +2,10 @@ import os
 
 import pytest
 
+from felt.messages.batch import StoreDamagedError
 from felt.storage.embedded import compaction
 from felt.storage.embedded.engine import Client, Engine
 from felt.storage.embedded.journal import Journal
-from felt.storage.store import StoreDamagedError
 
 FIRST, SECOND = [[b"hset", b"k", b"a", b"1"]], [[b"hset", b"k", b"b", b"2"], [b"hdel", b"k", b"a"]]
 

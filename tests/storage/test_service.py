@@ -7,10 +7,11 @@ from math import inf
 import pytest
 
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind, StoreDamagedError
 from felt.messages.keys import BANK, DEALER
 from felt.storage.lease import Lease
 from felt.storage.service import Role, ServiceLoop, Source
-from felt.storage.store import Batch, Kind, StoreDamagedError, StoreDownError, cursor_field
+from felt.storage.store import StoreDownError, cursor_field
 from felt.storage.trimming import Trimmer
 from simulation.clock import now, run
 from simulation.memory import MemoryStore

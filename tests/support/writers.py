@@ -6,6 +6,7 @@ from random import Random
 from felt.engine.menu import build_menu
 from felt.engine.terms import Terms
 from felt.messages import keys
+from felt.messages.batch import Batch, Moment
 from felt.messages.kinds import (
     BuyRequest,
     JoinRequest,
@@ -15,8 +16,6 @@ from felt.messages.kinds import (
     read_credit,
     read_feed,
 )
-from felt.storage.service import Moment
-from felt.storage.store import Batch
 from felt_bank.bank import Bank
 from felt_bank.books import Books
 from felt_bank.ledger import read_entry

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from felt.messages import keys
+from felt.messages.batch import Moment
 from felt.messages.kinds import read_bank_request, read_feed, read_host_order
 from felt.storage.archive.history import History
-from felt.storage.service import Moment, Role, Source
+from felt.storage.service import Role, Source
 from felt.storage.store import Store
 from felt.storage.trimming import Trimmer
 from felt_bank.bank import Bank

@@ -13,9 +13,10 @@ from felt.audit.replay import Replay, ReplayError
 from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import History, read_writers
 from felt.storage.lost_keys import check_nothing_is_lost
-from felt.storage.store import StoreDamagedError, WriterState, read_heads
+from felt.storage.store import WriterState, read_heads
 from felt.storage.table_logs import TableLog, read_logs
 from felt_bank.bank import entry_for
 from felt_bank.books import Books, BooksError

@@ -15,6 +15,7 @@ from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.engine.terms import Terms
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind, Moment
 from felt.messages.kinds import (
     KEYLESS,
     BankRequest,
@@ -32,8 +33,6 @@ from felt.messages.kinds import (
     ResumeCredit,
     SitCredit,
 )
-from felt.storage.service import Moment
-from felt.storage.store import Batch, Kind
 from felt_bank import host
 from felt_bank.books import Account, Books, Sitting
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack

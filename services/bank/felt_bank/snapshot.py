@@ -11,9 +11,10 @@ from felt.base.errors import UNREADABLE, FeltError, first_fault
 from felt.base.limits import FORMAT
 from felt.base.names import fold_name
 from felt.messages import keys
+from felt.messages.batch import Batch, StoreDamagedError
 from felt.storage.archive.history import History
 from felt.storage.lost_keys import check_nothing_is_lost
-from felt.storage.store import Batch, Store, StoreDamagedError, read_heads
+from felt.storage.store import Store, read_heads
 from felt_bank.bank import Bank
 from felt_bank.books import Account, Books, BooksError, Sitting
 from felt_bank.ledger import LedgerEntry, read_entry

@@ -9,6 +9,7 @@ from felt.base.errors import Code, RefusedError, shown
 from felt.engine.commands import Leave, Sit, Stay
 from felt.engine.events import Departure
 from felt.engine.state import Occupant
+from felt.messages.batch import Batch, Moment, RolledBackError
 from felt.messages.kinds import (
     BuyCredit,
     CommandAnswer,
@@ -28,8 +29,6 @@ from felt.messages.kinds import (
     WatchCommand,
 )
 from felt.protocol.replies import Welcome
-from felt.storage.service import Moment
-from felt.storage.store import Batch, RolledBackError
 from felt_dealer.floor import Floor, LiveTable
 from felt_dealer.output import Output, Visit
 from felt_dealer.roll_call import RollCaller

@@ -22,8 +22,8 @@ from felt.engine.menu import Menu
 from felt.engine.state import Occupant
 from felt.engine.table import Table, check_entry, first_round
 from felt.messages import keys
+from felt.messages.batch import Moment
 from felt.protocol.replies import Listing, listing_of
-from felt.storage.service import Moment
 from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of

@@ -8,6 +8,7 @@ from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.messages import keys
+from felt.messages.batch import Batch, Kind
 from felt.messages.kinds import (
     CommandAnswer,
     FeedEntry,
@@ -18,7 +19,6 @@ from felt.messages.kinds import (
     Void,
 )
 from felt.protocol.replies import Listing, wire_event
-from felt.storage.store import Batch, Kind
 
 
 class Visit(Record):

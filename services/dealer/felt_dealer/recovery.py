@@ -11,10 +11,10 @@ from felt.base.records import reader
 from felt.engine.menu import table_order
 from felt.engine.table import Table
 from felt.messages import keys
+from felt.messages.batch import Batch, Moment
 from felt.protocol.replies import Listing
 from felt.storage.lost_keys import missing
-from felt.storage.service import Moment
-from felt.storage.store import Batch, Store, read_log
+from felt.storage.store import Store, read_log
 from felt.storage.table_logs import TableLog
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor

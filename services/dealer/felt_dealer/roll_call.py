@@ -6,8 +6,8 @@ that it took in time, and says how long it has been at work. So nobody is timed 
 
 from math import inf
 
+from felt.messages.batch import Moment
 from felt.messages.kinds import EdgeAtWork, RollCall
-from felt.storage.service import Moment
 
 _CALL_AGAIN_SECONDS = 1
 

@@ -11,7 +11,7 @@ from felt.engine.events import CardSource, Shuffled
 from felt.engine.interface.events import Event
 from felt.engine.state import TableState
 from felt.engine.table import Table
-from felt.storage.store import StoreDamagedError
+from felt.messages.batch import StoreDamagedError
 
 LiveShoe = ProvableShoe
 

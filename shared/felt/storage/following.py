@@ -16,17 +16,9 @@ from felt.base.records import Record, reader
 from felt.engine.events import RoundOpened, event_classes, event_reader
 from felt.engine.interface.events import Event, Unknown
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.messages.kinds import TableEvents
-from felt.storage.store import (
-    Cursor,
-    Store,
-    StoreDamagedError,
-    StoreDownError,
-    WriterState,
-    read_heads,
-    read_shards,
-    tip,
-)
+from felt.storage.store import Cursor, Store, StoreDownError, WriterState, read_heads, read_shards, tip
 
 _ENTRIES_HELD = 20_000  # while many tables' logs are read side by side
 _LOOK_SECONDS = 1  # between tries of a broker that is down, and between looks for a new shard

@@ -8,14 +8,13 @@ import structlog
 
 from felt.base.errors import FeltError
 from felt.base.limits import LEASE_SECONDS
+from felt.messages.batch import Batch, StoreDamagedError
 from felt.messages.keys import BANK, Shard, Writer
 from felt.storage.lost_keys import check_nothing_is_lost
 from felt.storage.store import (
-    Batch,
     Cursor,
     FencedError,
     Store,
-    StoreDamagedError,
     WriterState,
     cursor_field,
     read_heads,

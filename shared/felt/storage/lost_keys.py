@@ -6,8 +6,9 @@ shows that the writer's keys were lost, even if no service was running then.
 
 from felt.base.limits import MAX_SHARDS
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.messages.keys import BANK, Writer
-from felt.storage.store import Store, StoreDamagedError, WriterState, read_heads, read_shards
+from felt.storage.store import Store, WriterState, read_heads, read_shards
 
 _HOW_TO_RESTORE = (
     "Put the right data back, or load a backup into a new folder or an empty Redis with 'felt restore FILE'."

@@ -7,9 +7,10 @@ import structlog
 from pydantic_core import to_json
 
 from felt.base.limits import MAX_PAGE
+from felt.messages.batch import Batch, Kind
 from felt.messages.keys import Writer, is_log
 from felt.storage.lease import Lease
-from felt.storage.store import Batch, Entry, Kind, Store, StrayEntryError, read_log
+from felt.storage.store import Entry, Store, StrayEntryError, read_log
 
 _LETTERS_KEPT = 1000
 _LETTER_BYTES = 4096

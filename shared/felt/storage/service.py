@@ -14,18 +14,16 @@ import structlog
 from felt.base import metrics
 from felt.base.errors import UNREADABLE, first_fault
 from felt.base.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
+from felt.messages.batch import Batch, Moment, RolledBackError, StoreDamagedError
 from felt.messages.keys import Shard, Writer
 from felt.storage.backoff import Backoff
 from felt.storage.lease import Lease
 from felt.storage.poison import StraySweep, set_aside
 from felt.storage.store import (
-    Batch,
     Cursor,
     Entry,
     FencedError,
-    RolledBackError,
     Store,
-    StoreDamagedError,
     StoreDownError,
     StrayEntryError,
     WriterState,
@@ -41,14 +39,6 @@ _IDLE_SECONDS = 1.0
 _SURVEY_SECONDS = 2.5
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Moment:
-    """`clock` is monotonic seconds, for deadlines; `at` is Unix milliseconds, for the record."""
-
-    clock: float
-    at: int
 
 
 @dataclass(frozen=True)

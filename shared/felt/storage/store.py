@@ -1,27 +1,19 @@
 """What the services need of a broker."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from felt.base.errors import FeltError
 from felt.base.limits import FORMAT, MAX_PAGE, MAX_SHARDS
-from felt.messages.keys import DEALER, Shard, Writer, shard
+from felt.messages.batch import Batch, StoreDamagedError
+from felt.messages.keys import Shard, Writer, shard
 
 START = "0-0"
 
 
 class StoreDownError(FeltError):
     """The broker did not do what was asked, or did not say. A write's outcome is unknown, not failed."""
-
-
-class StoreDamagedError(FeltError):
-    """What is stored cannot be trusted, and going on could lose chips or deal cards that have been seen."""
-
-
-class RolledBackError(StoreDamagedError):
-    """A service has learnt that the store went backwards. The message says how, to follow a colon."""
 
 
 class FencedError(FeltError):
@@ -51,11 +43,6 @@ class Entry(NamedTuple):
         return int(digits) if digits.isdigit() and len(digits) < 20 else None
 
 
-class Kind(StrEnum):
-    LOG = "log"  # entry N-0 is the Nth, and nothing else may stand in it
-    RELAY = "relay"  # entries have the broker's ids, and are counted in their field `n`
-
-
 class Cursor(NamedTuple):
     """The last entry read, and for a relay the last count."""
 
@@ -64,43 +51,6 @@ class Cursor(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.id} {self.number}"
-
-
-@dataclass(slots=True)
-class Append:
-    """Entries, as type and data, for a stream that holds `after` of its writer's so far."""
-
-    kind: Kind
-    after: int
-    entries: list[tuple[str, bytes]] = field(default_factory=list)
-    keep: int = 0  # trim to so many entries; 0 keeps all
-
-
-@dataclass
-class Batch:
-    """All that one commit writes, whole or not at all. A hash field set to None is deleted."""
-
-    heads: dict[str, int]  # the writer's count of each stream
-    writer: Writer = DEALER
-    appends: dict[str, Append] = field(default_factory=dict)
-    hashes: dict[str, dict[str, bytes | None]] = field(default_factory=dict)
-    trims: dict[str, str] = field(default_factory=dict)  # each stream's oldest id to keep
-
-    def append(self, key: str, kind: Kind, entry_type: str, data: bytes, *, keep: int = 0) -> None:
-        if key not in self.appends:
-            self.appends[key] = Append(kind, self.heads.get(key, 0), keep=keep)
-        self.appends[key].entries.append((entry_type, data))
-
-    def extend_log(self, key: str, entries: list[tuple[str, bytes]]) -> int:
-        """Returns the number of the last of them."""
-        if key not in self.appends:
-            self.appends[key] = Append(Kind.LOG, self.heads.get(key, 0), [])
-        append = self.appends[key]
-        append.entries += entries
-        return append.after + len(append.entries)
-
-    def set(self, key: str, name: str, value: bytes | None) -> None:
-        self.hashes.setdefault(key, {})[name] = value
 
 
 @dataclass(frozen=True)

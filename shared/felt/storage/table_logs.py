@@ -7,9 +7,10 @@ from felt.engine.events import RoundOpened, event_reader
 from felt.engine.interface.events import Event
 from felt.engine.menu import table_order
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.protocol.replies import Listing
 from felt.storage.archive.history import History
-from felt.storage.store import Store, StoreDamagedError, read_heads, read_shards
+from felt.storage.store import Store, read_heads, read_shards
 
 _PAGE = 64
 

@@ -3,8 +3,9 @@
 from math import inf
 
 from felt.base.records import encode, reader
+from felt.messages.batch import Batch
 from felt.messages.keys import Writer
-from felt.storage.store import START, Batch, Store, WriterState, id_order, tip
+from felt.storage.store import START, Store, WriterState, id_order, tip
 
 _EVERY_SECONDS = 5
 _MARKS = 10

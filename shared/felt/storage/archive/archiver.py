@@ -15,11 +15,12 @@ from msgspec import json
 
 from felt.base.errors import UNREADABLE, FeltError
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import PLACE, find_archive, is_record, read_marks, read_writers, writer_of
 from felt.storage.archive.segments import Archive, ArchiveBusyError, Segment
 from felt.storage.lease import check_room
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Entry, Store, StoreDamagedError, StoreDownError, read_heads, read_log
+from felt.storage.store import Entry, Store, StoreDownError, read_heads, read_log
 
 SEGMENT_ENTRIES = 5000  # a file ends at the first cut after so many
 _LEAST_ENTRIES = 200  # that the archiver makes a file for by itself

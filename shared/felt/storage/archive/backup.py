@@ -7,11 +7,12 @@ from typing import IO
 
 from felt.base.errors import UNREADABLE
 from felt.base.records import Record, reader
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup_file import BackupWriter, Contents
 from felt.storage.archive.cut import Cut, MovedOnError, take_cut
 from felt.storage.archive.history import History, is_record
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Entry, StoreDamagedError
+from felt.storage.store import Entry
 
 _TRIES = 5
 

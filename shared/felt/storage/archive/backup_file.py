@@ -12,9 +12,10 @@ import msgspec
 from felt.base.errors import FeltError, printable
 from felt.base.limits import FORMAT, MAX_SHARDS
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.cut import hashes_of
 from felt.storage.archive.segments import MAX_SEGMENT_BYTES, Segment
-from felt.storage.store import Entry, StoreDamagedError, id_order
+from felt.storage.store import Entry, id_order
 
 MAX_FOLDER_FILE_BYTES = 1 << 20
 FOLDER_FILE = re.compile(r"certificate\.pem|code|keys/\w[\w.-]{0,99}", re.ASCII)

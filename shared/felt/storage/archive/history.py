@@ -5,8 +5,9 @@ from pathlib import Path
 
 from felt.base.limits import MAX_PAGE
 from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.segments import Archive
-from felt.storage.store import Store, StoreDamagedError, WriterState, read_shards
+from felt.storage.store import Store, WriterState, read_shards
 
 PLACE = keys.BANK.key("archive")  # a hash, whose `folder` is where the archiver last wrote
 

@@ -14,12 +14,13 @@ from felt.base.errors import FeltError
 from felt.base.limits import MAX_PAGE, MAX_SHARDS
 from felt.base.records import Record, encode, reader
 from felt.messages import keys
+from felt.messages.batch import Batch
 from felt.storage.archive.backup_file import Backup
 from felt.storage.archive.cut import hashes_of
 from felt.storage.archive.history import PLACE
 from felt.storage.archive.segments import Archive
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Batch, read_heads
+from felt.storage.store import read_heads
 
 _MARK = "restoring"
 

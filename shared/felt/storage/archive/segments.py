@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from felt.base.errors import FeltError
 from felt.base.files import sync_folder, sync_to_disk
 from felt.base.limits import FORMAT
-from felt.storage.store import StoreDamagedError
+from felt.messages.batch import StoreDamagedError
 
 MAX_SEGMENT_BYTES = 256 << 20  # unpacked; a round of the most events that a replay takes is smaller
 

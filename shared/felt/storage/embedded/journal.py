@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from felt.base.files import sync_folder, sync_to_disk
 from felt.base.limits import FORMAT
-from felt.storage.store import StoreDamagedError
+from felt.messages.batch import StoreDamagedError
 
 Write = list[bytes]
 

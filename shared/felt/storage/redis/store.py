@@ -9,13 +9,14 @@ from typing import Any, Self
 
 from felt.base import metrics
 from felt.base.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
+from felt.messages.batch import Batch
 from felt.messages.keys import WRITERS, Writer
 from felt.storage.redis import scripts
 from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, ReplyError
 from felt.storage.redis.location import locate
 from felt.storage.redis.nodes import Nodes, tag_of
 from felt.storage.redis.slots import SlotReader
-from felt.storage.store import START, Batch, Entry, FencedError, StoreDownError, StrayEntryError, WriterState
+from felt.storage.store import START, Entry, FencedError, StoreDownError, StrayEntryError, WriterState
 
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
 _REPLICA_MILLISECONDS = 1000
