@@ -13,10 +13,11 @@ import tempfile
 import time
 from itertools import combinations_with_replacement
 
+from felt.cards.odds.ranks import RANKS, VALUES
 from felt.engine.menu import build_rules
-from felt.games.blackjack.strategy.chart import column, edge_pct
-from felt.games.blackjack.strategy.ranks import RANKS, VALUES
+from felt.games.blackjack.strategy.chart import edge_pct
 from felt.games.blackjack.strategy.simulation import Session
+from felt.games.blackjack.strategy.values import column
 from felt.strategy import move_values
 from felt_cli.simulating import simulate
 

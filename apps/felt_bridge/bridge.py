@@ -11,7 +11,7 @@ import zmq.asyncio
 from felt.base.errors import BadInputError, FeltError
 from felt.base.limits import MAX_DATAGRAM_BYTES
 from felt.client import FoundRoom
-from felt.client.endpoint import open_endpoint
+from felt.client.udp_socket import open_udp_socket
 from felt.protocol.cookies import Address
 from felt.protocol.text import Verb, is_hint, lines_in, read_line
 from felt_bridge.pair import Pair
@@ -40,7 +40,7 @@ async def serve_bridge(
             stack.enter_context(_bound(context, *at))
             for at in ((zmq.PULL, bind, pull_port), (zmq.PUB, bind, pub_port))
         )
-        async with open_endpoint(from_edge) as send:
+        async with open_udp_socket(from_edge) as send:
             pair = Pair(lambda line: send(line.encode(), edge), asyncio.get_running_loop().time, code)
             log.info(
                 "bridging",

@@ -33,7 +33,7 @@ def bot(
     from felt.base import runtime
     from felt.base.errors import BadInputError
     from felt.client.autoplay import Autoplay, strategy_named
-    from felt.client.bots import Bot
+    from felt.client.house_bot import HouseBot
     from felt.client.keyring import Keyring
     from felt_cli.own_room import note_own_room
     from felt_cli.settings import load
@@ -56,7 +56,7 @@ def bot(
     note_own_room(s)
     results = OwnResults(screen := Screen())
     autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy_named(strategy))
-    house_bot = Bot(
+    house_bot = HouseBot(
         autoplay,
         Keyring(s.keys),
         s.host,

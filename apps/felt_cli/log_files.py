@@ -9,7 +9,7 @@ from felt.base.records import encode
 from felt.engine.events import Joined, Left, RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.views import view
-from felt.games.poker.phh.writing import write_hand
+from felt.games.poker.phh.export import write_hand
 from felt_cli.shoe_events import with_shoe_events
 
 if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load

@@ -16,10 +16,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from felt.base.errors import BadInputError, FeltError, shown
-from felt.client import charts
+from felt.cards.odds.ranks import VALUES
+from felt.client.chart_cache import on_disk
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.ranks import VALUES
 from felt.games.blackjack.strategy.simulation import Session, Tally
+from felt.games.blackjack.strategy.values import column
 
 # The sessions are the same on any number of cores, and so is the result.
 _SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}
@@ -38,7 +39,7 @@ def simulate(rules: BlackjackRules, strategy: str, rounds: int, seed: int) -> Ta
     )
     with bar:
         task = bar.add_task("Dealing", total=rounds)
-        chart = {} if strategy == "exact" else {up: charts.column(rules, up) for up in VALUES}
+        chart = {} if strategy == "exact" else {up: column(rules, up, on_disk) for up in VALUES}
         sessions = (
             Session(rules, strategy, chart, seed, first, min(size, rounds - first), every)
             for first in range(0, rounds, size)

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
+from felt.cards.odds.ranks import RANKS, VALUES
 from felt.engine.interface.advice import best_of, explained, signed
+from felt.engine.interface.review import Review
 from felt.engine.interface.sentences import sentence
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
-from felt.games.blackjack.strategy.ranks import RANKS, VALUES
-from felt.games.blackjack.strategy.review import Review
 from felt.presentation.rule_words import in_words
 from felt_terminal.screen import Screen
 

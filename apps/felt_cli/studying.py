@@ -49,8 +49,9 @@ def advise(
     config: options.Config = None,
 ) -> None:
     """The exact value of each legal move with a blackjack hand."""
+    from felt.cards.odds.ranks import ACE
     from felt.engine.interface.advice import best_of
-    from felt.games.blackjack.strategy.ranks import ACE, parse_shoe
+    from felt.games.blackjack.strategy.notation import parse_shoe
     from felt.games.blackjack.strategy.values import hand_values, insurance_value, read_deal
 
     _, table = _blackjack(config, rules)
@@ -69,15 +70,15 @@ def advise(
 @app.command()
 def odds(rules: _Rules = None, as_json: options.Json = False, config: options.Config = None) -> None:
     """The strategy chart and the house edge of a rule set."""
-    from felt.client import charts
-    from felt.games.blackjack.strategy.chart import best_edge_pct
-    from felt.games.blackjack.strategy.ranks import VALUES
+    from felt.cards.odds.ranks import VALUES
+    from felt.client.chart_cache import on_disk
+    from felt.games.blackjack.strategy.values import best_edge_pct, column
     from felt_cli.study_sheets import chart_rows, show_odds
 
     name, table = _blackjack(config, rules)
-    columns = {up: charts.column(table, up) for up in VALUES}
+    columns = {up: column(table, up, on_disk) for up in VALUES}
     if as_json:
-        print(json.dumps({"edge_pct": best_edge_pct(table, charts.column), "chart": chart_rows(columns)}))
+        print(json.dumps({"edge_pct": best_edge_pct(table, on_disk), "chart": chart_rows(columns)}))
     else:
         show_odds(name, table, columns)
 
@@ -99,7 +100,7 @@ def simulate(
     """Play a strategy through the real table code, and measure the house edge."""
     import random
 
-    from felt.games.strategies import check_strategy
+    from felt.engine.strategy import check_strategy
     from felt_cli import simulating
 
     name, table = _blackjack(config, rules)
@@ -132,15 +133,15 @@ def review(
 ) -> None:
     """Each mistake in a log and what it cost; luck against skill."""
     from felt.base.errors import BadInputError, FeltError
-    from felt.client import charts
-    from felt.games.blackjack.strategy.review import Reviewer
+    from felt.client.chart_cache import on_disk
+    from felt.games.blackjack.strategy.review import BlackjackReviewer
     from felt_cli.log_reading import read_log_file
     from felt_cli.settings import load
     from felt_cli.study_sheets import show_review
 
     if not (name := load(config, name=name).name):
         raise BadInputError("Say whose play to review, with --name.")
-    reviewer = Reviewer(name, _blackjack(config, rules)[1] if rules else None, charts.column)
+    reviewer = BlackjackReviewer(name, _blackjack(config, rules)[1] if rules else None, on_disk)
     try:
         for _, event, _ in read_log_file(file):
             reviewer.see(event)

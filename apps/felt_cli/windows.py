@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from felt.base.limits import DEFAULT_WEB_PORT
 from felt.client import find_rooms
+from felt.client.device_link import is_local
 from felt.client.discovery import is_broadcast
-from felt.client.handover import is_local
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink

@@ -18,7 +18,7 @@ from felt.base.errors import BadInputError, FeltError, first_fault, unknown
 from felt.base.limits import DEFAULT_WEB_PORT, MAX_SHARDS
 from felt.client import NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
-from felt.client.bots import Bot
+from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt.engine.menu import build_menu
 from felt.engine.registry import DEFAULT_RULES
@@ -279,7 +279,7 @@ class Room:
     async def _run_bot(self) -> None:
         table = f"{self._menu.default}-1"
         try:
-            await Bot(
+            await HouseBot(
                 Autoplay(self._pace),
                 self._keyring,
                 self.host,

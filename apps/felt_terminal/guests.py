@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from felt.client import FeltError, Player
 from felt.client.autoplay import Autoplay
-from felt.client.bots import Bot
+from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 
 
@@ -24,7 +24,7 @@ class Guests:
 
     async def _visit(self) -> None:
         host = self._host
-        bot = Bot(
+        bot = HouseBot(
             Autoplay(self._pace),
             self._keyring,
             *host._transport._place,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from felt.client.handover import is_local, key_at, link_to
+from felt.client.device_link import is_local, key_at, link_to
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import qr_lines
 from felt.presentation.notices import LINK_WARNING

@@ -10,10 +10,10 @@ from typing import Any
 from felt.base.errors import Code, RefusedError
 from felt.base.names import fold_name
 from felt.client import FeltError, FoundRoom, Player, find_rooms, watch
+from felt.client.analysis import HouseEdges
 from felt.client.autoplay import Autoplay
-from felt.client.bots import Bot
 from felt.client.discovery import all_rules, all_tables
-from felt.client.edges import Edges
+from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.engine.interface.rules import Rules
@@ -44,7 +44,7 @@ class House:
         self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
         self.bind, self.advertise, self._cloakroom = bind, advertise, cloakroom
         self.doorman = Doorman(limits)
-        self.edges, self.studying = Edges(), asyncio.Lock()  # one long review at a time
+        self.edges, self.studying = HouseEdges(), asyncio.Lock()  # one long review at a time
         self.room: FoundRoom | None = None
         self.code: str | None = None  # the last that a visitor brought and the room took
         self._code_taken_at = -inf
@@ -126,7 +126,7 @@ class House:
         self._bots += 1
         try:
             autoplay = Autoplay(_BOT_PACE, only_with_people=True)
-            await Bot(
+            await HouseBot(
                 autoplay, self._keyring, self.host, self.port, table=table, code=code, encrypt=self.encrypt
             ).run(once=True)
         finally:

@@ -6,7 +6,7 @@ from typing import Any
 
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
-from felt.client.studies import review_of
+from felt.client.analysis import review_of
 from felt.engine.interface.rules import Rules
 from felt.events import BlackjackSettled, Event
 from felt.presentation.painter import Painter

@@ -7,9 +7,10 @@ from typer.testing import CliRunner
 
 from felt.base.errors import BadInputError, FeltError
 from felt.base.records import encode
+from felt.cards.odds.ranks import VALUES
 from felt.engine.menu import build_rules
-from felt.games.blackjack.strategy.chart import column, edge_pct
-from felt.games.blackjack.strategy.ranks import VALUES
+from felt.games.blackjack.strategy.chart import edge_pct
+from felt.games.blackjack.strategy.values import column
 from felt.strategy import house_edge, move_values
 from felt_cli import simulating
 from felt_cli.main import app

@@ -8,7 +8,7 @@ import pytest
 
 from felt.client import NoRoomError, Proof, RefusedError, Verdict, blocking, join
 from felt.client.autoplay import Autoplay
-from felt.client.bots import Bot
+from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.events import Settled
@@ -121,7 +121,7 @@ async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, 
     keyring, seats = Keyring(tmp_path), []
     async with join("Clover", key=RoomKeys(keyring, "Clover"), rules="solo", **at(room)) as earlier:
         earlier._keep_seat()
-    bot = Bot(Autoplay(pace=0, rounds=1), keyring, "127.0.0.1", room.port, table="instant21-1")
+    bot = HouseBot(Autoplay(pace=0, rounds=1), keyring, "127.0.0.1", room.port, table="instant21-1")
     bot.seated = lambda player: seats.append((player.name, player.table))
     await bot.run(once=True)
     assert seats == [("Marble", "instant21-1")]

@@ -5,8 +5,8 @@ from random import Random
 from statistics import mean, stdev
 
 from felt.engine.views import view
+from felt.games.poker.bot import advise
 from felt.games.poker.sight import sight_of
-from felt.games.poker.strategy import advise
 from support.tables import Played
 
 

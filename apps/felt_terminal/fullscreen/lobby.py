@@ -11,8 +11,8 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import DataTable, Static
 
+from felt.client.analysis import HouseEdges
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
-from felt.client.edges import Edges
 from felt.engine.interface.rules import Rules
 from felt.presentation.rule_words import GAME_TITLES, in_words
 from felt.protocol.replies import Listing
@@ -62,7 +62,7 @@ class LobbyScreen(Screen[Choice]):
         self._room, self._rules, self._notice, self._move_on = room, rules, notice, move_on
         self._tables = self._in_order(tables)
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
-        self._edges = Edges(self._refill)
+        self._edges = HouseEdges(self._refill)
         self._list = DataTable[Text](cursor_type="row")
 
     def compose(self) -> ComposeResult:

@@ -1,4 +1,4 @@
-"""Playing by `felt.strategy`: the demo and the bots."""
+"""Playing a seat automatically, for the demo and the bots."""
 
 import asyncio
 import random
@@ -6,24 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from felt.base.errors import Code, FeltError, RefusedError
-from felt.client import charts
+from felt.client.chart_cache import on_disk
 from felt.client.player import Player
 from felt.engine.events import Joined, Left, RoundOpened
+from felt.engine.interface.advice import Advice
 from felt.engine.interface.events import Event, Settled, Turn
-from felt.games.blackjack.events import BlackjackTurn
-from felt.games.blackjack.rules import BlackjackRules
-from felt.games.strategies import advise
-from felt.strategy import Advice, Strategy
+from felt.engine.strategy import Strategy, bot_for
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
-    return await asyncio.to_thread(advise, player.rules, turn, player.events, random.Random())
+    return await asyncio.to_thread(bot_for(player.rules).advise, player.rules, turn, player.events)
 
 
 def strategy_named(name: str) -> Strategy:
     """One that keeps its charts on disk."""
     strategy = Strategy(name)
-    strategy._columns = charts.column
+    strategy._cache = on_disk
     return strategy
 
 
@@ -89,10 +87,8 @@ class Autoplay:
     async def _advice(self, player: Player, turn: Turn) -> Advice:
         if not (strategy := self.strategy):
             return await advice_for(player, turn)
-        rules = player.rules
-        if not self.say and isinstance(rules, BlackjackRules) and isinstance(turn, BlackjackTurn):
-            return Advice(await asyncio.to_thread(strategy._move, rules, turn), "")
-        return await asyncio.to_thread(strategy.advise, rules, turn)
+        advise = strategy.advise if self.say else strategy._advise_unheard
+        return await asyncio.to_thread(advise, player.rules, turn)
 
     async def _stake(self, player: Player) -> None:
         least, most = player.rules.bet_limits()

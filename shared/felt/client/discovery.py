@@ -15,7 +15,7 @@ from pydantic_core import to_json
 
 from felt.base.errors import FeltError, shown
 from felt.base.limits import DEFAULT_PORT
-from felt.client.endpoint import open_endpoint
+from felt.client.udp_socket import open_udp_socket
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import AnyRules
 from felt.protocol.connection import PAD, read_reply
@@ -150,7 +150,7 @@ async def _inquiry(port: int) -> AsyncIterator[_Ask]:
                         offers[sender], deadline = offer, min(deadline, now() + _GATHER_SECONDS)
         return offers
 
-    async with open_endpoint(lambda data, sender: arrivals.put_nowait((data, sender))) as send:
+    async with open_udp_socket(lambda data, sender: arrivals.put_nowait((data, sender))) as send:
         yield ask
 
 

@@ -15,11 +15,11 @@ from felt.base.errors import Code, FeltError, RefusedError, first_fault
 from felt.base.limits import DEFAULT_PORT
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
-from felt.client.endpoint import Send, open_endpoint
-from felt.client.key_trial import KeyTrial
+from felt.client.key_attempts import KeyAttempts
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.client.transport import Transport
+from felt.client.udp_socket import Send, open_udp_socket
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import rules_of_table
@@ -48,7 +48,7 @@ class Player:
         room: FoundRoom,
         host: str | None,
         encrypt: bool,
-        _trial: KeyTrial | None = None,
+        _trial: KeyAttempts | None = None,
     ) -> None:
         self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
         self._transport = Transport(room, host, self._transmit, encrypt=encrypt)
@@ -313,7 +313,7 @@ class Player:
 
 @asynccontextmanager
 async def _visit(player: Player, timeout: float) -> AsyncIterator[Player]:
-    async with open_endpoint(player._receive) as player._send:
+    async with open_udp_socket(player._receive) as player._send:
         try:
             player._put_in_key()
             player._pump()
@@ -377,7 +377,7 @@ async def join(
         async with _visit(Player(opening, room, host, encrypt), timeout) as player:
             yield player
         return
-    trial = KeyTrial(key)
+    trial = KeyAttempts(key)
     async with AsyncExitStack() as stack:
         while True:
             player = Player(opening, room, host, encrypt, trial)

@@ -10,12 +10,14 @@ import pytest
 
 from felt.base.errors import BadInputError
 from felt.cards import Card
+from felt.cards.odds.dealer_totals import BUST, NATURAL, finishes
+from felt.cards.odds.ranks import RANKS, VALUES, fresh_shoe, without
 from felt.cards.shoe import OutOfCardsError
 from felt.engine.menu import build_rules
-from felt.games.blackjack.strategy.chart import UP_CARDS, Column, column, edge_pct
-from felt.games.blackjack.strategy.chart_solver import Study
-from felt.games.blackjack.strategy.dealer_totals import BUST, NATURAL, finishes
-from felt.games.blackjack.strategy.ranks import RANKS, VALUES, fresh_shoe, parse_shoe, without
+from felt.games.blackjack.strategy.chart import UP_CARDS, Column, edge_pct
+from felt.games.blackjack.strategy.chart_solver import ColumnSolver
+from felt.games.blackjack.strategy.notation import parse_shoe
+from felt.games.blackjack.strategy.values import column
 from felt.strategy import house_edge, move_values
 from support.needs import shared
 from support.tables import Played
@@ -76,7 +78,7 @@ def test_the_edge_equals_the_reference_and_no_cell_of_the_chart_is_worse(name):
             for row, cell in getattr(other, part).items()
             if getattr(own, part)[row] != cell
         ]
-        study = Study(rules, up) if differences else None
+        study = ColumnSolver(rules, up) if differences else None
         theirs.append(study.chart_value(other) if study else own.chart_value)
         for part, row, cell in differences:
             swapped = deepcopy(own)

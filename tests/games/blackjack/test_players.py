@@ -3,22 +3,22 @@
 import subprocess
 import sys
 from collections import Counter
-from random import Random
 
 import pytest
 
 from felt.base.errors import FeltError
 from felt.cards import parse_cards
+from felt.cards.odds.ranks import VALUES, fresh_shoe
 from felt.cards.totals import POINTS
-from felt.client import charts
-from felt.client.studies import edge_of, review_of
+from felt.client import chart_cache
+from felt.client.analysis import edge_of, review_of
 from felt.engine.commands import EndTurn, Leave
 from felt.engine.menu import build_rules
+from felt.engine.strategy import bot_for
 from felt.engine.views import view
-from felt.games.blackjack.strategy import chart
+from felt.games.blackjack.strategy import chart_solver
 from felt.games.blackjack.strategy.memory import Memory
-from felt.games.blackjack.strategy.ranks import VALUES, fresh_shoe
-from felt.games.strategies import advise
+from felt.games.blackjack.strategy.values import column
 from felt.strategy import Strategy, house_edge, move_values
 from support.tables import Played
 
@@ -33,7 +33,7 @@ def dealt(cards, **rules):
 
 
 def hint(played):
-    return advise(played.state.rules, played.state.turn, played.log, Random(0))
+    return bot_for(played.state.rules).advise(played.state.rules, played.state.turn, played.log)
 
 
 def shown(name, events):
@@ -110,7 +110,7 @@ def test_a_fresh_deck_is_counted_in():
     while not any(event.type == "shuffled" and event.source == "fresh_deck" for event in played.log):
         actions = played.state.turn.actions
         played.move("split" if "split" in actions else actions[0])
-    unseen = shown("exact", played.log)._memory.unseen(played.state.rules)
+    unseen = shown("exact", played.log)._bot(played.state.rules)._memory.unseen(played.state.rules)
     assert sum(unseen) == played.state.shoe_size - played.state.shoe_position + 1
 
 
@@ -120,9 +120,9 @@ def test_one_who_comes_late_or_misses_events_counts_only_what_it_saw_since():
     (settled,) = (event for event in last if event.type == "settled")
     seen = Counter(POINTS[card] for card in (*settled.dealer, *settled.hands[0].cards))
     expected = tuple(held - seen[card] for card, held in zip(VALUES, fresh_shoe(6), strict=True))
-    assert shown("counter", last)._memory.unseen(rules) == expected
+    assert shown("counter", last)._bot(rules)._memory.unseen(rules) == expected
     with_a_gap = [event for event in played.log if event.round != 2]
-    assert shown("counter", with_a_gap)._memory.unseen(rules) == expected
+    assert shown("counter", with_a_gap)._bot(rules)._memory.unseen(rules) == expected
 
 
 @pytest.mark.parametrize("name", ["counter", "exact"])
@@ -210,13 +210,13 @@ async def test_a_table_without_stakes_is_reviewed_in_bets():
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(charts, "user_cache_path", lambda *_, **__: tmp_path / "cache")
-    charts._column.cache_clear()
+    monkeypatch.setattr(chart_cache, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    column.cache_clear()
     return tmp_path / "cache"
 
 
 async def test_charts_come_from_the_disk_unless_it_is_damaged(cache, monkeypatch):
-    rules, computed, compute = build_rules(SMALL), [], chart.column
+    rules, computed, compute = build_rules(SMALL), [], chart_solver.best_column
     edge = await edge_of(rules)
     assert edge == house_edge(rules)
     first, second, third, fourth, *_ = (cache / "charts").iterdir()
@@ -224,9 +224,9 @@ async def test_charts_come_from_the_disk_unless_it_is_damaged(cache, monkeypatch
     second.write_text(second.read_text().replace('"S"', '"H"'))
     third.write_bytes(b"\xff\0")
     fourth.write_bytes(b"")
-    monkeypatch.setattr(chart, "column", lambda rules, up: computed.append(up) or compute(rules, up))
+    monkeypatch.setattr(chart_solver, "best_column", lambda *asked: computed.append(asked) or compute(*asked))
     for _ in range(2):
-        charts._column.cache_clear()
+        column.cache_clear()
         assert await edge_of(build_rules(SMALL | {"max_bet": 50})) == edge
         assert len(computed) == 4
     assert await edge_of(build_rules(SMALL | {"hit_soft_17": True})) > edge
@@ -239,6 +239,6 @@ async def test_a_cache_that_cannot_be_written_is_done_without(cache):
 
 
 def test_no_process_imports_numpy_until_it_analyses():
-    modules = "felt_dealer.dealer, felt_bank.bank, felt_edge.edge, felt_house, felt.client.studies"
+    modules = "felt_dealer.dealer, felt_bank.bank, felt_edge.edge, felt_house, felt.client.analysis"
     code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

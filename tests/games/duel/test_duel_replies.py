@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from functools import cache
-from random import Random
 
 import pytest
 
+from felt.cards.odds.ranks import VALUES, count, fresh_shoe, without
 from felt.engine.views import view
-from felt.games.blackjack.strategy.ranks import VALUES, count, fresh_shoe, without
 from felt.games.duel.best_reply import blind_chances, open_chances
-from felt.games.strategies import advise
+from felt.games.duel.bot import DuelBot
 from support.tables import Played
 
 
@@ -115,4 +114,4 @@ def test_the_reply_uses_what_can_be_seen_and_no_more(base, cards, moves, reason)
     played.ready(0, 1)
     played.move(moves)
     seen = [view(event, "bob") for event in played.log]
-    assert advise(played.state.rules, played.state.turn, seen, Random(0)).reason.startswith(reason)
+    assert DuelBot().advise(played.state.rules, played.state.turn, seen).reason.startswith(reason)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from felt.cards import parse_cards
-from felt.games.poker.strategy import equity
+from felt.games.poker.bot import equity
 from support.poker import always_call, at_random, big_blinds_won
 
 

@@ -13,8 +13,8 @@ from pokerkit import HandHistory
 from felt.base.errors import RefusedError
 from felt.engine.commands import Buy, EndTurn, Leave, Move, Ready, Sit, Start, StartRound, Stay
 from felt.engine.views import view
+from felt.games.poker.phh.export import write_hand
 from felt.games.poker.phh.playback import play_back
-from felt.games.poker.phh.writing import write_hand
 from felt.protocol.replies import wire_event
 from support.tables import Played, replayed, through_json
 

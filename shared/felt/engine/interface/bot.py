@@ -1,5 +1,50 @@
-"""How a game is played by a bot."""
+"""How a game is played by a bot, and what a hint says."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from felt.engine.interface.advice import Advice
+from felt.engine.interface.events import Event
+from felt.engine.interface.review import Reviewer
+
+# Gives what is kept under a key, of a type, or computes and keeps it. It is handed in, as a game does no I/O.
+Cache = Callable[[str, type, Callable[[], Any]], Any]
 
 
 class Bot:
-    """A game overrides this to play well."""
+    """Makes legal moves in any game. To play yours well, subclass it and override `advise`.
+
+    Felt makes one, with no arguments, for each bot's seat and for each hint.
+    """
+
+    def advise(self, rules: Any, turn: Any, seen: Sequence[Event]) -> Advice:
+        """One of `turn.actions`, with a reason. `seen` is the round so far, as the seat to move was shown it.
+
+        `rules` and `turn` are of the game's own classes. This runs in a thread, so it may take a moment.
+        """
+        action = str(random.choice(turn.actions))
+        reason = f"{action.capitalize()}: a legal move, picked at random, since this game has no strategy."
+        return Advice(action, reason, getattr(turn, "min_to", 0) or None)
+
+    def _playing(self, strategy: str, cache: Cache | None) -> "Bot":
+        """The bot that plays one of `felt bot`'s strategies. In most games they are all the hint."""
+        return self
+
+    def _see(self, event: Event) -> None:
+        """Each event in order, for a bot that remembers more than the round."""
+
+    def _bet(self, rules: Any, chips: int, unit: int | None = None) -> int:
+        least, most = rules.bet_limits()
+        return int(max(least, min(unit or least, most, chips)))
+
+    def _advise_unheard(self, rules: Any, turn: Any, seen: Sequence[Event]) -> Advice:
+        """For when nobody reads the reason, which can cost more than the move."""
+        return self.advise(rules, turn, seen)
+
+    def _house_edge(self, rules: Any, cache: Cache) -> Iterator[float]:
+        """A running sum in percent, so that a caller can stop part way. The last, if any, is the edge."""
+        return iter(())
+
+    def _reviewer(self, rules: Any, name: str, cache: Cache) -> Reviewer | None:
+        return None

@@ -1,7 +1,35 @@
-"""How a bot plays the game."""
+"""Blackjack's hint, strategies, house edge and review. Each loads the analyser only when it is asked for."""
 
-from felt.engine.interface.bot import Bot
+from collections.abc import Iterator, Sequence
+
+from felt.engine.interface.advice import Advice, best_of, explained
+from felt.engine.interface.bot import Bot, Cache
+from felt.engine.interface.events import Event
+from felt.engine.interface.review import Reviewer
+from felt.games.blackjack.events import BlackjackTurn
+from felt.games.blackjack.rules import BlackjackRules
 
 
 class BlackjackBot(Bot):
-    pass
+    def advise(self, rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event]) -> Advice:
+        """The hint counts no cards."""
+        from felt.games.blackjack.strategy.values import turn_values
+
+        values = turn_values(rules, turn, seen)
+        return explained(values, best_of(values))
+
+    def _playing(self, strategy: str, cache: Cache | None) -> Bot:
+        from felt.games.blackjack.strategy.strategies import StrategyBot
+        from felt.games.blackjack.strategy.values import column
+
+        return StrategyBot(strategy, lambda rules, up: column(rules, up, cache))
+
+    def _house_edge(self, rules: BlackjackRules, cache: Cache) -> Iterator[float]:
+        from felt.games.blackjack.strategy.values import edge_so_far
+
+        return edge_so_far(rules, cache)
+
+    def _reviewer(self, rules: BlackjackRules, name: str, cache: Cache) -> Reviewer:
+        from felt.games.blackjack.strategy.review import BlackjackReviewer
+
+        return BlackjackReviewer(name, rules, cache)

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from felt.cards.odds.dealer_totals import BUST, NATURAL, TOTALS, Floats, finishes
+from felt.cards.odds.draws import Draws
+from felt.cards.odds.ranks import Hand, count, fresh_shoe, without
 from felt.cards.totals import POINTS
 from felt.engine.interface.advice import DOING, Advice, best_of
 from felt.engine.interface.events import Event
-from felt.games.blackjack.strategy.dealer_totals import BUST, NATURAL, TOTALS, Floats, finishes
-from felt.games.blackjack.strategy.draws import Draws
-from felt.games.blackjack.strategy.ranks import Hand, count, fresh_shoe, without
 from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
 
 _BATCH = 64  # of the first player's hands at a time, to bound memory

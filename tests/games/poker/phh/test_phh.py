@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from felt.base.errors import BadInputError
-from felt.games.poker.phh.acting import Actor
+from felt.games.poker.phh.action_player import ActionPlayer
 from felt.games.poker.phh.playback import play_back
 from support.needs import shared
 from support.poker import pokerkit_hand
@@ -169,8 +169,10 @@ def longest_legal(fields):
     """Our events for as much of the hand as we accept."""
     events = []
     with pytest.MonkeyPatch.context() as patch:
-        record = Actor._record
-        patch.setattr(Actor, "_record", lambda self, event: (events.append(event), record(self, event)))
+        record = ActionPlayer._record
+        patch.setattr(
+            ActionPlayer, "_record", lambda self, event: (events.append(event), record(self, event))
+        )
         try:
             return play_back(fields), events
         except BadInputError:

@@ -11,11 +11,11 @@ from math import comb, perm
 import numpy as np
 from numpy.typing import ArrayLike
 
+from felt.cards.odds.dealer_totals import BUST, NATURAL, OUTCOMES, TOTALS, Floats, finishes
+from felt.cards.odds.draws import Draws, Flags
+from felt.cards.odds.ranks import ACE, RANKS, Hand, Shoe, ShoeError, count
 from felt.games.blackjack.events import Action
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.dealer_totals import BUST, NATURAL, OUTCOMES, TOTALS, Floats, finishes
-from felt.games.blackjack.strategy.draws import Draws, Flags
-from felt.games.blackjack.strategy.ranks import ACE, RANKS, Hand, Shoe, ShoeError, count
 
 SURRENDERED = 0.5
 

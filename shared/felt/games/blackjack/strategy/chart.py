@@ -1,13 +1,13 @@
-"""A basic strategy chart, as data. `charting` computes it; playing from it needs no numpy."""
+"""A basic strategy chart, as data. `chart_solver` computes it; playing from it needs no numpy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from felt.cards.odds.ranks import fresh_shoe
 from felt.cards.totals import POINTS
 from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.ranks import VALUES, fresh_shoe
 
 UP_CARDS = (*range(2, 11), 1)  # in a chart's order, which is also that of its pairs
 HARD_TOTALS, SOFT_TOTALS = range(4, 22), range(12, 22)
@@ -43,26 +43,13 @@ class Column:
         return Action.HIT if cell[-1] in "Hh" and Action.HIT in legal else Action.STAND
 
 
-Columns = Callable[[BlackjackRules, int], Column]
-
-
 @lru_cache(maxsize=256)
 def playing_rules(rules: BlackjackRules) -> BlackjackRules:
     """The same rules without what cannot change a value, so that tables share their analysis."""
     return BlackjackRules(**{field: getattr(rules, field) for field in _PLAYING_FIELDS})
 
 
-def column(rules: BlackjackRules, up: int) -> Column:
-    from felt.games.blackjack.strategy.chart_solver import best_column
-
-    return best_column(playing_rules(rules), up)
-
-
 def edge_pct(by_up_card: Sequence[float]) -> float:
     """The house edge, from what a round is worth under each up card, aces first."""
     deck = fresh_shoe(1)
     return -100 * sum(held * value for held, value in zip(deck, by_up_card, strict=True)) / sum(deck)
-
-
-def best_edge_pct(rules: BlackjackRules, columns: Columns) -> float:
-    return edge_pct([columns(rules, up).best_value for up in VALUES])

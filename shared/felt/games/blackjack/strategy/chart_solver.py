@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from felt.cards.odds.dealer_totals import Floats, Ints
+from felt.cards.odds.draws import Flags
+from felt.cards.odds.ranks import ACE, TEN, VALUES, fresh_shoe, without
 from felt.games.blackjack.rules import BlackjackRules, Surrender
 from felt.games.blackjack.strategy.analyser import SURRENDERED, Hands, SplitHands, natural_value
 from felt.games.blackjack.strategy.chart import HARD_TOTALS, SOFT_TOTALS, Column
-from felt.games.blackjack.strategy.dealer_totals import Floats, Ints
-from felt.games.blackjack.strategy.draws import Flags
-from felt.games.blackjack.strategy.ranks import ACE, TEN, VALUES, fresh_shoe, without
 
 _CELLS = ("S", "H", "Ds", "Dh", "Rs", "Rh")  # of equals, the first is taken
 _ROWS = 44  # a hard total is its own row, and a soft one is 22 further on
@@ -22,14 +22,14 @@ _RARELY = 1e-9  # the weight that decides a cell which the chart's own play neve
 @lru_cache(maxsize=640)
 def best_column(rules: BlackjackRules, up: int) -> Column:
     """Start from standing on everything, and mend each cell until none can be bettered."""
-    study = Study(rules, up)
+    solver = ColumnSolver(rules, up)
     column = Column(
         dict.fromkeys(HARD_TOTALS, "S"), dict.fromkeys(SOFT_TOTALS, "S"), dict.fromkeys(VALUES, "-")
     )
     for _ in range(_MAX_PASSES):
-        if column == (column := study.improved(column)):
+        if column == (column := solver.improved(column)):
             break
-    return replace(column, chart_value=study.chart_value(column), best_value=study.best_value())
+    return replace(column, chart_value=solver.chart_value(column), best_value=solver.best_value())
 
 
 def _rows(hands: Hands) -> Ints:
@@ -44,7 +44,7 @@ def _plan(column: Column, hands: Hands) -> tuple[Flags, Flags, Flags]:
     return hits, doubles, surrenders
 
 
-class Study:
+class ColumnSolver:
     """Every round that a fresh shoe can deal under one up card."""
 
     def __init__(self, rules: BlackjackRules, up: int) -> None:

@@ -1,6 +1,7 @@
 """What one player can know of a blackjack shoe."""
 
 from felt.cards import Card
+from felt.cards.odds.ranks import ACE, TEN, Shoe, ShoeError, fresh_shoe
 from felt.cards.totals import POINTS
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Event
@@ -14,7 +15,6 @@ from felt.games.blackjack.events import (
     Revealed,
 )
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.ranks import ACE, TEN, Shoe, ShoeError, fresh_shoe
 from felt.games.blackjack.strategy.values import turn_values
 
 _TAKE_A_CARD = frozenset((Hit, Doubled, Drew, Revealed, DealerDrew))

@@ -1,7 +1,6 @@
-"""A player's blackjack decisions against the best, and their result parted into edge, skill and luck."""
+"""Reviewing a player's blackjack."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from felt.base.errors import BadInputError, FeltError, nearest, shown
 from felt.base.names import fold_name
@@ -9,14 +8,15 @@ from felt.cards import Card
 from felt.cards.totals import count, describe
 from felt.engine.events import Joined, Leaving, Left, Readied, RoundOpened
 from felt.engine.interface.advice import DOING, best_of, compared, signed
+from felt.engine.interface.bot import Cache
 from felt.engine.interface.events import Event, Moved
+from felt.engine.interface.review import Decision, Review
 from felt.engine.interface.rules import Rules
 from felt.games.blackjack.events import Action, BlackjackSettled, BlackjackTurn, Doubled
 from felt.games.blackjack.hands import winnings
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.chart import Columns, best_edge_pct
 from felt.games.blackjack.strategy.memory import Memory
-from felt.games.blackjack.strategy.values import blackjack_rules, turn_values
+from felt.games.blackjack.strategy.values import best_edge_pct, blackjack_rules, turn_values
 
 _SAME = 1e-12
 _NOTIONAL_BET = 10**6  # where there are no stakes; so large that no fraction of it is lost
@@ -31,50 +31,11 @@ _DID = {
 }
 
 
-@dataclass(frozen=True)
-class Decision:
-    """`values` are in bets, given every card that the player had been shown; `cost` is in the review's unit.
-
-    A move is no mistake if it is the best by those values, or if it is the hint's, which counts no cards.
-    """
-
-    seq: int
-    round: int
-    cards: tuple[Card, ...]
-    up: Card
-    action: str
-    best: str
-    values: dict[str, float]
-    cost: float
-    mistake: bool
-    sentence: str
-
-
-@dataclass(frozen=True)
-class Review:
-    """`net` is `expected` + `skill` + `luck`. `skill` is against the hint, so a counter's can be above 0.
-
-    A move that the table made, for one who was out of time or leaving, is no decision, and falls to `luck`.
-    """
-
-    name: str
-    rounds: int
-    unit: str
-    net: float
-    expected: float
-    skill: float
-    luck: float
-    cost: float
-    accuracy: float | None
-    summary: tuple[str, ...]
-    decisions: tuple[Decision, ...]
-
-
-class Reviewer:
+class BlackjackReviewer:
     """`rules` stand in where events have come by datagram, and lack them. Unfinished rounds are left out."""
 
-    def __init__(self, name: str, rules: Rules | None, columns: Columns) -> None:
-        self._name, self._columns = name.strip(), columns
+    def __init__(self, name: str, rules: Rules | None, cache: Cache) -> None:
+        self._name, self._cache = name.strip(), cache
         self._rules = blackjack_rules(rules) if rules else None
         self._memory = Memory()
         self._names: dict[str, None] = {}
@@ -155,9 +116,7 @@ class Reviewer:
                 if mistake
                 else f"{did}, as the hint would. By the cards already seen, {better}, by {loss}."
             )
-        decision = Decision(
-            move.seq, move.round, turn.cards, turn.up, action, best, values, cost, mistake, sentence
-        )
+        decision = Decision(move.seq, move.round, action, best, cost, mistake, sentence)
         return decision, bet * (values[action] - values[hinted])
 
     def _settle(self, event: BlackjackSettled) -> None:
@@ -166,7 +125,7 @@ class Reviewer:
             self._net += event.net
         else:
             self._net += sum(self._unstaked(rules, event)) / _NOTIONAL_BET
-        self._expected -= (self._bet or 1) * best_edge_pct(rules, self._columns) / 100
+        self._expected -= (self._bet or 1) * best_edge_pct(rules, self._cache) / 100
         self._skill += sum(gain for _, gain in self._pending)
         self._decisions += (decision for decision, _ in self._pending)
         self._ungraded += self._ungraded_pending
@@ -225,4 +184,4 @@ def _can_be_asked(turn: BlackjackTurn) -> bool:
 
 
 def _some(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

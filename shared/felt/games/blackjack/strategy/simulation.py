@@ -12,7 +12,7 @@ from felt.engine.table import Table, first_round
 from felt.games.blackjack.events import BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import Column
-from felt.games.strategies import Strategy
+from felt.games.blackjack.strategy.strategies import StrategyBot
 
 _STACK = MAX_CHIPS // 2  # so that no move is ever beyond it
 
@@ -67,8 +67,7 @@ class Session:
 
     def play(self) -> Tally:
         rules, tally = _for_one(self.rules), Tally(rounds=self.rounds)
-        player = Strategy(self.strategy)
-        player._columns = lambda _, up: self.chart[up]
+        player = StrategyBot(self.strategy, lambda _, up: self.chart[up])
         opened = first_round("simulation-1", "simulation", rules, at=0)
         table = Table(opened, ShuffledShoe(Random(f"{self.seed} {self.first}")))
         state, handle, counts = table.state, table.handle, self.strategy != "basic"
@@ -76,14 +75,14 @@ class Session:
         for played in range(1, self.rounds + 1):
             if counts:
                 for event in events:
-                    player.see(event)
-            before, bet = state.seats[0].chips, player.bet(rules, _STACK)
+                    player._see(event)
+            before, bet = state.seats[0].chips, player._bet(rules, _STACK)
             events = handle(Ready(0, None, state.round, bet), 0)
             while turn := state.turn:
                 assert isinstance(turn, BlackjackTurn)
                 if counts:
                     for event in events:
-                        player.see(event)
+                        player._see(event)
                 events = handle(Move(0, None, turn.seq, player._move(rules, turn)), 0)
             net = state.seats[0].chips - before
             tally.bets += bet

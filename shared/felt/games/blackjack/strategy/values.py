@@ -1,26 +1,24 @@
-"""The values of the legal moves, for a turn at a table or for a hand that someone has typed."""
+"""The values of the legal moves, the chart and the house edge.
 
-from collections.abc import Iterable, Mapping, Sequence
+What needs numpy is imported only once there is something to compute, since most processes never do.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from felt.base.errors import BadInputError, shown, unknown
+from felt.cards.odds.ranks import RANKS, TEN, VALUES, Hand, Shoe, count, fresh_shoe, without
 from felt.cards.totals import POINTS
+from felt.engine.interface.bot import Cache
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import presets
 from felt.games.blackjack.events import Action, BlackjackTurn, Split
 from felt.games.blackjack.rules import BlackjackRules, Surrender
-from felt.games.blackjack.strategy.chart import best_edge_pct, column, playing_rules
-from felt.games.blackjack.strategy.ranks import (
-    RANKS,
-    TEN,
-    Hand,
-    Shoe,
-    count,
-    fresh_shoe,
-    read_cards,
-    read_shoe,
-    without,
-)
+from felt.games.blackjack.strategy.chart import Column, edge_pct, playing_rules
+from felt.games.blackjack.strategy.notation import read_cards, read_shoe
+
+_CHART_VERSION = 1  # raise it with any change to what a column holds
 
 
 def move_values(
@@ -37,7 +35,32 @@ def move_values(
 
 def house_edge(rules: Rules | str) -> float:
     """The house edge in percent, for the best play from a fresh shoe. The first call takes seconds."""
-    return best_edge_pct(blackjack_rules(rules), column)
+    return best_edge_pct(blackjack_rules(rules))
+
+
+def best_edge_pct(rules: BlackjackRules, cache: Cache | None = None) -> float:
+    return edge_pct([column(rules, up, cache).best_value for up in VALUES])
+
+
+def edge_so_far(rules: BlackjackRules, cache: Cache) -> Iterator[float]:
+    by_up_card = [0.0] * len(VALUES)
+    for up in VALUES:
+        by_up_card[up - 1] = column(rules, up, cache).best_value
+        yield edge_pct(by_up_card)
+
+
+@lru_cache(maxsize=640)
+def column(rules: BlackjackRules, up: int, cache: Cache | None = None) -> Column:
+    """Each up card is kept apart, so that a bot's first move waits for a tenth of a chart."""
+    rules = playing_rules(rules)
+
+    def compute() -> Column:
+        from felt.games.blackjack.strategy.chart_solver import best_column
+
+        return best_column(rules, up)
+
+    key = f"{_CHART_VERSION} {up} {rules.model_dump_json()}"
+    return cache(key, Column, compute) if cache else compute()
 
 
 def blackjack_rules(rules: Rules | str, name: str = "") -> BlackjackRules:
@@ -104,9 +127,7 @@ def turn_values(
 def _values(
     rules: BlackjackRules, hand: Hand, up: int, left: Shoe, moves: Sequence[str], most_hands: int
 ) -> dict[str, float]:
-    from felt.games.blackjack.strategy.analyser import (
-        values,  # and numpy with it, which most processes can do without
-    )
+    from felt.games.blackjack.strategy.analyser import values
 
     most_hands = max(2, most_hands) if Action.SPLIT in moves else 1
     found = values(playing_rules(rules), tuple(sorted(hand)), up, left, most_hands)

@@ -11,7 +11,7 @@ from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.game import Entrant
 from felt.games.poker.events import Awarded, HoldemTurn
 from felt.games.poker.hand import Hand, Setup
-from felt.games.poker.phh.acting import Actor
+from felt.games.poker.phh.action_player import ActionPlayer
 from felt.games.poker.phh.notation import History, Step, read_history
 from felt.games.poker.phh.outcome import Ending, Outcome, listed, plain
 
@@ -75,7 +75,7 @@ def _play(history: History, steps: Sequence[Step]) -> Playback:
         seat for seat, hole in enumerate(holes) if seat not in mucks and (blank_board or Card.HIDDEN in hole)
     ]
     hand = Hand(_setup(history, steps, names, scale, [*mucks, *unknown]))
-    actor = Actor(hand, holes, unknown, scale)
+    actor = ActionPlayer(hand, holes, unknown, scale)
     actor.play(steps)
 
     outcome, stated = _outcome(history, hand, actor, scale), history.finishing_stacks
@@ -146,7 +146,7 @@ def _setup(
     )
 
 
-def _outcome(history: History, hand: Hand, actor: Actor, scale: int) -> Outcome:
+def _outcome(history: History, hand: Hand, actor: ActionPlayer, scale: int) -> Outcome:
     players = hand.betting.players
     nets = [
         player.stack - entrant.chips for player, entrant in zip(players, hand.setup.entrants, strict=True)
@@ -171,7 +171,7 @@ def _outcome(history: History, hand: Hand, actor: Actor, scale: int) -> Outcome:
     )
 
 
-def _remark(outcome: Outcome, actor: Actor, names: Sequence[str]) -> str | None:
+def _remark(outcome: Outcome, actor: ActionPlayer, names: Sequence[str]) -> str | None:
     pot = plain(outcome.unawarded)
     match outcome.ending:
         case Ending.UNFINISHED:

@@ -1,46 +1,17 @@
-"""Cards as the analyser counts them: by their points, an ace 1. A shoe is ten counts, aces first."""
+"""Reading a hand or a shoe that someone has typed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 
 from felt.base.errors import BadInputError, shown
 from felt.cards import Card, parse_cards
+from felt.cards.odds.ranks import RANKS, TEN, Hand, Shoe
 from felt.cards.totals import POINTS
 
-Hand = tuple[int, ...]
-Shoe = tuple[int, ...]
-
-RANKS = "A23456789T"
-VALUES = range(1, 11)
-ACE, TEN = 1, 10
 _ALL_RANKS = RANKS + "JQK"
 _MAX_OF_A_RANK = 100_000
 _MAX_TYPED_CHARACTERS = 200
-
-
-class ShoeError(BadInputError):
-    """No round can be valued with the cards left."""
-
-
-def fresh_shoe(decks: int) -> Shoe:
-    return (4 * decks,) * 9 + (16 * decks,)
-
-
-def count(hand: Sequence[int]) -> tuple[int, bool]:
-    """The total, and whether it is soft."""
-    hard = sum(hand)
-    return (hard + 10, True) if hard <= 11 and ACE in hand else (hard, False)
-
-
-def without(shoe: Shoe, cards: Sequence[int]) -> Shoe:
-    for card in cards:
-        if (wanted := cards.count(card)) > shoe[card - 1]:
-            raise BadInputError(
-                f"The shoe cannot hold these cards: they need {wanted} of rank {RANKS[card - 1]}, "
-                f"and it has {shoe[card - 1]}."
-            )
-    return tuple(held - cards.count(card) for card, held in zip(VALUES, shoe, strict=True))
 
 
 def read_cards(cards: str | Iterable[str]) -> Hand:

@@ -33,7 +33,7 @@ class _Deck:
         return options[-1]
 
 
-class Actor:
+class ActionPlayer:
     """`unknown` is the seats that stay in with a hand that cannot be ranked.
 
     `undecided` gathers those of them who contest a pot with no known hand; such a pot goes to nobody.
@@ -106,7 +106,7 @@ class Actor:
         count = 0 if self.over else 1 if self._hand.board else 3
         if len(step.cards) != count:
             raise step.illegal(
-                f"this street has {count} card{'s' * (count > 1)}" if count else "the hand is over"
+                f"this street has {count} card{'s' if count > 1 else ''}" if count else "the hand is over"
             )
         self._deck.cards += step.cards
         try:

@@ -20,7 +20,7 @@ class _Listener(asyncio.DatagramProtocol):
 
 
 @asynccontextmanager
-async def open_endpoint(receive: Send) -> AsyncIterator[Send]:
+async def open_udp_socket(receive: Send) -> AsyncIterator[Send]:
     """A socket on any free port. It is not connected, so it outlives a change of this machine's address."""
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     udp.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)

@@ -12,7 +12,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from felt.games.blackjack.strategy.ranks import VALUES, Hand, count
+from felt.cards.odds.ranks import VALUES, Hand, count
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

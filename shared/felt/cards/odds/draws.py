@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from felt.games.blackjack.strategy.dealer_totals import Floats, Ints
-from felt.games.blackjack.strategy.ranks import ACE, VALUES, Hand
+from felt.cards.odds.dealer_totals import Floats, Ints
+from felt.cards.odds.ranks import ACE, VALUES, Hand
 
 Flags = NDArray[np.bool_]
 

@@ -23,7 +23,7 @@ def _bot_names() -> Iterator[str]:
 
 
 @dataclass
-class Bot:
+class HouseBot:
     autoplay: Autoplay
     keyring: Keyring
     host: str | None
@@ -78,7 +78,7 @@ class Bot:
                         return False
                     self._has_sat = True
                     if self.autoplay.strategy:  # this may be another table, or a later shoe
-                        self.autoplay.strategy._memory.forget()
+                        self.autoplay.strategy._forget()
                     self.seated(player)
                     await self.autoplay.play(player)
                     if once or player.rules.bots_need_inviting():

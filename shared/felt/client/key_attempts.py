@@ -6,11 +6,11 @@ from felt.client.known_rooms import RoomId
 from felt.client.room_keys import RoomKeys
 
 
-class KeyTrial:
+class KeyAttempts:
     def __init__(self, keys: RoomKeys) -> None:
         self._keys = keys
         self._room: RoomId | None = None
-        self._left: list[str] = []  # the first is on trial
+        self._left: list[str] = []  # the first is being tried
 
     def key_for(self, room: RoomId) -> str:
         """Each join has a handshake of its own, which another room may answer."""

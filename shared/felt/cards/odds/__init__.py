@@ -1,0 +1,1 @@
+"""Private: the exact chances of hands that are drawn towards 21."""
