@@ -19,7 +19,7 @@ from felt.games.blackjack.strategy.chart import edge_pct
 from felt.games.blackjack.strategy.simulation import Session
 from felt.games.blackjack.strategy.values import column
 from felt.strategy import move_values
-from felt_cli.simulating import simulate
+from felt_cli.commands.simulate import play_rounds
 
 ROUNDS = 20_000
 # Its quickest loop: no agent objects and no trajectories. It has only hit and stand, and one deck.
@@ -85,14 +85,14 @@ def check_edges(rounds: int) -> None:
     """The exact figures are for a fresh shoe every round."""
     for name in "vegas", "european", "classic", "instant21":
         rules = build_rules({"base": name, "penetration": 0.0})
-        tally = simulate(rules, "basic", rounds, seed=1)
+        tally = play_rounds(rules, "basic", rounds, seed=1)
         exact = edge_pct([column(rules, up).chart_value for up in VALUES])
         apart = (tally.edge_pct - exact) / tally.stderr_pct
         print(
             f"{name}: {tally.edge_pct:.3f} ± {tally.stderr_pct:.3f}%, exact {exact:.3f}%, {apart:+.1f} errors"
         )
     for strategy in "basic", "counter":
-        tally = simulate(build_rules({"penetration": 0.85}), strategy, 2 * rounds, seed=1)
+        tally = play_rounds(build_rules({"penetration": 0.85}), strategy, 2 * rounds, seed=1)
         print(f"{strategy}, 85% of six decks dealt: {tally.edge_pct:.3f} ± {tally.stderr_pct:.3f}%")
 
 

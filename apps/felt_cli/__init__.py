@@ -1,1 +1,1 @@
-"""Private: the `felt` command. Each command imports what it needs when it runs, so that help is quick."""
+"""Private: the `felt` command. The commands are in commands/, and what several of them share is here."""

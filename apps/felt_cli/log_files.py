@@ -1,90 +1,139 @@
-"""Exporting a table's log, or its hands."""
+"""Reading an exported log."""
 
-import sys
-from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from itertools import count, repeat
+from operator import attrgetter
+from pathlib import Path
+from typing import TextIO
 
-from felt.base.errors import FeltError
-from felt.base.records import encode
-from felt.engine.events import Joined, Left, RoundOpened
+from pydantic_core import from_json
+
+from felt.base.errors import UNREADABLE, BadInputError, FeltError, first_fault
+from felt.base.files import open_text
+from felt.base.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
+from felt.engine.events import RoundOpened, event_reader
 from felt.engine.interface.events import Event
-from felt.engine.views import view
-from felt.games.poker.phh.export import write_hand
-from felt_cli.shoe_events import with_shoe_events
+from felt.engine.registry import game_named
 
-if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load
-    from felt.storage.table_logs import TableLog
-    from felt_cli.reading import Record
-
-
-class SeatViewer:
-    """Shows each event as whoever sat in a seat at that time saw it; with no seat, as a spectator did."""
-
-    def __init__(self, seat: int | None) -> None:
-        self._seat = seat
-        self._name: str | None = None
-
-    def __call__(self, event: Event) -> Event:
-        match event:
-            case RoundOpened():
-                if event.start and (self._seat or 0) >= (seats := event.start.rules.seats):
-                    raise FeltError(f"There is no seat {self._seat}; the seats are 0 to {seats - 1}.")
-                self._name = next((seated.name for seated in event.seats if seated.seat == self._seat), None)
-            case Joined() | Left() if event.seat == self._seat:
-                self._name = event.name if isinstance(event, Joined) else None
-        return view(event, self._name)
+_PAGE_CHARACTERS = 1 << 14
+FORMATS = (
+    "Felt reads its own logs, from 'felt export', and hold'em hands in PHH (.phh or .phhs). "
+    "It does not read the formats of PokerStars, PokerNow or the ACPC; convert those to PHH first."
+)
 
 
-async def span_of(log: "TableLog", round_number: int | None) -> tuple[int, int]:
-    """The first and last `seq` of a round, or of the whole log."""
-    if round_number is None:
-        return 1, log.head
-    if (first := await log.start_of(round_number)) > log.head:
-        raise FeltError(
-            f"{log.table} has no round {round_number}; it is at round {await log.round_at(log.head)}."
+def is_phh(path: Path) -> bool:
+    return path.suffix.lower() in (".phh", ".phhs")
+
+
+def read_log_file(
+    path: Path, on_opening: Callable[[dict[str, object]], None] | None = None
+) -> Iterator[tuple[int, Event, bool]]:
+    """Each event with its line, and whether it is marked as the end of an export.
+
+    `on_opening` is given all the fields of each export's first line, just before its event.
+    """
+    if is_phh(path):
+        raise BadInputError("It is a file of PHH poker hands, not a log; 'felt replay' tells those.")
+    began = False
+    try:
+        for read in _read_events(path, on_opening):
+            began = True
+            yield read
+    except _NoEventError as error:
+        raise BadInputError(str(error) if began else f"{error} {FORMATS}") from None
+
+
+class _NoEventError(BadInputError):
+    """A line is nothing like an event, so if it comes first the file may be no log at all."""
+
+
+def _read_events(
+    path: Path, on_opening: Callable[[dict[str, object]], None] | None
+) -> Iterator[tuple[int, Event, bool]]:
+    game, is_first = "", True
+    with open_text(path) as file:
+        for first, page in _pages(file):
+            lines = page.split("\n")
+            if not is_first and '"end' not in page and (events := _plain_events(lines, game)):
+                yield from zip(count(first), events, repeat(False))
+                continue
+            for number, line in enumerate(lines, first):
+                if (fields := _fields_of(line := line.strip().strip("\ufeff\x1a"), number, path)) is None:
+                    continue
+                if fields["type"] == "round_opened":
+                    game = _game_of(fields, number)
+                    if on_opening and is_first:
+                        on_opening(fields)
+                elif not game:
+                    raise BadInputError(
+                        f"Line {number}: a log starts with round_opened, so its beginning is missing."
+                    )
+                try:
+                    event = event_reader(game)(line)
+                except UNREADABLE as error:
+                    raise BadInputError(
+                        f"Line {number} is no event of {game} ({first_fault(error)})."
+                    ) from None
+                yield number, event, (is_first := fields.get("end") is True)
+
+
+def _pages(file: TextIO) -> Iterator[tuple[int, str]]:
+    """Whole lines, and the number of the first."""
+    first = 1
+    while page := file.read(_PAGE_CHARACTERS):
+        whole, newline, last = page.rpartition("\n")
+        last += file.readline(MAX_LOG_LINE_CHARACTERS + 1 - len(last))
+        if len(last) > MAX_LOG_LINE_CHARACTERS:
+            yield first, whole
+            number = first + page.count("\n")
+            raise _NoEventError(f"Line {number} is longer than any event; is this a log from 'felt export'?")
+        yield first, (whole + newline + last).removesuffix("\n")
+        first += page.count("\n") + 1
+
+
+def _plain_events(lines: list[str], game: str) -> list[Event] | None:
+    """If each line is an event with nothing more to it. Nearly all pages are so, and are parsed only once."""
+    try:
+        events = list(map(event_reader(game), lines))
+    except UNREADABLE:
+        return None
+    for event in events:
+        if type(event) is RoundOpened and not (
+            event.game == game and event.start and event.start.format <= FORMAT
+        ):
+            return None
+    return events if all(map(attrgetter("seq"), events)) and all(map(attrgetter("round"), events)) else None
+
+
+def _fields_of(line: str, number: int, path: Path) -> dict[str, object] | None:
+    """None for a blank line, or the heading of one of the archive's files."""
+    if not line:
+        return None
+    try:
+        fields = from_json(line, allow_inf_nan=False)
+    except ValueError as error:
+        reason = str(error).partition(" at line ")[0]
+        advice = "the log is cut short, or is not one event a line" if "EOF" in reason else reason
+        advice += "; unpack it first, with zcat" if path.suffix == ".gz" else ""
+        advice += "; if this is a PHH hand, give it the ending .phh" if " = " in line else ""
+        if number == 1 and not line.startswith(("{", "[")) and advice == reason:
+            raise _NoEventError("It is in no format that Felt knows.") from None
+        raise _NoEventError(f"Line {number} is not JSON: {advice}.") from None
+    if isinstance(fields, dict) and fields.get("archive") == "felt":
+        return None
+    if not isinstance(fields, dict) or not {"seq", "type", "round"} <= fields.keys():
+        raise _NoEventError(f"Line {number} is no event: each has seq, type and round.")
+    return fields
+
+
+def _game_of(opened: dict[str, object], number: int) -> str:
+    start = opened.get("start")
+    if isinstance(start, dict) and isinstance(stored := start.get("format"), int) and stored > FORMAT:
+        raise BadInputError(
+            f"Line {number} is in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
         )
-    return first, await log.start_of(round_number + 1) - 1
-
-
-async def events_of(log: "TableLog", round_number: int | None) -> AsyncIterator[Event]:
-    async for page in log.pages(*await span_of(log, round_number)):
-        for event in page:
-            yield event
-
-
-async def export_log(
-    room: "Record", table: str, round_number: int | None, seat: int | None, *, public: bool
-) -> None:
-    log, viewer, line = await room.log(table), SeatViewer(seat), b""
-    with room.progress("Exporting", log.head, printing=True):
-        async for event in events_of(log, round_number):
-            sys.stdout.buffer.write(line and line + b"\n")
-            line = encode(viewer(event) if public or seat is not None else event)
-            if round_number is not None and isinstance(event, RoundOpened):
-                line = await with_shoe_events(line, log, event)
-    # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
-    sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
-    sys.stdout.buffer.flush()
-
-
-async def export_phh(
-    room: "Record", table: str, round_number: int | None, seat: int | None, *, public: bool
-) -> None:
-    """One hand is a .phh file; a whole table's are sections, as in a .phhs file."""
-    log, viewer, hands = await room.log(table), SeatViewer(seat), 0
-    if log.game != "holdem":
-        raise FeltError(f"PHH is a format for poker, and {table} plays {log.game}.")
-    events: list[Event] = []
-
-    def write() -> int:
-        if text := events and write_hand(events):
-            print(text if round_number else f"[{events[0].round}]\n{text}\n", end="")
-        return bool(text)
-
-    with room.progress("Exporting", log.head, printing=True):
-        async for event in events_of(log, round_number):
-            if isinstance(event, RoundOpened):
-                hands, events = hands + write(), []
-            events.append(viewer(event) if public or seat is not None else event)
-    if not hands + write():
-        raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
+    try:
+        return game_named(str(opened.get("game"))).name
+    except FeltError as error:
+        raise BadInputError(f"Line {number}: {error}") from None

@@ -4,13 +4,40 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from felt.base.startup import start_lightly
+from felt_cli.commands import SUMMARIES
+
+
+class _LazyGroup(TyperGroup):
+    """Lists the commands by their summaries, and imports only the one that is run."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = {name: TyperCommand(name, help=summary) for name, summary in SUMMARIES.items()}
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, load_command(str(name)), rest
+
+
+def load_command(name: str) -> Any:
+    python_name = name.replace("-", "_")
+    command = getattr(import_module(f"felt_cli.commands.{python_name}"), python_name)
+    holder = typer.Typer(rich_markup_mode=None)
+    if isinstance(command, typer.Typer):
+        holder.add_typer(command, name=name, help=SUMMARIES[name], no_args_is_help=True)
+    else:
+        holder.command(name, help=f"{SUMMARIES[name]}\n\n{command.__doc__ or ''}")(command)
+    return typer.main.get_group(holder).commands[name]
+
 
 app = typer.Typer(
+    cls=_LazyGroup,
     help="A card room for a LAN, where every round replays from its log. Start with: felt up",
     no_args_is_help=True,
     add_completion=False,
@@ -18,21 +45,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-# A module of commands imports what is heavy only when one of them runs.
-for name in (
-    "running",
-    "admin",
-    "gateways",
-    "playing",
-    "botting",
-    "forgetting",
-    "record",
-    "keeping",
-    "proving",
-    "studying",
-    "describing",
-):
-    app.add_typer(import_module(f"felt_cli.{name}").app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -48,3 +48,13 @@ UseKey = Annotated[
     ),
 ]
 Advertise = Annotated[str | None, Option(metavar="ADDR", help="The address in links and the QR code.")]
+Shard = Annotated[int | None, Option(metavar="K", help="A dealer's shard; they count from 0.")]
+MetricsPort = Annotated[int | None, Option(metavar="N", help="Serve Prometheus's metrics on this TCP port.")]
+Broker = Annotated[str | None, Option(metavar="KIND", help="For a new data folder: redis or embedded.")]
+Strategy = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="basic (the chart), counter (Hi-Lo, with a bet spread) or exact (remembers every card shown).",
+    ),
+]

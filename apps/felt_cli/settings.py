@@ -12,7 +12,7 @@ from felt.base.errors import BadInputError, first_fault, nearest, shown, unknown
 from felt.base.files import read_toml
 from felt.base.limits import DEFAULT_PORT, MAX_SHARDS
 from felt.base.names import clean_name
-from felt.engine.menu import build_menu
+from felt.engine.menu import Menu, build_menu
 from felt.engine.registry import DEFAULT_RULES, presets
 from felt.protocol.access import Access, Limits, Whole
 from felt_house import KEEP_EVENTS
@@ -89,6 +89,25 @@ class Settings(BaseSettings, Access):
     @property
     def rule_sections(self) -> dict[str, Any]:
         return self._rule_sections
+
+    def chosen_menu(self) -> Menu:
+        """The room's menu, with --rules for its default."""
+        return build_menu(self.rule_sections, self.rules or self.default_rules)
+
+    def needed_redis(self) -> str:
+        if not self.redis:
+            raise BadInputError("Say which Redis with --redis URL or FELT_REDIS; 'felt up' starts its own.")
+        return self.redis
+
+    def needed_metrics_port(self) -> int:
+        if not self.metrics_port:
+            raise BadInputError("Say which TCP port with --metrics-port N or FELT_METRICS_PORT.")
+        return self.metrics_port
+
+
+def load_flags(arguments: dict[str, Any]) -> Settings:
+    """From a command's `locals()`: each argument that has a setting's name is the flag for that setting."""
+    return load(arguments["config"], **{n: v for n, v in arguments.items() if n in Settings.model_fields})
 
 
 def load(config: Path | None, **flags: object) -> Settings:

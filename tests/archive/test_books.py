@@ -15,8 +15,8 @@ from felt_bank.audit import audit
 from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement
 from felt_bank.snapshot import SnapshotBank, as_fields, read_books, read_snapshot, rebuild_snapshot
-from felt_cli.backups import back_up
-from felt_cli.reading import Record
+from felt_cli.commands.backup import back_up
+from felt_cli.room_record import Record
 from felt_cli.settings import load
 from support.histories import Regulars, whole_record
 

@@ -10,7 +10,7 @@ import pytest
 from felt.base.files import write_private
 from felt.storage.archive.segments import Archive, Segment
 from felt.storage.embedded.journal import Journal
-from felt_cli.backups import _replacing
+from felt_cli.commands.backup import _replacing
 
 F_FULLFSYNC = 51
 

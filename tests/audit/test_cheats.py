@@ -11,7 +11,7 @@ from felt.cards.provable import ProvableShoe
 from felt.cards.shoe import ShuffledShoe
 from felt.engine.table import Table
 from felt.events import Dealt, Promised, Proved, Retired, Seeded, Settled, Withheld
-from felt_cli.verifying import Verifying
+from felt_cli.commands.verify import Verifier
 from support import second_verifier
 from support.proofs import Parlour
 
@@ -126,7 +126,7 @@ def failure(parlour, name="ann"):
 def verify(tmp_path, capsys):
     def run(parlour, viewer=...):
         (path := tmp_path / "log.jsonl").write_text(parlour.export(viewer))
-        Verifying(None, as_json=True).check_file(path)
+        Verifier(None, as_json=True).check_file(path)
         return json.loads(capsys.readouterr().out)
 
     return run

@@ -110,9 +110,8 @@ def test_each_everyday_failure_is_one_line_that_names_its_cause(room, tmp_path):
 
 
 def test_help_loads_nothing_heavy():
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", "import sys, felt_cli.main; print(*sys.modules)"], text=True
-    )
+    program = "import sys, felt_cli.main as m; m.app(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()[-1]
     assert not {"pydantic", "redis", "rich", "asyncio", "structlog"} & set(loaded.split())
 
 

@@ -12,7 +12,7 @@ from felt.engine.menu import build_rules
 from felt.games.blackjack.strategy.chart import edge_pct
 from felt.games.blackjack.strategy.values import column
 from felt.strategy import house_edge, move_values
-from felt_cli import simulating
+from felt_cli.commands import simulate
 from felt_cli.main import app
 from support.rooms import felt
 from support.tables import Played
@@ -58,11 +58,11 @@ def test_a_simulated_edge_is_near_the_charts(name):
 
 
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setitem(simulating._SESSION_ROUNDS, "counter", 50)
+    monkeypatch.setitem(simulate._SESSION_ROUNDS, "counter", 50)
     rules, tallies = build_rules({"base": "instant21", "penetration": 0.8}), []
     for cores, seed in (1, 7), (2, 7), (1, 8):
-        monkeypatch.setattr(simulating, "_cores", lambda cores=cores: cores)
-        tallies.append(simulating.simulate(rules, "counter", 430, seed))
+        monkeypatch.setattr(simulate, "_cores", lambda cores=cores: cores)
+        tallies.append(simulate.play_rounds(rules, "counter", 430, seed))
     assert tallies[0] == tallies[1] != tallies[2]
     assert tallies[0].marks[-1] == (430, tallies[0].net)
     assert tallies[0].bets > 430 * rules.min_bet

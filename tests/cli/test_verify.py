@@ -6,7 +6,7 @@ import json
 import pytest
 
 from felt.client import join
-from felt_cli.verifying import Verifying
+from felt_cli.commands.verify import Verifier
 from support import second_verifier
 from support.rooms import Up, felt
 
@@ -55,7 +55,7 @@ def room(tmp_path_factory):
 def verify(tmp_path, capsys):
     def run(text, name="log.jsonl"):
         (path := tmp_path / name).write_text(text)
-        Verifying(None, as_json=True).check_file(path)
+        Verifier(None, as_json=True).check_file(path)
         return json.loads(capsys.readouterr().out)
 
     return run

@@ -6,7 +6,7 @@ from felt.base.errors import BadInputError
 from felt.client import FoundRoom, UntrustedRoomError
 from felt.client.known_rooms import KnownRooms
 from felt.client.transport import Transport
-from felt_cli.forgetting import forget
+from felt_cli.commands.forget import forget
 from felt_edge.certificate import fingerprint_in, make_pem
 from support.tunnels import Network, pem
 

@@ -12,9 +12,9 @@ from felt.engine.views import view
 from felt.messages import keys
 from felt.protocol.connection import Connection
 from felt.protocol.requests import Join
-from felt_cli.replaying import Telling
-from felt_cli.shoe_events import with_shoe_events
-from felt_cli.verifying import Verifying
+from felt_cli.commands.replay import Replayer
+from felt_cli.commands.verify import Verifier
+from felt_cli.log_excerpts import with_shoe_events
 from felt_edge.sessions import Peer
 from fuzzing.room import open_room
 from fuzzing.scratch import as_file
@@ -80,5 +80,5 @@ WORDS = sorted({word.decode() for log in seeds() for word in re.findall(rb'"([\w
 
 def check(data):
     with as_file(data, ".jsonl") as path:
-        Telling(None, 0 if len(data) % 4 == 0 else None, step=False, as_json=False).tell_file(path)
-        Verifying(2 if len(data) % 5 == 0 else None, as_json=False).check_file(path)
+        Replayer(None, 0 if len(data) % 4 == 0 else None, step=False, as_json=False).tell_file(path)
+        Verifier(2 if len(data) % 5 == 0 else None, as_json=False).check_file(path)

@@ -13,7 +13,7 @@ from felt.base.errors import BadInputError, FeltError
 from felt.engine.menu import build_menu
 from felt.messages import keys
 from felt.storage.redis.store import RedisStore
-from felt_cli import health
+from felt_cli.commands import health
 from felt_cli.settings import load
 from felt_house import Room, services
 from felt_house.health import check_writer

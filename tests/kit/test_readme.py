@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from felt_cli.main import app
+from felt_cli.main import app, load_command
 from support.needs import ROOT
 from support.networks import lan
 from support.rooms import running, until
@@ -70,6 +70,7 @@ def treatment(kind, text):
 
 def assert_is_a_command(text):
     command, words = get_command(app), shlex.split(text)[1:]
+    command.commands = {name: load_command(name) if name in words else None for name in command.commands}
     while words and hasattr(command, "commands") and re.fullmatch(r"[a-z][\w-]*", words[0]):
         assert words[0] in command.commands, f"there is no {text}"
         command = command.commands[words.pop(0)]

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 # These four are private. When one moves, change its import here: no line of the lists says where it is.
 from felt.engine.registry import presets
-from felt_cli.main import app
+from felt_cli.main import app, load_command
 from felt_cli.settings import Settings
 from felt_web.server import _application
 from release.interfaces import command_lines, route_lines, schema_lines
@@ -31,8 +31,10 @@ MODULES = (
 def today():
     packages = {module.partition(".")[0] for module in MODULES}
     schema = json.loads(CliRunner().invoke(app, ["schema"], catch_exceptions=False).stdout)
+    felt = typer.main.get_command(app)
+    felt.commands = {name: load_command(name) for name in felt.commands}
     parts = {
-        "command": command_lines("felt", typer.main.get_command(app)),
+        "command": command_lines("felt", felt),
         "python": Library([import_module(name) for name in MODULES], packages).lines(),
         "route": route_lines(_application(Mock()).routes),
         "rules": _preset_lines(),

@@ -60,7 +60,7 @@ def _die_at(step):
 def _serve():
     from typer.main import get_command
 
-    import felt_cli.backups  # noqa: F401 (so that no fork need import it)
+    import felt_cli.commands.restore  # noqa: F401 (so that no fork need import it, nor backup and archive)
     from felt.storage.archive import archiver
     from felt_cli.main import app
 

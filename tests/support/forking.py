@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-_COMMANDS = "main settings reading banking tailing replaying log_files stream_list hosting"
+_COMMANDS = "accounts audit tail replay export streams accept_loss redis_url"
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload([f"felt_cli.{name}" for name in _COMMANDS.split()])
+_forks.set_forkserver_preload(["felt_cli.main", *(f"felt_cli.commands.{name}" for name in _COMMANDS.split())])
 
 
 def _be_felt(arguments, environment, cwd, folder):

@@ -1,0 +1,40 @@
+"""`felt audit`."""
+
+import json
+from dataclasses import asdict
+
+from felt.base.errors import FeltError
+from felt_bank.audit import audit as audit_room
+from felt_cli import options
+from felt_cli.room_record import Record, read_room
+from felt_terminal.screen import Screen
+
+
+def audit(
+    data: options.Data = None,
+    redis: options.Redis = None,
+    archive: options.Archive = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    read_room(config, data, redis, lambda room: _show_audit(room, as_json=as_json), archive)
+
+
+async def _show_audit(room: Record, *, as_json: bool) -> None:
+    with room.progress("Auditing", await room.size()):
+        result, screen = await audit_room(room.history), Screen()
+    if as_json:
+        print(json.dumps({"ok": not result.problems, **asdict(result)}))
+    else:
+        for problem in result.problems:
+            screen.say(problem, "red")
+        if not result.problems:
+            screen.say(
+                f"The audit is clean: the ledger agrees with every table. Rounds replayed: {result.rounds:,}."
+            )
+        if result.behind:
+            screen.say(f"The bank is behind, with {result.behind:,} events still to post.", "yellow")
+    if result.problems:
+        raise FeltError(
+            "The audit found problems; keep a copy of the room's data before you change anything."
+        )

@@ -1,0 +1,119 @@
+"""`felt play`."""
+
+import asyncio
+from typing import Annotated
+
+from typer import Argument, Option
+
+from felt.base import runtime
+from felt.base.errors import BadInputError
+from felt.client import find_rooms
+from felt.client.device_link import is_local
+from felt.client.discovery import is_broadcast
+from felt.client.keyring import Keyring
+from felt.client.room_keys import RoomKeys
+from felt.client.room_links import RoomLink, read_link
+from felt_cli import options
+from felt_cli.browser import open_window
+from felt_cli.own_room import note_own_room
+from felt_cli.settings import Settings, load
+from felt_terminal import visits
+from felt_terminal.arrival import Venue, Wishes
+from felt_terminal.screen import Screen, fills_the_screen
+from felt_terminal.seat import Manner
+
+_GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
+
+
+def play(
+    link: Annotated[
+        str | None, Argument(metavar="[LINK]", help="From the host, or from your other device; in quotes.")
+    ] = None,
+    name: options.Name = None,
+    rules: options.Rules = None,
+    table: options.Table = None,
+    demo: Annotated[bool, Option("--demo", help="Let the house strategy play, and say why.")] = False,
+    plain: options.Plain = False,
+    gui: Annotated[bool, Option("--gui", help="Play in the browser.")] = False,
+    buy_in: Annotated[
+        int | None, Option(metavar="N", min=0, help="Chips to sit down with; by default all.")
+    ] = None,
+    players: options.Players = None,
+    pace: options.Pace = None,
+    rounds: options.Rounds = None,
+    code: options.Code = None,
+    encrypt: options.Encrypt = None,
+    host: options.Host = None,
+    port: options.Port = None,
+    config: options.Config = None,
+    use_key: options.UseKey = None,
+) -> None:
+    if rounds and not demo:
+        raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
+    linked = RoomLink("") if link is None else read_link(link)
+    if name and linked.name:
+        raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
+    s = load(
+        config,
+        name=name or linked.name,
+        rules=rules,
+        table=table or (None if rules else linked.table),
+        pace=pace,
+        code=code or linked.code,
+        encrypt=encrypt,
+        host=host or linked.host or None,
+        port=port or linked.port,
+    )
+    note_own_room(s)
+    if gui:
+        runtime.run(runtime.until_stopped(_play_in_browser(s, linked.key, use_key)))
+        return
+    # Settings that name both a room and its address for others speak of one room; a flag may name any.
+    is_own = bool(s.host) and not (host or linked.host)
+    venue, keyring, manner = (
+        Venue(s.host, s.port, s.code, s.encrypt, advertise=s.advertise, is_own=is_own),
+        Keyring(s.keys),
+        Manner(s.pace, s.confirm_folds),
+    )
+    wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key, use_key=use_key)
+    if fills_the_screen(plain):
+        from felt_terminal.fullscreen.outing import Outing
+        from felt_terminal.fullscreen.program import Program, show
+
+        visit = show(Program(Outing(venue, keyring, manner, wishes).play))
+    else:
+        visit = visits.play(venue, wishes, keyring, Screen(plain=True), manner)
+    runtime.run(runtime.until_stopped(visit))
+
+
+async def _play_in_browser(settings: Settings, linked_key: str | None, use_key: str | None) -> None:
+    from felt_web.cloakroom import Cloakroom
+    from felt_web.listening import listen
+    from felt_web.server import serve_web
+
+    (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
+    keyring, listener = Keyring(settings.keys), listen("127.0.0.1", _GUI_PORT, or_any=True)
+    path = f"table?rules={settings.rules}" if settings.rules else ""
+    if settings.table:
+        path = f"table/{settings.table}?sit"
+    # A pass to the terminal's keys goes along, so that the name has the same chips in both.
+    name = settings.name or keyring.usual_name()
+    keys = RoomKeys(keyring, name, linked_key, use_key) if name else None
+    player = RoomLink(
+        room.host, code=settings.code, name=name, key=keys.browser_pass() if keys else None
+    ).fragment
+    host = room.host if settings.host is None or is_broadcast(settings.host) else settings.host
+    print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
+    async with asyncio.TaskGroup() as group:
+        group.create_task(
+            serve_web(
+                listener,
+                host,
+                room.port,
+                keyring,
+                encrypt=settings.encrypt,
+                advertise=settings.advertise if is_local(room.host) else None,
+                cloakroom=Cloakroom(keyring, keys, use_key),
+            )
+        )
+        await open_window(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")

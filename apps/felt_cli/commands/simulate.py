@@ -1,0 +1,154 @@
+"""`felt simulate`: playing on every core, and drawing the bankroll."""
+
+import json
+import multiprocessing
+import os
+import random
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from typer import Option
+
+from felt.base.errors import BadInputError, FeltError, shown
+from felt.cards.odds.ranks import VALUES
+from felt.client.chart_cache import on_disk
+from felt.engine.strategy import check_strategy
+from felt.games.blackjack.rules import BlackjackRules
+from felt.games.blackjack.strategy.simulation import Session, Tally
+from felt.games.blackjack.strategy.values import column
+from felt_cli import options
+from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
+
+# The sessions are the same on any number of cores, and so is the result.
+_SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}
+_PLOTTED_POINTS = 2000
+_PICTURES = (".png", ".svg", ".pdf")
+_MAX_ROUNDS = 10**10
+
+
+def simulate(
+    rounds: Annotated[int, Option(metavar="N", min=1, max=_MAX_ROUNDS, help="How many to play.")] = 100_000,
+    seed: Annotated[
+        int | None, Option(metavar="S", help="The same seed deals the same cards; by default a new one.")
+    ] = None,
+    strategy: options.Strategy = "basic",
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the bankroll there, as .png, .svg or .pdf.")
+    ] = None,
+    rules: BlackjackRuleSet = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    name, table = chosen_rules(config, rules)
+    check_strategy(strategy)
+    if plot:
+        _check_plot(plot)
+    seed = random.randrange(10**6) if seed is None else seed
+    tally = play_rounds(table, strategy, rounds, seed)
+    title = f"{strategy} at {name}, seed {seed}"
+    if as_json:
+        print(json.dumps({"rounds": rounds, "edge_pct": tally.edge_pct, "stderr_pct": tally.stderr_pct}))
+    else:
+        played = f"{rounds:,} round{'s' if rounds > 1 else ''}"
+        error = "" if tally.stderr_pct is None else f", with a standard error of {tally.stderr_pct:.3f}"
+        print(f"{title}: {tally.net:+,} chips in {played}, on bets of {tally.bets:,}.")
+        print(f"House edge: {tally.edge_pct:.3f}%{error}.")
+    if plot:
+        _plot(tally, title, plot)
+
+
+def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) -> Tally:
+    size, tally, every = _SESSION_ROUNDS[strategy], Tally(), max(1, rounds // _PLOTTED_POINTS)
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+    with bar:
+        task = bar.add_task("Dealing", total=rounds)
+        chart = {} if strategy == "exact" else {up: column(rules, up, on_disk) for up in VALUES}
+        sessions = (
+            Session(rules, strategy, chart, seed, first, min(size, rounds - first), every)
+            for first in range(0, rounds, size)
+        )
+        # A process takes about as long to start as two sessions do to play.
+        with closing(_played(sessions, min(_cores(), rounds // (2 * size)))) as parts:
+            for part in parts:
+                tally.add(part)
+                bar.advance(task, part.rounds)
+    return tally
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 61)
+
+
+def _played(sessions: Iterable[Session], workers: int) -> Generator[Tally, None, None]:
+    if workers < 2:
+        yield from map(Session.play, sessions)
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    running: deque[Future[Tally]] = deque()
+    try:
+        for session in sessions:
+            running.append(pool.submit(session.play))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+    except BrokenExecutor:
+        raise FeltError("One of the simulation's processes was killed; run it again.") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:  # or Ctrl-C would wait for their work
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _check_plot(path: Path) -> None:
+    """Before the rounds are played, rather than after."""
+    if path.suffix.lower() not in _PICTURES:
+        raise BadInputError(f"--plot takes a file ending in {', '.join(_PICTURES)}, not {shown(path.name)}.")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadInputError(
+            f"--plot: {shown(path, 200)} cannot be written; choose a file in a folder of yours."
+        )
+    if not find_spec("matplotlib"):
+        raise FeltError("--plot needs matplotlib; install it with: pip install 'felt-casino[plot]'")
+
+
+def _plot(tally: Tally, title: str, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 5), dpi=120, layout="constrained")
+    axes = figure.subplots()
+    axes.plot(*zip((0, 0), *tally.marks, (tally.rounds, tally.net), strict=True), linewidth=1)
+    axes.axhline(0, color="grey", linewidth=0.8)
+    axes.set(title=title, xlabel="Rounds", ylabel="Bankroll: chips won or lost", xlim=(0, tally.rounds))
+    axes.grid(alpha=0.3)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter("{x:,.10g}")
+    figure.savefig(path)

@@ -1,0 +1,68 @@
+"""`felt streams`."""
+
+import json
+from contextlib import suppress
+
+from felt.messages import keys
+from felt.storage.archive.history import is_record, read_marks
+from felt.storage.redis.store import RedisStore
+from felt.storage.store import WriterState, read_shards
+from felt_cli import options
+from felt_cli.room_record import read_room
+from felt_cli.stream_readers import cursor_owners, stream_keys
+from felt_terminal.screen import Screen
+
+_LETTERS_SHOWN = 10
+
+
+def streams(
+    data: options.Data = None,
+    redis: options.Redis = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    read_room(config, data, redis, lambda room: _show_streams(room.store, as_json=as_json))
+
+
+def _title(writer: keys.Writer) -> str:
+    return f"dealer {writer.number}" if isinstance(writer, keys.Shard) and writer.number else writer.role
+
+
+async def _show_streams(store: RedisStore, *, as_json: bool) -> None:
+    shards = await read_shards(store)
+    writers, readers = [*shards, keys.BANK], cursor_owners(shards)
+    states = {writer: WriterState(await store.mapping(writer.state)) for writer in writers}
+    marks = {key: mark for writer in writers for key, mark in (await read_marks(store, writer)).items()}
+    streams: list[dict[str, str | int | None]] = []
+    for key in await stream_keys(store):
+        reader = readers.get(key)
+        behind = sum([1 async for _ in store.entries(key, states[reader].cursor(key).id)]) if reader else None
+        streams.append(
+            {
+                "stream": key,
+                "length": await store.length(key),
+                "archived": marks.get(key, 0) if is_record(key) else None,
+                "reader": _title(reader) if reader else None,
+                "behind": behind,
+            }
+        )
+    working = {_title(writer): await store.is_at_work(writer) for writer in writers}
+    letters = []
+    for writer in writers:
+        for entry in reversed(await store.newest(writer.dead, _LETTERS_SHOWN)):
+            with suppress(ValueError, KeyError, TypeError):
+                letters.append(
+                    {field: json.loads(entry.data)[field] for field in ("stream", "id", "error", "data")}
+                )
+    if as_json:
+        print(json.dumps({"streams": streams, "working": working, "set_aside": letters}))
+        return
+    screen = Screen()
+    rows = (["" if cell is None else cell for cell in stream.values()] for stream in streams)
+    screen.table(("Stream", "Length", "Archived", "Reader", "Behind"), rows)
+    screen.say()
+    screen.say(
+        " ".join(f"The {role} is {'at work' if up else 'not running'}." for role, up in working.items())
+    )
+    for letter in letters:
+        screen.say(f"Set aside: {letter['id']} of {letter['stream']}: {letter['error']}", "yellow")

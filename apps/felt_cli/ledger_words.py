@@ -1,0 +1,37 @@
+"""The ledger's entries, in words."""
+
+from felt_bank.ledger import LedgerEntry, Movement
+
+
+def describe(entry: LedgerEntry) -> str:
+    chips = max(entry.postings.values(), default=0)
+    match entry.type:
+        case Movement.OPENED:
+            return f"account opened with {chips:,}"
+        case Movement.REFILLED:
+            return f"refilled with {chips:,}"
+        case Movement.RESERVED:
+            return f"{chips:,} set aside for a table"
+        case Movement.POSTED:
+            return f"{'bought' if entry.id else 'sat down with'} {chips:,} at {entry.table}"
+        case Movement.VOIDED:
+            return f"{chips:,} returned ({entry.refusal.code if entry.refusal else 'refused'})"
+        case Movement.SETTLED:
+            verb = "lost" if entry.postings.get("house", 0) > 0 else "won"
+            return f"{verb} {chips:,} in round {entry.round} at {entry.table}"
+        case Movement.LEFT:
+            return f"left {entry.table} with {chips:,}"
+        case Movement.REKEYED:
+            return "the name passed to another key or address"
+        case Movement.RESUMED:
+            return "came back to the seat"
+        case Movement.GIVEN:
+            return f"given {chips:,} by the host"
+        case Movement.KICKED:
+            return "sent from the table by the host"
+        case Movement.BANNED:
+            return "banned by the host"
+        case Movement.UNBANNED:
+            return "let back in by the host"
+        case Movement.RESET:
+            return "key reset by the host"
