@@ -27,7 +27,7 @@ async def lobby(visitor: Visitor, first: Message, house: House) -> None:
         while True:
             await house.refresh()
             await house.check_code(first.code)
-            house.edges.study(house.rules.values())
+            house.edges.work_out(house.rules.values())
             visitor.show(partial(dict, state()))
             await asyncio.sleep(1)
 

@@ -79,7 +79,7 @@ class LobbyScreen(Screen[Choice]):
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
         self._fill(self._first)
         self.run_worker(self._keep_fresh)
-        self._edges.study(self._rules.values())
+        self._edges.work_out(self._rules.values())
 
     def on_unmount(self) -> None:
         self._edges.stop()

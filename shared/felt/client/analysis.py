@@ -44,8 +44,8 @@ async def review_of(rules: Rules, events: Iterable[Event], name: str) -> Review:
 class HouseEdges:
     """Those of the rule sets in a lobby, worked out while the lobby is already on show."""
 
-    def __init__(self, learnt: Callable[[], object] = lambda: None) -> None:
-        self._learnt = learnt
+    def __init__(self, on_known: Callable[[], object] = lambda: None) -> None:
+        self._on_known = on_known
         self._known: dict[Rules, float | None] = {}
         self._task: asyncio.Task[None] | None = None
 
@@ -56,18 +56,18 @@ class HouseEdges:
             return ""
         return f"house edge {edge:.2f}%" if edge >= 0 else f"your edge {-edge:.2f}%"
 
-    def study(self, offered: Iterable[Rules]) -> None:
+    def work_out(self, offered: Iterable[Rules]) -> None:
         """An edge means nothing where there are no stakes, or where the cards are not random."""
         staked = (rules for rules in offered if rules.bet_limits()[1] and rules.shuffle is ShuffleKind.RANDOM)
         unknown = [rules for rules in staked if rules not in self._known]
         if unknown and (self._task is None or self._task.done()):
-            self._task = asyncio.create_task(self._work_out(unknown))
+            self._task = asyncio.create_task(self._compute(unknown))
 
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
 
-    async def _work_out(self, unknown: list[Rules]) -> None:
+    async def _compute(self, unknown: list[Rules]) -> None:
         for rules in unknown:
             self._known[rules] = await edge_of(rules)
-            self._learnt()
+            self._on_known()

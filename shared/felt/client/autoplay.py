@@ -55,6 +55,8 @@ class Autoplay:
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
         people: set[int] = set()  # their seats
+        if self.strategy:
+            self.strategy._forget()  # a bot that comes back may be at another table, or a later shoe
         async for event in player:
             self.see(event)
             if self.strategy:

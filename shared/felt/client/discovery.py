@@ -95,20 +95,14 @@ def _appeal(room: FoundRoom, rules: str | None) -> tuple[bool, int, bool, bool]:
 
 
 async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
-    return list(
-        {
-            table.table: table for page in await _pages(room, "tables", timeout) for table in page.tables
-        }.values()
-    )
+    pages = await _pages(room, "tables", timeout)
+    return list({table.table: table for page in pages for table in page.tables}.values())
 
 
 async def all_rules(room: FoundRoom, timeout: float = 3) -> dict[str, Rules]:
     read = TypeAdapter[Rules](AnyRules).validate_python
-    return {
-        str(fields.get("name")): read(fields)
-        for page in await _pages(room, "rules", timeout)
-        for fields in page.rules
-    }
+    pages = await _pages(room, "rules", timeout)
+    return {str(fields.get("name")): read(fields) for page in pages for fields in page.rules}
 
 
 async def _pages(room: FoundRoom, op: Literal["tables", "rules"], timeout: float) -> list[Offer]:

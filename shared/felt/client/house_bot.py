@@ -77,8 +77,6 @@ class HouseBot:
                     if insists and self.table not in (None, player.table):
                         return False
                     self._has_sat = True
-                    if self.autoplay.strategy:  # this may be another table, or a later shoe
-                        self.autoplay.strategy._forget()
                     self.seated(player)
                     await self.autoplay.play(player)
                     if once or player.rules.bots_need_inviting():

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -17,15 +19,36 @@ def default_folder() -> Path:
     return Path(os.environ.get("FELT_KEYS") or user_data_path("felt", appauthor=False) / "keys")
 
 
+def read_lines(path: Path) -> list[str]:
+    """A file that has not been written yet has none."""
+    if not path.exists():
+        return []
+    with open_text(path) as file:
+        return [line.rstrip("\n") for line in file]
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_private(path, "".join(f"{line}\n" for line in lines))
+
+
 class Keyring:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = Path(folder or default_folder())
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise FeltError(
-                f"Keys cannot be kept in {self.folder} ({error.strerror}); set FELT_KEYS."
-            ) from None
+            raise self._unusable(error) from None
+
+    def _unusable(self, error: OSError) -> FeltError:
+        return FeltError(f"Keys cannot be kept in {self.folder} ({error.strerror}); set FELT_KEYS.")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            with FileLock(self.folder / "keys.lock"):
+                yield
+        except OSError as error:
+            raise self._unusable(error) from None
 
     def path(self, name: str, suffix: str) -> Path:
         """A hash names the file, since a player's name may hold anything that a path may not."""
@@ -34,7 +57,7 @@ class Keyring:
     def key(self, name: str) -> str:
         """The name's shared key, made now if it has none. It is only for a room of the caller's own."""
         path = self.path(name, ".key")
-        with FileLock(self.folder / "keys.lock"):
+        with self.locked():
             if not path.exists():
                 write_private(path, f"{secrets.token_urlsafe(24)}\n{name}\n")
         return self.shared_keys(name)[0]
@@ -44,8 +67,7 @@ class Keyring:
         path = self.path(name, ".key")
         if not path.exists():
             return []
-        with open_text(path) as file:
-            key, _, *others = (line.strip() for line in [*file, "", ""])
+        key, _, *others = (line.strip() for line in [*read_lines(path), "", ""])
         if not key:
             raise FeltError(f"{path} should hold the key of {name}, but is empty; restore or delete it.")
         return [key, *filter(None, others)]
@@ -60,11 +82,8 @@ class Keyring:
         return lock
 
     def usual_name(self) -> str | None:
-        path = self.folder / "name"
-        if not path.exists():
-            return None
-        with open_text(path) as file:
-            return file.readline().strip() or None
+        lines = read_lines(self.folder / "name")
+        return (lines[0].strip() or None) if lines else None
 
     def set_usual_name(self, name: str) -> None:
         write_private(self.folder / "name", f"{name}\n")

@@ -10,9 +10,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from felt.base.errors import BadInputError, FeltError
-from felt.base.files import open_text, write_private
 from felt.base.limits import DEFAULT_PORT
-from felt.client.keyring import Keyring, default_folder
+from felt.client.keyring import Keyring, default_folder, read_lines, write_lines
 
 _LINE = re.compile(
     r"(?P<host>[^\s:]+)(?::(?P<port>\d{1,5}))?\s+(?:sha256:)?(?P<digest>(?:[0-9a-f]{2}:?){32})",
@@ -69,9 +68,7 @@ class KnownRooms:
         if (known := self.fingerprint(place)) is None:
             with self._lock():
                 if (known := self.fingerprint(place)) is None:
-                    self._write(
-                        [*(line for line, _, _ in self._read()), "{}:{} ".format(*place) + fingerprint]
-                    )
+                    self._write([*read_lines(self.path), f"{place[0]}:{place[1]} {fingerprint}"])
                     return True
         if known != fingerprint:
             raise UntrustedRoomError(
@@ -103,23 +100,20 @@ class KnownRooms:
     def _list_sharers(self) -> None:
         """Once, before any pin is added: those that are there by then are release one's."""
         if not self._sharers_path.exists():
-            _write_list(self._sharers_path, [known for _, _, known in self._read() if known])
+            write_lines(self._sharers_path, [known for _, _, known in self._read() if known])
 
     def _lock(self) -> FileLock:
         return FileLock(Keyring(self.path.parent).folder / "known_rooms.lock")
 
     def _read(self) -> list[tuple[str, Place | None, str | None]]:
-        if not self.path.exists():
-            return []
         try:
-            with open_text(self.path) as file:
-                return [_parsed(line.rstrip("\n"), number) for number, line in enumerate(file, 1)]
+            return [_parsed(line, number) for number, line in enumerate(read_lines(self.path), 1)]
         except BadInputError as error:
             raise BadInputError(f"{self.path}: {error}") from None
 
     def _write(self, lines: list[str]) -> None:
         self._list_sharers()
-        write_private(self.path, "".join(f"{line}\n" for line in lines))
+        write_lines(self.path, lines)
 
 
 def note_own(fingerprint: str) -> None:
@@ -128,7 +122,7 @@ def note_own(fingerprint: str) -> None:
     if fingerprint not in _listed(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
-            _write_list(path, [*_listed(path), fingerprint])
+            write_lines(path, [*_listed(path), fingerprint])
 
 
 def _own_rooms_path() -> Path:
@@ -137,14 +131,7 @@ def _own_rooms_path() -> Path:
 
 
 def _listed(path: Path) -> list[str]:
-    if not path.exists():
-        return []
-    with open_text(path) as file:
-        return file.read().split()
-
-
-def _write_list(path: Path, fingerprints: list[str]) -> None:
-    write_private(path, "".join(f"{each}\n" for each in fingerprints))
+    return " ".join(read_lines(path)).split()
 
 
 def _parsed(line: str, number: int) -> tuple[str, Place | None, str | None]:

@@ -15,9 +15,8 @@ from felt.base.errors import Code, FeltError, RefusedError, first_fault
 from felt.base.limits import DEFAULT_PORT
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
-from felt.client.key_attempts import KeyAttempts
 from felt.client.keyring import Keyring
-from felt.client.room_keys import RoomKeys
+from felt.client.room_keys import KeyAttempts, RoomKeys
 from felt.client.transport import Transport
 from felt.client.udp_socket import Send, open_udp_socket
 from felt.engine.interface.events import Event, Turn

@@ -3,17 +3,15 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
-from felt.base.errors import BadInputError, FeltError, shown
+from felt.base.errors import BadInputError, Code, RefusedError, shown
 from felt.base.files import open_text, write_private
 from felt.base.limits import DEFAULT_PORT
+from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.known_rooms import KnownRooms, RoomId, machine_named
 
@@ -76,7 +74,7 @@ class RoomKeys:
         """The room has taken this key. That settles which it is to be, and so spends `linked` and `use`."""
         note = _Note(address=room.address, key=key)
         if self._read().rooms.get(room.identity) != note:
-            with self._locked():
+            with self.keyring.locked():
                 file = self._load()
                 file.rooms.pop(room.identity, None)
                 file.rooms[room.identity] = note
@@ -135,7 +133,7 @@ class RoomKeys:
         return self.keyring.path(f"{self.name}\n{self.holder}" if self.holder else self.name, ".rooms")
 
     def _read(self) -> _File:
-        with self._locked():
+        with self.keyring.locked():
             if not self._path.exists():
                 self._save(_File(name=self.name, secret=secrets.token_urlsafe(32)))
             return self._load()
@@ -153,11 +151,35 @@ class RoomKeys:
     def _save(self, file: _File) -> None:
         write_private(self._path, file.model_dump_json(indent=2) + "\n")
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        folder = self.keyring.folder
-        try:
-            with FileLock(folder / "keys.lock"):
-                yield
-        except OSError as error:
-            raise FeltError(f"Keys cannot be kept in {folder} ({error.strerror}); set FELT_KEYS.") from None
+
+class KeyAttempts:
+    """Shows a room its keys, one in each join, until it takes one."""
+
+    def __init__(self, keys: RoomKeys) -> None:
+        self._keys = keys
+        self._room: RoomId | None = None
+        self._left: list[str] = []  # the first is being tried
+
+    def key_for(self, room: RoomId) -> str:
+        """Each join has a handshake of its own, which another room may answer."""
+        if self._room is None:
+            self._room, self._left = room, self._keys.to_try(room)
+        elif room != self._room:
+            raise NoRoomError("The room has gone, and another has its port; join again.")
+        return self._left[0]
+
+    def taken(self) -> None:
+        assert self._room is not None
+        self._keys.keep(self._room, self._left[0])
+
+    def refused(self, refusal: RefusedError) -> None:
+        """Raises unless there is another key to try."""
+        if refusal.code == Code.NOT_SEATED and self._room:  # the key was good, but there is no seat to resume
+            self.taken()
+        if refusal.code != Code.BAD_KEY or self._room is None:
+            raise refusal
+        del self._left[0]
+        if not self._left:
+            way_back = self._keys.way_back(self._room)
+            message = f"{refusal.message} ({way_back})" if way_back else refusal.message
+            raise RefusedError(refusal.code, message) from None

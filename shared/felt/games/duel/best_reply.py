@@ -1,6 +1,5 @@
 """The best reply in a duel. A hand is worth 2 for a win and 1 for a draw."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,46 +7,9 @@ import numpy as np
 from felt.cards.odds.dealer_totals import BUST, NATURAL, TOTALS, Floats, finishes
 from felt.cards.odds.draws import Draws
 from felt.cards.odds.ranks import Hand, count, fresh_shoe, without
-from felt.cards.totals import POINTS
-from felt.engine.interface.advice import DOING, Advice, best_of
-from felt.engine.interface.events import Event
-from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
 
 _BATCH = 64  # of the first player's hands at a time, to bound memory
-_ENOUGH = 17
 _NEVER = 1e-12
-
-
-def advise(turn: DuelTurn, seen: Sequence[Event]) -> Advice:
-    theirs: list[int] = []  # a hidden card is 0
-    stood = done = False
-    for event in seen:
-        match event:
-            case DuelDealt():
-                theirs = [POINTS[c] for hand in event.hands if hand.seat != turn.seat for c in hand.cards]
-            case DuelHit() if event.seat != turn.seat:
-                theirs, done = [*theirs, POINTS[event.card]], event.done
-            case DuelStood() if event.seat != turn.seat:
-                stood = True
-    mine, other = tuple(sorted(POINTS[card] for card in turn.cards)), tuple(sorted(theirs))
-    total, supposing = count(mine)[0], ""
-    if sum(other) > 21:
-        return Advice("stand", f"Stand: {total} has won against {sum(other)}.")
-    if other and all(other):
-        chances = open_chances(mine, other, stood or done)
-    else:
-        chances = blind_chances(mine, max(len(other), 2), stood, done)
-        supposing = f", if the opponent draws to {_ENOUGH}"
-    if not chances:
-        move = "hit" if total < _ENOUGH else "stand"
-        return Advice(move, f"{move.capitalize()}: there is no telling what the opponent holds.")
-    best = best_of(chances)
-    (rival,) = chances.keys() - {best}
-    return Advice(
-        best,
-        f"{best.capitalize()}: {chances[best]:.1%} to win against {chances[rival]:.1%} for {DOING[rival]}"
-        f"{supposing}; a draw counts half.",
-    )
 
 
 @lru_cache(maxsize=4096)

@@ -2,14 +2,46 @@
 
 from collections.abc import Sequence
 
-from felt.engine.interface.advice import Advice
+from felt.cards.odds.ranks import count
+from felt.cards.totals import POINTS
+from felt.engine.interface.advice import DOING, Advice, best_of
 from felt.engine.interface.bot import Bot
 from felt.engine.interface.events import Event
-from felt.games.duel.events import DuelTurn
+from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
+
+_ENOUGH = 17
 
 
 class DuelBot(Bot):
     def advise(self, rules: object, turn: DuelTurn, seen: Sequence[Event]) -> Advice:
-        from felt.games.duel.best_reply import advise  # and numpy with it, which most processes do without
+        from felt.games.duel.best_reply import blind_chances, open_chances  # late, as it loads numpy
 
-        return advise(turn, seen)
+        theirs: list[int] = []  # a hidden card is 0
+        stood = done = False
+        for event in seen:
+            match event:
+                case DuelDealt():
+                    theirs = [POINTS[c] for hand in event.hands if hand.seat != turn.seat for c in hand.cards]
+                case DuelHit() if event.seat != turn.seat:
+                    theirs, done = [*theirs, POINTS[event.card]], event.done
+                case DuelStood() if event.seat != turn.seat:
+                    stood = True
+        mine, other = tuple(sorted(POINTS[card] for card in turn.cards)), tuple(sorted(theirs))
+        total, supposing = count(mine)[0], ""
+        if sum(other) > 21:
+            return Advice("stand", f"Stand: {total} has won against {sum(other)}.")
+        if other and all(other):
+            chances = open_chances(mine, other, stood or done)
+        else:
+            chances = blind_chances(mine, max(len(other), 2), stood, done)
+            supposing = f", if the opponent draws to {_ENOUGH}"
+        if not chances:
+            move = "hit" if total < _ENOUGH else "stand"
+            return Advice(move, f"{move.capitalize()}: there is no telling what the opponent holds.")
+        best = best_of(chances)
+        (rival,) = chances.keys() - {best}
+        return Advice(
+            best,
+            f"{best.capitalize()}: {chances[best]:.1%} to win against {chances[rival]:.1%} for {DOING[rival]}"
+            f"{supposing}; a draw counts half.",
+        )

@@ -103,11 +103,10 @@ class ActionPlayer:
             raise step.illegal("the hand is over" if self.over else "the board is to be dealt")
 
     def _board(self, step: Step) -> None:
-        count = 0 if self.over else 1 if self._hand.board else 3
-        if len(step.cards) != count:
-            raise step.illegal(
-                f"this street has {count} card{'s' if count > 1 else ''}" if count else "the hand is over"
-            )
+        if self.over:
+            raise step.illegal("the hand is over")
+        if len(step.cards) != (1 if self._hand.board else 3):
+            raise step.illegal("this street has 1 card" if self._hand.board else "this street has 3 cards")
         self._deck.cards += step.cards
         try:
             self._advance()
@@ -116,9 +115,8 @@ class ActionPlayer:
 
     def _move(self, step: Step, turn: HoldemTurn) -> None:
         betting, scale = self._hand.betting, self._scale
-        action = {"f": Action.FOLD, "cbr": Action.RAISE}.get(
-            step.verb, Action.CALL if turn.to_call else Action.CHECK
-        )
+        check_or_call = Action.CALL if turn.to_call else Action.CHECK
+        action = {"f": Action.FOLD, "cc": check_or_call, "cbr": Action.RAISE}[step.verb]
         if action not in turn.actions:
             raise step.illegal(
                 f"p{turn.seat + 1} may not raise, because {betting.why_no_raise(betting.by_seat[turn.seat])}"
@@ -127,12 +125,9 @@ class ActionPlayer:
         try:
             self._record(self._hand.decide(turn, action, int(step.amount * scale), self._deck))
         except RefusedError:
-            small = step.amount * scale < turn.min_to
-            limit = Decimal(turn.min_to if small else turn.max_to) / scale
-            rule = (
-                "a raise is at least the last full bet or raise"
-                if small
-                else "a player can bet only their stack"
-            )
-            raise step.illegal(f"{rule}, so the {'least' if small else 'most'} is {limit}") from None
+            if step.amount * scale < turn.min_to:
+                rule, limit = "a raise is at least the last full bet or raise, so the least", turn.min_to
+            else:
+                rule, limit = "a player can bet only their stack, so the most", turn.max_to
+            raise step.illegal(f"{rule} is {Decimal(limit) / scale}") from None
         self._advance()

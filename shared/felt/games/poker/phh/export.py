@@ -8,6 +8,8 @@ from felt.engine.interface.events import Event, Settled
 from felt.games.poker import events as e
 from felt.games.poker.rules import HoldemRules
 
+_VERBS = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr"}
+
 
 def write_hand(events: Sequence[Event]) -> str | None:
     """One round of a hold'em table, or a view of it. None unless a hand was played to its end."""
@@ -42,14 +44,8 @@ def _actions(events: Sequence[Event], dealt: e.HoldemDealt) -> list[str]:
     for event in events:
         match event:
             case e.Folded() | e.Checked() | e.Called() | e.Raised():
-                verb = (
-                    f"cbr {event.to}"
-                    if isinstance(event, e.Raised)
-                    else "f"
-                    if isinstance(event, e.Folded)
-                    else "cc"
-                )
-                actions.append(f"{who[event.seat]} {verb}")
+                to = f" {event.to}" if isinstance(event, e.Raised) else ""
+                actions.append(f"{who[event.seat]} {_VERBS[event.action]}{to}")
                 shown_at = len(actions)
             case e.Turned():
                 actions.append(f"d db {''.join(event.cards)}")

@@ -58,18 +58,14 @@ class Step(NamedTuple):
 
     number: int
     text: str
-    verb: str
+    verb: str = ""
     seat: int = -1
     cards: tuple[Card, ...] = ()
     amount: Decimal = Decimal(0)
     what_was_dealt: bool = False
 
     def illegal(self, rule: str) -> BadInputError:
-        return illegal(self.number, self.text, rule)
-
-
-def illegal(index: int, text: str, rule: str) -> BadInputError:
-    return BadInputError(f"Action {index} ({shown(text)}) is illegal: {rule}.")
+        return BadInputError(f"Action {self.number} ({shown(self.text)}) is illegal: {rule}.")
 
 
 def read_history(fields: Mapping[str, object]) -> tuple[History, list[Step]]:
@@ -92,15 +88,16 @@ def read_history(fields: Mapping[str, object]) -> tuple[History, list[Step]]:
 
 
 def _step(index: int, text: str, players: int) -> Step:
+    illegal = Step(index, text).illegal
     if not (match := _ACTION.fullmatch(text)):
-        raise illegal(index, text, "it is no action of no-limit hold'em")
+        raise illegal("it is no action of no-limit hold'em")
     player, cards = match["to"] or match["by"], match["hole"] or match["cards"] or match["shown"] or ""
     if player and not 1 <= int(player) <= players:
-        raise illegal(index, text, f"there are only {players} players")
+        raise illegal(f"there are only {players} players")
     try:
         parsed = () if cards in ("", "-") else _cards(cards)
     except BadInputError as error:
-        raise illegal(index, text, str(error).rstrip(".")) from None
+        raise illegal(str(error).rstrip(".")) from None
     verb = (match["deal"] or match["board"] or match["move"] or match["bet"] or match["show"]).lower()
     return Step(index, text, verb, int(player or 0) - 1, parsed, Decimal(match["amount"] or 0), cards == "-")
 
