@@ -6,7 +6,7 @@ from typer import Option
 
 from felt.base import runtime
 from felt.base.errors import BadInputError
-from felt.client.autoplay import Autoplay, strategy_named
+from felt.client.autoplay import Autoplay
 from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt_cli import options
@@ -39,7 +39,7 @@ def bot(
         raise BadInputError("--use-key goes with --name.")
     note_own_room(s)
     results = OwnResults(screen := Screen())
-    autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy_named(strategy))
+    autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy)
     house_bot = HouseBot(
         autoplay,
         Keyring(s.keys),

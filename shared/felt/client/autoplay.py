@@ -11,18 +11,11 @@ from felt.client.player import Player
 from felt.engine.events import Joined, Left, RoundOpened
 from felt.engine.interface.advice import Advice
 from felt.engine.interface.events import Event, Settled, Turn
-from felt.engine.strategy import Strategy, bot_for
+from felt.engine.strategy import Strategy, bot_for, check_strategy
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
     return await asyncio.to_thread(bot_for(player.rules).advise, player.rules, turn, player.events)
-
-
-def strategy_named(name: str) -> Strategy:
-    """One that keeps its charts on disk."""
-    strategy = Strategy(name)
-    strategy._cache = on_disk
-    return strategy
 
 
 def _people_after(event: Event, seats: set[int]) -> set[int]:
@@ -50,17 +43,23 @@ class Autoplay:
     say: Callable[[str], None] | None = None
     wanted: Callable[[], bool] = lambda: True  # asked again after each pause
     only_with_people: bool = False
-    strategy: Strategy | None = None
+    strategy: str | None = None
+    _strategy: Strategy | None = None
+
+    def __post_init__(self) -> None:
+        if self.strategy is not None:
+            check_strategy(self.strategy)
 
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
         people: set[int] = set()  # their seats
-        if self.strategy:
-            self.strategy._forget()  # a bot that comes back may be at another table, or a later shoe
+        if self.strategy:  # a new one, since a bot that comes back may be at another table or a later shoe
+            self._strategy = Strategy(self.strategy)
+            self._strategy._cache = on_disk
         async for event in player:
             self.see(event)
-            if self.strategy:
-                self.strategy.see(event)
+            if self._strategy:
+                self._strategy.see(event)
             people = _people_after(event, people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
@@ -87,7 +86,7 @@ class Autoplay:
                 await self._stake(player)
 
     async def _advice(self, player: Player, turn: Turn) -> Advice:
-        if not (strategy := self.strategy):
+        if not (strategy := self._strategy):
             return await advice_for(player, turn)
         advise = strategy.advise if self.say else strategy._advise_unheard
         return await asyncio.to_thread(advise, player.rules, turn)
@@ -107,7 +106,7 @@ class Autoplay:
                     raise FeltError(
                         f"{player.name} is out of chips, and this room gives no refill."
                     ) from None
-        await player.ready((self.strategy or Strategy()).bet(player.rules, player.chips, self.bet))
+        await player.ready((self._strategy or Strategy()).bet(player.rules, player.chips, self.bet))
 
     @staticmethod
     async def _pause(seconds: float, clock_seconds: float) -> None:

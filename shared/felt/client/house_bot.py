@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from felt.base.errors import Code, RefusedError
-from felt.client.autoplay import Autoplay, strategy_named
+from felt.client.autoplay import Autoplay
 from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.player import Player, join
@@ -38,7 +38,7 @@ class HouseBot:
     _has_sat: bool = False
 
     def __post_init__(self) -> None:
-        self.autoplay.strategy = self.autoplay.strategy or strategy_named("basic")
+        self.autoplay.strategy = self.autoplay.strategy or "basic"
 
     async def run(self, name: str | None = None, *, once: bool = False) -> None:
         """Without a name, it takes the first that nobody else has. With `once` it does not come back."""

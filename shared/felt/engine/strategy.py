@@ -56,10 +56,6 @@ class Strategy:
     def _advise_unheard(self, rules: Rules, turn: Turn) -> Advice:
         return self._bot(rules)._advise_unheard(rules, turn, self._round)
 
-    def _forget(self) -> None:
-        self._bots.clear()
-        self._backlog.clear()
-
     def _bot(self, rules: Rules) -> Bot:
         """The game's own, once it has seen every event."""
         if rules.game not in self._bots:

@@ -238,7 +238,11 @@ async def test_a_cache_that_cannot_be_written_is_done_without(cache):
     assert await edge_of(build_rules(SMALL)) == house_edge(build_rules(SMALL))
 
 
-def test_no_process_imports_numpy_until_it_analyses():
-    modules = "felt_dealer.dealer, felt_bank.bank, felt_edge.edge, felt_house, felt.client.analysis"
-    code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_no_process_loads_the_analyser_or_numpy_until_a_bot_is_asked():
+    code = """
+import sys, felt_dealer.dealer, felt_bank.bank, felt_edge.edge, felt_house, felt.client.analysis
+from felt.engine.registry import installed_games
+assert len([game.bot() for game in installed_games().values()]) >= 3
+print(*(name for name in sys.modules if name == "numpy" or name.startswith("felt.games.blackjack.strategy")))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
