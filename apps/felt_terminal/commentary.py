@@ -9,7 +9,7 @@ from felt.client import Player
 from felt.engine.events import Left, Placed, RoundOpened
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.interface.rules import ShuffleKind
-from felt.games.duel.events import Decided
+from felt.presentation.displays import display_of
 from felt.presentation.notices import parting
 from felt.presentation.painter import Painter
 from felt.presentation.proofs import Proofs
@@ -122,9 +122,10 @@ class OwnResults:
         greet(player, self._screen)
 
     def tell(self, event: Event) -> None:
-        own = self._player and isinstance(event, Settled | Placed | Left) and event.name == self._player.name
-        if self._player and (own or isinstance(event, Decided)):
-            for line in Narrator(self._player.rules.game).tell(event):
+        if (player := self._player) is None:
+            return
+        departs = isinstance(event, Placed | Left) and event.name == player.name
+        if departs or display_of(player.rules.game).is_result_of(event, player.name):
+            for line in Narrator(player.rules.game).tell(event):
                 self._screen.say(line.after(f"Round {event.round}: "))
-        if self._player:
-            _tell_proofs(self._screen, self._proofs, self._player.verdicts_at(event), only_alarm=True)
+        _tell_proofs(self._screen, self._proofs, player.verdicts_at(event), only_alarm=True)

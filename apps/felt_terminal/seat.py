@@ -9,8 +9,9 @@ from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import advice_for
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
+from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Turn
-from felt.games.poker.sight import sight_of
+from felt.presentation.seat import Broke, SeatController, Stake
 from felt_terminal import turns
 from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack
@@ -50,10 +51,10 @@ class Seat:
         venue: Venue,
     ) -> None:
         self._player, self._screen, self._keyboard, self._commentary = player, screen, keyboard, commentary
-        self._manner, self._keyring, self._venue = manner, keyring, venue
-        self._bet = player.rules.bet_limits()[0]
+        self._keyring, self._venue = keyring, venue
+        self._seat = SeatController(player, confirm_folds=manner.confirm_folds)
         self._asked: tuple[int, int] | None = None  # the round and turn
-        self._fold_in_round = self._fold_to_confirm = 0
+        self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
         self._guests = Guests(player, keyring, manner.pace, screen.say)
 
@@ -88,6 +89,7 @@ class Seat:
             await self._guests.see_off()
 
     def _tell(self, event: Event) -> None:
+        self._seat.see(event)
         self._commentary.tell(event, self._player.verdicts_at(event))
         if isinstance(event, Dealt) and all(hand.seat != self._player.seat for hand in event.hands):
             self._screen.say("You sit this round out.", "yellow")
@@ -97,47 +99,51 @@ class Seat:
     async def _prompt(self) -> bool:
         """Ask whatever is to be asked, once. Returns whether there is a question."""
         player, turn = self._player, self._player.turn
-        if turn and self._fold_in_round == player.round and "fold" in turn.actions:
-            await player.move("check" if "check" in turn.actions else "fold")
+        if action := self._seat.queued_move():
+            await player.move(action)
             return False
-        if not (turn or player.can_ready or self._awaits_company()):
+        if not (lines := self._question()):
             return False
         if self._asked != (occasion := (player.round, turn.seq if turn else -player.can_ready)):
             self._asked = occasion
-            for line in turns.question(player, turn) if turn else [self._between_rounds()]:
+            for line in lines:
                 self._screen.say(line)
         return True
 
-    def _awaits_company(self) -> bool:
-        """Whether a person at a terminal is ready, but the deal needs more players than are seated."""
-        player, view = self._player, self._player._connection.view
-        short = player.rules.tournament_pause() or view.seated < player.rules.min_players
-        return bool(self._keyboard.interactive and short and view.ready and not (view.dealt or view.auto))
-
-    def _between_rounds(self) -> str:
-        player, (least, most) = self._player, self._player.rules.bet_limits()
-        start = ", start to begin with those who are here" if player.rules.tournament_pause() else ""
-        if not player.can_ready:
-            return f"Waiting for company. Type bot to invite a house bot{start}, or q to quit."
-        if player.chips < (least or min(1, player.rules.buy_in_limits()[0])):
-            return f"You have {player.chips:,} chips, too few to play. Type buy for more, or q to quit."
-        if not most:
-            return f"Ready? Press Enter to play{start}, bot to invite a house bot, or q to quit."
-        self._bet = max(least, min(self._bet, most, player.chips))
-        span = f"{least:,} to {min(most, player.chips):,} (Enter bets {self._bet:,})"
-        return f"You have {player.chips:,} chips. Bet {span}, ? for more, or q to quit."
+    def _question(self) -> list[str]:
+        seat = self._seat
+        start = ", start to begin with those who are here" if seat.gathering else ""
+        match seat.prompt():
+            case Question() as question:
+                return turns.lines(question)
+            case Broke(words, offers):
+                choices = "".join(f"{offer.action} to {offer.label.lower()}, or " for offer in offers)
+                return [f"{words} Type {choices}q to quit."]
+            case Stake(most=0):
+                return [f"Ready? Press Enter to play{start}, bot to invite a house bot, or q to quit."]
+            case Stake(least, most, suggested):
+                span = f"{least:,} to {most:,} (Enter bets {suggested:,})"
+                return [f"You have {self._player.chips:,} chips. Bet {span}, ? for more, or q to quit."]
+        awaits_company = seat.place and seat.place.ready and (seat.gathering or seat.short_of_players)
+        if awaits_company and self._keyboard.interactive:
+            return [f"Waiting for company. Type bot to invite a house bot{start}, or q to quit."]
+        return []
 
     async def _obey(self, typed: str) -> None:
-        self._asked = None
+        self._asked, prompt = None, self._seat.prompt()
         try:
-            if await self._any_time(typed):
+            # A game's moves come first, whatever they are called.
+            is_move = isinstance(prompt, Question) and turns.read_move(typed, prompt)
+            if not is_move and await self._any_time(typed):
                 return
-            if turn := self._player.turn:
-                await self._move(typed, turn)
-            elif self._player.can_ready:
-                await self._stake(typed)
-            elif typed in _FOLD and self._player.hole_cards:
-                self._fold_in_round = self._player.round
+            if isinstance(prompt, Question) and (turn := self._player.turn):
+                await self._move(typed, turn, prompt)
+            elif isinstance(prompt, Broke) and typed in (offer.action for offer in prompt.offers):
+                await getattr(self._player, typed)()
+            elif prompt:
+                await self._stake(typed, prompt.suggested if isinstance(prompt, Stake) else None)
+            elif typed in _FOLD and self._seat.options().fold_ahead:
+                self._seat.queue_fold(True)
                 self._screen.say("You will check while that is free, and else fold.")
             else:
                 self._screen.say(f"Nothing is asked of you just now; {_ANY_TIME}.")
@@ -150,8 +156,6 @@ class Seat:
         player, swap = self._player, _SWAP.fullmatch(typed)
         if typed == "start":
             await player.start()
-            if player._connection.view.can_ready:
-                await player.ready()
         elif typed in ("bot", "invite"):
             self._guests.invite()
         elif typed in ("link", "e"):
@@ -159,7 +163,7 @@ class Seat:
             for line in (*ticket.advice, ticket.link, *ticket.qr):
                 self._screen.say(line)
         elif typed == "chips" or swap:
-            self._rack.hold(turns.stacks(player, sight_of(player.events)).get(player.seat or 0, 0))
+            self._rack.hold(place.chips if (place := self._seat.place) else 0)
             if swap and not self._rack.swap(int(swap[1]), int(swap[2] or 0)):
                 self._screen.say("You have no such chips to swap; they are worth 1, 5, 25, 100 and 500.")
             self._screen.say(f"Your chips: {self._rack}.")
@@ -167,21 +171,21 @@ class Seat:
             return False
         return True
 
-    async def _move(self, typed: str, turn: Turn) -> None:
-        confirmed = self._fold_to_confirm == turn.seq and typed in (*_FOLD, "y", "yes")
-        move, self._fold_to_confirm = ("fold", None) if confirmed else turns.read_move(typed, turn), 0
-        free = "check" in turn.actions
-        if typed in _HELP:
+    async def _move(self, typed: str, turn: Turn, question: Question) -> None:
+        doubted = self._doubted[1] if self._doubted and self._doubted[0] == turn.seq else None
+        self._doubted = None
+        answer = (doubted, None) if doubted and typed in ("y", "yes") else turns.read_move(typed, question)
+        if answer is None and typed in _HELP:
             self._screen.say((await advice_for(self._player, turn)).reason)
-        elif move is None:
+        elif answer is None:
             self._screen.say("That is not one of your moves.")
-        elif move[0] == "fold" and not confirmed and (free or self._manner.confirm_folds):
-            self._fold_to_confirm, self._asked = turn.seq, (self._player.round, turn.seq)
-            self._screen.say(f"{'Checking is free. ' * free}Really fold? Type y, or another move.")
-        elif not await self._player.move(*move):
+        elif answer[0] != doubted and (doubt := self._seat.doubt(answer[0], question)):
+            self._doubted, self._asked = (turn.seq, answer[0]), (self._player.round, turn.seq)
+            self._screen.say(f"{doubt} Type y, or another move.")
+        elif not await self._player.move(answer[0].action, answer[1]):
             self._screen.say("Too late: the clock moved for you.")
 
-    async def _stake(self, typed: str) -> None:
+    async def _stake(self, typed: str, suggested: int | None) -> None:
         if (match := _AMOUNT.fullmatch("" if typed in _READY else typed)) is None:
             bet = (
                 "Type a whole number of chips to bet"
@@ -193,7 +197,7 @@ class Seat:
         amount = int(match[2].replace(",", "")) if match[2] else None
         if match[1] == "buy":
             await self._player.buy(amount)
-        elif await self._player.ready(chosen := self._bet if amount is None else amount):
-            self._bet = chosen
+        elif await self._player.ready(chosen := suggested if amount is None else amount):
+            self._seat.last_bet = chosen or 0
         else:
             self._screen.say("Too late for this round; you are in the next.")

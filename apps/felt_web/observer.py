@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from felt.client import FeltError, Player
-from felt.events import Bought, Event, Joined, Left, Settled
+from felt.engine.events import Bought, Joined, Left
+from felt.engine.interface.events import Event, Settled
 from felt.presentation.painter import Painter
 from felt_web.house import House
 from felt_web.past import whole_rounds

@@ -6,7 +6,7 @@ from typing import Any
 
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Scene
-from felt.presentation.rule_words import GAME_TITLES, in_words
+from felt.presentation.displays import display_of, in_words
 from felt_web.house import House
 from felt_web.observer import Observer
 from felt_web.visitor import Message, Visitor
@@ -20,7 +20,7 @@ async def lobby(visitor: Visitor, first: Message, house: House) -> None:
         default = house.room and house.room.default_rules
         for name in sorted(house.rules, key=lambda name: name != default):
             rules = house.rules[name]
-            games.setdefault(GAME_TITLES.get(rules.game, rules.game), []).append(_offer(name, rules, house))
+            games.setdefault(display_of(rules.game).title, []).append(_offer(name, rules, house))
         return {"show": "lobby", "games": list(games.items()), "trouble": house.trouble}
 
     async def poll() -> None:

@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator
 
 from felt.base.errors import Code
 from felt.client import Player, RefusedError
-from felt.events import Event, RoundOpened
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Event
 
 
 async def before_round(spectator: Player, number: int, low: int = 0) -> int:

@@ -1,4 +1,4 @@
-"""The replay viewer, and its reviews of blackjack."""
+"""The replay viewer, and its reviews of the play."""
 
 import asyncio
 from copy import deepcopy
@@ -6,9 +6,9 @@ from typing import Any
 
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
-from felt.client.analysis import review_of
+from felt.client.analysis import can_review, review_of
+from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
-from felt.events import BlackjackSettled, Event
 from felt.presentation.painter import Painter
 from felt_web.house import House
 from felt_web.past import before_round, whole_rounds
@@ -35,7 +35,7 @@ async def replay(visitor: Visitor, first: Message, house: House) -> None:
         visitor.show(lambda: state)
         state["shuffle"] = await check_round(spectator, events)
     visitor.show(lambda: state)
-    names = [event.name for event in events if isinstance(event, BlackjackSettled)]
+    names = [event.name for event in events if isinstance(event, Settled) and can_review(spectator.rules)]
 
     async def review() -> None:
         state["reviews"] = [await _of_round(spectator.rules, events, name) for name in names]

@@ -7,12 +7,11 @@ from felt.base.errors import Code, RefusedError, unknown
 from felt.base.names import fold_name
 from felt.client import FeltError, Player, join
 from felt.client.autoplay import Autoplay, advice_for
+from felt.engine.events import RoundOpened
+from felt.engine.interface.events import Event, Turn
 from felt.engine.menu import rules_of_table
-from felt.events import Event, Left, Placed, RoundOpened, Turn
-from felt.presentation.notices import parting
-from felt.presentation.painter import Painter
-from felt.presentation.rule_words import in_words
-from felt_web import controls
+from felt.presentation.displays import in_words
+from felt.presentation.seat import SeatController
 from felt_web.house import House
 from felt_web.visitor import Message, Visitor
 
@@ -97,19 +96,18 @@ async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
 class _Seat:
     def __init__(self, visitor: Visitor, player: Player, house: House) -> None:
         self._visitor, self._player, self._house = visitor, player, house
-        self._painter = Painter(player.rules.game, player.rules.seats)
+        self._seat = SeatController(player)
         self._now = asyncio.get_running_loop().time
-        self._turn: tuple[Turn, float] | None = None  # the newest, and when it came
+        self._turn_began = 0.0
         self._advice: dict[str, object] | None = None
         self._notice: tuple[int, str] = (0, "")
-        self._demo = self._gone = self._finished = False
-        self._parting: str | None = None
+        self._demo = self._gone = False
         self._stirred = asyncio.Event()
         self._deeds: asyncio.Queue[Message] = asyncio.Queue(8)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            for job in (self._follow, self._obey, self._play_demo, self._mind_the_link):
+            for job in (self._follow, self._obey, self._play_unasked, self._mind_the_link):
                 group.create_task(job())
             while True:
                 # A deed can wait long on a room that is down, and meanwhile the socket must still be read.
@@ -122,35 +120,43 @@ class _Seat:
         self._stirred.set()
 
     def _state(self) -> dict[str, object]:
-        player, scene = self._player, self._painter.scene
+        player, seat, scene = self._player, self._seat, self._seat.scene
         lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
-        turn, began = self._turn if self._turn and scene.turn is not None else (None, 0)
+        turn = None if scene.turn is None else seat.last_turn
         return {
             "show": "table",
             "table": player.table,
             "rules": rules_of_table(player.table),
             "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
             "me": None if self._gone else player.seat,
-            "finished": self._finished,
-            "mark": self._painter.proofs.mark,
-            "alarm": self._painter.proofs.alarm,
-            "parting": self._parting,
+            "finished": seat.placed,
+            "mark": seat.painter.proofs.mark,
+            "alarm": seat.painter.proofs.alarm,
+            "parting": seat.parting,
             "name": player.name,
             "scene": scene,
-            "log": list(self._painter.log)[-40:],
+            "log": list(seat.painter.log)[-40:],
             "clock": turn
             and {
                 "turn": turn.seq,
                 "seconds": turn.seconds,
-                "left": round(began + turn.seconds - self._now()),
+                "left": round(self._turn_began + turn.seconds - self._now()),
             },
-            "ask": controls.question(player, scene),
-            "may": controls.options(player, scene),
+            "ask": self._ask(),
+            "may": seat.options(),
+            "fold_queued": seat.fold_queued,
             "advice": self._advice,
             "demo": self._demo,
             "notice": self._notice,
             "trouble": "The room is out of reach." if lost else busy and busy.message,
         }
+
+    def _ask(self) -> dict[str, object] | None:
+        if (prompt := self._seat.prompt()) is None or self._seat.queued_move():
+            return None
+        turn = self._player.turn
+        occasion = {"round": self._player.round, "turn": turn and turn.seq}
+        return {"kind": type(prompt).__name__.lower(), **occasion, **vars(prompt)}
 
     async def _follow(self) -> None:
         async for event in self._player:
@@ -159,14 +165,11 @@ class _Seat:
         self._redraw()
 
     def _see(self, event: Event) -> None:
-        self._painter.add(event, self._player.verdicts_at(event))
-        self._finished |= isinstance(event, Placed) and event.name == self._player.name
-        if isinstance(event, Left) and event.sitting == self._player._place.sitting:
-            self._parting = parting(event)
+        self._seat.see(event)
         if isinstance(event, RoundOpened) and not self._demo:
             self._advice = None
         if isinstance(event, Turn):
-            self._turn = event, self._now()
+            self._turn_began = self._now()
             self._advice = self._advice if self._demo or event.seat != self._player.seat else None
         if self._player._up_to_date:
             self._redraw()
@@ -200,6 +203,8 @@ class _Seat:
                 await player.ready(message.amount)
             case "hint" if turn:
                 self._advice = vars(await advice_for(player, turn))
+            case "fold":
+                self._seat.queue_fold(message.on)
             case "buy":
                 await player.buy()
             case "start":
@@ -219,7 +224,9 @@ class _Seat:
         except FeltError as error:
             self.say(error)
 
-    async def _play_demo(self) -> None:
+    async def _play_unasked(self) -> None:
+        """The queued fold, and the demo."""
+
         def explain(reason: str) -> None:
             self._advice = {"reason": reason}
 
@@ -227,7 +234,9 @@ class _Seat:
         while await self._stirred.wait():
             self._stirred.clear()
             try:
-                if self._demo:
+                if action := self._seat.queued_move():
+                    await self._player.move(action)
+                elif self._demo:
                     await autoplay.act(self._player)
             except FeltError as error:
                 self._demo = False

@@ -16,7 +16,7 @@ _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
 Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
-Deed = Literal["ready", "move", "buy", "start", "leave", "hint", "demo", "invite", "chart", "review"]
+Deed = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "chart", "review"]
 
 
 class Message(BaseModel, strict=True):

@@ -2,7 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from felt.cards import Card
+from felt.engine.interface.scene import Hand, Place, Scene
 from felt.games.poker.events import HoldemTurn
+from felt.presentation.displays import display_of
 from felt_terminal.chips import Rack
 from felt_terminal.turns import read_move
 
@@ -21,13 +24,17 @@ TURN = HoldemTurn(
         ("raise to 1,200", ("raise", 1200)),
         ("r 2x25 + 5", ("raise", 55)),
         ("a", ("raise", 1500)),
+        ("all in", ("raise", 1500)),
+        ("b 0", ("raise", 0)),
         ("", None),
         ("check", None),
         ("r -5", None),
     ],
 )
 def test_a_typed_move(typed, move):
-    assert read_move(typed, TURN) == move
+    place = Place(0, "Ann", 1500, hands=[Hand([Card("As"), Card("Kd")])], badges=["Button"])
+    answer = read_move(typed, display_of("holdem").ask(TURN, Scene("holdem", 2, places={0: place})))
+    assert (answer and (answer[0].action, answer[1])) == move
 
 
 def test_a_rack_swaps_both_ways_and_makes_change():

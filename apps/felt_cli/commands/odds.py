@@ -11,7 +11,7 @@ from felt.client.chart_cache import on_disk
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
 from felt.games.blackjack.strategy.values import best_edge_pct, column
-from felt.presentation.rule_words import in_words
+from felt.presentation.displays import in_words
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
 from felt_terminal.screen import Screen

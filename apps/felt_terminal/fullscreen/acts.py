@@ -6,19 +6,19 @@ from collections.abc import Awaitable, Callable
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
-from felt.engine.interface.events import Event, Settled, Turn
+from felt.engine.interface.events import Event, Turn
+from felt.presentation.seat import SeatController
 
 
 class Acts:
     """`note` is the latest thing to tell the player. `rounds` is how many the demo has still to play."""
 
-    def __init__(self, player: Player, pace: float, *, demo: bool, rounds: int | None) -> None:
-        self.demo, self.rounds, self.fold_in_round = demo, rounds, 0
-        self.note = ""
-        self.last_bet = player.rules.bet_limits()[0]
-        self.last_result: Settled | None = None
+    def __init__(
+        self, player: Player, seat: SeatController, pace: float, *, demo: bool, rounds: int | None
+    ) -> None:
+        self.demo, self.rounds, self.note = demo, rounds, ""
         self.changed: Callable[[], object] = lambda: None
-        self._player, self._pace = player, pace
+        self._player, self._seat, self._pace = player, seat, pace
         self._command: asyncio.Task[None] | None = None
         self._hint: asyncio.Task[None] | None = None
 
@@ -29,15 +29,15 @@ class Acts:
     @property
     def finished(self) -> bool:
         """Whether the demo has played its rounds, and the last of them is over."""
-        return self.rounds == 0 and (self._player.can_ready or bool(self._player.rules.tournament_pause()))
+        return self.rounds == 0 and (self._player.can_ready or self._seat.in_tournament)
 
     def tell(self, note: str) -> None:
         self.note = note
         self.changed()
 
     def see(self, event: Event) -> None:
-        if isinstance(event, Settled) and event.name == self._player.name:
-            self.last_result, self.rounds = event, self.rounds and self.rounds - 1
+        if self.rounds and event is self._seat.last_result:
+            self.rounds -= 1
 
     def proceed(self) -> None:
         """Do whatever is due that needs no key."""
@@ -46,8 +46,8 @@ class Acts:
             return
         if self._command:
             self._command.result()  # a fault in the last command is not to be lost
-        if turn and self.fold_in_round == player.round:
-            self.move("check" if "check" in turn.actions else "fold")
+        if action := self._seat.queued_move():
+            self.move(action)
         elif self.demo and turn:
             self._send(lambda: self._demo_move(turn))
         elif self.demo and player.can_ready:
@@ -56,20 +56,14 @@ class Acts:
     def switch_demo(self) -> None:
         self.demo, self.note = not self.demo, ""
 
-    def switch_queued_fold(self) -> None:
-        self.fold_in_round = 0 if self.fold_in_round == self._player.round else self._player.round
-
     def move(self, action: str, to: int | None = None) -> None:
         self._send(lambda: self._move(action, to))
 
     def stake(self, bet: int) -> None:
         self._send(lambda: self._stake(bet))
 
-    def buy(self) -> None:
-        self._send(self._player.buy)
-
-    def start(self) -> None:
-        self._send(self._start)
+    def command(self, name: str) -> None:
+        self._send(getattr(self._player, name))
 
     def hint(self, turn: Turn) -> None:
         async def advise() -> None:
@@ -105,12 +99,7 @@ class Acts:
     async def _stake(self, bet: int) -> None:
         if not await self._player.ready(bet):
             self.note = "Too late for this round."
-        self.last_bet = bet
-
-    async def _start(self) -> None:
-        await self._player.start()
-        if self._player._connection.view.can_ready:
-            await self._player.ready()
+        self._seat.last_bet = bet
 
     async def _demo_move(self, turn: Turn) -> None:
         advice = await advice_for(self._player, turn)

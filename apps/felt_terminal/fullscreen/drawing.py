@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from felt.engine.interface.scene import Hand, Place, Scene
+from felt.engine.interface.scene import Hand, Layout, Place, Scene
 from felt.engine.interface.sentences import Sentence
+from felt.presentation.displays import display_of
 from felt_terminal.fullscreen import ink
 from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, fitted, spread, words
 from felt_terminal.screen import with_cards
 
-_SHORT_BADGES = {"Button": "BTN", "Small blind": "SB", "Big blind": "BB"}
 _OUTCOME_STYLES = {True: f"bold {GOOD}", False: BAD, None: "bold"}
 _HURRY_SECONDS = 5
 
@@ -22,13 +22,12 @@ def centre(scene: Scene, me: int | None, width: int) -> list[Text]:
         return [Text(), words("  No cards have been dealt yet.", FAINT), Text()]
     near = next((place for seat in (me, scene.turn) for place in holding if place.seat == seat), None)
     half = min(width // 2 + 3, 50)
-    if scene.game == "duel":
+    if scene.layout is Layout.PAIR:
         pair = sorted(holding, key=lambda place: (place.seat == me, place.seat))
         sides = [_held(place, me, half - 3) for place in pair]
     else:
-        poker = scene.game == "holdem"
-        label = f"Pot {scene.pot:,}" if poker else scene.centre.label
-        sides = [_large("Board" if poker else "Dealer", scene.centre, label, half)]
+        label = f"Pot {scene.pot:,}" if scene.has_pot else scene.centre.label
+        sides = [_large(scene.centre_name, scene.centre, label, half)]
         sides += [_held(near, me, width - half)] if near else []
     return [Text().join(parts) for parts in zip(*sides, strict=True)]
 
@@ -114,8 +113,9 @@ def _totals(place: Place) -> Text:
 
 
 def _remarks(scene: Scene, place: Place) -> str:
+    short = display_of(scene.game).short_badges
     remarks = [
-        *(_SHORT_BADGES.get(badge, badge) for badge in place.badges if scene.playing),
+        *(short.get(badge, badge) for badge in place.badges if scene.playing),
         place.note,
         f"owes {place.owes:,}" * bool(place.owes),
         f"score {place.score}" * (place.score is not None),

@@ -14,7 +14,7 @@ from textual.widgets import DataTable, Static
 from felt.client.analysis import HouseEdges
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
 from felt.engine.interface.rules import Rules
-from felt.presentation.rule_words import GAME_TITLES, in_words
+from felt.presentation.displays import display_of, in_words
 from felt.protocol.replies import Listing
 from felt_terminal.fullscreen.ink import BAD, FAINT, key_caps, words
 
@@ -150,7 +150,7 @@ def _row(listing: Listing, edge: str) -> tuple[str, ...]:
     stakes = (listing.stakes or bets).replace(" and rising", "↑").replace(" to ", "-")
     return (
         listing.table,
-        GAME_TITLES.get(listing.game, listing.game),
+        display_of(listing.game).title,
         seats,
         f"{stakes}, {edge}" if edge else stakes,
     )

@@ -7,7 +7,7 @@ from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
-from felt.presentation.painter import Painter
+from felt.presentation.seat import SeatController
 from felt_terminal.arrival import Ask, Venue, Wishes
 from felt_terminal.commentary import first_meeting
 from felt_terminal.fullscreen.acts import Acts
@@ -85,12 +85,12 @@ class Outing:
 
     async def _stay(self, program: Program, player: Player) -> None:
         wishes, manner = self._wishes, self._manner
-        painter = Painter(player.rules.game, player.rules.seats)
-        acts = Acts(player, manner.pace, demo=wishes.demo, rounds=wishes.rounds)
+        seat = SeatController(player, confirm_folds=manner.confirm_folds)
+        acts = Acts(player, seat, manner.pace, demo=wishes.demo, rounds=wishes.rounds)
         acts.note = first_meeting(player)
         guests = Guests(player, self._keyring, manner.pace, acts.tell)
-        controls = Controls(player, painter.scene, acts, guests, confirm_folds=manner.confirm_folds)
-        table = TableScreen(player, painter, controls, self._mover(program), has_lobby=not wishes.rounds)
+        controls = Controls(player, seat, acts, guests)
+        table = TableScreen(player, seat, controls, self._mover(program), has_lobby=not wishes.rounds)
         try:
             await _follow(program, table)
         finally:
@@ -99,14 +99,13 @@ class Outing:
                 await guests.see_off()  # first, or the host's going would deal them into one more round
             finally:
                 program.farewell = await take_leave(
-                    player, painter.proofs, acts.last_result.round if acts.last_result else None
+                    player, seat.painter.proofs, seat.last_result.round if seat.last_result else None
                 )
 
 
 async def look_on(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:
     async with venue.watch(table, _asking(program)) as player:
-        painter = Painter(player.rules.game, player.rules.seats)
-        await _follow(program, TableScreen(player, painter, None, None, has_lobby=has_lobby))
+        await _follow(program, TableScreen(player, SeatController(player), None, None, has_lobby=has_lobby))
 
 
 def _asking(program: Program) -> Ask:

@@ -13,13 +13,13 @@ from textual.widgets import Static
 
 from felt.audit.verdicts import Proof
 from felt.client import Player
-from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
-from felt.presentation.painter import Painter
-from felt_terminal.commentary import outage, why_unseated
+from felt.presentation.seat import SeatController
+from felt_terminal.commentary import outage
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
-from felt_terminal.fullscreen.controls import Controls, Question, waiting
+from felt_terminal.fullscreen.controls import Controls, Panel, waiting
 from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, words
 
 _MARK_STYLES = {Proof.VERIFIED: GOOD, Proof.UNPROVEN: GOLD, Proof.FAILED: f"bold {BAD}"}
@@ -29,7 +29,7 @@ _LINES_BESIDE_SEATS = 12  # with the least that the story should have
 
 
 class TableScreen(Screen[None]):
-    """Without `controls` it is a spectator's. `painter` is fed here, and `move_on` shows a link."""
+    """Without `controls` it is a spectator's. `seat` is fed here, and `move_on` shows a link."""
 
     DEFAULT_CSS = """
     TableScreen Static { padding: 0 1; }
@@ -43,16 +43,15 @@ class TableScreen(Screen[None]):
     def __init__(
         self,
         player: Player,
-        painter: Painter,
+        seat: SeatController,
         controls: Controls | None,
         move_on: Callable[[], object] | None,
         *,
         has_lobby: bool,
     ) -> None:
         super().__init__()
-        self._player, self._painter, self._controls, self._has_lobby = player, painter, controls, has_lobby
-        self._move_on = move_on
-        self._last_turn: Turn | None = None
+        self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
+        self._painter, self._move_on = seat.painter, move_on
         self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
@@ -87,9 +86,8 @@ class TableScreen(Screen[None]):
 
     async def _listen(self, see: Callable[[Event], None]) -> None:
         async for event in self._player:
-            self._painter.add(event, self._player.verdicts_at(event))
+            self._seat.see(event)
             self._clock.see(event, self._painter.scene)
-            self._last_turn = event if isinstance(event, Turn) else self._last_turn
             see(event)
             self._stirred.set()
 
@@ -120,7 +118,7 @@ class TableScreen(Screen[None]):
         warning = self._painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
         height -= len(alarm)
-        self._clock.correct(self._player._place, None if scene.turn is None else self._last_turn)
+        self._clock.correct(self._player._place, None if scene.turn is None else self._seat.last_turn)
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._controls.acts.note if self._controls else ""
@@ -146,14 +144,14 @@ class TableScreen(Screen[None]):
             self._shown[part] = text
             self._parts[part].update(text)
 
-    def _question(self) -> tuple[Question, list[tuple[str, str]]]:
+    def _question(self) -> tuple[Panel, list[tuple[str, str]]]:
         exits = [("e", "Other device" * bool(self._move_on)), ("l", "Lobby" * self._has_lobby), ("q", "Quit")]
         if self._seat_gone:
             ended = "You are no longer seated." if self._controls else "The table has closed."
-            return Question(words(why_unseated(self._player) or ended, "bold")), exits
+            return Panel(words(self._seat.parting or ended, "bold")), exits
         if self._controls is None:
-            return Question(words(waiting(self._painter.scene, self._player.rules.min_players), FAINT)), exits
-        question = self._controls.question()
+            return Panel(words(waiting(self._painter.scene, self._player.rules.min_players), FAINT)), exits
+        question = self._controls.panel()
         side = [
             (key, label) for key, (label, _) in self._controls.side_keys().items() if key not in question.keys
         ]
@@ -171,7 +169,7 @@ class TableScreen(Screen[None]):
             + words(predictable, GOLD)
             + words(f" · {player.rules.stakes()}", FAINT)
         )
-        last = self._controls.acts.last_result if self._controls else None
+        last = self._seat.last_result
         aside = (
             "Watching · " if self._controls is None else f"Last {last.net:+,} · " if last and last.net else ""
         )

@@ -32,11 +32,7 @@ function liveTable({ table, status, scene }) {
       "ul.ledger",
       {},
       scene.centre.cards.length > 0 &&
-        row(
-          scene.game === "blackjack" ? "Dealer" : "Board",
-          [scene.centre],
-          scene.pot > 0 && number(scene.pot),
-        ),
+        row(scene.centre_name, [scene.centre], scene.pot > 0 && number(scene.pot)),
       Object.values(scene.places).map((who) =>
         row(who.name, who.folded ? [] : who.hands, number(who.chips), who.net, scene.turn === who.seat),
       ),

@@ -88,13 +88,14 @@ export function betControls(ask, send) {
 
 export function turnControls(ask, send) {
   const move = (action, amount) => send({ do: "move", turn: ask.turn, action, amount });
-  const free = ask.actions.some(({ action }) => action === "check");
-  const sum = h("span", {}, number(ask.raise?.least ?? 0));
-  const sizing = ask.raise && raiseControls(ask.raise, (value) => (sum.textContent = number(value)));
-  const buttons = ask.actions.map(({ action, label, key }) => {
-    if (action === "raise")
-      return button("move", [`${label} `, sum], key, () => move(action, sizing.value()));
-    if (action !== "fold") return button("move", label, key, () => move(action));
+  const free = ask.moves.some(({ checks }) => checks);
+  const sums = ask.moves.map(() => h("span", {}, number(ask.sizing?.least ?? 0)));
+  const showSum = (value) => sums.forEach((sum) => (sum.textContent = number(value)));
+  const first = ask.moves.find(({ sized }) => sized);
+  const sizing = first && sizingControls(first, ask.sizing, showSum);
+  const buttons = ask.moves.map(({ action, label, key, sized, folds }, index) => {
+    if (sized) return button("move", [`${label} `, sums[index]], key, () => move(action, sizing.value()));
+    if (!folds) return button("move", label, key, () => move(action));
     const words = h("span", {}, label);
     return button("move", words, key, () => {
       if (words.textContent !== label || !(free || preference("confirmFolds"))) move(action);
@@ -112,21 +113,22 @@ export function turnControls(ask, send) {
   ];
 }
 
-function raiseControls(limits, changed) {
+function sizingControls({ action, label, key }, limits, changed) {
   const slider = h("input", {
     type: "range",
     min: limits.least,
     max: limits.most,
     value: limits.least,
-    "aria-label": "Size of the raise",
-    "data-enter": "r",
+    "aria-label": `Size of the ${action}`,
+    "data-enter": key,
   });
-  const amount = amountField("Raise to", limits, limits.least, "r", (value) =>
-    changed((slider.value = value)),
-  );
+  const amount = amountField(label, limits, limits.least, key, (value) => changed((slider.value = value)));
   slider.addEventListener("input", () => amount.set(Number(slider.value)));
-  const presets = limits.presets.map(([label, to]) =>
-    h("button.quiet", { click: () => amount.set(to), "data-key": to === limits.most && "a" }, label),
-  );
+  const preset = (name, to, shortcut) =>
+    h("button.quiet", { click: () => amount.set(to), "data-key": shortcut }, name);
+  const presets = [
+    limits.presets.map(([name, to]) => limits.least <= to && to < limits.most && preset(name, to)),
+    limits.all_in && preset("All-in", limits.most, "a"),
+  ];
   return { value: amount.value, nodes: [amount.chips, h(".row.sizes", {}, slider, presets)] };
 }

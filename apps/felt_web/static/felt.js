@@ -4,6 +4,7 @@ import { card, pile } from "./pieces.js";
 
 // Places on a grid of three rows and five columns, clockwise from the viewer's own.
 const RING = {
+  1: [33],
   2: [33, 13],
   3: [33, 21, 25],
   4: [33, 21, 13, 25],
@@ -50,10 +51,10 @@ export function feltDrawer(stage) {
   }
 
   return (scene, me, clock) => {
-    const slots = scene.game === "blackjack" ? arc(scene.size) : RING[scene.size];
+    const slots = scene.layout === "arc" ? arc(scene.size) : RING[scene.size];
     if (parts.length !== slots.length + 1) {
       parts.length = 0;
-      felt.className = `felt ${scene.game}`;
+      felt.className = `felt ${scene.layout}`;
       felt.replaceChildren();
       stage.replaceChildren(felt);
     }
@@ -74,12 +75,12 @@ export function feltDrawer(stage) {
 }
 
 function centre(scene, cards) {
-  const dealer = scene.game === "blackjack" && scene.centre.cards.length > 0;
+  const { label } = scene.centre;
   return h(
     ".centre",
     {},
     scene.centre.cards.length ? cards(scene.centre, "centre") : h(".mark", { "aria-hidden": "true" }),
-    dealer && h(".tags", {}, h("span.tag", {}, `Dealer ${scene.centre.label}`), outcome(scene.centre)),
+    label && h(".tags", {}, h("span.tag", {}, `${scene.centre_name} ${label}`), outcome(scene.centre)),
     scene.pot > 0 && pile(scene.pot, "Pot "),
   );
 }

@@ -1,4 +1,4 @@
-// The review of a blackjack round, and of a player's evening up to it.
+// The review of a round, and of a player's evening up to it.
 import { h, prose, replayPath } from "./dom.js";
 import { currentName } from "./identity.js";
 

@@ -59,7 +59,6 @@ export async function showTable(page, tools, named) {
   let wish = wishFrom(table);
   let wantsBot = new URLSearchParams(location.search).has("bot");
   let last = {};
-  let foldInRound = null;
   let parted = null;
   let alarm = null; // it outlasts the seat, as does the last mark
   let mark = null;
@@ -163,13 +162,7 @@ export async function showTable(page, tools, named) {
     draw.result([scene.result, scene.playing, me], () => result(scene, me));
     draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
     draw.controls(
-      [
-        ask,
-        me,
-        state.finished,
-        parted,
-        !ask && [may, scene.turn, scene.playing, foldInRound === scene.round],
-      ],
+      [ask, me, state.finished, parted, !ask && [may, scene.turn, scene.playing, state.fold_queued]],
       () => controls(state),
     );
     draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
@@ -179,7 +172,7 @@ export async function showTable(page, tools, named) {
   }
 
   /** What a new state sets off, besides being drawn. */
-  function react({ table: actual, me, ask, notice, scene, finished, parting }) {
+  function react({ table: actual, me, ask, notice, finished, parting }) {
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
@@ -192,15 +185,8 @@ export async function showTable(page, tools, named) {
     if (wantsBot) send({ do: "invite" });
     wantsBot = false;
     if (notice[0] > (last.notice?.[0] ?? 0)) toast(notice[1]);
-    document.title = `${ask?.kind === "turn" ? "● Your turn · " : ""}${table} · Felt`;
-    if (ask?.kind !== "turn" || ask.turn === last.ask?.turn) return;
-    if (foldInRound === scene.round)
-      send({
-        do: "move",
-        turn: ask.turn,
-        action: ask.actions.some(({ action }) => action === "check") ? "check" : "fold",
-      });
-    else if (preference("sound")) chime();
+    document.title = `${ask?.turn ? "● Your turn · " : ""}${table} · Felt`;
+    if (ask?.turn && ask.turn !== last.ask?.turn && preference("sound")) chime();
   }
 
   function result(scene, me) {
@@ -211,9 +197,7 @@ export async function showTable(page, tools, named) {
       ? `You ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}`
       : mine?.hands[0]?.outcome;
     const own =
-      scene.game === "blackjack" && mine
-        ? scene.result.filter((line) => line.startsWith(`${mine.name} `))
-        : [];
+      scene.layout === "arc" && mine ? scene.result.filter((line) => line.startsWith(`${mine.name} `)) : [];
     return [
       verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, {}, verdict),
       h("span", {}, (own.length ? own : scene.result).slice(0, 4).join(" ")),
@@ -221,7 +205,7 @@ export async function showTable(page, tools, named) {
     ];
   }
 
-  function controls({ ask, me, may, scene, finished }) {
+  function controls({ ask, me, may, scene, finished, fold_queued }) {
     if (me === null)
       return h(
         ".row.moves",
@@ -232,20 +216,17 @@ export async function showTable(page, tools, named) {
         button("primary", "Sit down", "enter", sit),
         finished && button("quiet", "Watch", "w", () => visit(null)),
       );
-    if (ask?.kind === "turn") return turnControls(ask, send);
-    if (ask?.kind === "ready") return betControls(ask, send);
+    if (ask?.kind === "question") return turnControls(ask, send);
+    if (ask?.kind === "stake") return betControls(ask, send);
     if (ask)
       return h(
         ".row.moves",
         {},
-        h("span", {}, "You are out of chips."),
-        button("primary", "Refill", "enter", () => send({ do: "buy" })),
+        h("span", {}, ask.words),
+        ask.offers.map(({ action, label, key }) => button("primary", label, key, () => send({ do: action }))),
       );
     const mover = scene.places[scene.turn];
-    function foldAhead() {
-      foldInRound = foldInRound === scene.round ? null : scene.round;
-      update(last);
-    }
+    const foldAhead = () => send({ do: "fold", on: !fold_queued });
     const alone = !scene.playing && !scene.auto && may.invite;
     return h(
       ".row.moves",
@@ -260,12 +241,7 @@ export async function showTable(page, tools, named) {
             : "Waiting for the others…",
       ),
       may.fold_ahead &&
-        button(
-          "quiet",
-          foldInRound === scene.round ? "✓ Will check or fold" : "Check or fold",
-          "f",
-          foldAhead,
-        ),
+        button("quiet", fold_queued ? "✓ Will check or fold" : "Check or fold", "f", foldAhead),
       alone && may.start && button("primary", "Start now", "g", () => send({ do: "start" })),
       alone && button("quiet", "Add a bot", "b", () => send({ do: "invite" })),
     );
@@ -291,13 +267,13 @@ export async function showTable(page, tools, named) {
           {},
           toggle("Demo", demo, (on) => send({ do: "demo", on })),
           setting("Sound", "sound"),
-          scene.game === "holdem" && setting("Confirm folds", "confirmFolds"),
+          scene.has_pot && setting("Confirm folds", "confirmFolds"),
         ),
     ];
   }
 
   function drawRack({ scene, me }) {
-    const total = scene.game === "holdem" ? (scene.places[me]?.chips ?? 0) : 0;
+    const total = scene.has_pot ? (scene.places[me]?.chips ?? 0) : 0;
     rack.hold(total);
     function swap(change) {
       change();

@@ -22,8 +22,8 @@ from felt.client.udp_socket import Send, open_udp_socket
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import rules_of_table
-from felt.engine.registry import all_actions
-from felt.games.poker.sight import sight_of
+from felt.engine.registry import all_actions, installed_games
+from felt.presentation.displays import display_of
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
@@ -118,11 +118,11 @@ class Player:
     @property
     def hole_cards(self) -> tuple[Card, ...]:
         """In hold'em, this player's own."""
-        return sight_of(self.events).cards
+        return display_of(self.rules.game).hole_cards(self.events)
 
     @property
     def board(self) -> tuple[Card, ...]:
-        return sight_of(self.events).board
+        return display_of(self.rules.game).board(self.events)
 
     @property
     def verdicts(self) -> Mapping[int, Verdict]:
@@ -153,9 +153,12 @@ class Player:
 
         A raise names in `to` the player's total for the street.
         """
-        if action not in all_actions():
-            raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(all_actions())}.")
-        if (turn := self._connection.view.turn) is None:
+        turn = self._connection.view.turn
+        if turn is None and self.rules.game not in installed_games():
+            return False  # of such a game, only a turn tells what the moves are
+        if action not in (known := dict.fromkeys((*all_actions(), *(turn.actions if turn else ())))):
+            raise RefusedError(Code.ILLEGAL, f"A move is one of {', '.join(known)}.")
+        if turn is None:
             return False
         in_time = await self._in_time(str(action), turn=turn.seq, to=to)
         self._answered_turn = turn.seq

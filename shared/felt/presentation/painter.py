@@ -18,20 +18,19 @@ from felt.engine.events import (
 )
 from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.engine.interface.scene import Hand, Place, Scene
-from felt.presentation import holdem, twenty_one
+from felt.presentation.displays import display_of
 from felt.presentation.proofs import Proofs
 from felt.presentation.story import Narrator
 
 _LINES_KEPT = 60
-_GAMES = {"blackjack": twenty_one.paint_blackjack, "duel": twenty_one.paint_duel, "holdem": holdem.paint}
-_RESULTS = {"blackjack": ("settled",), "duel": ("decided",), "holdem": ("awarded", "placed")}
 
 
 class Painter:
     """`log` is the latest sentences, each with its event's `seq`. Cards in them are written as 10♥."""
 
     def __init__(self, game: str, seats: int) -> None:
-        self.scene = Scene(game, seats)
+        display = self.display = display_of(game)
+        self.scene = Scene(game, seats, display.layout, display.centre_name, display.has_pot)
         self.log: deque[tuple[int, str]] = deque(maxlen=_LINES_KEPT)
         self.proofs = Proofs()
         self._narrator = Narrator(game)
@@ -42,9 +41,8 @@ class Painter:
         lines: list[str] = [line.with_suit_signs() for line in self._narrator.tell(event)]
         self.log.extend((event.seq, line) for line in (*lines, *self.proofs.take(verdicts)))
         self._paint_seats(event)
-        if paint := _GAMES.get(scene.game):
-            paint(scene, event)
-        if event.type in _RESULTS.get(scene.game, ()):
+        self.display.paint(scene, event)
+        if event.type in self.display.results:
             scene.result += lines
             scene.result_round = event.round
         return lines

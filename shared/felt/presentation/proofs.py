@@ -50,5 +50,5 @@ class Proofs:
         if last.proof is Proof.UNPROVEN:
             return Mark(last.proof, f"Round {last.round} is not proven", "not proven")
         seed = "with your seed" if last.own_seed else "without your seed"
-        reach = f" to round {last.round}," * (last.round < self._newest)
+        reach = f" to round {last.round}," if last.round < self._newest else ""
         return Mark(last.proof, f"✓ Verified{reach} {seed}", f"✓{reach} {seed}")

@@ -1,8 +1,15 @@
 """What is on the table."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from felt.cards import Card
+
+
+class Layout(StrEnum):
+    RING = "ring"  # round the centre
+    ARC = "arc"  # facing a dealer, each playing for themselves
+    PAIR = "pair"  # face to face, with nothing between
 
 
 @dataclass
@@ -43,6 +50,9 @@ class Scene:
 
     game: str
     size: int
+    layout: Layout = Layout.RING
+    centre_name: str = ""
+    has_pot: bool = False
     round: int = 0
     playing: bool = False
     auto: bool = False  # the next deal needs no confirming
@@ -50,6 +60,7 @@ class Scene:
     departed: dict[int, Place] = field(default_factory=dict)  # gone, but their cards are still shown
     centre: Hand = field(default_factory=lambda: Hand([]))  # the dealer's hand, or the board
     pot: int = 0
+    big_blind: int = 0
     turn: int | None = None  # the seat that is to move
     result: list[str] = field(default_factory=list)
     result_round: int = 0
