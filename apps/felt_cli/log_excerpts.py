@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from felt.base.errors import FeltError
 from felt.base.records import encode
+from felt.engine.dealing import dealing_of
 from felt.engine.events import CardSource, Joined, Left, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event
 from felt.engine.proof_events import Retired, Seeded, Withheld
@@ -55,7 +56,7 @@ async def events_of(log: "TableLog", round_number: int | None) -> AsyncIterator[
 
 async def shoe_events(log: "TableLog", opened: Event) -> list[Event]:
     """Its commitment, its seeds and its reveal. They are public, and so the same in every view."""
-    if not isinstance(opened, RoundOpened) or not opened.start or game_named(opened.game).exposed:
+    if not isinstance(opened, RoundOpened) or not opened.start or dealing_of(game_named(opened.game)).exposed:
         return []
     found: list[Event] = []
     if proof := opened.start.proof:

@@ -11,9 +11,9 @@ from pydantic_core import from_json
 from felt.base.errors import UNREADABLE, BadInputError, FeltError, first_fault
 from felt.base.files import open_text
 from felt.base.limits import FORMAT, MAX_LOG_LINE_CHARACTERS
-from felt.engine.events import RoundOpened, event_reader
+from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
-from felt.engine.registry import game_named
+from felt.engine.registry import event_reader, game_named
 
 _PAGE_CHARACTERS = 1 << 14
 FORMATS = (

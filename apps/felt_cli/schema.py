@@ -1,5 +1,6 @@
 """JSON Schema for the protocol and the streams, made from the classes that read and write them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import json, structs
@@ -9,9 +10,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json
 from felt.base.errors import Code
 from felt.base.limits import PROTOCOL_VERSION
 from felt.base.records import Record
-from felt.engine.events import event_classes
 from felt.engine.interface.rules import Rules
-from felt.engine.registry import installed_games
+from felt.engine.registry import event_classes, installed_games
 from felt.protocol import requests
 from felt.protocol.replies import Listing, Offer, Welcome
 from felt_bank.ledger import LedgerEntry
@@ -32,14 +32,11 @@ _ORDER_FIELDS = {name for names in _OWN_FIELDS.values() for name in names}
 def build_schema() -> Schema:
     """A datagram matches the whole. The lower-case names in `$defs` are the ones to refer to."""
     events = {game: event_classes(game) for game in installed_games()}
-    records: list[type[Record]] = [
-        *dict.fromkeys(kind for kinds in events.values() for kind in kinds),
-        LedgerEntry,
-    ]
-    _, parts = json.schema_components(records, schema_hook=_stand_in)
-    for record in records:
-        part = parts[record.__name__]
-        part["required"] = list(dict.fromkeys([*part["required"], *_always_written(record)]))
+    own = [kind for kinds in events.values() for kind in kinds if not _prefix(kind)]
+    parts = _records([*dict.fromkeys(own), LedgerEntry], "")
+    for kinds in events.values():
+        if outside := [kind for kind in kinds if _prefix(kind)]:
+            parts |= _records(outside, _prefix(outside[0]))
     parts |= _models([*(game.rules for game in installed_games().values()), Listing, Offer, Welcome])
     asked, answered = _requests(), _replies(parts.pop("Offer"), parts.pop("Welcome"))
     named = {
@@ -48,7 +45,10 @@ def build_schema() -> Schema:
         "event": _any_of(
             *(f"{game}_event" for game in installed_games()), about="Also a line of an exported log."
         ),
-        **{f"{game}_event": _any_of(*(kind.__name__ for kind in kinds)) for game, kinds in events.items()},
+        **{
+            f"{game}_event": _any_of(*(_prefix(k) + k.__name__ for k in kinds))
+            for game, kinds in events.items()
+        },
         "rule_set": _any_of(*(game.rules.__name__ for game in installed_games().values())),
         "feed_entry": _feed_entry(),
         "ledger_entry": _ref("LedgerEntry"),
@@ -61,6 +61,22 @@ def build_schema() -> Schema:
         ),
         "$defs": named | asked | answered | parts,
     }
+
+
+def _prefix(kind: type[Record]) -> str:
+    """Another package's classes may be named as ours are."""
+    package = kind.__module__.partition(".")[0]
+    return "" if package == "felt" else f"{package}."
+
+
+def _records(records: Sequence[type[Record]], prefix: str) -> dict[str, Schema]:
+    _, parts = json.schema_components(
+        records, schema_hook=_stand_in, ref_template=f"#/$defs/{prefix}{{name}}"
+    )
+    for record in records:
+        part = parts[record.__name__]
+        part["required"] = list(dict.fromkeys([*part["required"], *_always_written(record)]))
+    return {prefix + name: part for name, part in parts.items()}
 
 
 def _ref(name: str) -> Schema:

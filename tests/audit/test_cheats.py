@@ -9,6 +9,7 @@ from felt.base.records import encode
 from felt.cards import new_deck
 from felt.cards.provable import ProvableShoe
 from felt.cards.shoe import ShuffledShoe
+from felt.engine.croupier import Croupier
 from felt.engine.table import Table
 from felt.events import Dealt, Promised, Proved, Retired, Seeded, Settled, Withheld
 from felt_cli.commands.verify import Verifier
@@ -53,45 +54,45 @@ class PicksItsRootAfterTheSeeds(Table):
     """With the seeds in, it commits again, and logs them as if they had answered the new root."""
 
     def _start(self):
-        if first := self.state.commitment:
-            standing, self.state.promises = self.state.promises, dict(first.promises)
-            self._shuffle()
-            root = self.state.commitment.root
+        if first := self.state.shoe.commitment:
+            standing, self.state.shoe.promises = self.state.shoe.promises, dict(first.promises)
+            self.croupier.shuffle(self.format.needed)
+            root = self.state.shoe.commitment.root
             for seat, seed in first.seeds.items():
-                self._emit(Seeded(seat=seat, root=root, seed=seed, promise=standing[seat]))
+                self.croupier.emit(Seeded(seat=seat, root=root, seed=seed, promise=standing[seat]))
         super()._start()
 
 
 class AbandonsAShoeThatItDislikes(PicksItsRootAfterTheSeeds):
     def _start(self):
-        if self.state.commitment:
-            self._retire()
-            self._shuffle()
+        if self.state.shoe.commitment:
+            self.croupier.retire()
+            self.croupier.shuffle(self.format.needed)
         Table._start(self)
 
 
-class DropsASeed(Table):
-    def _seed(self, command):
+class DropsASeed(Croupier):
+    def take_seed(self, command):
         if command.seat == 0:
-            self._emit(Promised(seat=0, id=command.id, promise=command.promise))
+            self.emit(Promised(seat=0, id=command.id, promise=command.promise))
         else:
-            super()._seed(command)
+            super().take_seed(command)
 
 
-class LeavesOutAPromise(Table):
-    def _shuffle(self):
-        self.state.promises.pop(0, None)
-        super()._shuffle()
+class LeavesOutAPromise(Croupier):
+    def shuffle(self, needed):
+        self.state.shoe.promises.pop(0, None)
+        super().shuffle(needed)
 
 
 def logging_instead(change):
     """A dealer who plays truly, and logs `change(event)`; nothing, if that is None."""
 
-    class Forger(Table):
-        def _emit(self, event):
-            super()._emit(event)
-            if forged := change(self._events.pop()):
-                self._events.append(forged)
+    class Forger(Croupier):
+        def emit(self, event):
+            super().emit(event)
+            if forged := change(self.events.pop()):
+                self.events.append(forged)
             else:
                 self.state.seq -= 1
 

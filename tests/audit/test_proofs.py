@@ -103,7 +103,7 @@ def test_the_deal_waits_for_a_seed_and_follows_it_at_once():
 
 def test_a_seed_that_is_late_is_withheld_and_shown_and_its_player_is_in_the_next_shoe():
     parlour = waiting_for_ann()
-    assert Clocks(parlour.state, 100).next() == (100 + SEED_SECONDS, StartRound())
+    assert Clocks(parlour.table, 100).next() == (100 + SEED_SECONDS, StartRound())
     parlour.do(StartRound())
     parlour.mute.clear()
     parlour.wait()
@@ -140,7 +140,7 @@ def test_a_seat_that_is_resumed_elsewhere_promises_anew_and_holds_nobody_up():
 
 def test_only_the_promised_seed_is_taken_and_only_once():
     parlour = waiting_for_ann()
-    root = parlour.state.commitment.root
+    root = parlour.state.shoe.commitment.root
     wrong = parlour.send("bob", "seed", root=root, seed="00" * 32)
     assert wrong.failure.code == "not_now"
     with pytest.raises(RefusedError, match="not the seed that you promised"):

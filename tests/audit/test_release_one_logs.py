@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from felt.audit.replay import ReplayError
-from felt.engine.events import event_reader
+from felt.engine.registry import event_reader
 from support.needs import ROOT
 from support.tables import Played, replayed
 

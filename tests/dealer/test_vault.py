@@ -29,9 +29,9 @@ class Restarting(Parlour):
             self.vault = secret_of(self.state, self.shoe)
 
     def restart(self):
-        if self.state.shoe and not self.vault:
+        if self.state.shoe.number and not self.vault:
             self.vault = secret_of(self.state, self.shoe)
-        last_round = self.log[self.state.opened_seq - 1 :]
+        last_round = self.log[self.state.opened.seq - 1 :]
         self.table, self.shoe = restore_table(last_round, self.vault, Random(len(self.log)))
 
     def lose_data(self):
@@ -64,7 +64,7 @@ def test_after_a_loss_of_data_one_round_is_unproven_and_its_cards_are_new(base, 
     parlour.lose_data()
     for table in (parlour, twin):
         table.deal()
-    new, old = ([table.shoe.card_at(at) for at in range(table.state.shoe_size)] for table in (parlour, twin))
+    new, old = ([table.shoe.card_at(at) for at in range(table.state.shoe.size)] for table in (parlour, twin))
     assert new[-10:] != old[-10:]
     assert sorted(new) == sorted(old)
     parlour.play(2).send("ann", "leave")

@@ -120,7 +120,7 @@ def test_a_shoe_that_runs_out_with_no_discards_gets_a_fresh_deck():
 
 def test_the_turn_clock_declines_and_stands():
     played = Played("T A 9 7").sit("ann")
-    clocks = Clocks(played.state, 0)
+    clocks = Clocks(played.table, 0)
     clocks.observe(played.ready(0), 5)
     assert clocks.next() == (35, EndTurn())
     moves = [played.do(EndTurn())[0] for _ in range(2)]
@@ -129,7 +129,7 @@ def test_the_turn_clock_declines_and_stands():
 
 def test_the_ready_clock_starts_with_enough_players_and_the_rest_sit_out():
     played = Played(TWO_HANDS, base="classic").sit("ann", "bob", "cy")
-    clocks = Clocks(played.state, 0)
+    clocks = Clocks(played.table, 0)
     clocks.observe(played.ready(0), 1)
     assert clocks.next()[1] != StartRound()
     clocks.observe(played.ready(2), 7)
@@ -139,7 +139,7 @@ def test_the_ready_clock_starts_with_enough_players_and_the_rest_sit_out():
 
 def test_bots_never_start_the_ready_clock_while_a_person_is_seated():
     played = Played().sit("robot", "android", bot=True)
-    clocks = Clocks(played.state, 0)
+    clocks = Clocks(played.table, 0)
     clocks.observe(played.ready(0), 1)
     assert clocks.next() == (21, StartRound())
     clocks.observe(played.do(Sit("ann", 9, 100)), 2)
@@ -148,7 +148,7 @@ def test_bots_never_start_the_ready_clock_while_a_person_is_seated():
 
 def test_a_silent_seat_is_idle_but_a_ready_one_is_not_while_its_client_is_there():
     played = Played(base="classic", idle_seconds=5).sit("ann")
-    clocks, idle = Clocks(played.state, 0), Leave(0, reason=Departure.IDLE)
+    clocks, idle = Clocks(played.table, 0), Leave(0, reason=Departure.IDLE)
     clocks.heard(0, 4)
     assert clocks.next() == (5, idle)
     clocks.observe(played.ready(0), 4)
@@ -158,7 +158,7 @@ def test_a_silent_seat_is_idle_but_a_ready_one_is_not_while_its_client_is_there(
 
 def test_waiting_for_the_others_is_not_idling_but_timing_out_is():
     played = Played(TWO_HANDS, idle_seconds=10).sit("ann", "bob")
-    clocks = Clocks(played.state, 0)
+    clocks = Clocks(played.table, 0)
     clocks.observe(played.ready(0, 1) + played.move("stand"), 0)
     clocks.observe(played.do(EndTurn()), 30)
     assert clocks.next() == (10, Leave(1, reason=Departure.IDLE))

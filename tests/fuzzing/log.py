@@ -6,8 +6,8 @@ from random import Random
 from types import SimpleNamespace
 
 from felt.base.records import encode
-from felt.engine.events import event_reader
 from felt.engine.menu import build_menu
+from felt.engine.registry import event_reader
 from felt.engine.views import view
 from felt.messages import keys
 from felt.protocol.connection import Connection

@@ -7,8 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from felt.base.errors import Code
-from felt.engine.events import event_classes
-from felt.engine.registry import installed_games, presets
+from felt.engine.registry import event_classes, installed_games, presets
 from felt_cli.schema import build_schema
 from support.transcripts import BLOCK, PAGE, written_afresh
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from felt.audit.replay import Replay
 from felt.base.limits import MAX_REPLY_BYTES
-from felt.engine.events import event_reader
+from felt.engine.registry import event_reader
 from felt.messages import keys
 from simulation.clock import now
 from simulation.games import GAMES

@@ -169,9 +169,9 @@ class Regulars:
         return digest_of(seed)
 
     def _next_move(self, state):
-        for seat in sorted(state.commitment.awaited) if state.commitment and self._seeds else ():
-            if seed := self._seeds.pop(state.commitment.promises[seat], None):
-                fields = {"root": state.commitment.root, "seed": seed, "promise": self._promise()}
+        for seat in sorted(state.shoe.commitment.awaited) if state.shoe.commitment and self._seeds else ():
+            if seed := self._seeds.pop(state.shoe.commitment.promises[seat], None):
+                fields = {"root": state.shoe.commitment.root, "seed": seed, "promise": self._promise()}
                 return state.seats[seat], {"op": "seed", **fields}
         if turn := state.turn:
             action = self._chance.choice([action for action in turn.actions if action in PLAIN_MOVES])

@@ -26,7 +26,9 @@ class Parlour:
     def __init__(self, base, seed=0, table=Table, shoe=ProvableShoe, title="test-1", **rules):
         self.chance, self.shoe = Random(seed), shoe(Random(-seed))
         opened = first_round(title, "test", build_rules({"base": base, **rules}), at=0)
-        self.table = table(opened, self.shoe)
+        self.table = (table if issubclass(table, Table) else Table)(opened, self.shoe)
+        if not issubclass(table, Table):  # it is the croupier who cheats
+            self.table.croupier.__class__ = table
         self.log, self.clients, self.sent, self.largest = [opened, *self.table.begin()], {}, [], 0
         self.mute = set()  # those whose datagrams do not arrive
         self._now = 0
@@ -61,7 +63,7 @@ class Parlour:
                 self.send(
                     occupant.name, "ready", round=self.state.round, bet=self.state.rules.bet_limits()[0]
                 )
-        if self.state.under_way and not self.state.play:
+        if self.table.format.deals_itself and not self.state.play:
             self.do(StartRound())
 
     def finish(self, moves=("hit", "stand", "split", "double", "decline", "check", "call")):
@@ -131,10 +133,10 @@ class Parlour:
         state = self.state
         place = Welcome(
             table=state.name,
-            after=state.opened_seq - 1,
+            after=state.opened.seq - 1,
             head=state.seq,
             rule_set=state.rules,
-            shoe=ShoeInUse.at(state.start),
+            shoe=ShoeInUse.at(state.opened),
             resumed=resumed,
         ).model_dump()
         for own in (occupant for occupant in state.seats.values() if occupant.name == name):

@@ -8,8 +8,8 @@ from felt.base.records import encode
 from felt.cards import parse_cards
 from felt.cards.shoe import ShuffledShoe, StackedShoe
 from felt.engine.commands import Move, Ready, Sit
-from felt.engine.events import event_reader
 from felt.engine.menu import build_menu, build_rules
+from felt.engine.registry import event_reader
 from felt.engine.table import Table, first_round
 
 

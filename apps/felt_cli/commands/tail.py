@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from typer import Argument, Option
 
 from felt.base.errors import UNREADABLE, FeltError, unknown
-from felt.engine.events import event_reader, event_types
+from felt.engine.registry import event_reader, event_types
 from felt.messages import keys
 from felt.messages.kinds import read_feed
 from felt.presentation.story import Narrator

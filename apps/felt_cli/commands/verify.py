@@ -15,8 +15,8 @@ from felt.audit.replay import ReplayError
 from felt.audit.verdicts import Proof, Verdict, summary
 from felt.base.errors import UNREADABLE, BadInputError, FeltError, first_fault, printable
 from felt.base.records import encode
-from felt.engine.events import event_reader
 from felt.engine.interface.events import Event
+from felt.engine.registry import event_reader
 from felt_cli import options
 from felt_cli.log_excerpts import FIELD, events_of, shoe_events
 from felt_cli.log_files import is_phh, read_log_file

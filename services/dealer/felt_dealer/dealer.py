@@ -37,6 +37,9 @@ _NOT_SEATED = Refusal(code=Code.NOT_SEATED, message="You no longer have a seat."
 _STALE = Refusal(code=Code.STALE, message="A later command has been handled.")
 _REPLACED = Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
 _SETTLING = Refusal(code=Code.BUSY, message="The bank is still closing your last sitting.")
+_GAME_MISSING = Refusal(
+    code=Code.NO_SUCH_TABLE, message="Your seat and chips wait at a game that the room cannot deal just now."
+)
 
 
 class Dealer:
@@ -105,7 +108,8 @@ class Dealer:
 
     def _resume(self, credit: ResumeCredit, now: Moment) -> None:
         if not (found := self._floor.find(credit.sitting)):
-            self._answer_opening(credit, _NOT_SEATED if credit.only_resume else _SETTLING)
+            gone = _NOT_SEATED if credit.only_resume else _SETTLING
+            self._answer_opening(credit, _GAME_MISSING if credit.sitting in self._floor.visits else gone)
         elif refusal := _why_not_back(credit, *found):
             self._answer_opening(credit, refusal)
         else:
@@ -207,7 +211,7 @@ def _why_not_back(credit: ResumeCredit, live: LiveTable, occupant: Occupant) -> 
         if credit.only_resume:
             return Refusal(code=Code.NOT_SEATED, message=f"The host has removed you from {state.name}.")
         why = "The host has removed you from"
-    elif state.under_way or credit.only_resume:
+    elif live.table.format.is_locked or credit.only_resume:
         return None
     else:
         why = "You are leaving"
@@ -219,10 +223,10 @@ def _place(live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: 
     clock = live.clocks.next() if state.turn else None
     place = Welcome(
         table=state.name,
-        after=state.opened_seq - 1,
+        after=state.opened.seq - 1,
         head=state.seq,
         rule_set=state.rules,
-        shoe=ShoeInUse.at(state.start),
+        shoe=ShoeInUse.at(state.opened),
         seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
     )
     if occupant is None:

@@ -17,10 +17,11 @@ from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
 from felt.engine.clocks import Clocks
 from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Sit
 from felt.engine.events import Departure, Joined, Left, RulesChanged, Shuffled
+from felt.engine.formats import format_of
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.engine.state import Occupant
-from felt.engine.table import Table, check_entry, first_round
+from felt.engine.table import Table, first_round
 from felt.messages import keys
 from felt.messages.batch import Moment
 from felt.protocol.replies import Listing, listing_of
@@ -57,7 +58,7 @@ class Floor:
 
     def add(self, table: Table, shoe: LiveShoe, now: Moment, listing: Listing | None = None) -> LiveTable:
         state, closed = table.state, bool(listing and listing.closed)
-        live = LiveTable(table, shoe, Clocks(state, now.clock), listing, closed=closed)
+        live = LiveTable(table, shoe, Clocks(table, now.clock), listing, closed=closed)
         self.tables[state.name] = live
         self._opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
@@ -86,14 +87,14 @@ class Floor:
     def seat(self, sit: Sit, rules: str, table: str | None, now: Moment, *, alone: bool) -> None:
         if rules not in self.menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
-        check_entry(self.menu.rules[rules], sit)
+        format_of(self.menu.rules[rules]).check_entry(self.menu.rules[rules], sit)
         table = table or self._vacancies.best(rules, sit, alone=alone)
         if table is None and len(self.tables) >= self._max_tables:
             raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
         live = self.tables[table] if table else self._open(rules, now)
         if not self._plays_the_menu(live):
             raise _outdated(live)
-        if not live.table.state.free_seats and not sit.bot:
+        if not live.table.free_seats and not sit.bot:
             self._make_room(live, now)
         self.play(live, sit, now)
 
@@ -106,17 +107,17 @@ class Floor:
         return live
 
     def _make_room(self, live: LiveTable, now: Moment) -> None:
-        state = live.table.state
-        if not (bots := state.bots_to_spare()):
+        table = live.table
+        if not (bots := table.bots_to_spare()):
             return
-        bot = min(bots, key=lambda o: (state.is_playing(o), not o.leaving, -o.seat))
+        bot = min(bots, key=lambda o: (table.is_playing(o), not o.leaving, -o.seat))
         if not bot.leaving:
             self.play(live, Leave(bot.seat, reason=Departure.MADE_ROOM), now)
-        if not state.free_seats:
+        if not table.free_seats:
             raise RefusedError(Code.BUSY, "A bot will give you its seat when this round ends.")
 
     def play(self, live: LiveTable, command: Command, now: Moment) -> None:
-        if reason := live.table.state.game.why_unavailable():
+        if reason := live.table.state.game._why_unavailable():
             raise RefusedError(Code.NOT_NOW, reason)
         events = live.table.handle(command, now.at)
         self._record(live, events, now)
@@ -133,8 +134,8 @@ class Floor:
         if self._plays_the_menu(live):
             return
         rules = self.menu.rules.get(state.rules_name)
-        is_gathering = state.is_tournament and state.seats and not state.under_way
-        if is_gathering and not (rules and state.suits_the_seated(rules)):  # nobody else could join them
+        may_stay = rules and format_of(rules).can_take_over(live.table.format, rules)
+        if live.table.format.is_gathering and not may_stay:  # nobody else could join them
             self._record(live, live.table.handle(CallOff(), now.at), now)
         if rules:
             with suppress(RefusedError):  # then at the next round, or once the seats that it lacks are free
@@ -144,7 +145,7 @@ class Floor:
         state = live.table.state
         self.output.events.setdefault((state.name, state.rules.game), []).extend(events)
         live.clocks.observe(events, now.clock)
-        if state.is_tournament or not _CHANGES.isdisjoint(map(type, events)):
+        if state.players or live.table.format.is_locked or not _CHANGES.isdisjoint(map(type, events)):
             self._note_changes(live, events, now)
         self._set_alarm(live)
 
@@ -162,12 +163,12 @@ class Floor:
                     self.output.visits[event.sitting] = None
                 case RulesChanged():
                     self._relist(live, now)
-        if live.room != (state.free_seats, len(state.seats), len(state.bots_to_spare())):
+        if live.room != _room_at(live.table):
             self._relist(live, now)
 
     def _relist(self, live: LiveTable, now: Moment) -> None:
         state, takes_newcomers = live.table.state, self._plays_the_menu(live)
-        live.room = state.free_seats, len(state.seats), len(state.bots_to_spare())
+        live.room = _room_at(live.table)
         is_first = state.name == f"{state.rules_name}-1"
         if state.rules_name not in self.menu.rules:
             live.closed = not state.seats
@@ -175,8 +176,8 @@ class Floor:
             live.closed = False
         stays = state.seats or live.closed or is_first
         live.closes = inf if stays else now.clock + state.rules.idle_seconds
-        self._vacancies.note(state, takes_newcomers=takes_newcomers)
-        listing = listing_of(state, closed=live.closed)
+        self._vacancies.note(live.table, takes_newcomers=takes_newcomers)
+        listing = listing_of(live.table, closed=live.closed)
         if state.seats and not takes_newcomers:
             listing = listing.model_copy(update={"free": 0, "bots": 0})
         if listing != live.listing:
@@ -186,7 +187,7 @@ class Floor:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
         clock = live.clocks.next()
         due = clock[0] if clock else live.closes
-        if due < live.alarm and not live.table.state.game.why_unavailable():
+        if due < live.alarm and not live.table.state.game._why_unavailable():
             live.alarm = due
             heapq.heappush(self._alarms, (due, live.table.state.name))
 
@@ -221,9 +222,13 @@ class Floor:
             self._set_alarm(live)
 
 
+def _room_at(table: Table) -> tuple[int, int, int]:
+    return table.free_seats, len(table.state.seats), len(table.bots_to_spare())
+
+
 def _outdated(live: LiveTable) -> RefusedError:
     state = live.table.state
-    if state.play is not None and not state.under_way:
+    if state.play is not None and not live.table.format.is_locked:
         return RefusedError(Code.BUSY, f"{state.name} is finishing a round under the room's earlier rules.")
     return RefusedError(
         Code.TABLE_FULL, f"{state.name} still plays by the room's earlier rules, and takes nobody new."

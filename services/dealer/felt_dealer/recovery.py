@@ -9,13 +9,14 @@ import structlog
 from felt.base.errors import BadInputError
 from felt.base.records import reader
 from felt.engine.menu import table_order
+from felt.engine.registry import installed_games, load_failures
 from felt.engine.table import Table
 from felt.messages import keys
 from felt.messages.batch import Batch, Moment
 from felt.protocol.replies import Listing
 from felt.storage.lost_keys import missing
 from felt.storage.store import Store, read_log
-from felt.storage.table_logs import TableLog
+from felt.storage.table_logs import TableLog, read_listings
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
@@ -28,16 +29,22 @@ async def restore(
     new_floor: Callable[[], Floor], store: Store, heads: Mapping[str, int], now: Callable[[], Moment]
 ) -> Dealer:
     floor = new_floor()
-    menu = floor.menu
-    tables = [table async for table in _stored_tables(store, floor.shard, heads, floor.chance)]
+    menu, listings = floor.menu, await _listings(store, floor.shard, heads)
+    for listing in listings:
+        if listing.rules in menu.rules and menu.rules[listing.rules].game != listing.game:
+            raise BadInputError(
+                f"In this room '{listing.rules}' has been {listing.game}; rename the new rules."
+            )
+        if listing.game not in installed_games() and not listing.closed:  # until its game is back
+            floor.output.listings[listing.table] = listing.model_copy(update={"closed": True})
+    tables = [table async for table in _stored_tables(store, listings, heads, floor.chance)]
     visits = await store.mapping(floor.shard.visits)
     floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
     start = now()  # after all the reading, so that it costs no player any of their time
     for table, shoe, listing in tables:
-        name, game = table.state.rules_name, table.state.rules.game
-        if name in menu.rules and menu.rules[name].game != game:
-            raise BadInputError(f"In this room '{name}' has been {game}; rename the new rules.")
         floor.add(table, shoe, start, listing)
+    for reason in load_failures().values():
+        structlog.get_logger().warning("the room runs without a game", reason=reason)
     for reason in set(menu.off.values()):
         structlog.get_logger().info("a game is off", reason=reason)
     floor.publish_menu(start)
@@ -48,7 +55,8 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     """After a loss of data, players may have seen the cards that the vault says are still to come."""
     output = Output()
     assert isinstance(batch.writer, keys.Shard)
-    async for table, shoe, _ in _stored_tables(store, batch.writer, batch.heads, chance):
+    listings = await _listings(store, batch.writer, batch.heads)
+    async for table, shoe, _ in _stored_tables(store, listings, batch.heads, chance):
         state = table.state
         if events := shuffle_undealt(table, shoe, time.time_ns() // 1_000_000):
             output.events[state.name, state.rules.game] = events
@@ -56,15 +64,20 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     output.write(batch)
 
 
-async def _stored_tables(
-    store: Store, shard: keys.Shard, heads: Mapping[str, int], chance: Random
-) -> AsyncIterator[tuple[Table, LiveShoe, Listing]]:
-    stored = await store.mapping(shard.tables)
-    listings = {name: Listing.model_validate_json(data) for name, data in stored.items()}
+async def _listings(store: Store, shard: keys.Shard, heads: Mapping[str, int]) -> list[Listing]:
+    listings = await read_listings(store, [shard])
     if {key for key in heads if keys.is_table_log(key)} - set(map(keys.table_log, listings)):
         raise missing(shard.tables)
-    for name in sorted(listings, key=table_order):
-        head = heads.get(keys.vault(name), 0)
-        kept = [entry.data async for _, entry in read_log(store, keys.vault(name), max(head, 1), head)]
-        log = TableLog(store, listings[name], heads.get(keys.table_log(name), 0))
-        yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listings[name]
+    return [listings[name] for name in sorted(listings, key=table_order)]
+
+
+async def _stored_tables(
+    store: Store, listings: list[Listing], heads: Mapping[str, int], chance: Random
+) -> AsyncIterator[tuple[Table, LiveShoe, Listing]]:
+    for listing in listings:
+        if listing.game in installed_games():
+            vault = keys.vault(listing.table)
+            head = heads.get(vault, 0)
+            kept = [entry.data async for _, entry in read_log(store, vault, max(head, 1), head)]
+            log = TableLog(store, listing, heads.get(keys.table_log(listing.table), 0))
+            yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listing

@@ -33,7 +33,9 @@ def new_shoe(chance: Random) -> LiveShoe:
 
 def secret_of(state: TableState, shoe: LiveShoe) -> bytes:
     """What the vault must hold after a `shuffled` event."""
-    return encode(_Secret(shoe=state.shoe, secret=shoe.secret, order=() if shoe.is_derived else shoe.order))
+    return encode(
+        _Secret(shoe=state.shoe.number, secret=shoe.secret, order=() if shoe.is_derived else shoe.order)
+    )
 
 
 def restore_table(
@@ -43,19 +45,19 @@ def restore_table(
     shoe = new_shoe(chance)
     table = Table.restore(last_round, shoe)
     state, kept = table.state, _read_secret(stored) if stored else _Secret(shoe=0)
-    if not state.shoe_size:
+    if not state.shoe.size:
         return table, shoe
-    provable = state.proof or state.commitment
-    derived = provable and not state.reshuffled
-    due = state.shoe, bool(provable), 0 if derived else state.shoe_size
+    provable = state.shoe.proof or state.shoe.commitment
+    derived = provable and not state.shoe.reshuffled
+    due = state.shoe.number, bool(provable), 0 if derived else state.shoe.size
     if (kept.shoe, bool(kept.secret), len(kept.order)) != due:
         raise StoreDamagedError(
             f"The vault of {state.name} does not hold the shoe that its log is dealt from."
         )
     refills = _refills(last_round) if derived else []
-    shoe.resume(kept.secret, state.shoe_size - sum(refill.cards for refill in refills), kept.order)
-    if derived and state.proof:
-        shoe.stir(state.proof.mix)
+    shoe.resume(kept.secret, state.shoe.size - sum(refill.cards for refill in refills), kept.order)
+    if derived and state.shoe.proof:
+        shoe.stir(state.shoe.proof.mix)
     for refill in refills:
         shoe.extend(state.rules.shuffler(), refill.cards if refill.source is CardSource.DISCARDS else 0)
     return table, shoe
@@ -70,9 +72,9 @@ def _refills(last_round: Sequence[Event]) -> list[Shuffled]:
 def shuffle_undealt(table: Table, shoe: LiveShoe, at: int) -> list[Event]:
     """Returns the events that say so."""
     state = table.state
-    if not state.shoe_size:
+    if not state.shoe.size:
         return []
-    if state.commitment:
-        shoe.stir(state.commitment.sealed().mix)
-    shoe.shuffle_undealt(state.rules.shuffler(), state.shoe_position)
+    if state.shoe.commitment:
+        shoe.stir(state.shoe.commitment.sealed().mix)
+    shoe.shuffle_undealt(state.rules.shuffler(), state.shoe.position)
     return table.handle(ShuffledUndealt(), at)

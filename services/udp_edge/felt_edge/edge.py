@@ -7,8 +7,9 @@ from typing import cast
 
 from felt.base.errors import Code
 from felt.base.limits import KEEPALIVE_SECONDS, MAX_AMPLIFICATION, MAX_REPLY_BYTES
-from felt.engine.events import Left, RulesChanged, event_reader
+from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event
+from felt.engine.registry import event_reader
 from felt.engine.terms import Terms
 from felt.engine.views import view
 from felt.messages import keys

@@ -12,9 +12,9 @@ import structlog
 from felt.base.errors import UNREADABLE, Code, first_fault
 from felt.base.limits import MAX_READ
 from felt.base.records import encode
-from felt.engine.events import event_reader
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
+from felt.engine.registry import event_reader
 from felt.messages import keys
 from felt.messages.kinds import EdgeAtWork, OpeningAnswer, Refusal, RollCall, read_answer, read_feed
 from felt.protocol.access import Access

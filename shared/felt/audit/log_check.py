@@ -6,7 +6,7 @@ from felt.audit.replay import Replay
 from felt.audit.shoe_check import BrokenProofError, ShoeCheck, ShoeInUse
 from felt.audit.verdicts import Verdict
 from felt.audit.verifier import Verifier
-from felt.engine.events import RoundOpened, RoundStart, Shuffled
+from felt.engine.events import RoundOpened, Shuffled
 from felt.engine.interface.events import Event
 from felt.engine.proof_events import Retired, Seeded, Withheld
 
@@ -27,7 +27,7 @@ class LogCheck:
         if not self._begun:
             self._replay.add(event)  # it refuses any other beginning
             assert isinstance(event, RoundOpened) and event.start
-            self._verifier.begin(event.start.rules, *self._shoe_at(event.start))
+            self._verifier.begin(event.start.rules, *self._shoe_at(event))
         self._note(self._verifier.add(event))
         if self._begun:
             self._replay.add(event)
@@ -43,8 +43,8 @@ class LogCheck:
         for verdict in verdicts:
             self.verdicts[verdict.round] = verdict
 
-    def _shoe_at(self, start: RoundStart) -> tuple[ShoeCheck | None, list[str]]:
-        if (in_use := ShoeInUse.at(start)) is None:
+    def _shoe_at(self, opened: RoundOpened) -> tuple[ShoeCheck | None, list[str]]:
+        if (in_use := ShoeInUse.at(opened)) is None:
             return None, []
         shoe, first = ShoeCheck.resumed(in_use), next(iter(self._outside), None)
         if not isinstance(first, Shuffled) or first.root is None:

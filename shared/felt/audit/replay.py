@@ -12,21 +12,18 @@ from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError
 from felt.engine.commands import (
     Buy,
-    CallOff,
     ChangeRules,
     Command,
     EndTurn,
     Leave,
     Move,
     Ready,
-    Remove,
     Seed,
     ShuffledUndealt,
     Sit,
-    Start,
     StartRound,
-    Stay,
 )
+from felt.engine.dealing import dealing_of
 from felt.engine.events import (
     Bought,
     CardSource,
@@ -37,13 +34,11 @@ from felt.engine.events import (
     RoundOpened,
     RulesChanged,
     Shuffled,
-    Started,
-    Stayed,
 )
+from felt.engine.formats import format_of
 from felt.engine.interface.events import Dealt, Event, Moved, Settled
 from felt.engine.proof_events import Promised, Retired, Seeded, Withheld
 from felt.engine.registry import game_named
-from felt.engine.state import TableState
 from felt.engine.table import Table
 from felt.engine.views import view
 
@@ -94,14 +89,16 @@ class Replay:
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = events[0], events[-1]
         assert isinstance(opened, RoundOpened)
-        game, self.was_played = game_named(opened.game), False
-        cards = game.dealing_order(events)
+        dealing, self.was_played = dealing_of(game_named(opened.game)), False
+        cards = dealing.order(events)
         unsettled = not any(isinstance(event, Settled) for event in events)
-        if is_head and unsettled and game.steered_by_secrets and Card.HIDDEN in cards:
+        needs_cards = dealing.needs_every_card or (is_head and unsettled and dealing.steered_by_secrets)
+        if needs_cards and Card.HIDDEN in cards:
+            self._table = None
             return
         shoe = LoggedShoe(cards, events)
         table, self._table = self._table or Table(opened, shoe), None
-        table.use_shoe(shoe, prover=shoe if shoe.is_provable else None)
+        table.croupier.use_shoe(shoe, prover=shoe if shoe.is_provable else None)
         table.omits_empty_results = unsettled and table.state.rules._may_have_no_pot()
         decks = table.state.rules.shoe_plan()[0]
         try:
@@ -169,9 +166,7 @@ def _opening(event: Event) -> RoundOpened:
     sound = 0 <= start.shoe_position <= start.shoe_size and start.promises.keys() <= seats
     if event.game != start.rules.game or not sound:
         raise ReplayError(event, "has a 'start' that no table can have")
-    if event.auto and not (
-        start.rules.tournament_pause() and len(seats) > 1 and all(s.chips > 0 for s in event.seats)
-    ):
+    if not format_of(start.rules).can_open(event):
         raise ReplayError(event, "goes on with a tournament that cannot be under way")
     return event
 
@@ -186,7 +181,7 @@ def _comes_ahead(event: Event) -> bool:
 def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
     """Run the command that the logged event records."""
     try:
-        return table.handle(_command(logged, table.state), logged.at)
+        return table.handle(_command(logged, table), logged.at)
     except RefusedError as refusal:
         raise ReplayError(logged, f"breaks the rules: {refusal.message.rstrip('.')}") from None
     except OutOfCardsError:
@@ -199,27 +194,22 @@ def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
         ) from None
 
 
-def _command(event: Event, state: TableState) -> Command:
+def _command(event: Event, table: Table) -> Command:
+    state = table.state
     if type(event) is Readied:
         return Ready(event.seat, event.id, event.round, event.bet)
     if isinstance(event, Moved):
         turn = state.turn.seq if state.turn else 0
         return EndTurn() if event.timed_out else Move(event.seat, event.id, turn, event.action, event._to())
+    if command := table.format.cause_of(event):
+        return command
     match event:
         case Joined():
             return Sit(event.name, event.sitting, event.chips, event.bot, event.players, event.promise)
         case Bought():
             return Buy(event.seat, event.id, event.amount)
-        case Left(called_off=True):
-            return CallOff()
-        case Left() if state.under_way:
-            return Remove(event.seat)
         case Left() | Leaving():
             return Leave(event.seat, event.id, event.reason)
-        case Started():
-            return Start(event.seat, event.id)
-        case Stayed():
-            return Stay(event.seat)
         case Seeded():
             return Seed(event.seat, event.id, event.root, event.seed, event.promise)
         case Promised():

@@ -8,7 +8,7 @@ from felt.cards import Card, proofs
 from felt.cards.card import DECK_SIZE
 from felt.cards.proofs import TREE_DEPTH
 from felt.engine.commitment import Commitment
-from felt.engine.events import CardSource, RoundStart, Shuffled
+from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.proof_events import Digest, Proved, Seeded
 
 _MAX_DECKS = 8
@@ -29,8 +29,8 @@ class ShoeInUse(Model, frozen=True):
     position: int
 
     @classmethod
-    def at(cls, start: RoundStart) -> Self | None:
-        if (proof := start.proof) is None:
+    def at(cls, opened: RoundOpened) -> Self | None:
+        if (start := opened.start) is None or (proof := start.proof) is None:
             return None
         cut = start.rules.shoe_cut()
         return cls(

@@ -8,9 +8,10 @@ from felt.audit.shoe_check import BrokenProofError, ShoeCheck, mismatch
 from felt.audit.verdicts import Proof, Verdict
 from felt.cards import Card
 from felt.cards.proofs import picked
+from felt.engine.dealing import dealing_of
 from felt.engine.events import CardSource, Joined, Left, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event, Settled
-from felt.engine.interface.game import Game
+from felt.engine.interface.game import Dealing
 from felt.engine.interface.rules import Rules, ShuffleKind
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
@@ -46,7 +47,7 @@ class Verifier:
         self.promises: dict[int, str | None] = {}  # for the next shoe, by seat, where that is known
         self.shoe: ShoeCheck | None = None
         self.is_random: bool | None = None  # None once the rules have changed to others that are not known
-        self._game: Game | None = None
+        self._dealing: Dealing | None = None
         self._round = _Round()
         self._names: dict[int, str] = {}
         self._pending: list[tuple[Verdict, int, Sequence[Card]]] = []  # with their first positions
@@ -73,13 +74,17 @@ class Verifier:
 
     def begin(self, rules: Rules, shoe: ShoeCheck | None, notes: Sequence[str] = ()) -> None:
         """Say how things stand at the `round_opened` that comes first."""
-        self._game, self.is_random = installed_games().get(rules.game), rules.shuffle is ShuffleKind.RANDOM
+        game = installed_games().get(rules.game)
+        self._dealing, self.is_random = (
+            dealing_of(game) if game else None,
+            rules.shuffle is ShuffleKind.RANDOM,
+        )
         self.shoe, self._notes = shoe, list(notes)
 
     def add(self, event: Event) -> Sequence[Verdict]:
         """Returns the verdicts that this event brings."""
         self._round.events.append(event)
-        if (handler := self._handlers.get(event.type)) is None or self._game is None:
+        if (handler := self._handlers.get(event.type)) is None or self._dealing is None:
             return ()
         self._seq = event.seq
         try:
@@ -193,11 +198,13 @@ class Verifier:
         self._notes += shoe.seal()
         if (own := self._own) and not shoe.own_seed and (own.answered_by or event.seq) < event.seq:
             raise BrokenProofError("The dealer had your seed in time, and dropped it.")
-        assert self._game is not None
-        if self._game.next_pick and event.hands and (afresh or last):
+        assert self._dealing is not None
+        if self._dealing.next_pick and event.hands and (afresh or last):
             seats = sorted(hand.seat for hand in event.hands)
             due = (
-                self._game.next_pick(seats, last, vacated) if last and not afresh else picked(seats, shoe.mix)
+                self._dealing.next_pick(seats, last, vacated)
+                if last and not afresh
+                else picked(seats, shoe.mix)
             )
             if event._picked() != due:
                 raise BrokenProofError(f"The button belongs at seat {due}, so the hands went to other seats.")
@@ -223,9 +230,9 @@ class Verifier:
         this, shoe = self._round, self.shoe
         if this.dealt is None or this.judged:
             return
-        assert self._game is not None
+        assert self._dealing is not None
         this.judged = True
-        cards, position = self._game.dealing_order(this.events), shoe.position if shoe else 0
+        cards, position = self._dealing.order(this.events), shoe.position if shoe else 0
         if shoe:
             shoe.position += len(cards)
         try:
@@ -240,19 +247,19 @@ class Verifier:
             self._pending.append((verdict, position, cards))
 
     def _weigh(self, cards: Sequence[Card]) -> tuple[Proof, str]:
-        this, shoe, game = self._round, self.shoe, self._game
-        assert game is not None
+        this, shoe, dealing = self._round, self.shoe, self._dealing
+        assert dealing is not None
         if fault := this.fault or (shoe and shoe.fault):
             raise BrokenProofError(fault)
         if shoe is None:
             if self.is_random:
                 raise BrokenProofError(_NO_COMMITMENT)
             return Proof.UNPROVEN, _NO_COMMITMENT if self.is_random is None else "The table is not random."
-        if fault := game.misdeal(this.events):
+        if fault := dealing.misdeal(this.events):
             raise BrokenProofError(fault)
         if shoe.reshuffled:
             return Proof.UNPROVEN, _RESHUFFLED
-        if game.exposed is None:
+        if dealing.exposed is None:
             return Proof.PENDING, ""
         if all(card is Card.HIDDEN for card in cards):
             return Proof.UNPROVEN, "No card of the hand was shown."
@@ -266,7 +273,7 @@ class Verifier:
 
     def _close(self, secret: str | None) -> None:
         shoe, self.shoe = self.shoe, None
-        if shoe is None or self._game is None or self._game.exposed:
+        if shoe is None or self._dealing is None or self._dealing.exposed:
             return
         try:
             order, fault = shoe.order(secret), shoe.fault

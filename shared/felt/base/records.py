@@ -55,6 +55,9 @@ def _read_before(kind: type[Model], data: bytes) -> Model:
     return kind._from_fields(json.decode(data))
 
 
+forget_models = _read_before.cache_clear
+
+
 def _write_model(model: Model) -> Raw:
     return _written_before(model) if model._recurs else _written(model)
 

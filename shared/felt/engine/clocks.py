@@ -6,23 +6,22 @@ from operator import itemgetter
 from typing import cast
 
 from felt.base.limits import PRESENCE_SECONDS
-from felt.engine.commands import CallOff, Command, EndTurn, Leave, Remove, StartRound
+from felt.engine.commands import Command, EndTurn, Leave, StartRound
 from felt.engine.events import Departure, Joined, Readied, RoundOpened, Shuffled
 from felt.engine.interface.events import Event, Moved, Settled, Turn
-from felt.engine.state import TableState
+from felt.engine.table import Table
 
 SEED_SECONDS = 3  # the longest that a deal is put off for a seed
-AT_ONCE = -inf  # when something is due that waits for nobody
 
 _END_TURN = EndTurn()
 
 
 class Clocks:
-    def __init__(self, state: TableState, now: float) -> None:
-        self._state = state
+    def __init__(self, table: Table, now: float) -> None:
+        self._table, self._state = table, table.state
         self._turn_began = self._shuffled_at = self._readied_at = now
         self._ready_began: float | None = None
-        self._active = dict.fromkeys(state.seats, now)
+        self._active = dict.fromkeys(table.state.seats, now)
         self._present = dict(self._active)
         self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
         self._timed_out: set[int] = set()  # and silent since
@@ -72,12 +71,11 @@ class Clocks:
             self._ready_began = now
 
     def _enough_are_ready(self) -> bool:
+        """Bots never hurry a person."""
         state = self._state
-        if state.play is not None or not (ready := state.ready()):
+        if not self._table.enough_are_ready():
             return False
-        # Bots never hurry a person.
-        no_one_hurried = any(not o.bot for o in ready) or all(o.bot for o in state.seats.values())
-        return len(ready) >= max(state.needed, 1) and no_one_hurried
+        return any(not o.bot for o in state.ready()) or all(o.bot for o in state.seats.values())
 
     def next(self) -> tuple[float, Command] | None:
         """When the first clock runs out, and what happens then."""
@@ -86,23 +84,20 @@ class Clocks:
         return min(self._between_rounds(), key=itemgetter(0), default=None)
 
     def _between_rounds(self) -> Iterator[tuple[float, Command]]:
-        state, rules = self._state, self._state.rules
-        if state.is_deserted:
-            yield AT_ONCE, CallOff()
+        state, rules, table_format = self._state, self._state.rules, self._table.format
+        if overdue := table_format.overdue():
+            yield -inf, overdue
         if self._ready_began is not None:
-            pause = rules.tournament_pause() if state.under_way else None
-            deal = self._ready_began + (pause or rules.ready_seconds)
+            deal = self._ready_began + table_format.wait_seconds
             if state.awaits_seeds:
-                if not state.under_way and len(state.ready()) == len(state.seats):
+                if not table_format.deals_itself and len(state.ready()) == len(state.seats):
                     deal = min(deal, self._readied_at + SEED_SECONDS)
                 deal = max(deal, self._shuffled_at + SEED_SECONDS)
             yield deal, StartRound()
         for seat, occupant in state.seats.items():
-            if occupant.bet is not None and not state.under_way:
+            if occupant.bet is not None and not table_format.deals_itself:
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
             else:
                 deadline = self._active[seat] + rules.idle_seconds
-            if occupant.leaving is Departure.KICKED:
-                yield AT_ONCE, Remove(seat)
-            elif not occupant.leaving:
+            if not occupant.leaving:
                 yield deadline, Leave(seat, reason=Departure.IDLE)

@@ -1,18 +1,12 @@
-"""The events that every table has, and the stored form of all events."""
+"""The events that every table has."""
 
-from collections.abc import Callable
 from enum import StrEnum
-from functools import cache, reduce
-from operator import or_
-
-from msgspec import Raw
 
 from felt.base.limits import FORMAT
-from felt.base.records import Record, always, reader
-from felt.engine.interface.events import Dealt, Event, SeatEvent, Settled, Turn
+from felt.base.records import Record, always
+from felt.engine.interface.events import Event, SeatEvent
 from felt.engine.interface.rules import Rules
 from felt.engine.proof_events import PROOF_EVENTS, Digest, ShoeProof
-from felt.engine.registry import installed_games
 
 
 class Departure(StrEnum):
@@ -158,7 +152,7 @@ class Shuffled(Event):
     cut: int | None = None
 
 
-TABLE_EVENTS = (
+TABLE_EVENTS: tuple[type[Event], ...] = (
     RoundOpened,
     Joined,
     Readied,
@@ -172,21 +166,3 @@ TABLE_EVENTS = (
     RulesChanged,
     *PROOF_EVENTS,
 )
-
-
-def event_classes(game: str) -> tuple[type[Event], ...]:
-    """Of a game that is not registered, those that all games share."""
-    return (
-        *TABLE_EVENTS,
-        *(installed_games()[game].events if game in installed_games() else (Dealt, Turn, Settled)),
-    )
-
-
-@cache
-def event_reader(game: str) -> Callable[[bytes | str | Raw], Event]:
-    """Reads the JSON of one game's events, or raises one of UNREADABLE."""
-    return reader(reduce(or_, event_classes(game)))
-
-
-def event_types() -> list[str]:
-    return sorted({kind.type for game in installed_games() for kind in event_classes(game)})

@@ -1,6 +1,5 @@
 """The rule sets that a room offers."""
 
-import re
 from collections.abc import Mapping
 
 from pydantic import ValidationError
@@ -8,10 +7,9 @@ from pydantic import ValidationError
 from felt.base.errors import BadInputError, first_fault, shown, unknown
 from felt.base.limits import MAX_RULES_NAME_CHARACTERS
 from felt.base.records import Model
+from felt.engine.fit import RULES_NAME
 from felt.engine.interface.rules import Rules
-from felt.engine.registry import DEFAULT_RULES, AnyRules, installed_games, presets
-
-_RULES_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{MAX_RULES_NAME_CHARACTERS - 1}}}")
+from felt.engine.registry import DEFAULT_RULES, AnyRules, installed_games, load_failures, presets
 
 
 class Menu(Model, frozen=True):
@@ -22,23 +20,26 @@ class Menu(Model, frozen=True):
 
 def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> Menu:
     """The presets, and the `[rules.NAME]` sections of the settings."""
-    rules = dict(presets())
+    rules, off = dict(presets()), {}
     for name, section in sections.items():
-        if not _RULES_NAME.fullmatch(name):
+        if not RULES_NAME.fullmatch(name):
             raise BadInputError(
                 f"{shown(name)} cannot name rules; "
                 f"use up to {MAX_RULES_NAME_CHARACTERS} letters, digits, - and _."
             )
         if not isinstance(section, Mapping):
             raise BadInputError(f"Rule fields such as {shown(name)} belong in a section [rules.NAME].")
+        if load_failures() and section.get("base", DEFAULT_RULES) not in list(presets()):
+            off[name] = " ".join(load_failures().values())[:300]  # its base may be a preset of one of those
+            continue
         try:
             rules[name] = build_rules({"base": name if name in presets() else DEFAULT_RULES, **section})
         except BadInputError as error:
             raise BadInputError(f"In [rules.{name}]: {error}") from None
-    if default not in rules:
+    if default not in rules | off:
         raise unknown("rule set", default, rules)
-    off = {
-        name: why for name, each in rules.items() if (why := installed_games()[each.game].why_unavailable())
+    off |= {
+        name: why for name, each in rules.items() if (why := installed_games()[each.game]._why_unavailable())
     }
     if default in off:
         raise BadInputError(off[default])

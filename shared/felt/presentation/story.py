@@ -19,6 +19,7 @@ from felt.engine.events import (
     Stayed,
 )
 from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
@@ -104,7 +105,8 @@ class Narrator:
             case Proved():
                 owner = named(event.owner) if event.owner else "all"
                 return [f"The dealer proves card {event.position} to {owner}."]
-        return self._game.tell(event, self._named) if self._game else []
+        told = self._game.tell(event, self._named) if self._game else []
+        return tell_plainly(event, self._named) if told is None else told
 
 
 def _label(name: str, bot: bool) -> str:

@@ -15,8 +15,9 @@ from felt.audit.shoe_check import ShoeCheck
 from felt.audit.verifier import Verifier
 from felt.base.errors import UNREADABLE, Code, FeltError, RefusedError, printable
 from felt.base.limits import KEEPALIVE_SECONDS, MAX_QUEUED
-from felt.engine.events import Left, RulesChanged, event_reader
+from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event, SeatEvent, Unknown
+from felt.engine.registry import event_reader
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch
 from felt.protocol.seat_view import SeatView

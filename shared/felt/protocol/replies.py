@@ -16,7 +16,7 @@ from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
 from felt.engine.registry import AnyRules
-from felt.engine.state import TableState
+from felt.engine.table import Table
 
 
 class Listing(Model, frozen=True):
@@ -35,18 +35,19 @@ class Listing(Model, frozen=True):
     stakes: str | None = None  # in words, where the bets do not tell them
 
 
-def listing_of(state: TableState, *, closed: bool = False) -> Listing:
+def listing_of(table: Table, *, closed: bool = False) -> Listing:
+    state = table.state
     least, most = state.rules.bet_limits()
     return Listing(
         table=state.name,
         game=state.rules.game,
         rules=state.rules_name,
-        seats=state.size,
-        free=state.free_seats,
+        seats=table.format.size,
+        free=table.free_seats,
         closed=closed,
         min_bet=least,
         max_bet=most,
-        bots=len(state.bots_to_spare()),
+        bots=len(table.bots_to_spare()),
         stakes=state.rules.stakes() if state.rules.buy_in_limits()[1] else None,
         predictable=state.rules.shuffle is not ShuffleKind.RANDOM,
     )

@@ -13,8 +13,9 @@ from msgspec.structs import replace
 from felt.base.errors import UNREADABLE, FeltError, first_fault
 from felt.base.limits import MAX_PAGE
 from felt.base.records import Record, reader
-from felt.engine.events import RoundOpened, event_classes, event_reader
+from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event, Unknown
+from felt.engine.registry import event_classes, event_reader
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.messages.kinds import TableEvents

@@ -3,9 +3,10 @@
 from collections.abc import AsyncIterator, Sequence
 
 from felt.base.errors import UNREADABLE, first_fault
-from felt.engine.events import RoundOpened, event_reader
+from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.menu import table_order
+from felt.engine.registry import event_reader
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.protocol.replies import Listing

@@ -93,7 +93,7 @@ def test_the_unseen_cards_are_those_in_the_shoe_and_the_hole(peek):
             memory.see(event)
         taken, state = len(played.log), played.state
         hole = [e.dealer[1] for e in memory.round if e.type == "dealt" and peek]
-        truth = Counter(POINTS[card] for card in [*played.shoe.order[state.shoe_position :], *hole])
+        truth = Counter(POINTS[card] for card in [*played.shoe.order[state.shoe.position :], *hole])
         assert memory.unseen(state.rules) == tuple(truth[card] for card in VALUES)
         if state.turn:
             assert memory.values(state.rules, state.turn).keys() == set(state.turn.actions)
@@ -111,7 +111,7 @@ def test_a_fresh_deck_is_counted_in():
         actions = played.state.turn.actions
         played.move("split" if "split" in actions else actions[0])
     unseen = shown("exact", played.log)._bot(played.state.rules)._memory.unseen(played.state.rules)
-    assert sum(unseen) == played.state.shoe_size - played.state.shoe_position + 1
+    assert sum(unseen) == played.state.shoe.size - played.state.shoe.position + 1
 
 
 def test_one_who_comes_late_or_misses_events_counts_only_what_it_saw_since():

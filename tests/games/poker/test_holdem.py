@@ -213,13 +213,13 @@ def test_a_freezeout_goes_on_by_itself_with_rising_blinds_and_ends_with_places()
     played.ready(0, 1, 2)
     act(played, "fold fold")
     assert refused(played, Ready(0, 99, 2, None)) == "not_now"
-    assert Clocks(played.state, 0).next() == (3, StartRound())
+    assert Clocks(played.table, 0).next() == (3, StartRound())
     played.do(StartRound())
     act(played, "995 1005 call")
     assert events(played, "dealt", "blinds") == [((5, 10),), ((10, 20),)]
     assert events(played, "placed", "name", "place") == [("a", 3), ("c", 2), ("b", 1)]
     assert events(played, "left", "chips") == [(0,), (0,), (3000,)]
-    assert played.sit("next").state.free_seats == 8
+    assert played.sit("next").table.free_seats == 8
 
 
 def test_one_who_leaves_a_freezeout_is_blinded_away_unless_they_come_back():

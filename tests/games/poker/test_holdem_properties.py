@@ -42,7 +42,7 @@ def any_command(played, chance):
     if turn := state.turn:
         to = chance.choice([turn.min_to, turn.min_to, turn.min_to - 1, turn.max_to])
         return Move(turn.seat, number, turn.seq, chance.choice([*turn.actions, turn.actions[1], "check"]), to)
-    return StartRound() if state.under_way else Ready(seat, number, state.round, None)
+    return StartRound() if state.opened.auto else Ready(seat, number, state.round, None)
 
 
 def play(rules, seed):

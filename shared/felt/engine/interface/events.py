@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from felt.base.records import Record, always
 from felt.cards import Card
+from felt.engine.interface.markings import DRAWN, marked_cards, marked_fields, seen_by
 
 
 class Event(Record, tag_field="type"):
@@ -17,11 +18,13 @@ class Event(Record, tag_field="type"):
 
     def _drawn(self) -> Sequence[Card]:
         """The cards that this event took from the shoe, in dealing order."""
-        return ()
+        if not marked_fields(type(self)):
+            return ()
+        return [marked.card for marked in marked_cards(self) if marked.marking in DRAWN]
 
     def _seen_by(self, viewer: str | None) -> Self:
         """This event with the cards blanked that `viewer` may not see. Call it through `felt.engine.view`."""
-        return self
+        return seen_by(self, viewer) if marked_fields(type(self)) else self
 
 
 class Unknown(Event):
@@ -48,7 +51,7 @@ class Dealt(Event):
     hands: tuple[DealtHand, ...]
 
     def _picked(self) -> int | None:
-        """What the deal got from `Luck.pick`, if it asked."""
+        """What the deal got from `Luck._pick`, if it asked."""
         return None
 
 
@@ -69,7 +72,7 @@ class Moved(SeatEvent):
 
     def _to(self) -> int | None:
         """The amount that the move named."""
-        return None
+        return getattr(self, "to", None)
 
 
 class Settled(Event):

@@ -7,19 +7,21 @@ from typing import Any, Protocol
 from felt.cards import Card
 from felt.engine.interface.bot import Bot
 from felt.engine.interface.display import Display
-from felt.engine.interface.events import Event, Moved, Turn
+from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.sentences import Who
 
-Who = Callable[[int], str]
 Carry = Mapping[str, int]  # what one round leaves for the next, such as the button
 
 
 class Luck(Protocol):
     """All the chance that a game may use. The event that it goes into must give it back, for replays."""
 
-    def card(self) -> Card: ...
+    def card(self) -> Card:
+        """The next of the deck."""
 
-    def pick(self, options: Sequence[int]) -> int: ...
+    def _pick(self, options: Sequence[int]) -> int: ...
 
 
 @dataclass(slots=True)
@@ -32,6 +34,10 @@ class Entrant:
     chips: int
     bet: int
 
+    def settled(self, net: int) -> Settled:
+        """Its result, where it has won `net` chips."""
+        return Settled(seat=self.seat, name=self.name, sitting=self.sitting, net=net, chips=self.chips + net)
+
 
 class Round(Protocol):
     """One round's state. Only `evolve` changes it, so a fold of the round's events rebuilds it."""
@@ -42,31 +48,53 @@ class Round(Protocol):
     def proceed(self, luck: Luck) -> Event | None:
         """What the house does next: deal, ask for a move, settle a seat. None once the round is over."""
 
-    def evolve(self, event: Event) -> None: ...
+    def evolve(self, event: Event) -> None:
+        """Take in each event that `decide` or `proceed` gave."""
 
     def default_action(self, turn: Turn, *, leaving: bool) -> str:
         """The move of a player who is out of time or leaving."""
+        return turn.actions[0]
 
     def carry(self) -> Carry:
         """Asked once the round is over. It is forgotten when the table empties."""
+        return {}
 
 
 @dataclass(frozen=True)
+class Dealing:
+    """Which card of the shoe went where. Each function takes one round's events, or a view of them."""
+
+    order: Callable[[Sequence[Event]], list[Card]]  # the cards as they left the shoe
+    misdeal: Callable[[Sequence[Event]], str | None]  # how a card went to the wrong hand, if one did
+    # Where cards are proved one by one: the positions that the last event shows, and to whom, if not all.
+    exposed: Callable[[Sequence[Event]], Sequence[tuple[int, str | None]]] | None = None
+    # What takes the place of `Luck._pick` after a first round: from the seats, the last deal and who left.
+    next_pick: Callable[[Sequence[int], Any, Set[int]], int] | None = None
+    steered_by_secrets: bool = False  # so that a view of an unfinished round cannot be checked
+    needs_every_card: bool = False  # nor any view in which a card stays hidden
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
-    name: str
+    """`start` makes a round from an instance of `rules`, its entrants, and the last round's carry.
+
+    `tell` gives an event's sentences, or None for those that are made from its fields.
+    """
+
     rules: type[Rules]
     presets: Mapping[str, Rules]
-    actions: tuple[str, ...]
     events: tuple[type[Event], ...]
-    start: Callable[[Any, Sequence[Entrant], Carry], Round]  # takes an instance of `rules`
-    dealing_order: Callable[[Sequence[Event]], list[Card]]  # of one round's events, or of a view of them
-    misdeal: Callable[[Sequence[Event]], str | None]  # how those give a card to the wrong hand, if they do
-    tell: Callable[[Event, Who], list[str]]
-    display: type[Display] = Display
+    start: Callable[[Any, Sequence[Entrant], Carry], Round]
+    tell: Callable[[Event, Who], list[str] | None] = tell_plainly
     bot: type[Bot] = Bot
-    why_unavailable: Callable[[], str | None] = lambda: None
-    steered_by_secrets: bool = False  # so that a view of an unfinished round cannot be checked
-    # Of a game whose cards are proved one by one: the positions that an event shows, and to whom, if not all.
-    exposed: Callable[[Any, Event], Sequence[tuple[int, str | None]]] | None = None  # takes the round's deal
-    # What takes the place of `Luck.pick` after a first round: from the seats, the last deal and who left.
-    next_pick: Callable[[Sequence[int], Any, Set[int]], int] | None = None
+    display: type[Display] = Display
+    _dealing: Dealing | None = None  # without it, the markings of the events' fields tell
+    _why_unavailable: Callable[[], str | None] = lambda: None
+
+    @property
+    def name(self) -> str:
+        return str(self.rules.model_fields["game"].default)
+
+    @property
+    def actions(self) -> list[str]:
+        return [str(kind.action) for kind in self.events if issubclass(kind, Moved)]

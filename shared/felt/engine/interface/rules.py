@@ -88,6 +88,9 @@ class Rules(Model, frozen=True):
         """In a game that is played on until one player has every chip, the seconds between its rounds."""
         return None
 
+    def _format_name(self) -> str:
+        return "freezeout" if self.tournament_pause() else "confirm each round"
+
     def _may_have_no_pot(self) -> bool:
         return False
 

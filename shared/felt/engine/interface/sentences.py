@@ -1,10 +1,12 @@
 """Sentences that know their names from their cards, since a player may be called As."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from felt.base.errors import printable
 from felt.cards import Card
+
+Who = Callable[[int], str]  # the name of whoever has a seat
 
 _FENCE = "\0"  # on each side of a name; `printable` lets none into one
 _CARD = re.compile(r"\b([2-9TJQKA][shdc])\b")

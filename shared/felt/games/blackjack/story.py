@@ -3,8 +3,7 @@
 from felt.cards import Card
 from felt.cards.totals import describe
 from felt.engine.interface.events import Event
-from felt.engine.interface.game import Who
-from felt.engine.interface.sentences import named
+from felt.engine.interface.sentences import Who, named
 from felt.games.blackjack import events as e
 
 _OUTCOMES = {

@@ -1,6 +1,6 @@
 """Private: the duel, in which two players draw towards 21 against each other."""
 
-from felt.engine.interface.game import Game
+from felt.engine.interface.game import Dealing, Game
 from felt.games.duel.bot import DuelBot
 from felt.games.duel.dealing import dealing_order, misdeal
 from felt.games.duel.display import DuelDisplay
@@ -10,16 +10,12 @@ from felt.games.duel.rules import PRESETS, DuelRules
 from felt.games.duel.story import tell
 
 DUEL = Game(
-    name="duel",
     rules=DuelRules,
     presets=PRESETS,
-    actions=("hit", "stand"),
     events=EVENTS,
     start=DuelRound,
-    dealing_order=dealing_order,
-    misdeal=misdeal,
     tell=tell,
     display=DuelDisplay,
     bot=DuelBot,
-    steered_by_secrets=True,
+    _dealing=Dealing(dealing_order, misdeal, steered_by_secrets=True),
 )

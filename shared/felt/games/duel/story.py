@@ -2,8 +2,7 @@
 
 from felt.cards.totals import describe
 from felt.engine.interface.events import Event
-from felt.engine.interface.game import Who
-from felt.engine.interface.sentences import named
+from felt.engine.interface.sentences import Who, named
 from felt.games.duel import events as e
 
 

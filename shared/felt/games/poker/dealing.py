@@ -47,7 +47,9 @@ def dealing_order(events: Sequence[Event]) -> list[Card]:
     return cards
 
 
-def exposed(dealt: HoldemDealt, event: Event) -> list[tuple[int, str | None]]:
+def exposed(events: Sequence[Event]) -> list[tuple[int, str | None]]:
+    dealt, event = events[0], events[-1]
+    assert isinstance(dealt, HoldemDealt)
     players = len(dealt.hands)
     match event:
         case HoldemDealt():

@@ -101,9 +101,6 @@ class Raised(Moved):
     all_in: bool
     opening: bool
 
-    def _to(self) -> int | None:
-        return self.to
-
 
 class Returned(Event):
     """The part of a bet that nobody called."""

@@ -45,7 +45,7 @@ class HoldemRound:
 
     def _button(self, luck: Luck) -> int:
         if "button" not in self._carry:
-            return luck.pick([entrant.seat for entrant in self._entrants])
+            return luck._pick([entrant.seat for entrant in self._entrants])
         big_blind = next((e.seat for e in self._entrants if e.sitting == self._carry.get("big_blind")), None)
         return moved_button([entrant.seat for entrant in self._entrants], self._carry["button"], big_blind)
 

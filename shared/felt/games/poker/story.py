@@ -2,8 +2,7 @@
 
 from felt.cards import Card
 from felt.engine.interface.events import Event, Settled
-from felt.engine.interface.game import Who
-from felt.engine.interface.sentences import named
+from felt.engine.interface.sentences import Who, named
 from felt.games.poker import events as e
 
 

@@ -29,7 +29,7 @@ class _Deck:
             raise _NoCardYetError
         return self.cards.popleft()
 
-    def pick(self, options: Sequence[int]) -> int:
+    def _pick(self, options: Sequence[int]) -> int:
         return options[-1]
 
 
