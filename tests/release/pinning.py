@@ -24,6 +24,8 @@ MODULES = (
     "felt.events",
     "felt.feed",
     "felt.strategy",
+    "felt.game",
+    "felt.testing",
     "felt_house",
 )
 
