@@ -2,8 +2,7 @@
 
 from felt.base.errors import RefusedError
 from felt.base.records import Record
-from felt.engine.interface.advice import Advice
-from felt.engine.interface.bot import Bot
+from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Dealt, DealtHand, Event, Moved, Settled, Turn
 from felt.engine.interface.game import Entrant, Game, Luck, Round
 from felt.engine.interface.markings import FaceDown, FaceUp, Public, Revealed, Secret

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from felt.cards.odds.ranks import ACE
-from felt.engine.interface.advice import best_of, explained, signed
 from felt.games.blackjack.strategy.notation import parse_shoe
+from felt.games.blackjack.strategy.reasons import best_of, explained, signed
 from felt.games.blackjack.strategy.values import hand_values, insurance_value, read_deal
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules

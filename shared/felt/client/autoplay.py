@@ -9,7 +9,7 @@ from felt.base.errors import Code, FeltError, RefusedError
 from felt.client.chart_cache import on_disk
 from felt.client.player import Player
 from felt.engine.events import Joined, Left, RoundOpened
-from felt.engine.interface.advice import Advice
+from felt.engine.interface.bot import Advice
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.strategy import Strategy, bot_for, check_strategy
 

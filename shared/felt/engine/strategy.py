@@ -4,8 +4,7 @@ from collections import deque
 
 from felt.base.errors import unknown
 from felt.engine.events import RoundOpened
-from felt.engine.interface.advice import Advice
-from felt.engine.interface.bot import Bot, Cache
+from felt.engine.interface.bot import Advice, Bot, Cache
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import installed_games

@@ -2,14 +2,23 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from felt.engine.interface.advice import Advice
 from felt.engine.interface.events import Event
 from felt.engine.interface.review import Reviewer
 
 # Gives what is kept under a key, of a type, or computes and keeps it. It is handed in, as a game does no I/O.
 Cache = Callable[[str, type, Callable[[], Any]], Any]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`reason` is a sentence for a person. `to` is the amount of a raise."""
+
+    action: str
+    reason: str
+    to: int | None = None
 
 
 class Bot:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from felt.engine.interface.advice import Advice, best_of, explained
-from felt.engine.interface.bot import Bot, Cache
+from felt.engine.interface.bot import Advice, Bot, Cache
 from felt.engine.interface.events import Event
 from felt.engine.interface.review import Reviewer
 from felt.games.blackjack.events import BlackjackTurn
@@ -13,6 +12,7 @@ from felt.games.blackjack.rules import BlackjackRules
 class BlackjackBot(Bot):
     def advise(self, rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event]) -> Advice:
         """The hint counts no cards."""
+        from felt.games.blackjack.strategy.reasons import best_of, explained
         from felt.games.blackjack.strategy.values import turn_values
 
         values = turn_values(rules, turn, seen)

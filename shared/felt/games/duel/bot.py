@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from felt.cards.odds.ranks import count
 from felt.cards.totals import POINTS
-from felt.engine.interface.advice import DOING, Advice, best_of
-from felt.engine.interface.bot import Bot
+from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
 from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
 
 _ENOUGH = 17
+_DOING = {"hit": "hitting", "stand": "standing"}
 
 
 class DuelBot(Bot):
@@ -38,10 +38,6 @@ class DuelBot(Bot):
         if not chances:
             move = "hit" if total < _ENOUGH else "stand"
             return Advice(move, f"{move.capitalize()}: there is no telling what the opponent holds.")
-        best = best_of(chances)
-        (rival,) = chances.keys() - {best}
-        return Advice(
-            best,
-            f"{best.capitalize()}: {chances[best]:.1%} to win against {chances[rival]:.1%} for {DOING[rival]}"
-            f"{supposing}; a draw counts half.",
-        )
+        best, rival = sorted(chances, key=chances.__getitem__, reverse=True)
+        odds = f"{chances[best]:.1%} to win against {chances[rival]:.1%} for {_DOING[rival]}"
+        return Advice(best, f"{best.capitalize()}: {odds}{supposing}; a draw counts half.")

@@ -5,8 +5,7 @@ from random import Random
 
 from felt.base.errors import FeltError
 from felt.cards import Card
-from felt.engine.interface.advice import Advice
-from felt.engine.interface.bot import Bot
+from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
 from felt.games.poker.events import Action, HoldemTurn
 from felt.games.poker.ranking import IDS, evaluator, why_unavailable

@@ -11,10 +11,7 @@ from felt.games.poker import events as e
 @dataclass
 class SeatInHand:
     seat: int
-    name: str
     street: int = 0
-    total: int = 0
-    blind: str = ""
     folded: bool = False
     all_in: bool = False
 
@@ -26,7 +23,6 @@ class Sight:
     seats: dict[int, SeatInHand] = field(default_factory=dict)
     cards: tuple[Card, ...] = ()
     board: tuple[Card, ...] = ()
-    big_blind: int = 0
     bet: int = 0
     raises: int = 0  # on this street
 
@@ -36,15 +32,13 @@ def sight_of(events: Iterable[Event]) -> Sight:
     for event in events:
         match event:
             case e.HoldemDealt():
-                sight.seats = {hand.seat: SeatInHand(hand.seat, hand.name) for hand in event.hands}
+                sight.seats = {hand.seat: SeatInHand(hand.seat) for hand in event.hands}
                 sight.cards = next((hand.cards for hand in event.hands if Card.HIDDEN not in hand.cards), ())
-                sight.bet = sight.big_blind = event.blinds[1]
+                sight.bet = event.blinds[1]
             case e.Posted() | e.Called() | e.Raised():
                 _paid(sight, event)
             case e.Folded():
                 sight.seats[event.seat].folded = True
-            case e.Returned():
-                sight.seats[event.seat].total -= event.amount
             case e.Turned():
                 sight.board, sight.bet, sight.raises = event.board, 0, 0
                 for seat in sight.seats.values():
@@ -54,11 +48,9 @@ def sight_of(events: Iterable[Event]) -> Sight:
 
 def _paid(sight: Sight, event: e.Posted | e.Called | e.Raised) -> None:
     seat = sight.seats[event.seat]
-    seat.total, seat.all_in = seat.total + event.amount, event.all_in
-    if isinstance(event, e.Posted):
-        if event.kind is e.Forced.ANTE:
-            return
-        seat.blind = event.kind.replace("_", " ")
+    seat.all_in = event.all_in
+    if isinstance(event, e.Posted) and event.kind is e.Forced.ANTE:
+        return
     seat.street += event.amount
     if isinstance(event, e.Raised):
         sight.bet, sight.raises = event.to, sight.raises + 1

@@ -7,7 +7,6 @@ from felt.base.names import fold_name
 from felt.cards import Card
 from felt.cards.totals import count, describe
 from felt.engine.events import Joined, Leaving, Left, Readied, RoundOpened
-from felt.engine.interface.advice import DOING, best_of, compared, signed
 from felt.engine.interface.bot import Cache
 from felt.engine.interface.events import Event, Moved
 from felt.engine.interface.review import Decision, Review
@@ -16,6 +15,7 @@ from felt.games.blackjack.events import Action, BlackjackSettled, BlackjackTurn,
 from felt.games.blackjack.hands import winnings
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.memory import Memory
+from felt.games.blackjack.strategy.reasons import DOING, best_of, compared, signed
 from felt.games.blackjack.strategy.values import best_edge_pct, blackjack_rules, turn_values
 
 _SAME = 1e-12

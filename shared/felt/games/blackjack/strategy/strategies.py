@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from math import floor
 
 from felt.cards.totals import POINTS
-from felt.engine.interface.advice import Advice, best_of, explained, signed
-from felt.engine.interface.bot import Bot
+from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
 from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import Column
 from felt.games.blackjack.strategy.memory import Memory
+from felt.games.blackjack.strategy.reasons import best_of, explained, signed
 from felt.games.blackjack.strategy.values import turn_values
 
 _MOST_UNITS = 12

@@ -1,7 +1,8 @@
-"""A move, and the reason for it."""
+"""The reason for a move, in words, from the values of the moves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from felt.engine.interface.bot import Advice
 
 DOING = {
     "hit": "hitting",
@@ -12,15 +13,6 @@ DOING = {
     "insure": "insuring",
     "decline": "declining",
 }
-
-
-@dataclass(frozen=True)
-class Advice:
-    """`reason` is a sentence for a person. `to` is the amount of a raise."""
-
-    action: str
-    reason: str
-    to: int | None = None
 
 
 def signed(number: float, digits: int = 3) -> str:
