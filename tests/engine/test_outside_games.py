@@ -1,13 +1,18 @@
 """The interface for games from outside, and the test kit, on the example and on faulty copies of it."""
 
 import pytest
+from msgspec.structs import replace
 
+from felt.audit.verifier import Verifier
+from felt.cards import Card
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.registry import installed, installed_games
 from felt.engine.views import view
+from felt.presentation.painter import Painter
 from felt.testing import check_game
 from support.needs import ROOT
 from support.plug_ins import high_card
+from support.proofs import Parlour
 from support.tables import Played, replayed
 
 
@@ -95,3 +100,29 @@ def test_a_face_down_card_goes_to_its_owner_alone_and_the_round_is_told_from_its
         "ann loses 10.",
         "bob wins 10.",
     ]
+
+
+def test_an_outside_game_is_drawn_from_its_markings():
+    with installed(high_card()):
+        played, painter = Played("As Kd 2c", base="high-card").sit("ann", "bob"), Painter("high-card", 2)
+        played.ready(0, 1), played.move("swap"), played.move("keep")
+        for event in played.log:
+            painter.add(view(event, "bob"))
+    ann, bob = painter.scene.places.values()
+    assert (ann.hands[0].cards, ann.net, bob.hands[0].cards, bob.note) == (["2c", "??"], -10, ["Kd"], "Kept")
+
+
+def test_a_dealer_who_shows_another_card_than_was_dealt_fails_the_proof():
+    with installed(high_card()):
+        parlour = Parlour("high-card").join("ann", "bob")
+        parlour.deal()
+        parlour.finish(moves=["keep"])
+        verdicts = {}
+        for forged in (False, True):
+            (verifier := Verifier()).begin(parlour.state.rules, None)
+            for event in (view(event, "bob") for event in parlour.log):
+                if forged and event.type == "showed" and event.seat == 0:
+                    event = replace(event, card=Card("2c" if event.card != "2c" else "3c"))
+                verifier.add(event)
+            verdicts[forged] = verifier.verdicts[1].proof
+    assert verdicts == {False: "verified", True: "failed"}

@@ -25,7 +25,12 @@ _CONTEXTS = (abc.Iterator, abc.AsyncIterator, AbstractContextManager, AbstractAs
 
 
 def literal(value):
-    return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
+    return json.dumps(
+        value,
+        ensure_ascii=False,
+        sort_keys=True,
+        default=lambda other: getattr(other, "__name__", str(other)),
+    )
 
 
 class Library:
@@ -117,6 +122,7 @@ class Library:
         yield from (f"{path}() {verb} {text}" for text in self._types(result))
 
     def _arguments(self, path, parameters):
+        parameters = [p for p in parameters if not p.name.startswith("_")]
         starred = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
         yield _needs(path, [p.name for p in parameters if p.default is p.empty and p.kind not in starred])
         for place, parameter in enumerate(parameters, 1):

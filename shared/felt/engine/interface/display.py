@@ -6,7 +6,8 @@ from inspect import cleandoc
 from string import ascii_lowercase, digits
 
 from felt.cards import Card
-from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.interface.markings import DRAWN, Marking, marked_cards
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Layout, Scene
 
@@ -78,6 +79,15 @@ class Display:
 
     def paint(self, scene: Scene, event: Event) -> None:
         """Show an event on the table. Seats, the dealt hands, the turn and settlements are there already."""
+        if isinstance(event, Moved):
+            scene.places[event.seat].note = _spaced(event.type)
+        for card, marking, seat, _ in marked_cards(event):
+            hands = scene.places[seat].hands if seat in scene.places else []
+            cards = hands[0].cards if hands else scene.centre.cards
+            if marking in DRAWN and not (hands and isinstance(event, Dealt)):
+                cards.append(card)
+            elif marking is Marking.REVEALED and card not in cards and Card.HIDDEN in cards:
+                cards[cards.index(Card.HIDDEN)] = card
 
     def ask(self, turn: Turn, scene: Scene) -> Question:
         """`min_to` and `max_to` bound the amount of the moves whose event has a `to`, or else of all."""
