@@ -28,11 +28,13 @@ def test_all_that_is_added_to_the_public_surface_is_in_its_list(today):
 
 
 def test_the_pinned_modules_and_their_names_are_those_of_the_manual():
-    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("libraries.md", "strategy.md"))
+    manual = "".join(
+        (ROOT / "docs" / page).read_text("utf-8") for page in ("libraries.md", "strategy.md", "games.md")
+    )
     modules = re.findall(r"^(?:## `|from )(felt[\w.]*)", manual, re.MULTILINE)
     assert set(modules) == set(pinning.MODULES)
     exports = {name for module in modules for name in import_module(module).__all__}
-    assert {name for name in exports if not re.search(rf"`{name}[`(]", manual)} == set()
+    assert {name for name in exports if not re.search(rf"`{name}[`(\[]", manual)} == set()
 
 
 def test_a_variable_names_the_settings_file(tmp_path):
