@@ -1,4 +1,4 @@
-"""Opening a page in the user's browser."""
+"""The user's browser."""
 
 import asyncio
 import sys

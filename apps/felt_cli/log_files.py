@@ -1,4 +1,4 @@
-"""Reading an exported log."""
+"""The events of a file from `felt export`."""
 
 from collections.abc import Callable, Iterator
 from itertools import count, repeat

@@ -1,4 +1,4 @@
-"""Opening a room's record, whether or not the room is running."""
+"""A room's logs and ledger, opened whether or not the room is running."""
 
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -19,7 +19,7 @@ from felt_house.broker import folder_broker
 
 
 @dataclass(frozen=True)
-class Record:
+class RoomRecord:
     store: RedisStore
     running: bool
     settings: Settings
@@ -59,7 +59,7 @@ def read_room(
     config: Path | None,
     data: Path | None,
     redis: str | None,
-    job: Callable[[Record], Awaitable[None]],
+    job: Callable[[RoomRecord], Awaitable[None]],
     archive: Path | None = None,
     *,
     writable: bool = False,
@@ -67,7 +67,7 @@ def read_room(
     runtime.run(_read(room_settings(config, data, redis, archive=archive), job, writable))
 
 
-async def _read(settings: Settings, job: Callable[[Record], Awaitable[None]], writable: bool) -> None:
+async def _read(settings: Settings, job: Callable[[RoomRecord], Awaitable[None]], writable: bool) -> None:
     async with AsyncExitStack() as stack:
         url, running = settings.redis, True
         if not url:
@@ -81,4 +81,4 @@ async def _read(settings: Settings, job: Callable[[Record], Awaitable[None]], wr
             raise FeltError(f"Redis at {store.place} holds no room; check the URL, or start a dealer there.")
         if not writable and (reason := next((state.halted for state in states if state.halted), None)):
             print(printable(HALTED.format(reason)), file=sys.stderr)
-        await job(Record(store, running, settings, History(store, settings.archive_folder)))
+        await job(RoomRecord(store, running, settings, History(store, settings.archive_folder)))

@@ -16,7 +16,7 @@ from felt_bank.books import Books, Sitting
 from felt_bank.ledger import LedgerEntry, Movement
 from felt_bank.snapshot import SnapshotBank, as_fields, read_books, read_snapshot, rebuild_snapshot
 from felt_cli.commands.backup import back_up
-from felt_cli.room_record import Record
+from felt_cli.room_record import RoomRecord
 from felt_cli.settings import load
 from support.histories import Regulars, whole_record
 
@@ -89,7 +89,7 @@ async def test_a_lost_snapshot_is_rebuilt_from_the_archive_and_the_broker(store,
 
 
 async def test_a_backup_says_so_if_the_snapshot_in_it_is_damaged(store, ledger, tmp_path, capsys):
-    room = Record(store, True, load(None, redis=store.url), History(store, tmp_path))
+    room = RoomRecord(store, True, load(None, redis=store.url), History(store, tmp_path))
     await back_up(room, tmp_path / "room.zip")
     assert capsys.readouterr().err == ""
     await store.call("HSET", keys.SNAPSHOT, "books", "{}")

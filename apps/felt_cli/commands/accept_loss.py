@@ -5,7 +5,7 @@ from random import SystemRandom
 
 from felt.storage.lease import lift_halt
 from felt_cli import options
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 from felt_dealer.recovery import reshuffle_undealt
 
 
@@ -15,7 +15,7 @@ def accept_loss(
     read_room(config, data, redis, _accept, writable=True)
 
 
-async def _accept(room: Record) -> None:
+async def _accept(room: RoomRecord) -> None:
     store = room.store
     await lift_halt(
         store, secrets.token_hex(8), lambda batch: reshuffle_undealt(store, batch, SystemRandom())

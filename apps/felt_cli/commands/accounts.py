@@ -16,7 +16,7 @@ from felt_bank.ledger import LedgerEntry, Movement
 from felt_bank.snapshot import post, read_books, read_ledger
 from felt_cli import options
 from felt_cli.ledger_words import describe
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 from felt_terminal.screen import Screen
 
 _UNSTATED = (Movement.RESUMED, Movement.REKEYED)
@@ -38,7 +38,7 @@ def _standing(books: Books, account: Account) -> dict[str, str | int]:
     return {"name": account.name, "balance": books.purse(account), "at_table": books.at_table(account)}
 
 
-async def _show_accounts(room: Record, name: str | None, *, as_json: bool) -> None:
+async def _show_accounts(room: RoomRecord, name: str | None, *, as_json: bool) -> None:
     await check_nothing_is_lost(room.store)
     head, books = await read_books(room.history)
     if name is not None:

@@ -11,7 +11,7 @@ from felt.base.names import clean_name
 from felt.messages.kinds import HostOrder, Power
 from felt.storage.host_orders import send_order
 from felt_cli import options
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 
 admin = Typer()
 _Name = Annotated[str, Argument(metavar="NAME", help="The player.")]
@@ -51,7 +51,7 @@ def _order(
     except ValueError as error:
         raise BadInputError(f"That is no player's name: {error}.") from None
 
-    async def send(room: Record) -> None:
+    async def send(room: RoomRecord) -> None:
         print(printable(await send_order(room.store, order)))
 
     read_room(config, data, redis, send, writable=True)

@@ -12,7 +12,7 @@ from felt.storage.archive.archiver import Archiver, backlogs
 from felt.storage.archive.segments import ArchiveBusyError, Segment
 from felt_cli import options
 from felt_cli.progress import progress_bar
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 
 _WAIT_SECONDS = 30
 _POLL_SECONDS = 0.2
@@ -32,7 +32,7 @@ def archive(
     read_room(config, data, redis, lambda room: _archive(room, keep, as_json=as_json), folder, writable=True)
 
 
-async def _archive(room: Record, keep: int | None, *, as_json: bool) -> None:
+async def _archive(room: RoomRecord, keep: int | None, *, as_json: bool) -> None:
     keep = room.settings.keep_events if keep is None else keep
     archiver = Archiver(room.store, room.settings.archive or (await room.history.archive()).folder, keep)
     moved = {"events": 0, "ledger_entries": 0, "files": 0, "bytes": 0}

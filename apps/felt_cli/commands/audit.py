@@ -6,7 +6,7 @@ from dataclasses import asdict
 from felt.base.errors import FeltError
 from felt_bank.audit import audit as audit_room
 from felt_cli import options
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 from felt_terminal.screen import Screen
 
 
@@ -20,7 +20,7 @@ def audit(
     read_room(config, data, redis, lambda room: _show_audit(room, as_json=as_json), archive)
 
 
-async def _show_audit(room: Record, *, as_json: bool) -> None:
+async def _show_audit(room: RoomRecord, *, as_json: bool) -> None:
     with room.progress("Auditing", await room.size()):
         result, screen = await audit_room(room.history), Screen()
     if as_json:

@@ -20,7 +20,7 @@ from felt_bank.snapshot import read_books
 from felt_cli import options
 from felt_cli.commands.archive import size_in_words
 from felt_cli.progress import progress_bar
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 from felt_cli.settings import Settings
 from felt_house.folder import DataFolder
 
@@ -55,7 +55,7 @@ def _may_replace(path: Path) -> bool:
         return not path.stat().st_size or is_backup(file)
 
 
-async def back_up(room: Record, path: Path) -> None:
+async def back_up(room: RoomRecord, path: Path) -> None:
     files, piped = _folder_files(room.settings), str(path) == "-"
     with _piping() if piped else _replacing(path) as file:
         with room.progress("Backing up", await room.size()):

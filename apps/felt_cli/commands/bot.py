@@ -34,23 +34,23 @@ def bot(
     config: options.Config = None,
     use_key: options.UseKey = None,
 ) -> None:
-    s = load_flags(locals())
-    if use_key and not s.name:
+    settings = load_flags(locals())
+    if use_key and not settings.name:
         raise BadInputError("--use-key goes with --name.")
-    note_own_room(s)
+    note_own_room(settings)
     results = OwnResults(screen := Screen())
-    autoplay = Autoplay(s.pace, bet, rounds, results.tell, screen.say, strategy=strategy)
+    autoplay = Autoplay(settings.pace, bet, rounds, results.tell, screen.say, strategy=strategy)
     house_bot = HouseBot(
         autoplay,
-        Keyring(s.keys),
-        s.host,
-        s.port,
-        s.rules,
-        s.table,
+        Keyring(settings.keys),
+        settings.host,
+        settings.port,
+        settings.rules,
+        settings.table,
         results.seated,
         players,
-        s.code,
-        s.encrypt,
+        settings.code,
+        settings.encrypt,
         use_key,
     )
-    runtime.run(runtime.until_stopped(house_bot.run(s.name)))
+    runtime.run(runtime.until_stopped(house_bot.run(settings.name)))

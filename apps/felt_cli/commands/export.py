@@ -12,7 +12,7 @@ from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt_cli import options
 from felt_cli.log_excerpts import SeatViewer, events_of, with_shoe_events
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 
 
 class LogFormat(StrEnum):
@@ -40,7 +40,7 @@ def export(
 
 
 async def _export_log(
-    room: Record, table: str, round_number: int | None, seat: int | None, *, public: bool
+    room: RoomRecord, table: str, round_number: int | None, seat: int | None, *, public: bool
 ) -> None:
     log, viewer, line = await room.log(table), SeatViewer(seat), b""
     with room.progress("Exporting", log.head, printing=True):
@@ -55,7 +55,7 @@ async def _export_log(
 
 
 async def _export_phh(
-    room: Record, table: str, round_number: int | None, seat: int | None, *, public: bool
+    room: RoomRecord, table: str, round_number: int | None, seat: int | None, *, public: bool
 ) -> None:
     """One hand is a .phh file; a whole table's are sections, as in a .phhs file."""
     log, viewer, hands = await room.log(table), SeatViewer(seat), 0

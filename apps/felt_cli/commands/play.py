@@ -53,7 +53,7 @@ def play(
     linked = RoomLink("") if link is None else read_link(link)
     if name and linked.name:
         raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
-    s = load(
+    settings = load(
         config,
         name=name or linked.name,
         rules=rules,
@@ -64,18 +64,32 @@ def play(
         host=host or linked.host or None,
         port=port or linked.port,
     )
-    note_own_room(s)
+    note_own_room(settings)
     if gui:
-        runtime.run(runtime.until_stopped(_play_in_browser(s, linked.key, use_key)))
+        runtime.run(runtime.until_stopped(_play_in_browser(settings, linked.key, use_key)))
         return
     # Settings that name both a room and its address for others speak of one room; a flag may name any.
-    is_own = bool(s.host) and not (host or linked.host)
-    venue, keyring, manner = (
-        Venue(s.host, s.port, s.code, s.encrypt, advertise=s.advertise, is_own=is_own),
-        Keyring(s.keys),
-        Manner(s.pace, s.confirm_folds),
+    is_own = bool(settings.host) and not (host or linked.host)
+    venue = Venue(
+        settings.host,
+        settings.port,
+        settings.code,
+        settings.encrypt,
+        advertise=settings.advertise,
+        is_own=is_own,
     )
-    wishes = Wishes(s.name, s.rules, s.table, buy_in, players, demo, rounds, linked.key, use_key=use_key)
+    keyring, manner = Keyring(settings.keys), Manner(settings.pace, settings.confirm_folds)
+    wishes = Wishes(
+        settings.name,
+        settings.rules,
+        settings.table,
+        buy_in,
+        players,
+        demo,
+        rounds,
+        linked.key,
+        use_key=use_key,
+    )
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.outing import Outing
         from felt_terminal.fullscreen.program import Program, show

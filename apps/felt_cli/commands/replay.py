@@ -24,7 +24,7 @@ from felt_terminal.screen import Screen
 
 if TYPE_CHECKING:  # a file needs no broker, and a log needs no poker
     from felt_cli.phh_files import Judged
-    from felt_cli.room_record import Record
+    from felt_cli.room_record import RoomRecord
 
 
 def replay(
@@ -155,7 +155,7 @@ class Replayer:
             if not self._told:
                 raise FeltError(f"It holds no round {self._only}." if self._only else "It holds no events.")
 
-    async def tell_table(self, room: "Record", table: str | None) -> None:
+    async def tell_table(self, room: "RoomRecord", table: str | None) -> None:
         played = {} if table else await _rounds_played(room)
         if not table:
             table = next((name for name, rounds in played.items() if rounds >= (self._only or 1)), None)
@@ -227,7 +227,7 @@ def _wait_for_enter() -> bool:
     return bool(line)
 
 
-async def _rounds_played(room: "Record") -> dict[str, int]:
+async def _rounds_played(room: "RoomRecord") -> dict[str, int]:
     """The last finished round of each table that has one; the table that finished one latest comes first."""
     ends = [((await log.last_round())[0], name) for name, log in (await room.logs()).items()]
     ends.sort(key=lambda end: end[0].at, reverse=True)

@@ -22,7 +22,7 @@ from felt_bank.ledger import Movement, read_entry
 from felt_bank.snapshot import ledger_head
 from felt_cli import options
 from felt_cli.ledger_words import describe
-from felt_cli.room_record import Record, read_room
+from felt_cli.room_record import RoomRecord, read_room
 from felt_cli.stream_readers import LogReader, StreamReader, stream_keys
 from felt_terminal.screen import Screen
 
@@ -63,7 +63,7 @@ class Tail:
     _shown: bool = False
     _narrators: dict[str, Narrator] = field(default_factory=dict)
 
-    async def run(self, room: Record) -> None:
+    async def run(self, room: RoomRecord) -> None:
         self._logs = {log.key: log for log in (await room.logs()).values()}
         self._feeds = [shard.feed for shard in await read_shards(room.store)]
         key, screen = await self._key(room), Screen()
@@ -94,7 +94,7 @@ class Tail:
                 if kind not in known:
                     raise unknown("event type", kind, known)
 
-    async def _key(self, room: Record) -> str:
+    async def _key(self, room: RoomRecord) -> str:
         known = [*await stream_keys(room.store), *(writer.dead for writer in await read_writers(room.store))]
         names = {
             key.partition("}:")[2].removeprefix("table:").removesuffix(":0"): key for key in reversed(known)
@@ -103,7 +103,7 @@ class Tail:
             raise FeltError(str(unknown("stream", self.stream, names)))
         return names.get(self.stream, self.stream)
 
-    async def _reader(self, room: Record, key: str) -> LogReader | StreamReader:
+    async def _reader(self, room: RoomRecord, key: str) -> LogReader | StreamReader:
         if not is_record(key):
             return StreamReader(room.store, self._feeds if self.stream == "feed" else [key])
         log = self._logs.get(key)

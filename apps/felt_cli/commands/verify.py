@@ -23,7 +23,7 @@ from felt_cli.log_files import is_phh, read_log_file
 
 if TYPE_CHECKING:  # a file needs no broker
     from felt.storage.table_logs import TableLog
-    from felt_cli.room_record import Record
+    from felt_cli.room_record import RoomRecord
 _MAX_LINES = 10  # of each kind, for one log
 _NO_PROOFS = "A PHH file holds no proofs; export the hand without --format phh."
 _PENDING = "The shoe retires at its cut or when the table empties, bots too; check a newer log then."
@@ -105,11 +105,11 @@ class Verifier:
             if not checks:
                 raise FeltError("It holds no events.")
 
-    async def check_tables(self, room: "Record", table: str | None) -> None:
+    async def check_tables(self, room: "RoomRecord", table: str | None) -> None:
         for log in [await room.log(table)] if table else (await room.logs()).values():
             await self._check_table(room, log)
 
-    async def _check_table(self, room: "Record", log: "TableLog") -> None:
+    async def _check_table(self, room: "RoomRecord", log: "TableLog") -> None:
         with self._reporting(log.table) as checks, room.progress("Verifying", log.head):
             async for event in events_of(log, self._only):
                 if not checks:
