@@ -20,6 +20,9 @@ from felt.base.limits import MAX_TOML_BYTES
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+){50}"""
 )
+_ENCODINGS = ["utf_8", "utf_16", "utf_32"]
+_UNMARKED_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_SAMPLE_BYTES = 256
 _TOML_HINTS = (
     ("\u201c\u201d\u2018\u2019", ' Use straight quotes, as in "this".'),
     ("\xa0", " Replace its no-break spaces with plain ones."),
@@ -28,6 +31,7 @@ _TOML_HINTS = (
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """A stream's start cannot tell this from UTF-8: the first accent may be a million lines further on."""
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
 
@@ -36,23 +40,23 @@ codecs.register_error("felt_ansi", _as_windows_1252)
 
 
 def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+    from charset_normalizer import from_bytes  # here, since most processes read no text
+
+    # Almost any few bytes pass for Chinese in UTF-16, so with no mark it takes a NUL to suggest that.
+    candidates = [*_ENCODINGS, *_UNMARKED_ENCODINGS] if b"\0" in start else _ENCODINGS
+    sample = re.sub(rb"[\xd8-\xdf]", b"N", start)  # or to end in half an emoji would rule UTF-16 out
+    match = from_bytes(sample, cp_isolation=candidates).best()
+    return match.encoding if match and match.encoding != "utf_8" else "utf_8_sig"
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Open UTF-8, UTF-16 or Windows "ANSI" text, with or without a byte-order mark. `-` is standard input."""
+    """Open UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark. `-` is standard input."""
     try:
         raw = open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb")  # noqa: SIM115
     except OSError as error:
         raise BadInputError(f"It cannot be read: {(error.strerror or 'no reason given').lower()}.") from None
-    with io.TextIOWrapper(raw, encoding=_encoding(raw.peek(4)), errors="felt_ansi") as text:
+    with io.TextIOWrapper(raw, encoding=_encoding(raw.peek()[:_SAMPLE_BYTES]), errors="felt_ansi") as text:
         yield text
 
 
