@@ -1,19 +1,24 @@
-"""Finding the server that holds a hash tag, and keeping connections to it."""
+"""Finding the server that holds a hash tag.
+
+redis-py's `RedisCluster` needs CLUSTER SLOTS and COMMAND, which the services' users may not run. Its `Sentinel`
+takes a Sentinel's word for the primary without asking that server, and reports a wrong password as no primary.
+"""
 
 import ssl
-from collections import defaultdict
-from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
+
+from redis.asyncio import Connection, ConnectionPool
+from redis.exceptions import MovedError, RedisError
 
 from felt.base import metrics
 from felt.base.errors import printable
-from felt.storage.redis import tls_troubles
-from felt.storage.redis.connection import Command, Link, ReplyError, connect
-from felt.storage.redis.location import Address, Location, Login
+from felt.storage.redis import tls_errors
+from felt.storage.redis.connection import Command, UnfitServerError, exchange, log_in, new_pool, refused
+from felt.storage.redis.location import Address, Location
 from felt.storage.store import StoreDownError
 
-_CONNECT_SECONDS = 2
-_ANONYMOUS = Login("default", None)
+_TROUBLE = (UnfitServerError, RedisError, OSError)
 
 
 def tag_of(key: str) -> str:
@@ -27,144 +32,97 @@ class Nodes:
         self._location = location
         self._known = list(location.addresses)  # whichever answered last comes first
         self._homes: dict[str, Address] = {}  # by hash tag
-        self._idle: defaultdict[Address, list[Link]] = defaultdict(list)
-        self._closed = False
+        self._pools: dict[Address, ConnectionPool] = {}
         self.is_cluster: bool | None = None  # until a server has said
         self.version = ""
 
-    async def ask(self, tag: str, commands: Sequence[Command]) -> list[Any]:
-        """Only the first of the commands may write. A reply that is an error is returned, as a ReplyError."""
+    async def ask(self, tag: str, *commands: Command) -> list[Any]:
+        """Only the first of the commands may write. A refusal is returned, as a RedisError."""
         try:
             address = self._homes.get(tag) or await self._find(tag)
-            replies = await self._ask(address, commands)
-            if type(replies[0]) is ReplyError and str(replies[0]).startswith("MOVED "):
-                host, _, port = str(replies[0]).split()[2].rpartition(":")
-                address = self._homes[tag] = (host or address[0], int(port))
+            replies = await self._ask(address, *commands)
+            if isinstance(moved := replies[0], MovedError):
+                address = self._homes[tag] = (moved.host or address[0], moved.port)
                 if address not in self._known:
                     self._known.append(address)
-                replies = await self._ask(address, commands)
-        except OSError:
-            raise self.down("does not answer; start it, or check the URL") from None
+                replies = await self._ask(address, *commands)
+        except _TROUBLE as error:
+            raise await self.down(_explain(error) or "does not answer; start it, or check the URL") from None
         return replies
 
-    def down(self, trouble: str) -> StoreDownError:
+    async def down(self, trouble: str) -> StoreDownError:
         """Any trouble may be a failover, so the next call finds its server anew."""
         metrics.BROKER_ERRORS.add()
-        self._homes.clear()
-        self._hang_up()
+        await self.disconnect()
         return StoreDownError(printable(f"Redis at {self._location.place} {trouble.rstrip('.')}."))
 
-    def close(self) -> None:
-        self._closed = True
-        self._hang_up()
+    async def disconnect(self) -> None:
+        """A call that is under way keeps its connection until it ends."""
+        pools, self._pools, self._homes = self._pools, {}, {}
+        for pool in pools.values():
+            await pool.update_active_connections_for_reconnect()
+            with suppress(RedisError):
+                await pool.disconnect(inuse_connections=False)
 
-    def _hang_up(self) -> None:
-        for links in self._idle.values():
-            while links:
-                links.pop().close()
-
-    async def _ask(self, address: Address, commands: Sequence[Command]) -> list[Any]:
-        link = self._spare(address) or await self._open(address)
-        replies = await link.ask(commands)
-        self._idle[address].append(link)
-        if self._closed:
-            self._hang_up()
-        return replies
-
-    def _spare(self, address: Address) -> Link | None:
-        links = self._idle[address]
-        while links:
-            if (link := links.pop()).is_open:
-                return link
-        return None
+    async def _ask(self, address: Address, *commands: Command) -> list[Any]:
+        if not (pool := self._pools.get(address)):
+            pool = self._pools[address] = new_pool(address, self._location.tls, self._greet)
+        connection = await pool.get_connection()
+        try:
+            return await exchange(connection, *commands)
+        finally:
+            await pool.release(connection)
 
     async def _find(self, tag: str) -> Address:
         """On a Cluster any node will do, since it names the right one."""
         if self._homes:
-            self._homes[tag] = next(iter(self._homes.values()))
-            return self._homes[tag]
+            return self._homes.setdefault(tag, next(iter(self._homes.values())))
         failure: Exception = ConnectionError()
         for known in list(self._known):
             try:
                 address = await self._ask_sentinel(known) if self._location.primary else known
-                link = await self._open(address)
-            except OSError:
-                continue
-            except StoreDownError as error:  # which says more than another node's silence
-                failure = error
+                await self._ask(address, ("PING",))
+            except _TROUBLE as error:
+                if _explain(error):  # which says more than another node's silence
+                    failure = error
             else:
-                self._idle[address].append(link)
                 self._known.sort(key=known.__ne__)
                 self._homes[tag] = address
                 return address
         raise failure
 
     async def _ask_sentinel(self, address: Address) -> Address:
-        link, server = await self._greet(address, self._location.sentinel_login)
-        try:
-            if server.get(b"mode") != b"sentinel":
-                raise self.down("is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports")
-            (reply,) = await link.ask([("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")])
-        finally:
-            link.close()
+        async with new_pool(address, self._location.tls, self._greet_sentinel) as pool:
+            question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")
+            (reply,) = await exchange(await pool.get_connection(), question)
         if not isinstance(reply, list):
-            raise self.down(
-                f"refused: {reply}" if reply else "watches no primary of that name; check the URL"
+            raise UnfitServerError(
+                refused(reply) if reply else "watches no primary of that name; check the URL"
             )
         return reply[0].decode(), int(reply[1])
 
-    async def _open(self, address: Address) -> Link:
-        link, server = await self._greet(address, self._location.login)
-        try:
-            if server.get(b"mode") == b"sentinel":
-                raise self.down("is a Sentinel; write redis+sentinel://HOST:PORT/NAME")
-            if self._location.primary and server.get(b"role") != b"master":
-                raise self.down("has no primary just now")
-            if self._location.database:
-                (reply,) = await link.ask([("SELECT", self._location.database)])
-                if type(reply) is ReplyError:
-                    raise self.down(f"refused: {reply}")
-        except StoreDownError:
-            link.close()
-            raise
+    async def _greet_sentinel(self, connection: Connection) -> None:
+        if (await log_in(connection, self._location.sentinel_login)).get(b"mode") != b"sentinel":
+            raise UnfitServerError(
+                "is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports"
+            )
+
+    async def _greet(self, connection: Connection) -> None:
+        server = await log_in(connection, self._location.login)
+        if server.get(b"mode") == b"sentinel":
+            raise UnfitServerError("is a Sentinel; write redis+sentinel://HOST:PORT/NAME")
+        if self._location.primary and server.get(b"role") != b"master":
+            raise UnfitServerError("has no primary just now")
+        if self._location.database:
+            (reply,) = await exchange(connection, ("SELECT", self._location.database))
+            if isinstance(reply, RedisError):
+                raise UnfitServerError(refused(reply))
         self.is_cluster = server.get(b"mode") == b"cluster"
         self.version = server.get(b"version", b"").decode() if server.get(b"server") == b"redis" else ""
-        return link
-
-    async def _greet(self, address: Address, login: Login) -> tuple[Link, dict[bytes, Any]]:
-        try:
-            link = await connect(address, self._location.tls, _CONNECT_SECONDS)
-        except ssl.SSLError as error:
-            raise self.down(tls_troubles.in_handshake(error)) from None
-        try:
-            reply = await _hello(link, login)
-        except OSError:
-            if self._location.tls is None:
-                raise
-            raise self.down(tls_troubles.after_handshake(link.lost_by)) from None
-        if isinstance(reply, list):
-            return link, dict(zip(reply[::2], reply[1::2], strict=False))
-        link.close()
-        if str(reply).startswith(("WRONGPASS", "NOAUTH")):
-            raise self.down(f"wants {'a' if login == _ANONYMOUS else 'another'} password; check the URL")
-        if "unknown command" in str(reply):  # whose text repeats the password
-            raise self.down("is too old; Felt needs 7.0 or later")
-        raise self.down(f"refused: {reply}")
 
 
-async def _hello(link: Link, login: Login) -> Any:
-    user, password = login.user, login.password or ""
-    if login.may_be_a_name and await _is_only_a_name(link, password):
-        user, password = password, ""
-    command = ("HELLO", 2) if login == _ANONYMOUS else ("HELLO", 2, "AUTH", user, password)
-    return (await link.ask([command]))[0]
-
-
-async def _is_only_a_name(link: Link, word: str) -> bool:
-    """Whether it is not the server's password, and names a user that needs none.
-
-    In that order, since a server logs the names that it refuses.
-    """
-    if await link.ask([("AUTH", word)]) == [b"OK"]:
-        return False
-    return await link.ask([("AUTH", word, "")]) == [b"OK"]
+def _explain(error: Exception) -> str | None:
+    """None if all that is known is that the server did not answer."""
+    if isinstance(error, UnfitServerError):
+        return str(error)
+    return tls_errors.in_handshake(error.__cause__) if isinstance(error.__cause__, ssl.SSLError) else None

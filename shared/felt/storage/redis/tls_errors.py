@@ -26,7 +26,7 @@ def in_handshake(error: ssl.SSLError) -> str:
     )
 
 
-def after_handshake(error: Exception | None) -> str:
+def after_handshake(error: BaseException | None) -> str:
     """In TLS 1.3 a server judges the client's certificate only then, and its alert can be lost in a reset."""
     alert = f" ({_reason(error)})" if isinstance(error, ssl.SSLError) else ""
     return f"does not answer after the TLS handshake{alert}; if it wants a client's certificate, {_GIVE_OURS}"
