@@ -25,7 +25,7 @@ from room import cpu_seconds
 from felt.storage.archive.archiver import Archiver
 from felt.storage.store import StoreDownError
 from felt_cli.settings import Settings
-from felt_house.compacting import compact_if_due
+from felt_house.compaction import compact_if_due
 from support.histories import Regulars, folder_store
 from support.rooms import FELT, Up
 

@@ -14,8 +14,8 @@ from felt.storage.redis.store import RedisStore
 from felt.storage.redis.users import acl_lines
 from felt.storage.store import StoreDownError
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
+from felt_house.heartbeat import BEAT_SECONDS
 from felt_house.processes import Child
-from felt_house.pulse import BEAT_SECONDS
 
 _POLL_SECONDS = 0.03
 _LOCK_WAIT_SECONDS = 30

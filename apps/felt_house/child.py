@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from felt.base import runtime
 from felt.base.errors import FeltError
 from felt.base.startup import start_lightly
-from felt_house.pulse import keep_beating
+from felt_house.heartbeat import keep_beating
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
 
@@ -97,16 +97,13 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
 
 async def _serve_and_report(name: str, orders: dict[str, Any]) -> None:
     """`reports` is the folder for its metrics, if the room has any."""
-    chores = [asyncio.create_task(keep_beating())]
+    chores = [keep_beating()]
     if reports := orders.pop("reports", None):
         from felt_house.exporter import keep_reporting
 
-        chores.append(asyncio.create_task(keep_reporting(name, Path(reports))))
-    try:
+        chores.append(keep_reporting(name, Path(reports)))
+    async with runtime.in_background(*chores):
         await _serve(name, orders)
-    finally:
-        for chore in chores:
-            chore.cancel()
 
 
 def main(name: str) -> int:

@@ -18,7 +18,7 @@ import structlog
 
 from felt.base.errors import FeltError
 from felt_house.child import GAVE_UP
-from felt_house.pulse import BEAT, BEAT_SECONDS, FROZEN_SECONDS
+from felt_house.heartbeat import BEAT, BEAT_SECONDS, FROZEN_SECONDS
 
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2

@@ -34,7 +34,7 @@ from felt_edge.certificate import fingerprint
 from felt_edge.udp_socket import UdpSocket
 from felt_house import KEEP_EVENTS
 from felt_house.broker import keep_pinging, start_broker
-from felt_house.compacting import keep_compacting
+from felt_house.compaction import keep_compacting
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 from felt_house.services import process_name

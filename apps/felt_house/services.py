@@ -9,7 +9,7 @@ from random import SystemRandom
 
 import structlog
 
-from felt.base.runtime import collect_often
+from felt.base.runtime import collect_often, in_background
 from felt.engine.menu import Menu
 from felt.messages import keys
 from felt.protocol.access import Access
@@ -63,15 +63,11 @@ async def _serve(url: str, role: Role, owner: str | None) -> None:
 
 @asynccontextmanager
 async def _broker(url: str, writer: keys.Writer) -> AsyncIterator[RedisStore]:
-    async with RedisStore(url) as store:
-        works = (_warn_of_risks(store, writer), _warn_of_hole(store, writer), collect_often())
-        chores = [asyncio.create_task(work) for work in works]
-        try:
-            yield store
-        finally:
-            for chore in chores:
-                chore.cancel()
-            await asyncio.wait(chores)
+    async with (
+        RedisStore(url) as store,
+        in_background(_warn_of_risks(store, writer), _warn_of_hole(store, writer), collect_often()),
+    ):
+        yield store
 
 
 async def _warn_of_risks(store: RedisStore, writer: keys.Writer) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 from felt.base.errors import UNREADABLE, BadInputError
 from felt.base.records import Record, encode, reader
 from felt.engine.views import view
-from felt.storage.following import Follower, Gap, TableEvent
+from felt.storage.follower import Follower, Gap, TableEvent
 from felt.storage.redis.store import RedisStore
 
 __all__ = ["Feed", "Gap", "TableEvent", "follow"]

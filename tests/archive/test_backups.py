@@ -12,7 +12,7 @@ import redis
 from felt.base.errors import FeltError
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive import cut
+from felt.storage.archive import room_snapshot
 from felt.storage.archive.archiver import Archiver
 from felt.storage.archive.backup import write_backup
 from felt.storage.archive.backup_file import Backup
@@ -117,14 +117,14 @@ async def test_a_backup_is_one_moment_though_the_room_moves_between_its_reads(
 
     async def meddling(source, wanted, arguments):
         reply = await script(source, wanted, arguments)
-        if source == cut._READ and wanted[0] == keys.BANK.state:
+        if source == room_snapshot._READ and wanted[0] == keys.BANK.state:
             if (number := next(names)) < busy_reads:
                 seats[f"newcomer{number}"] = "vegas"
             try:
                 await players.step(moves=7)
             except FencedError:
                 fenced.append(number)
-        elif source == cut._READ and wanted[0] == keys.DEALER.state:
+        elif source == room_snapshot._READ and wanted[0] == keys.DEALER.state:
             await Archiver(store, tmp_path / "old", keep=0).move()
         return reply
 

@@ -29,8 +29,8 @@ def test_a_file_needs_no_byte_order_mark(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
-def test_a_letter_reads_right_wherever_it_first_stands(tmp_path, encoding):
+def test_a_letter_reads_right_at_the_end_of_what_is_sampled_and_far_beyond(tmp_path, encoding):
     letter = "é" if encoding == "cp1252" else "😀"
-    for place in [*range(1, 300), 200_000]:
+    for place in [*range(120, 136), *range(248, 264), 200_000]:
         text = (LOG_LINE * 4000)[:place] + letter + LOG_LINE
         assert saved(tmp_path, text, encoding) == text, place

@@ -10,7 +10,7 @@ def test_a_reconnect_while_the_whole_balance_is_at_the_table_gets_no_refill():
     writers = Writers()
     first = writers.join("ann")
     writers.restart_bank()
-    again = writers.join("ann", "x2", link="elsewhere")
+    again = writers.join("ann", "x2", client_id="elsewhere")
     assert (again.resumed, again.sitting, writers.chips("ann")) == (True, first.sitting, (0, 1000))
     assert "refilled" not in writers.movements()
 
@@ -23,7 +23,7 @@ def test_a_late_copy_of_a_join_after_leaving_begins_no_sitting(xid):
     writers.restart_bank()
     assert (writers.join("ann", xid), writers.chips("ann")) == ("not_seated", (1000, 0))
     later = writers.join("ann", "new")
-    assert writers.join("ann", xid, link="the old address") == "not_seated"
+    assert writers.join("ann", xid, client_id="the old address") == "not_seated"
     assert writers.play(later, 1, "ready", bet=10) == "ok"
 
 
@@ -66,11 +66,14 @@ def test_of_two_joins_for_the_last_seat_one_sits_and_the_other_keeps_their_chips
 def test_one_name_joining_through_two_edges_at_once_gets_one_seat():
     writers = Writers()
     writers.to_bank(
-        writers.join_request("ann", "x1", link="edge 1"), writers.join_request("ann", "x2", link="edge 2")
+        writers.join_request("ann", "x1", client_id="edge 1"),
+        writers.join_request("ann", "x2", client_id="edge 2"),
     )
     first, second = (answer.welcome for answer in writers.settle())
     assert (first.sitting, first.resumed, second.resumed) == (second.sitting, False, True)
-    assert [writers.play(first, 1, "ready", link=link, bet=10) for link in ("edge 1", "edge 2")] == [
+    assert [
+        writers.play(first, 1, "ready", client_id=client_id, bet=10) for client_id in ("edge 1", "edge 2")
+    ] == [
         "replaced",
         "ok",
     ]

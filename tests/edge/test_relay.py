@@ -92,7 +92,7 @@ def test_a_resent_command_is_not_passed_on_again_while_the_dealer_works_through_
         return bool(edge.outbox.take_messages())
 
     def answer(sitting, now):
-        edge.follow(FeedEntry(logs=[], answers=[CommandAnswer(link="l", sitting=sitting, id=1)]), now)
+        edge.follow(FeedEntry(logs=[], answers=[CommandAnswer(client_id="l", sitting=sitting, id=1)]), now)
 
     assert [passed_on(sitting, sitting / 10) for sitting in (1, 2, 3)] == [True] * 3
     answer(1, now=2)

@@ -76,7 +76,7 @@ class MemoryStore:
     async def halt(self, writer, reason):
         self.hashes[writer.state]["halted"] = reason
 
-    async def cut_log(self, writer, epoch, key, head):
+    async def truncate_log(self, writer, epoch, key, head):
         self.check_lease(writer, epoch, self.state(writer).commit)
         self.streams[key] = [entry for entry in self.streams[key] if _order(entry) <= (head, 0)]
 

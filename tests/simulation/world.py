@@ -170,7 +170,7 @@ class World:
     def fate(self, operation):
         if now() < self.store_is_down_until:
             return "refused"
-        if operation in ("commit", "submit", "acquire", "cut_log") and self.strikes("store"):
+        if operation in ("commit", "submit", "acquire", "truncate_log") and self.strikes("store"):
             self.note(f"a {operation} is {(fate := self.chance.choice(['refused', 'unanswered', 'late']))}")
             return fate
         return None

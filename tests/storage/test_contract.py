@@ -163,8 +163,8 @@ async def test_a_log_is_cut_back_to_its_writers_entries_and_its_numbering_goes_o
     for key, head in [(LOG, 600), (OTHER, 0)]:
         await any_store.submit(key, [b"stray"])
         with pytest.raises(FencedError):
-            await any_store.cut_log(DEALER, 7, key, head)
-        await any_store.cut_log(DEALER, 1, key, head)
+            await any_store.truncate_log(DEALER, 7, key, head)
+        await any_store.truncate_log(DEALER, 1, key, head)
     await any_store.commit(DEALER, 1, 2, await batch_of(any_store, b"b", streams=(LOG, OTHER)))
     assert [entry.data async for _, entry in read_log(any_store, LOG, 1, 601)] == [b"a"] * 600 + [b"b"]
     assert [entry.id for entry in await contents(any_store, OTHER)] == ["1-0"]

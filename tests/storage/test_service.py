@@ -12,7 +12,7 @@ from felt.messages.keys import BANK, DEALER
 from felt.storage.lease import Lease
 from felt.storage.service import Role, ServiceLoop, Source
 from felt.storage.store import StoreDownError, cursor_field
-from felt.storage.trimming import Trimmer
+from felt.storage.trimmer import Trimmer
 from simulation.clock import now, run
 from simulation.memory import MemoryStore
 

@@ -123,7 +123,7 @@ class Regulars:
             floor, leaves = dealer.service._floor, []
             for sitting, visit in floor.visits.items():
                 order = Order(op="leave", id=max(floor.find(sitting)[1].last_id, visit.refused_id) + 1)
-                leaves.append(PlayCommand(link=visit.link, sitting=sitting, order=order))
+                leaves.append(PlayCommand(client_id=visit.client_id, sitting=sitting, order=order))
             await dealer.step(leaves, self.now())
         await self.bank.step([], self.now())
 
@@ -139,7 +139,7 @@ class Regulars:
             if name not in seated:
                 least, most = self._menu.rules[rules].buy_in_limits()
                 yield JoinRequest(
-                    link=name,
+                    client_id=name,
                     xid=f"{next(self._xids):x}",
                     name=name,
                     key_hash=key_hash(name),
@@ -159,7 +159,7 @@ class Regulars:
                     break
                 visit = floor.visits[occupant.sitting]
                 order = Order(id=max(occupant.last_id, visit.refused_id) + 1, **fields)
-                yield PlayCommand(link=visit.link, sitting=occupant.sitting, order=order)
+                yield PlayCommand(client_id=visit.client_id, sitting=occupant.sitting, order=order)
 
     def _promise(self):
         if self._seeds is None:

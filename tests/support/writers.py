@@ -71,9 +71,11 @@ class Writers:
         answers, self.answers = self.answers, []
         return answers
 
-    def join_request(self, name, xid="x1", link=None, **fields):
+    def join_request(self, name, xid="x1", client_id=None, **fields):
         fields.setdefault("key_hash", name)
-        return JoinRequest(link=link or name, xid=xid, name=name, rules="vegas", terms=self.terms, **fields)
+        return JoinRequest(
+            client_id=client_id or name, xid=xid, name=name, rules="vegas", terms=self.terms, **fields
+        )
 
     def join(self, name, xid="x1", **fields):
         self.to_bank(self.join_request(name, xid, **fields))
@@ -82,19 +84,19 @@ class Writers:
 
     def buy_request(self, place, command_id, chips):
         return BuyRequest(
-            link=place.name, sitting=place.sitting, id=command_id, chips=chips, terms=self.terms
+            client_id=place.name, sitting=place.sitting, id=command_id, chips=chips, terms=self.terms
         )
 
     def buy(self, place, command_id, chips):
         self.to_bank(self.buy_request(place, command_id, chips))
         return codes(self.settle())[0]
 
-    def order(self, place, command_id, op, link=None, **fields):
+    def order(self, place, command_id, op, client_id=None, **fields):
         state = self.floor.tables[place.table].table.state
         order = Order(
             op=op, id=command_id, round=state.round, turn=state.turn.seq if state.turn else 0, **fields
         )
-        return PlayCommand(link=link or place.name, sitting=place.sitting, order=order)
+        return PlayCommand(client_id=client_id or place.name, sitting=place.sitting, order=order)
 
     def play(self, place, command_id, op, **fields):
         self.to_dealer(self.order(place, command_id, op, **fields))

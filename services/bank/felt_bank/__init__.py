@@ -8,7 +8,7 @@ from felt.messages.kinds import read_bank_request, read_feed, read_host_order
 from felt.storage.archive.history import History
 from felt.storage.service import Role, Source
 from felt.storage.store import Store
-from felt.storage.trimming import Trimmer
+from felt.storage.trimmer import Trimmer
 from felt_bank.bank import Bank
 from felt_bank.snapshot import SnapshotBank, read_books
 

@@ -50,12 +50,8 @@ def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
     """What a table's event does to the ledger. `name` is the player whose sitting it is."""
     match event:
         case Joined():
-            movement, source, target, chips = (
-                Movement.POSTED,
-                hold(event.sitting, 0),
-                stack(event.sitting),
-                event.chips,
-            )
+            source = hold(event.sitting, 0)
+            movement, target, chips = Movement.POSTED, stack(event.sitting), event.chips
         case Bought():
             source = hold(event.sitting, event.id or 0)
             movement, target, chips = Movement.POSTED, stack(event.sitting), event.amount
@@ -97,10 +93,10 @@ class Bank:
                     self._credits.append(self._join(message))
                 except RefusedError as error:
                     self._answers.append(
-                        OpeningAnswer(link=message.link, xid=message.xid, refusal=Refusal.of(error))
+                        OpeningAnswer(client_id=message.client_id, xid=message.xid, refusal=Refusal.of(error))
                     )
             case BuyRequest():
-                credit = BuyCredit(link=message.link, sitting=message.sitting, id=message.id)
+                credit = BuyCredit(client_id=message.client_id, sitting=message.sitting, id=message.id)
                 try:
                     self._credits.append((message.shard, replace(credit, chips=self._buy(message))))
                 except RefusedError as error:
@@ -151,7 +147,7 @@ class Bank:
         if sitting and earlier in (None, sitting.number):
             self._take_key(sitting.account, request)
             return sitting.shard, ResumeCredit(
-                link=request.link,
+                client_id=request.client_id,
                 xid=request.xid,
                 sitting=sitting.number,
                 resumed=request.xid != sitting.xid,
@@ -187,7 +183,7 @@ class Bank:
             shard=request.shard,
         )
         return SitCredit(
-            link=request.link,
+            client_id=request.client_id,
             xid=request.xid,
             name=name,
             sitting=number,
@@ -203,15 +199,7 @@ class Bank:
 
     def _take_key(self, account: Account, request: JoinRequest) -> None:
         if account.key_hash != request.key_hash:
-            self._post(
-                LedgerEntry(
-                    type=Movement.REKEYED,
-                    at=self._at,
-                    name=account.name,
-                    postings={},
-                    key_hash=request.key_hash,
-                )
-            )
+            self._record(Movement.REKEYED, account.name, {}, key_hash=request.key_hash)
 
     def _buy(self, request: BuyRequest) -> int:
         sitting = self._books.sittings.get(request.sitting)
@@ -246,44 +234,21 @@ class Bank:
                         self._post(entry)
         for void in commit.voids:
             sitting = self._books.sittings[void.sitting]
-            name, source, chips = (
-                sitting.account.name,
-                hold(void.sitting, void.id),
-                self._books.held(sitting, void.id),
-            )
-            self._move(
-                Movement.VOIDED,
-                name,
-                source,
-                purse(name),
-                chips,
-                sitting=void.sitting,
-                id=void.id or None,
-                refusal=void.refusal,
-            )
+            name, chips = sitting.account.name, self._books.held(sitting, void.id)
+            facts = {"sitting": void.sitting, "id": void.id or None, "refusal": void.refusal}
+            self._move(Movement.VOIDED, name, hold(void.sitting, void.id), purse(name), chips, **facts)
 
     def _note_resume(self, sitting: Sitting, xid: str) -> None:
-        name = sitting.account.name
         if xid not in sitting.account.joins:
-            self._post(
-                LedgerEntry(
-                    type=Movement.RESUMED,
-                    at=self._at,
-                    name=name,
-                    postings={},
-                    sitting=sitting.number,
-                    xid=xid,
-                )
-            )
+            self._record(Movement.RESUMED, sitting.account.name, {}, sitting=sitting.number, xid=xid)
 
     def _move(
         self, movement: Movement, name: str, source: str, target: str, chips: int, **facts: Any
     ) -> None:
-        self._post(
-            LedgerEntry(
-                type=movement, at=self._at, name=name, postings={source: -chips, target: chips}, **facts
-            )
-        )
+        self._record(movement, name, {source: -chips, target: chips}, **facts)
+
+    def _record(self, movement: Movement, name: str, postings: dict[str, int], **facts: Any) -> None:
+        self._post(LedgerEntry(type=movement, at=self._at, name=name, postings=postings, **facts))
 
     def _claim_look(self, name: str) -> None:
         """Only a new account is held to this, so that those opened under laxer rules keep their chips."""

@@ -25,7 +25,7 @@ _ENTRIES_AN_ACCOUNT = 5  # the larger the books, the rarer a snapshot, so each e
 # An account and its sitting refer to one another, so each is stored with the other's key.
 _ACCOUNT = {name: kind for name, kind in get_type_hints(Account).items() if name != "sitting"}
 _SITTING = {name: kind for name, kind in get_type_hints(Sitting).items() if name != "account"}
-_LINKED = ("accounts", "sittings")
+_CROSS_REFERENCED = ("accounts", "sittings")
 
 
 class Snapshot(NamedTuple):
@@ -43,7 +43,7 @@ def as_fields(books: Books) -> dict[str, Any]:
         {name: getattr(sitting, name) for name in _SITTING} | {"account": sitting.account.name}
         for sitting in books.sittings.values()
     ]
-    rest = {name.lstrip("_"): value for name, value in vars(books).items() if name not in _LINKED}
+    rest = {name.lstrip("_"): value for name, value in vars(books).items() if name not in _CROSS_REFERENCED}
     return {"accounts": accounts, "sittings": sittings, **rest}
 
 
@@ -61,7 +61,7 @@ def _from_fields(stored: dict[str, Any]) -> Books:
         books.sittings[values["number"]] = Sitting(account=account, **typed(_SITTING, values))
     for account, values in zip(books.accounts.values(), stored["accounts"], strict=True):
         account.sitting = books.sittings[values["sitting"]] if values["sitting"] else None
-    for name in vars(books).keys() - _LINKED:
+    for name in vars(books).keys() - _CROSS_REFERENCED:
         if name.lstrip("_") in stored:
             kind = get_type_hints(Books).get(name, type(getattr(books, name)))
             setattr(books, name, msgspec.convert(stored[name.lstrip("_")], kind, str_keys=True))

@@ -8,7 +8,7 @@ from felt.engine.menu import Menu
 from felt.messages import keys
 from felt.messages.kinds import read_command, read_credit
 from felt.storage.service import Role, Source
-from felt.storage.trimming import Trimmer
+from felt.storage.trimmer import Trimmer
 from felt_dealer.floor import Floor
 from felt_dealer.recovery import restore
 

@@ -119,9 +119,9 @@ class Dealer:
         found, visit = self._floor.find(credit.sitting), self._floor.visits.get(credit.sitting)
         assert found is not None
         live, occupant = found
-        if visit is None or (visit.link, visit.xid) != (credit.link, credit.xid):
+        if visit is None or (visit.client_id, visit.xid) != (credit.client_id, credit.xid):
             # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
-            self._floor.remember(credit.sitting, Visit(link=credit.link, xid=credit.xid))
+            self._floor.remember(credit.sitting, Visit(client_id=credit.client_id, xid=credit.xid))
             came_back = isinstance(credit, ResumeCredit) and resumed and not credit.only_resume
             if came_back and occupant.leaving:
                 with suppress(RefusedError):
@@ -144,7 +144,9 @@ class Dealer:
         welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
         enrolled = isinstance(to, SitCredit) and to.enrolled
         self._floor.output.answers.append(
-            OpeningAnswer(link=to.link, xid=to.xid, enrolled=enrolled, welcome=welcome, refusal=refusal)
+            OpeningAnswer(
+                client_id=to.client_id, xid=to.xid, enrolled=enrolled, welcome=welcome, refusal=refusal
+            )
         )
 
     def _play(self, command: PlayCommand, now: Moment) -> None:
@@ -166,7 +168,7 @@ class Dealer:
 
     def _answer_command(self, to: PlayCommand | BuyCredit, command_id: int, refusal: Refusal | None) -> None:
         self._floor.output.answers.append(
-            CommandAnswer(link=to.link, sitting=to.sitting, id=command_id, refusal=refusal)
+            CommandAnswer(client_id=to.client_id, sitting=to.sitting, id=command_id, refusal=refusal)
         )
 
     def _once(
@@ -176,7 +178,7 @@ class Dealer:
         if not (found := self._floor.find(sender.sitting)):
             return False, _NOT_SEATED
         (live, occupant), visit = found, self._floor.visits[sender.sitting]
-        if visit.link != sender.link:
+        if visit.client_id != sender.client_id:
             return False, _REPLACED
         if order.id <= max(occupant.last_id, visit.refused_id):
             return False, _earlier_answer(order.id, occupant, visit)

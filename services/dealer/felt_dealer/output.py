@@ -1,6 +1,6 @@
 """What the dealer has decided since its last commit, and how that is written."""
 
-from msgspec import Raw
+from msgspec import Raw, field
 
 from felt.base import metrics
 from felt.base.records import Record, encode
@@ -24,7 +24,7 @@ from felt.protocol.replies import Listing, wire_event
 class Visit(Record):
     """Who speaks for a sitting. Its last refusal is kept too, so that it stays final across a crash."""
 
-    link: str
+    client_id: str = field(name="link")
     xid: str
     refused_id: int = 0
     refusal: Refusal | None = None

@@ -112,11 +112,11 @@ class Edge:
         if command.op != "buy":
             fields = vars(command).copy()
             del fields["token"]
-            play = PlayCommand(link=session.link, sitting=sitting, order=Order(**fields))
+            play = PlayCommand(client_id=session.client_id, sitting=sitting, order=Order(**fields))
             self.outbox.post(session.shard.commands, play)
             return
         request = BuyRequest(
-            link=session.link,
+            client_id=session.client_id,
             sitting=sitting,
             id=command.id,
             chips=command.chips,
@@ -170,7 +170,7 @@ class Edge:
     def _answer_command(self, answer: CommandAnswer) -> Session | None:
         """Returns the session that is owed an `ok`."""
         session = self.sessions.of_sitting(answer.sitting)
-        if session is None or session.link != answer.link:
+        if session is None or session.client_id != answer.client_id:
             return None
         newest = answer.id == session.command_id
         if answer.refusal is None:
@@ -196,11 +196,15 @@ class Edge:
         """Tell the senders to try again. That is safe even if the broker did store these."""
         for message in messages:
             if isinstance(message, JoinRequest | WatchCommand):
-                self.handshakes.answer(OpeningAnswer(link=message.link, xid=message.xid, refusal=busy), now)
+                self.handshakes.answer(
+                    OpeningAnswer(client_id=message.client_id, xid=message.xid, refusal=busy), now
+                )
             elif isinstance(message, BuyRequest | PlayCommand):
                 command_id = message.id if isinstance(message, BuyRequest) else message.order.id
                 self._answer_command(
-                    CommandAnswer(link=message.link, sitting=message.sitting, id=command_id, refusal=busy)
+                    CommandAnswer(
+                        client_id=message.client_id, sitting=message.sitting, id=command_id, refusal=busy
+                    )
                 )
 
     def expire(self, now: float) -> None:

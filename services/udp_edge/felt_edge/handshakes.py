@@ -67,8 +67,8 @@ class Handshakes:
             self._outbox.refuse(peer, refusal, xid=request.xid)
 
     def _shake(self, request: Join | Watch, peer: Peer, now: float) -> Refusal | None:
-        link, xid = self._cookies.link(peer.address), request.xid or ""
-        handshake = self._handshakes.get((link, xid))
+        client_id, xid = self._cookies.client_id(peer.address), request.xid or ""
+        handshake = self._handshakes.get((client_id, xid))
         if handshake is None or (handshake.answer and not xid):
             handshake = _Handshake(request.xid, peer, request.port is not None and not peer.secure, now)
         elif handshake.answer:
@@ -77,28 +77,28 @@ class Handshakes:
             if self._lobby.menu is None or not self._outbox.room:
                 refusal: Refusal | None = OVERLOADED if self._lobby.menu else _OPENING
             elif isinstance(request, Watch):
-                refusal = self._admission.count(peer, now) or self._watch(request, link)
+                refusal = self._admission.count(peer, now) or self._watch(request, client_id)
             else:
-                refusal = self._admission.count(peer, now) or self._join(request, link, handshake, now)
+                refusal = self._admission.count(peer, now) or self._join(request, client_id, handshake, now)
             if refusal:
                 handshake.repeats = Repeats()
                 return refusal
-        self._handshakes.pop((link, xid), None)
-        handshake.heard_at, self._handshakes[link, xid] = now, handshake
+        self._handshakes.pop((client_id, xid), None)
+        handshake.heard_at, self._handshakes[client_id, xid] = now, handshake
         if len(self._handshakes) > MAX_REMEMBERED_JOINS:
             del self._handshakes[next(iter(self._handshakes))]
         return None
 
-    def _watch(self, watch: Watch, link: str) -> Refusal | None:
+    def _watch(self, watch: Watch, client_id: str) -> Refusal | None:
         if watch.table not in self._lobby.tables:
             return self._lobby.no_such(rules_of_table(watch.table), watch.table)
         if len(self._sessions.spectators) >= self._max_spectators:
             return _CROWDED
-        command = WatchCommand(link=link, xid=watch.xid or "", table=watch.table)
+        command = WatchCommand(client_id=client_id, xid=watch.xid or "", table=watch.table)
         self._outbox.post(keys.shard_of(watch.table).commands, command)
         return None
 
-    def _join(self, join: Join, link: str, handshake: _Handshake, now: float) -> Refusal | None:
+    def _join(self, join: Join, client_id: str, handshake: _Handshake, now: float) -> Refusal | None:
         peer, menu = handshake.peer, self._lobby.menu
         assert menu is not None
         key_hash = hashlib.sha256(f"{fold_name(join.name)}\n{join.key}".encode()).hexdigest()
@@ -112,10 +112,10 @@ class Handshakes:
         )
         terms = self._lobby.terms(rules, join.table)
         request = JoinRequest(
-            link=link,
+            client_id=client_id,
             xid=join.xid,
             name=join.name,
-            key_hash=KEYLESS * peer.keyless + key_hash,
+            key_hash=KEYLESS + key_hash if peer.keyless else key_hash,
             rules=rules,
             table=join.table,
             terms=terms if isinstance(terms, Terms) else None,
@@ -134,9 +134,9 @@ class Handshakes:
 
     def answer(self, answer: OpeningAnswer, now: float) -> None:
         place, refusal = answer.welcome, answer.refusal
-        if place and (old := self._sessions.of_sitting(place.sitting)) and old.link != answer.link:
+        if place and (old := self._sessions.of_sitting(place.sitting)) and old.client_id != answer.client_id:
             self._sessions.replace(old)
-        handshake = self._handshakes.get((answer.link, answer.xid))
+        handshake = self._handshakes.get((answer.client_id, answer.xid))
         if handshake is None or handshake.answer:
             return
         if handshake.on_trial:
@@ -146,7 +146,9 @@ class Handshakes:
             place, refusal = None, _CROWDED
         if place:
             self._lobby.note_head(place.table, place.head)
-            token = self._sessions.open(answer.link, handshake.peer, handshake.named_port, place, now).token
+            token = self._sessions.open(
+                answer.client_id, handshake.peer, handshake.named_port, place, now
+            ).token
             handshake.answer = to_json(
                 {"op": "welcome", "xid": handshake.xid, "token": token, **place.model_dump()}
             )

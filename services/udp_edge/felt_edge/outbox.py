@@ -1,4 +1,4 @@
-"""What the edge has to send: datagrams for the port, and messages for the services' inboxes."""
+"""What the edge has to send: datagrams for the socket, and messages for the services' inboxes."""
 
 from felt.base import metrics
 from felt.base.errors import Code

@@ -12,6 +12,7 @@ import structlog
 from felt.base.errors import UNREADABLE, Code, first_fault
 from felt.base.limits import MAX_READ
 from felt.base.records import encode
+from felt.base.runtime import in_background
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.engine.registry import event_reader
@@ -21,8 +22,8 @@ from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
 from felt.storage.backoff import Backoff
+from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
-from felt.storage.poison import dead_letter
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt_edge.edge import Edge
 from felt_edge.outbox import OVERLOADED, Outbound
@@ -85,16 +86,15 @@ class Relay:
             self._has_text.set()
 
     async def run(self) -> None:
-        tasks = [
-            asyncio.create_task(job())
-            for job in (self._follow, self._submit, self._look_up, self._keep_house, self._mind_text)
-        ]
-        try:
+        jobs = (
+            self._follow(),
+            self._submit(),
+            self._look_up(),
+            self._keep_checking(),
+            self._tick_text(),
+        )
+        async with in_background(*jobs) as tasks:
             await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
 
     async def _submit(self) -> None:
         while await self._has_outbound.wait():
@@ -225,14 +225,14 @@ class Relay:
                     )
                 self._flush()
 
-    async def _mind_text(self) -> None:
+    async def _tick_text(self) -> None:
         while await self._has_text.wait():
             await asyncio.sleep(_TEXT_SECONDS)
             self._has_text.clear()
             self._text.tick()
             self._flush()
 
-    async def _keep_house(self) -> None:
+    async def _keep_checking(self) -> None:
         for turn in count(1):
             await asyncio.sleep(_SURVEY_SECONDS)
             self.now()

@@ -57,7 +57,7 @@ class Repeats:
 @dataclass(eq=False, slots=True)
 class Session:
     token: str
-    link: str
+    client_id: str
     peer: Peer
     named_port: bool
     place: Welcome
@@ -85,19 +85,19 @@ class Sessions:
         self.by_token: dict[str, Session] = {}
         self._by_place: dict[
             int | tuple[str, str], Session
-        ] = {}  # by sitting; a spectator's by link and table
+        ] = {}  # by sitting; a spectator's by client_id and table
         self._audiences: defaultdict[str, dict[Session, None]] = defaultdict(dict)
         self.spectators: set[Session] = set()
 
-    def open(self, link: str, peer: Peer, named_port: bool, place: Welcome, now: float) -> Session:
+    def open(self, client_id: str, peer: Peer, named_port: bool, place: Welcome, now: float) -> Session:
         """An address that comes back to its place keeps its token, so its datagrams in flight still work."""
-        key = place.sitting or (link, place.table)
+        key = place.sitting or (client_id, place.table)
         old = self._by_place.get(key)
         if old:
             self.dismiss(old, now)
-        token = old.token if old and old.link == link else f"{self._chance.getrandbits(96):024x}"
+        token = old.token if old and old.client_id == client_id else f"{self._chance.getrandbits(96):024x}"
         session = Session(
-            token, link, peer, named_port, place, shard_of(place.table), heard_at=now, reported_at=now
+            token, client_id, peer, named_port, place, shard_of(place.table), heard_at=now, reported_at=now
         )
         self.by_token[token] = self._by_place[key] = session
         self._audiences[place.table][session] = None
@@ -132,6 +132,6 @@ class Sessions:
             if now > min(session.expires, session.heard_at + TOKEN_SECONDS):
                 self.dismiss(session, now)
                 del self.by_token[session.token]
-                key = session.place.sitting or (session.link, session.place.table)
+                key = session.place.sitting or (session.client_id, session.place.table)
                 if self._by_place.get(key) is session:
                     del self._by_place[key]

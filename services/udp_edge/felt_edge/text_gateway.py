@@ -33,7 +33,8 @@ class TextGateway:
         if len(data) > MAX_DATAGRAM_BYTES or not (allowed or self._text_from == "anywhere"):
             return
         if self._is_off:
-            self._outbox.datagrams += [(_OFF, sender)] * (b"!>" not in data)  # never to another room's line
+            if b"!>" not in data:  # never to another room's line
+                self._outbox.datagrams.append((_OFF, sender))
             return
         hints, heard = [], Counter[Address]()
         for text in lines_in(data):

@@ -58,7 +58,8 @@ class TextPlayer:
             self.rules, self._moving_on = line.rules or self.rules, True
         elif self._leaving and line.verb is not Verb.QUIT:
             self._moving_on |= line.verb is Verb.JOIN
-            self._hint(f"You have quit this round{'; you get a new seat when it ends' * self._moving_on}.")
+            next_seat = "; you get a new seat when it ends" if self._moving_on else ""
+            self._hint(f"You have quit this round{next_seat}.")
         elif line.verb is Verb.JOIN and view.ready and not view.dealt:
             self._hint("Waiting for another player.")
         elif line.verb is Verb.QUIT and not typed_ahead:

@@ -14,6 +14,7 @@ import structlog
 
 from felt.base.errors import FeltError
 from felt.base.limits import MAX_PAGE
+from felt.base.runtime import in_background
 from felt.protocol.access import Access
 from felt.storage.store import Store
 from felt_edge import certificate
@@ -90,32 +91,29 @@ def _why_not(error: Exception, bind: str, port: int) -> str:
     return f"{bind} is not an IPv4 address of this machine; give one with --bind, or 0.0.0.0 for all."
 
 
-async def serve_socket(store: Store, port: UdpSocket, access: Access) -> None:
-    with port.socket:
+async def serve_socket(store: Store, udp: UdpSocket, access: Access) -> None:
+    with udp.socket:
         loop, trust = asyncio.get_running_loop(), Trust(access.trusted)
         pem = certificate.open_pem(Path(access.certificate)) if access.certificate else certificate.make_pem()
-        access = access.model_copy(
-            update={"certificate": access.certificate or "(in memory)"}
-        )  # offers say `dtls`
+        # Offers say `dtls` only if a certificate is named.
+        access = access.model_copy(update={"certificate": access.certificate or "(in memory)"})
 
         def knows(token: str, sender: Peer) -> bool:
             return relay.knows(token, sender)
 
-        datagram_filter = DatagramFilter(pem, access, port.send, knows, SystemRandom())
+        datagram_filter = DatagramFilter(pem, access, udp.send, knows, SystemRandom())
         relay: Relay = Relay(store, datagram_filter.send, SystemRandom(), access)
         loop.add_reader(
-            port.socket, lambda: relay.receive(datagram_filter.admit(port.drain(trust), relay.now()))
+            udp.socket, lambda: relay.receive(datagram_filter.admit(udp.drain(trust), relay.now()))
         )
-        chores = asyncio.gather(trust.follow_names(), _expire(datagram_filter, relay.now))
-        address = "{}:{}".format(*port.socket.getsockname())
+        address = "{}:{}".format(*udp.socket.getsockname())
         log.info("listening", address=address, fingerprint=certificate.fingerprint_in(pem))
         try:
-            await relay.run()
+            async with in_background(trust.follow_names(), _expire(datagram_filter, relay.now)):
+                await relay.run()
         finally:
-            loop.remove_reader(port.socket)
+            loop.remove_reader(udp.socket)
             datagram_filter.expire(inf)
-            chores.cancel()
-            await asyncio.gather(chores, return_exceptions=True)
 
 
 async def _expire(datagram_filter: DatagramFilter, now: Callable[[], float]) -> None:

@@ -51,7 +51,7 @@ def _encoding(start: bytes) -> str:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Open UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark. `-` is standard input."""
+    """Open UTF-8, UTF-16, UTF-32 or Windows-1252, with a byte-order mark or not. `-` is standard input."""
     try:
         raw = open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb")  # noqa: SIM115
     except OSError as error:

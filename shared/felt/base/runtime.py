@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
 
@@ -28,6 +28,18 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     gc.freeze()  # what the imports made lives for ever, and need not be searched for garbage again
     with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(work)
+
+
+@asynccontextmanager
+async def in_background(*works: Coroutine[Any, Any, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """Unlike a TaskGroup, it cancels them when the block ends, and lets the block's error out as it is."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        yield tasks
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def collect_often() -> None:

@@ -1,14 +1,10 @@
-"""What the services say to one another.
-
-A `link` names one client address at one edge. An answer goes to the link that asked, and a sitting takes
-commands only from the link that joined or resumed it last.
-"""
+"""What the services say to one another."""
 
 from collections.abc import Callable
 from enum import StrEnum
 from typing import ClassVar, Self
 
-from msgspec import Raw
+from msgspec import Raw, field
 
 from felt.base.errors import RefusedError
 from felt.base.records import Record, reader
@@ -25,6 +21,15 @@ class Message(Record, tag_field="kind"):
     kind: ClassVar[str]
 
 
+class ClientMessage(Message):
+    """From or to a client. `client_id` names one client address at one edge.
+
+    An answer goes to the client that asked, and a sitting obeys only the one that joined or resumed it last.
+    """
+
+    client_id: str = field(name="link")
+
+
 class Refusal(Record):
     code: str
     message: str
@@ -34,14 +39,13 @@ class Refusal(Record):
         return cls(code=error.code, message=error.message)
 
 
-class JoinRequest(Message):
+class JoinRequest(ClientMessage):
     """In place of `terms` there is a `refusal` if no new sitting may begin; a resume needs neither.
 
     `shard` is where a new sitting is to be. Where the sender may open no more accounts, `known_only` is set.
     """
 
     kind = "join"
-    link: str
     xid: str
     name: str
     key_hash: str
@@ -59,9 +63,8 @@ class JoinRequest(Message):
     promise: str | None = None
 
 
-class BuyRequest(Message):
+class BuyRequest(ClientMessage):
     kind = "buy"
-    link: str
     sitting: int
     id: int
     chips: int | None = None
@@ -101,11 +104,10 @@ class KickCredit(Message):
     sitting: int
 
 
-class SitCredit(Message):
+class SitCredit(ClientMessage):
     """The bank holds `chips` until the dealer seats this player or voids the hold."""
 
     kind = "sit"
-    link: str
     xid: str
     name: str
     sitting: int
@@ -119,22 +121,20 @@ class SitCredit(Message):
     enrolled: bool = False  # the account was opened for this
 
 
-class ResumeCredit(Message):
+class ResumeCredit(ClientMessage):
     """The key is right, and as far as the bank knows the sitting goes on."""
 
     kind = "resume"
-    link: str
     xid: str
     sitting: int
     resumed: bool  # False for a copy of the join that began the sitting
     only_resume: bool
 
 
-class BuyCredit(Message):
+class BuyCredit(ClientMessage):
     """The bank holds `chips`, or gives its `refusal`. The dealer answers, since it knows the ids."""
 
     kind = "buy"
-    link: str
     sitting: int
     id: int
     chips: int = 0
@@ -170,16 +170,14 @@ class Order(Record):
         return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 
-class PlayCommand(Message):
+class PlayCommand(ClientMessage):
     kind = "play"
-    link: str
     sitting: int
     order: Order
 
 
-class WatchCommand(Message):
+class WatchCommand(ClientMessage):
     kind = "watch"
-    link: str
     xid: str
     table: str
 
@@ -213,20 +211,18 @@ class LostCommit(Message):
     number: int  # in the shard's feed
 
 
-class OpeningAnswer(Message):
+class OpeningAnswer(ClientMessage):
     """To a `join` or `watch`: a welcome or a refusal."""
 
     kind = "opening"
-    link: str
     xid: str
     enrolled: bool = False
     welcome: Welcome | None = None
     refusal: Refusal | None = None
 
 
-class CommandAnswer(Message):
+class CommandAnswer(ClientMessage):
     kind = "command"
-    link: str
     sitting: int
     id: int
     refusal: Refusal | None = None

@@ -20,7 +20,7 @@ class Cookies:
         issued = (self.issue(reply_to, then) for then in (now, now - COOKIE_SECONDS))
         return cookie.isascii() and any(hmac.compare_digest(cookie, good) for good in issued)
 
-    def link(self, reply_to: Address) -> str:
+    def client_id(self, reply_to: Address) -> str:
         """A name for this address at this edge. It is no secret, and stands for both in the streams."""
         return self._sign("link", reply_to)
 

@@ -17,8 +17,8 @@ from felt.base.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
 from felt.messages.batch import Batch, Moment, RolledBackError, StoreDamagedError
 from felt.messages.keys import Shard, Writer
 from felt.storage.backoff import Backoff
+from felt.storage.dead_letters import StraySweep, set_aside
 from felt.storage.lease import Lease
-from felt.storage.poison import StraySweep, set_aside
 from felt.storage.store import (
     Cursor,
     Entry,
@@ -33,7 +33,7 @@ from felt.storage.store import (
     read_shards,
     tip,
 )
-from felt.storage.trimming import Trimmer
+from felt.storage.trimmer import Trimmer
 
 _IDLE_SECONDS = 1.0
 _SURVEY_SECONDS = 2.5
@@ -92,7 +92,7 @@ class _RebuildError(Exception):
 
 
 @dataclass
-class _PoisonError(Exception):
+class _UnhandledError(Exception):
     key: str
     entry_id: str
 
@@ -102,7 +102,7 @@ class ServiceLoop:
         self._role, self._store, self._wall_clock = role, store, wall_clock
         self._lease = Lease(store, role.writer, owner)
         self._sweep = StraySweep(store, self._lease)
-        self._poison: dict[tuple[str, str], str] = {}
+        self._unhandled: dict[tuple[str, str], str] = {}
         self._backoff = Backoff()
         self._trimmer = cache(role.trimmer)
         self._shards: Sequence[Shard] = ()
@@ -152,11 +152,11 @@ class ServiceLoop:
                     inboxes = {s.key: cursors[s.key].id for s in self._sources if not s.relay}
                     await self._store.read(inboxes, 1, self._role.linger_seconds)
             heart.result()
-        # To one who has been replaced without knowing it, the successor's work looks like poison or damage.
-        except _PoisonError as error:
+        # To one who has been replaced without knowing it, the successor's work looks like a fault or damage.
+        except _UnhandledError as error:
             await self._lease.confirm()
             log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
-            self._poison[error.key, error.entry_id] = repr(error.__cause__)[:300]
+            self._unhandled[error.key, error.entry_id] = repr(error.__cause__)[:300]
             raise _RebuildError("A message may have been half handled.") from None
         except RolledBackError as error:
             await self._lease.confirm()
@@ -210,7 +210,8 @@ class ServiceLoop:
                     await self._commit(batch, part)
                 else:
                     writing = asyncio.create_task(self._commit(batch, part))
-                    await asyncio.sleep(0)  # for it to be sent
+                    await asyncio.sleep(0)  # for it to be written
+                    await asyncio.sleep(0)  # and sent, which uvloop does at the end of that turn
         finally:
             if writing:
                 writing.cancel()
@@ -232,7 +233,7 @@ class ServiceLoop:
                     raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
                 if number <= count:
                     number, objection = count, "it is not its writer's next entry"
-            if objection := objection or self._poison.get((key, entry.id), ""):
+            if objection := objection or self._unhandled.get((key, entry.id), ""):
                 unfit.append((key, entry, objection))
             else:
                 try:
@@ -240,7 +241,7 @@ class ServiceLoop:
                 except RolledBackError:
                     raise
                 except Exception as error:
-                    raise _PoisonError(key, entry.id) from error
+                    raise _UnhandledError(key, entry.id) from error
             cursors[key] = Cursor(entry.id, number)
         return unfit
 

@@ -112,7 +112,7 @@ class Store(Protocol):
     async def halt(self, writer: Writer, reason: str) -> None:
         """Mark the store, so that no service works on it until a person has looked."""
 
-    async def cut_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
+    async def truncate_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
         """Remove all that stands after a log's entry `head`, so that its numbering can go on."""
 
     async def commit(self, writer: Writer, epoch: int, number: int, batch: Batch) -> None:

@@ -1,4 +1,4 @@
-"""Copying a room, running or not. Logs only grow, so they are read at leisure up to the heads of a cut."""
+"""Copying a room, running or not. Logs only grow, so they are read at leisure up to a snapshot's heads."""
 
 import time
 from collections.abc import AsyncIterator, Mapping
@@ -9,8 +9,8 @@ from felt.base.errors import UNREADABLE
 from felt.base.records import Record, reader
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup_file import BackupWriter, Contents
-from felt.storage.archive.cut import Cut, MovedOnError, take_cut
 from felt.storage.archive.history import History, is_record
+from felt.storage.archive.room_snapshot import MovedOnError, RoomSnapshot, take_snapshot
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import Entry
 
@@ -38,21 +38,21 @@ async def write_backup(
 async def _write(
     store: RedisStore, history: History, files: Mapping[str, bytes], file: IO[bytes]
 ) -> Contents:
-    cut = await take_cut(store)
+    snapshot = await take_snapshot(store)
     with BackupWriter.open_zip(file) as zip_file:
-        writer = BackupWriter(zip_file, int(time.time() * 1000), cut.portable_hashes())
+        writer = BackupWriter(zip_file, int(time.time() * 1000), snapshot.portable_hashes())
         # The relays come first, before their writers trim them.
-        for key in sorted(cut.working_streams, key=lambda key: key in cut.vaults):
-            await writer.add_stream(key, cut.working_entries(store, key))
-        await _add_logs(writer, cut, history)
+        for key in sorted(snapshot.working_streams, key=lambda key: key in snapshot.vaults):
+            await writer.add_stream(key, snapshot.working_entries(store, key))
+        await _add_logs(writer, snapshot, history)
         writer.add_files(files)
         writer.finish()
     return writer.contents
 
 
-async def _add_logs(writer: BackupWriter, cut: Cut, history: History) -> None:
-    marks, archive = cut.marks, await history.archive()
-    for key, head in cut.heads.items():
+async def _add_logs(writer: BackupWriter, snapshot: RoomSnapshot, history: History) -> None:
+    marks, archive = snapshot.marks, await history.archive()
+    for key, head in snapshot.heads.items():
         if is_record(key):
             await writer.add_stream(key, _log_entries(history, key, marks.get(key, 0) + 1, head))
     for key, mark in marks.items():

@@ -13,7 +13,7 @@ from felt.base.errors import FeltError, printable
 from felt.base.limits import FORMAT, MAX_SHARDS
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive.cut import hashes_of
+from felt.storage.archive.room_snapshot import hashes_of
 from felt.storage.archive.segments import MAX_SEGMENT_BYTES, Segment
 from felt.storage.store import Entry, id_order
 

@@ -16,8 +16,8 @@ from felt.base.records import Record, encode, reader
 from felt.messages import keys
 from felt.messages.batch import Batch
 from felt.storage.archive.backup_file import Backup
-from felt.storage.archive.cut import hashes_of
 from felt.storage.archive.history import PLACE
+from felt.storage.archive.room_snapshot import hashes_of
 from felt.storage.archive.segments import Archive
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import read_heads

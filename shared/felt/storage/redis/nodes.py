@@ -1,7 +1,7 @@
 """Finding the server that holds a hash tag.
 
-redis-py's `RedisCluster` needs CLUSTER SLOTS and COMMAND, which the services' users may not run. Its `Sentinel`
-takes a Sentinel's word for the primary without asking that server, and reports a wrong password as no primary.
+redis-py's `RedisCluster` needs CLUSTER SLOTS and COMMAND, which the services' users may not run. Its
+`Sentinel` never asks the primary whether it still is one, and reports a wrong password as no primary.
 """
 
 import ssl

@@ -95,7 +95,7 @@ class RedisStore:
         flat = await self.script(
             scripts.ACQUIRE, [writer.state, writer.heartbeat], [owner, _LEASE_MILLISECONDS, FORMAT]
         )
-        return WriterState(_texts(flat)) if flat else None
+        return WriterState(as_mapping(flat)) if flat else None
 
     async def beat(self, writer: Writer, owner: str, epoch: int) -> bool:
         return bool(
@@ -110,7 +110,7 @@ class RedisStore:
     async def halt(self, writer: Writer, reason: str) -> None:
         await self.call("HSET", writer.state, "halted", reason)
 
-    async def cut_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
+    async def truncate_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
         keys, copied = [writer.state, key, writer.key("copy")], START.encode()
         while copied != b"done":
             copied = await self._script(scripts.COPY_LOG, keys, [epoch, copied, f"{head}-0", MAX_PAGE])
@@ -146,20 +146,20 @@ class RedisStore:
         streams = await self._fetch(
             next(iter(after)), "XREAD", "COUNT", count, *block, "STREAMS", *after, *after.values()
         )
-        return {key.decode(): _entries(entries) for key, entries in streams or ()}
+        return {key.decode(): as_entries(entries) for key, entries in streams or ()}
 
     async def ranges(self, wanted: Sequence[tuple[str, str, str]], count: int) -> list[list[Entry]]:
         by_tag: dict[str, list[Command]] = {}
         for key, first, last in wanted:
             by_tag.setdefault(tag_of(key), []).append(("XRANGE", key, first, last, "COUNT", count))
         pages = {tag: iter(await self._ask(tag, asks, self._replicas)) for tag, asks in by_tag.items()}
-        return [_entries(next(pages[tag_of(key)])) for key, _, _ in wanted]
+        return [as_entries(next(pages[tag_of(key)])) for key, _, _ in wanted]
 
     async def newest(self, key: str, count: int, last: str = "+") -> list[Entry]:
-        return _entries(await self._fetch(key, "XREVRANGE", key, last, "-", "COUNT", count))
+        return as_entries(await self._fetch(key, "XREVRANGE", key, last, "-", "COUNT", count))
 
     async def mapping(self, key: str) -> dict[str, str]:
-        return _texts(await self._fetch(key, "HGETALL", key))
+        return as_mapping(await self._fetch(key, "HGETALL", key))
 
     async def length(self, key: str) -> int:
         return int(await self.call("XLEN", key))
@@ -197,7 +197,7 @@ class RedisStore:
         (reply,) = await self._nodes.ask(
             writer.tag, ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy")
         )
-        config = _texts(reply) if isinstance(reply, list) else {}
+        config = as_mapping(reply) if isinstance(reply, list) else {}
         wanted = (
             ("appendonly", "yes", "a restart of Redis loses chips and rounds"),
             ("appendfsync", "always", "a power cut can lose moves that players have seen"),
@@ -234,7 +234,7 @@ def _pack(writer: Writer, epoch: int, number: int, batch: Batch) -> tuple[list[s
     return keys, arguments
 
 
-def _entries(raw: Iterable[tuple[bytes, list[bytes]]]) -> list[Entry]:
+def as_entries(raw: Iterable[tuple[bytes, list[bytes]]]) -> list[Entry]:
     return [
         Entry(
             entry_id.decode(),
@@ -244,6 +244,6 @@ def _entries(raw: Iterable[tuple[bytes, list[bytes]]]) -> list[Entry]:
     ]
 
 
-def _texts(flat: Sequence[bytes]) -> dict[str, str]:
+def as_mapping(flat: Sequence[bytes]) -> dict[str, str]:
     words = [word.decode(errors="replace") for word in flat]
     return dict(zip(words[::2], words[1::2], strict=True))

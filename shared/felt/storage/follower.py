@@ -146,7 +146,8 @@ class Follower:
         now, quiet = asyncio.get_running_loop().time, False
         look_at = now() + _LOOK_SECONDS
         while True:
-            wait, quiet = quiet * (_LOOK_SECONDS if len(self._feeds) == 1 else _TURN_SECONDS), True
+            longest_wait = _LOOK_SECONDS if len(self._feeds) == 1 else _TURN_SECONDS
+            wait, quiet = longest_wait if quiet else 0, True
             for key, place in self._feeds.items():
                 for entry in (await self._store.read({key: place.id}, MAX_PAGE, wait)).get(key, ()):
                     if (entry.number or 0) > place.number + 1:

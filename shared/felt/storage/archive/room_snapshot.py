@@ -9,12 +9,11 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from felt.base.errors import FeltError
 from felt.messages import keys
 from felt.storage.archive.history import is_record
-from felt.storage.redis.store import RedisStore
+from felt.storage.redis.store import RedisStore, as_entries, as_mapping
 from felt.storage.store import START, Cursor, Entry, WriterState, cursor_field, read_heads, read_shards
 
 _TRIES_UNPAUSED = 5
@@ -45,11 +44,11 @@ def hashes_of(writer: keys.Writer) -> list[str]:
 
 
 class MovedOnError(FeltError):
-    """What a cut needs of a working stream has been read and trimmed since, so another must be taken."""
+    """What a snapshot needs of a working stream has been read and trimmed since, so another must be taken."""
 
 
 @dataclass
-class Cut:
+class RoomSnapshot:
     writers: list[keys.Writer] = field(default_factory=list)
     hashes: dict[str, dict[str, str]] = field(default_factory=dict)
     vaults: dict[str, list[Entry]] = field(default_factory=dict)
@@ -125,18 +124,18 @@ def _sources(state: WriterState) -> list[str]:
     return [name.partition(" ")[2] for name in state.fields if name.startswith(cursor_field(""))]
 
 
-async def take_cut(store: RedisStore) -> Cut:
+async def take_snapshot(store: RedisStore) -> RoomSnapshot:
     for attempt in range(_TRIES):
         shards = await read_shards(store)
         vaults = {shard: list(filter(_is_vault, await read_heads(store, shard))) for shard in shards}
-        cut = Cut()
+        snapshot = RoomSnapshot()
         async with AsyncExitStack() as stack:
             if attempt >= _TRIES_UNPAUSED:
                 await stack.enter_async_context(_bank_paused(store))
-            await _read_writer(store, cut, keys.BANK, [])
-            await asyncio.gather(*(_read_writer(store, cut, shard, vaults[shard]) for shard in shards))
-        if cut.is_consistent() and await read_shards(store, len(shards)) == shards:
-            return cut
+            await _read_writer(store, snapshot, keys.BANK, [])
+            await asyncio.gather(*(_read_writer(store, snapshot, shard, vaults[shard]) for shard in shards))
+        if snapshot.is_consistent() and await read_shards(store, len(shards)) == shards:
+            return snapshot
     raise FeltError("The dealer has taken credits that the bank never sent; run 'felt audit'.")
 
 
@@ -151,17 +150,11 @@ async def _bank_paused(store: RedisStore) -> AsyncIterator[None]:
         await store.release(keys.BANK, owner)
 
 
-async def _read_writer(store: RedisStore, cut: Cut, writer: keys.Writer, vaults: Sequence[str]) -> None:
-    cut.writers.append(writer)
+async def _read_writer(
+    store: RedisStore, snapshot: RoomSnapshot, writer: keys.Writer, vaults: Sequence[str]
+) -> None:
+    snapshot.writers.append(writer)
     hashes = hashes_of(writer)
     found = await store.script(_READ, [*hashes, *vaults], [len(hashes)])
-    for key, flat in zip(hashes, found, strict=False):
-        cut.hashes[key] = {
-            name.decode(): text.decode(errors="replace") for name, text in _pairs(flat).items()
-        }
-    for key, entries in zip(vaults, found[len(hashes) :], strict=True):
-        cut.vaults[key] = [Entry(entry_id.decode(), _pairs(flat)) for entry_id, flat in entries]
-
-
-def _pairs(flat: Sequence[Any]) -> dict[bytes, bytes]:
-    return dict(zip(flat[::2], flat[1::2], strict=True))
+    snapshot.hashes.update(zip(hashes, map(as_mapping, found), strict=False))
+    snapshot.vaults.update(zip(vaults, map(as_entries, found[len(hashes) :]), strict=True))

@@ -66,5 +66,5 @@ class StraySweep:
                     batch, self._lease.writer, key, entry, f"only the {self._lease.writer.role} writes here"
                 )
             await self._lease.commit(batch)
-            await self._store.cut_log(self._lease.writer, self._lease.epoch, key, head)
+            await self._store.truncate_log(self._lease.writer, self._lease.epoch, key, head)
             self._suspects.pop()
