@@ -1,17 +1,31 @@
-"""What a text player is told. The count of lines is a contract, so news rides in the lines that are due."""
+"""What a text player is told. The count of lines is a contract, so news rides in the lines that are due.
+
+It knows the events `hit` and `decided` by their type and fields alone, so it needs no game to be installed.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import Protocol, runtime_checkable
 
 from felt.base.names import fold_name
 from felt.cards import Card
 from felt.cards.totals import describe
 from felt.engine.events import Left, RoundOpened
-from felt.engine.interface.events import Dealt, Event, Moved, Turn
-from felt.games.blackjack.events import BlackjackSettled, BlackjackTurn, Hit
-from felt.games.duel.events import Decided, DuelHit, DuelTurn
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.presentation.story import Narrator
 from felt.protocol.replies import Welcome
 from felt.protocol.text import write_line
+
+
+@runtime_checkable
+class _Hit(Protocol):
+    card: Card
+    total: int | None
+
+
+@runtime_checkable
+class _CountedHand(Protocol):
+    cards: tuple[Card, ...]
+    total: int | None
 
 
 class Voice:
@@ -26,15 +40,13 @@ class Voice:
 
     def lines(self, events: Sequence[Event]) -> Iterator[tuple[int, bytes]]:
         """With the `seq` of the event that each tells. A hit and the turn after it must come in one call."""
-        for index, event in enumerate(events):
-            before, after = (
-                events[index - 1] if index else None,
-                events[index + 1] if index + 1 < len(events) else None,
-            )
+        for before, event, after in zip([None, *events], events, [*events[1:], None], strict=False):
             yield from ((event.seq, line) for line in self._tell(event, before, after))
 
     def _tell(self, event: Event, before: Event | None, after: Event | None) -> Iterator[bytes]:
         story = " ".join(self._narrator.tell(event))
+        if isinstance(event, Moved) and event.timed_out and not self._is_own_hit(event):
+            self._out_of_time.append(self._narrator.who(event.seat))
         match event:
             case RoundOpened():
                 self._playing, self._news, self._out_of_time = False, "", []
@@ -48,28 +60,29 @@ class Voice:
             case Turn() if event.seat == self._seat and not self._is_own_hit(before):
                 news = f" ({self._news})" if self._news else ""
                 yield self._own(f"Your turn: {self._question(event)}{news}")
-            case Hit() | DuelHit() if event.seat == self._seat:
+            case _Hit() if self._is_own_hit(event):
                 yield self._own(self._after_hit(event, after))
             case Moved() if event.seat == self._seat:
                 self._news = ""
-                self._out_of_time += [self._narrator.who(event.seat)] * event.timed_out
                 who = "You ran out of time, and" if event.timed_out else "You"
                 yield self._own(f"{who} stand on {describe(self._cards)}.")
             case Moved():
                 self._news = story
-                self._out_of_time += [self._narrator.who(event.seat)] * event.timed_out
-            case Decided() | BlackjackSettled() if (
-                self._playing and getattr(event, "seat", self._seat) == self._seat
-            ):
+            case _ if self._playing and self._is_result(event):
+                self._playing = False
                 late = "".join(f"{name} ran out of time. " for name in self._out_of_time)
                 yield write_line("winner", late + story)
             case Left() if fold_name(event.name) != fold_name(self._name):
                 yield write_line("help", f"{event.name} has left the table.")
 
     def _is_own_hit(self, event: Event | None) -> bool:
-        return isinstance(event, Hit | DuelHit) and event.seat == self._seat
+        is_hit = isinstance(event, Moved) and event.type == "hit" and event.seat == self._seat
+        return is_hit and isinstance(event, _Hit)
 
-    def _after_hit(self, hit: Hit | DuelHit, after: Event | None) -> str:
+    def _is_result(self, event: Event) -> bool:
+        return event.type == "decided" or (isinstance(event, Settled) and event.seat == self._seat)
+
+    def _after_hit(self, hit: _Hit, after: Event | None) -> str:
         self._cards.append(hit.card)
         self._news = ""
         if isinstance(after, Turn) and after.seat == self._seat:
@@ -80,8 +93,8 @@ class Voice:
         return f"!You draw {hit.card}: {describe(self._cards)}. {ending}"
 
     def _question(self, turn: Turn) -> str:
-        against = f" against {turn.up}" if isinstance(turn, BlackjackTurn) else ""
-        cards = turn.cards if isinstance(turn, BlackjackTurn | DuelTurn) else self._cards
+        against = f" against {turn.up}" if hasattr(turn, "up") else ""
+        cards = turn.cards if isinstance(turn, _CountedHand) else self._cards
         return f"you hold {describe(cards)}{against}. Hit or stand?"
 
     def _own(self, text: str) -> bytes:
