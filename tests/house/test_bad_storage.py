@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import pytest
 
+from support import kills
 from support.kills import rampage
 from support.needs import need, program, shared
 from support.rooms import Up, felt, until
@@ -24,7 +25,12 @@ def in_a_round(room):
 
 
 def test_random_kills_under_load_lose_nothing_that_was_seen(tmp_path):
-    assert rampage(tmp_path, shared("tools/probe.py"), kills=8, seed=1)["rounds"] > 0
+    assert rampage(tmp_path, kills=8, seed=1, players=[shared("tools/probe.py")])["rounds"] > 0
+
+
+def test_the_kills_need_no_client_from_outside_the_repository(tmp_path, monkeypatch):
+    monkeypatch.setattr(kills, "RUN_SECONDS", 2)
+    assert rampage(tmp_path, kills=1, seed=1)["rounds"] > 0
 
 
 def test_at_maxmemory_the_room_says_that_it_cannot_store_and_goes_on_when_it_can(tmp_path):

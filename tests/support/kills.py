@@ -15,6 +15,8 @@ from random import Random
 from support.rooms import Up, running
 
 PARTS = ("dealer", "bank", "edge", "broker")
+TESTS, CROWD = Path(__file__).parents[1], ("-m", "support.crowd")
+RUN_SECONDS = 15
 SETTINGS = "[rules.vegas]\nseats = 3\n"
 
 
@@ -33,24 +35,19 @@ def strike(room, chance, blows):
     time.sleep(chance.choice([0, 0.5, 1.5, 2.5]))
 
 
-def rampage(folder, probe, kills, seed, broker="redis"):
+def rampage(folder, kills, seed, broker="redis", players=CROWD):
+    """`players` is the program that plays, as Python's arguments."""
     chance, blows, nets, runs = Random(seed), Counter(), {}, 0
     with Up(folder, broker, settings=SETTINGS) as room:
         while blows["kills"] < kills:
             runs += 1
-            flags = ["--port", room.port, "--players", 6, "--seconds", 15, "--loss", 0.05, "--timeout", 600]
-            flags += [
-                "--seed",
-                runs,
-                "--prefix",
-                f"run{runs}-",
-                "--record",
-                Path(folder, f"seen{runs}.jsonl"),
-            ]
-            with running([sys.executable, probe, *flags], stdout=subprocess.PIPE) as load:
+            flags = ["--port", room.port, "--players", 6, "--seconds", RUN_SECONDS, "--loss", 0.05]
+            flags += ["--timeout", 600, "--seed", runs, "--prefix", f"run{runs}-"]
+            flags += ["--record", Path(folder, f"seen{runs}.jsonl")]
+            with running([sys.executable, *players, *flags], stdout=subprocess.PIPE, cwd=TESTS) as load:
                 while load.poll() is None and blows["kills"] < kills:
                     strike(room, chance, blows)
-                assert load.wait() == 0, "the probe found a fault"
+                assert load.wait() == 0, "a player met a fault"
                 nets |= json.loads(load.stdout.read())["net"]
         accounts, refills = room.accounts(), Counter()
         for line in room.look("tail", "ledger", "--type", "refilled", "--json").splitlines():
@@ -74,7 +71,6 @@ def check_seen(room, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/kills", description=__doc__)
-    parser.add_argument("probe", help="the load generator")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--broker", choices=["redis", "embedded"], default="redis")

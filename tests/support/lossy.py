@@ -8,9 +8,9 @@ from random import Random
 
 
 @contextmanager
-def lossy_link(port, loss):
+def lossy_link(port, loss, seed=0):
     """Gives the port to use in place of the room's."""
-    chance, selector, stop, upstreams = Random(0), selectors.DefaultSelector(), threading.Event(), {}
+    chance, selector, stop, upstreams = Random(seed), selectors.DefaultSelector(), threading.Event(), {}
 
     def open_socket(client):
         udp = socket.socket(type=socket.SOCK_DGRAM)
