@@ -256,3 +256,13 @@ def test_one_who_quits_in_a_round_is_answered_and_may_join_again(room):
     ann.until("winner!")
     ann.join()
     assert bob.read().startswith("join!>All players are here for round 2")
+
+
+def test_a_room_without_the_duel_starts_and_tells_a_text_player_so(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text('import sys\nsys.modules["felt.games.duel"] = None\n')
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with Up(tmp_path, "embedded", settings="") as room:
+        assert Wire(room.port).join("ann", rules="vegas")["op"] == "welcome"
+        bob = Typist(room, "bob")
+        bob.socket.send(b"BlackJack>join?>bob>")
+        assert b"tables without stakes" in bob.socket.recv(2048)

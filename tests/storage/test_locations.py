@@ -106,3 +106,18 @@ async def test_a_cancelled_call_leaves_no_reply_for_the_next_and_a_lost_one_is_n
             other.script_flush()
             await store.submit(keys.COMMANDS, [b"b"])
             assert await store.length(keys.COMMANDS) == 2
+
+
+async def test_more_calls_may_wait_at_once_than_redis_py_allows_by_itself(tmp_path):
+    with redis_server(tmp_path) as server:
+        async with RedisStore(server.url) as store:
+            reads = [store.read({keys.COMMANDS: START}, 1, 0.2) for _ in range(120)]
+            assert await asyncio.gather(*reads) == [{}] * 120
+
+
+async def test_a_refusal_is_told_in_the_servers_words_with_or_without_a_code(tmp_path):
+    with redis_server(tmp_path) as server:
+        async with RedisStore(server.url) as store:
+            for words in ("no code here", "LOADING not yet", "BUSY at work"):
+                with pytest.raises(StoreDownError, match=rf"refused: {words}\.$"):
+                    await store.script("return {err = ARGV[1]}", [], [words])

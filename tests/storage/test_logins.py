@@ -146,3 +146,12 @@ async def test_each_refused_certificate_is_told_with_its_own_way_on(tmp_path, st
         ]:
             assert says in await refusal_of(url)
         assert await user_at(f"{trusting}&ssl_certfile={tmp_path}/server.pem") == "default"
+
+
+async def test_an_authority_in_the_url_replaces_the_systems(tmp_path, monkeypatch):
+    signer = authority(tmp_path / "ca.pem", "-addext", "keyUsage=keyCertSign")
+    monkeypatch.setenv("SSL_CERT_FILE", str(signer))
+    with tls_server(tmp_path, signer, "--tls-auth-clients", "no") as port:
+        assert await user_at(f"rediss://127.0.0.1:{port}") == "default"
+        stranger = authority(tmp_path / "stranger.pem")
+        assert "not trusted" in await refusal_of(f"rediss://127.0.0.1:{port}?ssl_ca_certs={stranger}")

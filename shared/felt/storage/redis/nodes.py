@@ -60,14 +60,14 @@ class Nodes:
         """A call that is under way keeps its connection until it ends."""
         pools, self._pools, self._homes = self._pools, {}, {}
         for pool in pools.values():
-            await pool.update_active_connections_for_reconnect()
+            await pool.update_active_connections_for_reconnect()  # type: ignore[no-untyped-call]
             with suppress(RedisError):
                 await pool.disconnect(inuse_connections=False)
 
     async def _ask(self, address: Address, *commands: Command) -> list[Any]:
         if not (pool := self._pools.get(address)):
             pool = self._pools[address] = new_pool(address, self._location.tls, self._greet)
-        connection = await pool.get_connection()
+        connection = await pool.get_connection()  # type: ignore[no-untyped-call]
         try:
             return await exchange(connection, *commands)
         finally:
@@ -94,7 +94,7 @@ class Nodes:
     async def _ask_sentinel(self, address: Address) -> Address:
         async with new_pool(address, self._location.tls, self._greet_sentinel) as pool:
             question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")
-            (reply,) = await exchange(await pool.get_connection(), question)
+            (reply,) = await exchange(await pool.get_connection(), question)  # type: ignore[no-untyped-call]
         if not isinstance(reply, list):
             raise UnfitServerError(
                 refused(reply) if reply else "watches no primary of that name; check the URL"
