@@ -11,6 +11,7 @@ from felt.base.names import clean_code, clean_name
 from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
 from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
+from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 
 _FIND_SECONDS = 5
@@ -27,6 +28,7 @@ class Query:
 
 
 Ask = Callable[[Query], Awaitable[str]]
+_Visit = Callable[..., AbstractAsyncContextManager[Player]]  # `join` or `watch`, still without the room
 
 
 @dataclass
@@ -48,6 +50,12 @@ class Wishes:
     def keys(self, name: str, keyring: Keyring) -> RoomKeys:
         """A link's key is for the link's name alone."""
         return RoomKeys(keyring, name, self.key if name == self.name else None, self.use_key)
+
+    def visit(self, name: str, keyring: Keyring) -> _Visit:
+        visit = partial(join, name, key=self.keys(name, keyring), buy_in=self.buy_in, players=self.players)
+        return partial(
+            visit, rules=self.rules, table=self.table, new_table=self.new_table, resume=self.resume
+        )
 
 
 @dataclass
@@ -72,17 +80,7 @@ class Venue:
         return room
 
     def watch(self, table: str, ask: Ask) -> AbstractAsyncContextManager[Player]:
-        return self._unlocked(
-            lambda: watch(
-                table,
-                code=self.code,
-                encrypt=self.encrypt,
-                host=self.host,
-                port=self.port,
-                timeout=_FIND_SECONDS,
-            ),
-            ask,
-        )
+        return self._unlocked(partial(watch, table), ask)
 
     @asynccontextmanager
     async def sit(self, wishes: Wishes, keyring: Keyring, ask: Ask) -> AsyncIterator[Player]:
@@ -96,7 +94,7 @@ class Venue:
                     name = await ask(Query(f"{name} is playing on this machine already. Another name?"))
                 stack.callback(claim.release)
                 try:
-                    visit = partial(self._join, wishes.keys(name, keyring), wishes)
+                    visit = wishes.visit(name, keyring)
                     player = await stack.enter_async_context(self._unlocked(visit, ask))
                     break
                 except RefusedError as refusal:
@@ -110,31 +108,13 @@ class Venue:
                 keyring.set_usual_name(name)
             yield player
 
-    def _join(self, keys: RoomKeys, wishes: Wishes) -> AbstractAsyncContextManager[Player]:
-        return join(
-            keys.name,
-            key=keys,
-            rules=wishes.rules,
-            table=wishes.table,
-            buy_in=wishes.buy_in,
-            players=wishes.players,
-            new_table=wishes.new_table,
-            resume=wishes.resume,
-            code=self.code,
-            encrypt=self.encrypt,
-            host=self.host,
-            port=self.port,
-            timeout=_FIND_SECONDS,
-        )
-
     @asynccontextmanager
-    async def _unlocked(
-        self, visit: Callable[[], AbstractAsyncContextManager[Player]], ask: Ask
-    ) -> AsyncIterator[Player]:
+    async def _unlocked(self, visit: _Visit, ask: Ask) -> AsyncIterator[Player]:
+        visit = partial(visit, encrypt=self.encrypt, host=self.host, port=self.port, timeout=_FIND_SECONDS)
         async with AsyncExitStack() as stack:
             while True:
                 try:
-                    player = await stack.enter_async_context(visit())
+                    player = await stack.enter_async_context(visit(code=self.code))
                     break
                 except RefusedError as refusal:
                     if refusal.code != Code.BAD_CODE:
@@ -143,7 +123,7 @@ class Venue:
                         raise RefusedError(refusal.code, f"{refusal} Then give it with --code.") from None
                     why = "That is not the code." if self.code else "This room has a code; its host knows it."
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
-            self.host, self.port = player._transport._place
+            self.host, self.port = session_of(player).transport.address
             yield player
 
 

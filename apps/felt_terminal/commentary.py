@@ -6,25 +6,24 @@ from contextlib import asynccontextmanager
 
 from felt.audit.verdicts import Verdict
 from felt.client import Player
+from felt.client.player import session_of
 from felt.engine.events import Left, Placed, RoundOpened
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.interface.rules import ShuffleKind
 from felt.presentation.displays import display_of
-from felt.presentation.notices import parting
 from felt.presentation.painter import Painter
 from felt.presentation.proofs import Proofs
 from felt.presentation.story import Narrator
 from felt_terminal.screen import Screen
 
-_OUT_OF_REACH_SECONDS = 3
+PATIENCE_SECONDS = 3  # before an outage is told
 
 
 class Commentary:
     def __init__(self, screen: Screen, game: str, me: str | None = None, names: Sequence[str] = ()) -> None:
         self._screen, self._narrator, self._me = screen, Narrator(game), me
         self._narrator.introduce(names)
-        self.last_round_played: int | None = None
-        self.proofs = Proofs()
+        self._proofs = Proofs()
 
     def tell(self, event: Event, verdicts: Iterable[Verdict] = ()) -> bool:
         """Returns whether there was anything to say."""
@@ -33,11 +32,10 @@ class Commentary:
             self._screen.say()
             style = "bold cyan"
         elif isinstance(event, Settled) and event.name == self._me:
-            self.last_round_played = event.round
             style = "bold green" if event.net > 0 else "bold red" if event.net < 0 else "bold"
         for line in lines:
             self._screen.say(line, style)
-        _tell_proofs(self._screen, self.proofs, verdicts)
+        _tell_proofs(self._screen, self._proofs, verdicts)
         return bool(lines)
 
     def waiting_for(self, turn: Turn) -> None:
@@ -77,19 +75,8 @@ def _stack(player: Player) -> int:
 
 
 def first_meeting(player: Player) -> str:
-    return (
-        f"This room is new here, and is now known by the fingerprint that its host sees: {player.fingerprint}"
-    ) * player._transport.newly_pinned
-
-
-def why_unseated(player: Player) -> str | None:
-    own = (e for e in player.events if isinstance(e, Left) and e.sitting == player._place.sitting)
-    return next(map(parting, own), None)
-
-
-def outage(player: Player) -> str | None:
-    lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
-    return "The room is out of reach." if lost else busy.message if busy else None
+    news = "This room is new here, and is now known by the fingerprint that its host sees"
+    return f"{news}: {player.fingerprint}" if session_of(player).transport.newly_pinned else ""
 
 
 @asynccontextmanager
@@ -98,7 +85,7 @@ async def reporting_outages(player: Player, screen: Screen) -> AsyncIterator[Non
         said = None
         while True:
             await asyncio.sleep(1)
-            if (trouble := outage(player)) != said:
+            if (trouble := session_of(player).outage(PATIENCE_SECONDS)) != said:
                 said = trouble
                 screen.say(f"{trouble} Still trying." if trouble else "The room is back.")
 

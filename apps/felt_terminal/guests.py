@@ -7,6 +7,7 @@ from felt.client import FeltError, Player
 from felt.client.autoplay import Autoplay
 from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
+from felt.client.player import session_of
 
 
 class Guests:
@@ -23,15 +24,10 @@ class Guests:
         await asyncio.gather(*self._visits, return_exceptions=True)
 
     async def _visit(self) -> None:
-        host = self._host
-        bot = HouseBot(
-            Autoplay(self._pace),
-            self._keyring,
-            *host._transport._place,
-            table=host.table,
-            code=host._code,
-            encrypt=bool(host.fingerprint),
-        )
+        session, table = session_of(self._host), self._host.table
+        autoplay, (host, port) = Autoplay(self._pace), session.transport.address
+        code, encrypt = session.opening.code, bool(self._host.fingerprint)
+        bot = HouseBot(autoplay, self._keyring, host, port, table=table, code=code, encrypt=encrypt)
         try:
             await bot.run(once=True)
         except FeltError as error:

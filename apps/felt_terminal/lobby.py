@@ -4,7 +4,7 @@ import json
 import sys
 
 from felt.base.errors import printable
-from felt.client.discovery import FoundRoom, NoRoomError, all_tables, find_rooms
+from felt.client.discovery import NoRoomError, all_tables, find_rooms
 from felt.protocol.replies import Listing
 from felt_terminal.screen import Screen
 
@@ -27,8 +27,12 @@ async def show_tables(host: str | None, port: int, *, as_json: bool) -> bool:
     headings, screen = ("Host", "Table", "Game", "Free seats", "Bots", "Stakes", ""), Screen()
     screen.table(headings, ([room.host, *_row(table)] for room, table in found))
     for room in rooms:
-        for line in _about(room, any(each is room for each, _ in found)):
-            screen.say(line)
+        if not any(each is room for each, _ in found):
+            screen.say(f"The room at {room.host} offers no table; its dealer may be down.")
+        if room.locked:
+            screen.say(f"The room at {room.host} has a code; ask its host, and give it with --code.")
+        if room.web_port:
+            screen.say(f"In a browser: http://{room.host}:{room.web_port}/")
     return True
 
 
@@ -43,14 +47,6 @@ def _what_to_try(host: str | None, port: int) -> list[str]:
         reach,
         f"The host's firewall must let in UDP port {port}. Suspect that first if the page opens.",
         "A room that was started with --bind 127.0.0.1 answers on its own machine only.",
-    ]
-
-
-def _about(room: FoundRoom, has_tables: bool) -> list[str]:
-    return [
-        *[f"The room at {room.host} offers no table; its dealer may be down."] * (not has_tables),
-        *[f"The room at {room.host} has a code; ask its host, and give it with --code."] * room.locked,
-        *[f"In a browser: http://{room.host}:{room.web_port}/"] * bool(room.web_port),
     ]
 
 

@@ -6,7 +6,6 @@ from typing import Self
 from felt.client.device_link import is_local, key_at, link_to
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import qr_lines
-from felt.presentation.notices import LINK_WARNING
 from felt_terminal.arrival import Venue
 
 QR_STYLE = "#ffffff on #000000"
@@ -38,6 +37,6 @@ class Ticket:
             f"{how} in a terminal there, run: felt play 'LINK'",
             "Stay seated here, and your seat and your hand go with you.",
             *([_ONLY_HERE] if is_local(link.host) else []),
-            LINK_WARNING,
+            "Whoever has this link has your chips, so keep it to yourself.",
         ]
         return cls(str(link), qr_lines(str(link)) if link.web_port else [], advice)

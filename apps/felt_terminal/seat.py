@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
-from felt.client.autoplay import advice_for
+from felt.client.autoplay import Autoplay, advice_for
 from felt.client.keyring import Keyring
+from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Turn
@@ -43,20 +44,23 @@ class Seat:
     def __init__(
         self,
         player: Player,
+        seat: SeatController,
         screen: Screen,
         keyboard: Keyboard,
-        commentary: Commentary,
-        manner: Manner,
+        pace: float,
         keyring: Keyring,
         venue: Venue,
     ) -> None:
-        self._player, self._screen, self._keyboard, self._commentary = player, screen, keyboard, commentary
-        self._keyring, self._venue = keyring, venue
-        self._seat = SeatController(player, confirm_folds=manner.confirm_folds)
+        self._player, self._seat, self._screen, self._keyboard = player, seat, screen, keyboard
+        self._pace, self._keyring, self._venue = pace, keyring, venue
+        self._commentary = Commentary(screen, player.rules.game, player.name)
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
-        self._guests = Guests(player, keyring, manner.pace, screen.say)
+        self._guests = Guests(player, keyring, pace, screen.say)
+
+    async def play_demo(self, rounds: int | None) -> None:
+        await Autoplay(self._pace, rounds=rounds, see=self._see, say=self._screen.say).play(self._player)
 
     async def play(self) -> None:
         """Until the person quits, the input ends or the seat is gone."""
@@ -88,12 +92,19 @@ class Seat:
                     task.cancel()
             await self._guests.see_off()
 
-    def _tell(self, event: Event) -> None:
+    def _see(self, event: Event) -> None:
         self._seat.see(event)
         self._commentary.tell(event, self._player.verdicts_at(event))
+
+    def _tell(self, event: Event) -> None:
+        self._see(event)
         if isinstance(event, Dealt) and all(hand.seat != self._player.seat for hand in event.hands):
             self._screen.say("You sit this round out.", "yellow")
-        if isinstance(event, Turn) and event.seat != self._player.seat and self._player._up_to_date:
+        if (
+            isinstance(event, Turn)
+            and event.seat != self._player.seat
+            and session_of(self._player).up_to_date
+        ):
             self._commentary.waiting_for(event)
 
     async def _prompt(self) -> bool:

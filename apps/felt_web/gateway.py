@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from contextlib import suppress
-from typing import Self
 from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket
@@ -25,12 +24,6 @@ class Gateway:
         self._house = house
         self._observer = Observer(self._house)
         self._sockets: Counter[str] = Counter()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self._house.close()
 
     async def attend(self, socket: WebSocket) -> None:
         address = socket.client.host if socket.client else ""

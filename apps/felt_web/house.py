@@ -16,6 +16,7 @@ from felt.client.discovery import all_rules, all_tables
 from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
+from felt.client.session import OUT_OF_REACH
 from felt.engine.interface.rules import Rules
 from felt.protocol.access import Limits
 from felt.protocol.replies import Listing
@@ -51,9 +52,8 @@ class House:
         self.rules: dict[str, Rules] = {}
         self.tables: list[Listing] = []
         self.trouble: str | None = None
-        self.parked: dict[
-            str, asyncio.Task[None]
-        ] = {}  # by name: seats that wait for their browser to come back
+        # By name, the seats that wait for their browser to come back.
+        self.parked: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._bots = 0
         self._refreshing, self._refreshed_at = asyncio.Lock(), -inf
@@ -65,14 +65,12 @@ class House:
             if now() < self._refreshed_at + _FRESH_SECONDS and not at_once:
                 return
             try:
-                await self._ask(*(await find_rooms(host=self.host, port=self.port, timeout=2))[:1])
+                room, *_ = await find_rooms(host=self.host, port=self.port, timeout=2)
+                self.room, self.tables, self.rules = room, await all_tables(room), await all_rules(room)
                 self.trouble = None
             except FeltError:
-                self.trouble = "The room is out of reach."
+                self.trouble = OUT_OF_REACH
             self._refreshed_at = now()
-
-    async def _ask(self, room: FoundRoom) -> None:
-        self.room, self.tables, self.rules = room, await all_tables(room), await all_rules(room)
 
     async def check_code(self, code: str | None) -> None:
         """Raises unless the room is open or this is its code, which the gateway learns only from the room."""
@@ -85,7 +83,7 @@ class House:
         if known and (self.trouble or now() < self._code_taken_at + _CODE_GOOD_SECONDS):
             return
         if self.trouble:
-            raise FeltError("The room is out of reach.")
+            raise FeltError(OUT_OF_REACH)
         if known:
             self._code_taken_at = now()  # so that the others who have it do not all ask as well
         try:
@@ -132,7 +130,7 @@ class House:
         finally:
             self._bots -= 1
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         self.edges.stop()
         for task in self._tasks:
             task.cancel()

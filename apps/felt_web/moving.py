@@ -8,13 +8,14 @@ from felt.client import FeltError
 from felt.client.device_link import is_local, key_at, link_to
 from felt.client.discovery import lan_address
 from felt.client.room_links import RoomLink, qr_code, read_link
+from felt.client.session import OUT_OF_REACH
 from felt_web.house import House
 from felt_web.visitor import Message, Visitor
 
 
 async def link(visitor: Visitor, first: Message, origin: str, house: House) -> None:
     if (room := house.room) is None:
-        raise FeltError("The room is out of reach.")
+        raise FeltError(OUT_OF_REACH)
     page, key = urlsplit(origin), house.key_of(first)
     if isinstance(key, str):
         address = _typed(first.address) if first.address else _known_address(page, house)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from felt.client import FeltError, Player
+from felt.client.player import session_of
 from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.presentation.painter import Painter
@@ -70,7 +71,7 @@ class Observer:
                 async for event in _from_some_time_ago(spectator):
                     painter.add(event)
                     self._note(event, names)
-                    if event.seq >= spectator._place.head:
+                    if event.seq >= session_of(spectator).welcome.head:
                         self.painters[table] = painter
 
     def _note(self, event: Event, names: dict[int, str]) -> None:
@@ -88,7 +89,7 @@ class Observer:
 
 async def _from_some_time_ago(spectator: Player) -> AsyncIterator[Event]:
     """From the start of a round, and then live."""
-    live_after = spectator._place.after
+    live_after = session_of(spectator).welcome.after
     async for event in whole_rounds(spectator, max(0, live_after - _HISTORY_EVENTS), live_after):
         yield event
     async for event in spectator:

@@ -4,13 +4,14 @@ from collections.abc import AsyncIterator
 
 from felt.base.errors import Code
 from felt.client import Player, RefusedError
+from felt.client.player import session_of
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 
 
 async def before_round(spectator: Player, number: int, low: int = 0) -> int:
     """The `seq`, from `low` on, after which that round begins, or else what is not archived does."""
-    high = spectator._connection.head - 1
+    high = session_of(spectator).connection.head - 1
     while low < high:
         middle = (low + high) // 2
         events = await _recall(spectator, middle)
@@ -33,7 +34,7 @@ async def whole_rounds(spectator: Player, after: int, last: int) -> AsyncIterato
 async def _recall(spectator: Player, after: int) -> list[Event]:
     """Nothing, where they are archived."""
     try:
-        return await spectator._recall(after)
+        return await session_of(spectator).recall(after)
     except RefusedError as refusal:
         if refusal.code != Code.ARCHIVED:
             raise

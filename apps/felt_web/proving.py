@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from felt.audit.verdicts import Proof, Verdict
 from felt.audit.verifier import Verifier
 from felt.client import FeltError, Player
+from felt.client.player import session_of
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event
 from felt.presentation.proofs import Mark, Proofs
@@ -82,7 +83,7 @@ async def _verdict(spectator: Player, events: list[Event]) -> Verdict:
 
     for event in events:
         add(event)
-    head = spectator._connection.head
+    head = session_of(spectator).connection.head
     async for event in whole_rounds(spectator, seq, min(head, seq + _REACH_EVENTS)):
         add(event)
         verdict = verifier.verdicts.get(number)

@@ -7,6 +7,7 @@ from typing import Any
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.analysis import can_review, review_of
+from felt.client.player import session_of
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
 from felt.presentation.painter import Painter
@@ -61,7 +62,8 @@ async def _round(spectator: Player, number: int) -> list[Event]:
         last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
         raise FeltError(f"{spectator.table} has no finished round {number}; {last}.")
     after, events = await before_round(spectator, number), list[Event]()
-    async for event in whole_rounds(spectator, after, min(after + _MAX_EVENTS, spectator._connection.head)):
+    last_seq = min(after + _MAX_EVENTS, session_of(spectator).connection.head)
+    async for event in whole_rounds(spectator, after, last_seq):
         if event.round > number:
             break
         events.append(event)

@@ -7,6 +7,7 @@ from felt.base.errors import Code, RefusedError, unknown
 from felt.base.names import fold_name
 from felt.client import FeltError, Player, join
 from felt.client.autoplay import Autoplay, advice_for
+from felt.client.player import session_of
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event, Turn
 from felt.engine.menu import rules_of_table
@@ -15,7 +16,7 @@ from felt.presentation.seat import SeatController
 from felt_web.house import House
 from felt_web.visitor import Message, Visitor
 
-_OUT_OF_REACH_SECONDS = 2
+_PATIENCE_SECONDS = 2  # before an outage is told
 _PARKED_SECONDS = 120
 _DEMO_PACE = 1.2
 
@@ -24,7 +25,7 @@ async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
     await _check_wish(first, house)
     async with AsyncExitStack() as stack:
         player = await _enter(stack, visitor, first, house)
-        if _is_elsewhere(player, first) and not player._in_a_round:
+        if _is_elsewhere(player, first) and not session_of(player).in_a_round:
             await stack.aclose()
             player = await _enter(stack, visitor, first, house)
         if parked := house.parked.pop(fold_name(player.name or ""), None):
@@ -35,7 +36,7 @@ async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
                 seat.say(FeltError("You are still in a round here. Leave this table to sit at another."))
             await seat.run()
         finally:
-            if player.name and not player._closed:
+            if player.name and not session_of(player).closed:
                 house.parked[fold_name(player.name)] = house.spawn(_park(player, stack.pop_all(), house))
 
 
@@ -85,12 +86,12 @@ async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
         try:
             await asyncio.sleep(_PARKED_SECONDS)
         except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
-            player._keep_seat()
+            session_of(player).keep_seat()
             raise
         if house.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
             del house.parked[name]
-        if player.rules.tournament_pause():
-            player._keep_seat()
+        if SeatController(player).in_tournament:
+            session_of(player).keep_seat()
 
 
 class _Seat:
@@ -121,7 +122,6 @@ class _Seat:
 
     def _state(self) -> dict[str, object]:
         player, seat, scene = self._player, self._seat, self._seat.scene
-        lost, busy = player._unanswered_seconds > _OUT_OF_REACH_SECONDS, player._connection.busy
         turn = None if scene.turn is None else seat.last_turn
         return {
             "show": "table",
@@ -148,7 +148,7 @@ class _Seat:
             "advice": self._advice,
             "demo": self._demo,
             "notice": self._notice,
-            "trouble": "The room is out of reach." if lost else busy and busy.message,
+            "trouble": session_of(player).outage(_PATIENCE_SECONDS),
         }
 
     def _ask(self) -> dict[str, object] | None:
@@ -171,7 +171,7 @@ class _Seat:
         if isinstance(event, Turn):
             self._turn_began = self._now()
             self._advice = self._advice if self._demo or event.seat != self._player.seat else None
-        if self._player._up_to_date:
+        if session_of(self._player).up_to_date:
             self._redraw()
 
     async def _mind_the_link(self) -> None:
@@ -220,7 +220,7 @@ class _Seat:
 
     async def _invite(self) -> None:
         try:
-            await self._house.invite_bot(self._player.table, self._player._code)
+            await self._house.invite_bot(self._player.table, session_of(self._player).opening.code)
         except FeltError as error:
             self.say(error)
 

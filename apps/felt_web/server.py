@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -70,9 +70,9 @@ async def serve_web(
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
     bind = listener.getsockname()[0]
     house = House(host, port, keyring, limits or Limits(), encrypt, bind, advertise, cloakroom)
-    async with Gateway(house) as gateway:
+    async with aclosing(house):
         config = uvicorn.Config(
-            _application(gateway),
+            _application(Gateway(house)),
             log_config=None,
             access_log=False,
             lifespan="off",

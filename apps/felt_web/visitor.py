@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from felt.protocol.allowance import Allowance
+
 MAX_MESSAGE_BYTES = 2048
 _MESSAGES_A_SECOND = 20
 _BURST = 60
@@ -48,8 +50,7 @@ class Visitor:
 
     def __init__(self, socket: WebSocket, address: str = "") -> None:
         self._socket, self.address = socket, address
-        self._now = asyncio.get_running_loop().time
-        self._allowance, self._counted_at = float(_BURST), self._now()
+        self._messages = Allowance(_BURST, _BURST / _MESSAGES_A_SECOND)
         self._state: Callable[[], Mapping[str, object]] = dict
         self._stale = asyncio.Event()
 
@@ -57,11 +58,8 @@ class Visitor:
         frame = await self._socket.receive()
         if frame["type"] == "websocket.disconnect":
             raise GoneError
-        now = self._now()
-        self._allowance = min(_BURST, self._allowance + (now - self._counted_at) * _MESSAGES_A_SECOND) - 1
-        self._counted_at = now
         try:
-            if self._allowance >= 0:
+            if self._messages.spend(self.address, asyncio.get_running_loop().time()):
                 return Message.model_validate_json(frame.get("text") or "")
             reason = "Too many messages."
         except ValidationError:

@@ -30,11 +30,11 @@ async def play(room, name, rules, *, rounds=ROUNDS, stay=False):
             elif player.can_ready and player.round <= rounds:
                 await player.ready()
             elif player.can_ready and stay:
-                player._keep_seat()
+                player._session.keep_seat()
                 break
             elif player.can_ready:
                 await player.leave()
-        return list(player._connection.verifier.verdicts.values())
+        return list(player._session.connection.verifier.verdicts.values())
 
 
 async def evening(room):

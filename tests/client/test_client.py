@@ -120,7 +120,7 @@ def test_the_docs_name_the_whole_public_api():
 async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, tmp_path):
     keyring, seats = Keyring(tmp_path), []
     async with join("Clover", key=RoomKeys(keyring, "Clover"), rules="solo", **at(room)) as earlier:
-        earlier._keep_seat()
+        earlier._session.keep_seat()
     bot = HouseBot(Autoplay(pace=0, rounds=1), keyring, "127.0.0.1", room.port, table="instant21-1")
     bot.seated = lambda player: seats.append((player.name, player.table))
     await bot.run(once=True)
@@ -142,6 +142,8 @@ def test_a_script_is_given_each_rounds_verdict(room):
 
 async def test_a_failed_proof_is_logged_for_a_bot_that_never_asks(room, caplog):
     async with join("trusting", rules="stacked", **at(room)) as player:
-        player._connection.verifier.reached_at = lambda seq: [Verdict(7, Proof.FAILED, reason="A swap.")]
+        player._session.connection.verifier.reached_at = lambda seq: [
+            Verdict(7, Proof.FAILED, reason="A swap.")
+        ]
         await anext(player)
     assert f"{player.table}: Round 7 FAILED the shuffle check. A swap." in caplog.messages

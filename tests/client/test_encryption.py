@@ -84,7 +84,7 @@ async def play(name, port, rounds, at_turn=lambda: None, **options):
     ) as player:
         async for event in player:
             events.append(event)
-            tokens.add(player._connection._token)
+            tokens.add(player._session.connection._token)
             if sum(isinstance(event, Settled) and event.name == name for event in events) == rounds:
                 break
             if player.can_ready:

@@ -104,7 +104,7 @@ async def test_a_room_that_takes_anothers_port_gets_nothing_from_a_visit_under_w
             assert (nosy.keys, ended.type) == (set(), NoRoomError)
             await asyncio.to_thread(refusal, "stayer", nosy.port)
     assert len(nosy.keys) == 1
-    assert player._connection._opening.key not in nosy.keys
+    assert player._session.connection._opening.key not in nosy.keys
 
 
 @pytest.mark.parametrize("encrypted_first", [True, False])

@@ -53,5 +53,5 @@ def test_a_welcome_tells_what_is_left_of_a_turn_and_the_terminal_believes_it():
     writers.dealer.handle(WatchCommand(client_id="l", xid="w", table=ann.table), Moment(12, 0))
     place, turn = writers.floor.output.answers[-1].welcome, writers.floor.tables[ann.table].table.state.turn
     assert (ann.seconds_left, place.seconds_left) == (None, 18)
-    (clock := Clock(place.rule_set, backlog=place.head)).correct(place, turn)
+    (clock := Clock(backlog=place.head)).correct(place, turn)
     assert 10 < clock.seconds <= 18

@@ -82,7 +82,7 @@ async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with
         await first.press("escape")
         await first.sees("Stand")
         async with join("Mo", key=link.key, code=link.code, host=link.host, port=link.port) as moved:
-            moved._keep_seat()
+            moved._session.keep_seat()
         await first.program._unfolding
         assert first.program.failure.code == "replaced"
         first.program.failure = None

@@ -83,7 +83,7 @@ async def test_holdem_is_raised_by_the_pot_and_a_free_fold_is_confirmed(room):
             await rival.ready()
             await person.press("enter")
             await person.sees("Pot 15")
-            if "Cy to move" in person.screen or rival._connection.view.turn:
+            if "Cy to move" in person.screen or rival._session.connection.view.turn:
                 await turn_of(rival)
                 await rival.move("call")
             await person.sees("Your turn", "Raise")
@@ -93,7 +93,7 @@ async def test_holdem_is_raised_by_the_pot_and_a_free_fold_is_confirmed(room):
             assert (await turn_of(rival)).to_call == 20
             await rival.move("call")
             await person.sees("Pot 60")
-            if "Cy to move" in person.screen or rival._connection.view.turn:
+            if "Cy to move" in person.screen or rival._session.connection.view.turn:
                 await turn_of(rival)
                 await rival.move("check")
             await person.sees("Your turn", "Check")
@@ -111,7 +111,7 @@ async def test_a_freezeouts_opener_starts_it_and_a_queued_fold_is_made_in_turn(r
             await person.sees("Start with these 2")
             await person.press("s")
             await person.sees("Pot 15")
-            if not rival._connection.view.turn and "Ed to move" not in person.screen:
+            if not rival._session.connection.view.turn and "Ed to move" not in person.screen:
                 await person.sees("Call 5")
                 await person.press("c")
             await person.sees("Check or fold in turn")

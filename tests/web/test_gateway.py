@@ -47,7 +47,7 @@ def test_a_replay_in_mid_shoe_is_pending_then_verified_and_says_when_it_cannot_c
 
     async def check(number):
         async with watch("short-shoe-1", host="127.0.0.1", port=room.port, encrypt=False) as spectator:
-            events = [event async for event in whole_rounds(spectator, 0, spectator._connection.head)]
+            events = [event async for event in whole_rounds(spectator, 0, spectator._session.connection.head)]
             return await proving.check_round(spectator, [event for event in events if event.round == number])
 
     (wire := Wire(room.port)).join("Mid", rules="short-shoe")

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
+from felt.client.player import session_of
 from felt.engine.interface.events import Event, Turn
 from felt.presentation.seat import SeatController
 
@@ -51,7 +52,7 @@ class Acts:
         elif self.demo and turn:
             self._send(lambda: self._demo_move(turn))
         elif self.demo and player.can_ready:
-            self._send(self._demo_stake)
+            self._send(lambda: Autoplay(self._pace, wanted=lambda: self.demo).act(player))
 
     def switch_demo(self) -> None:
         self.demo, self.note = not self.demo, ""
@@ -104,12 +105,6 @@ class Acts:
     async def _demo_move(self, turn: Turn) -> None:
         advice = await advice_for(self._player, turn)
         self.tell(advice.reason)
-        await Autoplay._pause(self._pace, turn.seconds)
-        if self.demo and self._player._connection.view.turn == turn:
+        await asyncio.sleep(min(self._pace, turn.seconds / 2))  # for the reason to be read
+        if self.demo and session_of(self._player).connection.view.turn == turn:
             await self._player.move(advice.action, advice.to)
-
-    async def _demo_stake(self) -> None:
-        rules = self._player.rules
-        await Autoplay._pause(2 * self._pace, min(rules.ready_seconds, rules.idle_seconds))
-        if self.demo:
-            await Autoplay(self._pace)._stake(self._player)

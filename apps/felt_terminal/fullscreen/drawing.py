@@ -68,7 +68,7 @@ def seats(scene: Scene, me: int | None, seconds: int | None, width: int, height:
             if on_turn and (len(place.hands) < 2 or place.hands[index].active):
                 lines[-1].stylize_before("on #1f5c42")
     if (free := scene.size - len(places)) and len(lines) <= height:
-        lines.append(words(f"  {free} free seat{'s' * (free > 1)}", FAINT))
+        lines.append(words(f"  {free} free seat{'s' if free > 1 else ''}", FAINT))
     return lines
 
 
@@ -80,7 +80,7 @@ def clock(seconds: int | None) -> Text:
 
 def _name(place: Place, me: int | None) -> Text:
     style = f"bold {GOLD}" if place.seat == me else FAINT if place.folded else ""
-    return words(place.name, style) + words(" bot" * place.bot, f"italic {FAINT}")
+    return words(place.name, style) + words(" bot" if place.bot else "", f"italic {FAINT}")
 
 
 def _who(scene: Scene, place: Place, me: int | None, column: int) -> Text:
@@ -89,8 +89,9 @@ def _who(scene: Scene, place: Place, me: int | None, column: int) -> Text:
 
 
 def _stake(scene: Scene, place: Place, hands: Sequence[Hand], *, first: bool) -> Text:
-    amount = place.bet * first + sum(hand.bet for hand in hands) * scene.playing
-    return words(f"{f'{amount:,}' if amount else 'ready' * (place.ready and first):>7}", GOLD)
+    amount = (place.bet if first else 0) + sum(hand.bet for hand in hands if scene.playing)
+    shown = f"{amount:,}" if amount else "ready" if place.ready and first else ""
+    return words(f"{shown:>7}", GOLD)
 
 
 def _net(place: Place) -> Text:
@@ -117,10 +118,10 @@ def _remarks(scene: Scene, place: Place) -> str:
     remarks = [
         *(short.get(badge, badge) for badge in place.badges if scene.playing),
         place.note,
-        f"owes {place.owes:,}" * bool(place.owes),
-        f"score {place.score}" * (place.score is not None),
-        "leaving" * place.leaving,
-        "sitting out" * (scene.playing and not place.hands),
+        f"owes {place.owes:,}" if place.owes else "",
+        "" if place.score is None else f"score {place.score}",
+        "leaving" if place.leaving else "",
+        "sitting out" if scene.playing and not place.hands else "",
     ]
     return " · ".join(filter(None, remarks))
 

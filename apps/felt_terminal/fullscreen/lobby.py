@@ -66,14 +66,12 @@ class LobbyScreen(Screen[Choice]):
         self._list = DataTable[Text](cursor_type="row")
 
     def compose(self) -> ComposeResult:
-        yield Static(
-            words("Felt", "bold")
-            + words(f" · the room at {self._room.host}{', which has a code' * self._room.locked}", FAINT)
-        )
+        locked = ", which has a code" if self._room.locked else ""
+        yield Static(words("Felt", "bold") + words(f" · the room at {self._room.host}{locked}", FAINT))
         yield self._list
         yield Static(id="rules")
         yield Static(words(self._notice, BAD), id="notice")
-        yield Static(key_caps([*_KEYS, ("e", "Other device" * bool(self._move_on)), ("q", "Quit")]))
+        yield Static(key_caps([*_KEYS, ("e", "Other device" if self._move_on else ""), ("q", "Quit")]))
 
     def on_mount(self) -> None:
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
@@ -87,7 +85,7 @@ class LobbyScreen(Screen[Choice]):
     def on_data_table_row_highlighted(self) -> None:
         if listing := self._highlighted:
             rules = self._rules.get(listing.rules)
-            bots = " Bots give up their seats to people." * bool(listing.bots)
+            bots = " Bots give up their seats to people." if listing.bots else ""
             self.query_one("#rules", Static).update(words((in_words(rules) if rules else "") + bots))
 
     def on_data_table_row_selected(self) -> None:
@@ -145,12 +143,7 @@ class LobbyScreen(Screen[Choice]):
 
 def _row(listing: Listing, edge: str) -> tuple[str, ...]:
     bets = f"bets {listing.min_bet:,} to {listing.max_bet:,}" if listing.max_bet else "no stakes"
-    bots = f", {listing.bots} bot{'s' * (listing.bots > 1)}" * bool(listing.bots)
+    bots = f", {listing.bots} bot{'s' if listing.bots > 1 else ''}" if listing.bots else ""
     seats = f"{listing.free}/{listing.seats} free{bots}"
     stakes = (listing.stakes or bets).replace(" and rising", "↑").replace(" to ", "-")
-    return (
-        listing.table,
-        display_of(listing.game).title,
-        seats,
-        f"{stakes}, {edge}" if edge else stakes,
-    )
+    return listing.table, display_of(listing.game).title, seats, f"{stakes}, {edge}" if edge else stakes

@@ -98,9 +98,7 @@ class Outing:
             try:
                 await guests.see_off()  # first, or the host's going would deal them into one more round
             finally:
-                program.farewell = await take_leave(
-                    player, seat.painter.proofs, seat.last_result.round if seat.last_result else None
-                )
+                program.farewell = await take_leave(player, seat)
 
 
 async def look_on(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:

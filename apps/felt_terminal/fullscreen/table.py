@@ -13,10 +13,11 @@ from textual.widgets import Static
 
 from felt.audit.verdicts import Proof
 from felt.client import Player
+from felt.client.player import session_of
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
 from felt.presentation.seat import SeatController
-from felt_terminal.commentary import outage
+from felt_terminal.commentary import PATIENCE_SECONDS
 from felt_terminal.fullscreen import drawing, ink
 from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Panel, waiting
@@ -52,7 +53,7 @@ class TableScreen(Screen[None]):
         super().__init__()
         self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
         self._painter, self._move_on = seat.painter, move_on
-        self._clock = Clock(player.rules, backlog=max((event.seq for event in player.events), default=0))
+        self._clock = Clock(backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
         self._stirred = asyncio.Event()
@@ -87,7 +88,7 @@ class TableScreen(Screen[None]):
     async def _listen(self, see: Callable[[Event], None]) -> None:
         async for event in self._player:
             self._seat.see(event)
-            self._clock.see(event, self._painter.scene)
+            self._clock.see(event, self._seat)
             see(event)
             self._stirred.set()
 
@@ -107,18 +108,16 @@ class TableScreen(Screen[None]):
         self._stirred.set()
 
     def _draw(self) -> None:
-        scene, me, width, height = (
-            self._painter.scene,
-            self._player.seat,
-            max(self.app.size.width - 2, 1),
-            self.app.size.height,
-        )
+        scene, me = self._seat.scene, self._player.seat
+        width, height = max(self.app.size.width - 2, 1), self.app.size.height
         places = scene.departed | scene.places
         scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
         warning = self._painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
         height -= len(alarm)
-        self._clock.correct(self._player._place, None if scene.turn is None else self._seat.last_turn)
+        self._clock.correct(
+            session_of(self._player).welcome, None if scene.turn is None else self._seat.last_turn
+        )
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._controls.acts.note if self._controls else ""
@@ -145,7 +144,8 @@ class TableScreen(Screen[None]):
             self._parts[part].update(text)
 
     def _question(self) -> tuple[Panel, list[tuple[str, str]]]:
-        exits = [("e", "Other device" * bool(self._move_on)), ("l", "Lobby" * self._has_lobby), ("q", "Quit")]
+        exits = [("e", "Other device" if self._move_on else ""), ("l", "Lobby" if self._has_lobby else "")]
+        exits.append(("q", "Quit"))
         if self._seat_gone:
             ended = "You are no longer seated." if self._controls else "The table has closed."
             return Panel(words(self._seat.parting or ended, "bold")), exits
@@ -159,11 +159,11 @@ class TableScreen(Screen[None]):
 
     def _heading(self, width: int) -> Text:
         player = self._player
-        if not self._seat_gone and (trouble := outage(player)):
+        if not self._seat_gone and (trouble := session_of(player).outage(PATIENCE_SECONDS)):
             return ink.fitted(
                 words(f" {trouble} Still trying.".ljust(width), "bold #ffffff on #a3261f"), width
             )
-        predictable = " · predictable cards" * (player.rules.shuffle is not ShuffleKind.RANDOM)
+        predictable = "" if player.rules.shuffle is ShuffleKind.RANDOM else " · predictable cards"
         title = (
             words(player.table, "bold")
             + words(predictable, GOLD)

@@ -11,7 +11,6 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from felt.client import FeltError
-from felt.presentation.notices import OTHER_DEVICE
 from felt_terminal.fullscreen.ink import BAD, GOLD, key_caps, words
 from felt_terminal.moving import QR_STYLE, Ticket
 
@@ -53,7 +52,7 @@ class TicketScreen(Screen[None]):
         fits = not qr or (len(link) + len(qr) <= height and len(qr[0]) + _ADVICE_COLUMNS <= width)
         self._link.update(Text("\n").join(words(line, GOLD) for line in link))
         self._qr.update(Text("\n".join(qr if fits else ()), QR_STYLE))
-        self._tell(*map(words, ticket.advice + ["A larger window shows the QR code."] * (not fits)))
+        self._tell(*map(words, ticket.advice + ([] if fits else ["A larger window shows the QR code."])))
 
     async def _fetch(self) -> None:
         try:
@@ -64,4 +63,5 @@ class TicketScreen(Screen[None]):
 
     def _tell(self, *paragraphs: Text) -> None:
         keys = key_caps([("c", "Copy"), ("escape", "Back")])
-        self._advice.update(Text("\n\n").join([words(OTHER_DEVICE, "bold"), *paragraphs, keys]))
+        heading = words("Continue on another device", "bold")
+        self._advice.update(Text("\n\n").join([heading, *paragraphs, keys]))

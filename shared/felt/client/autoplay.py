@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from felt.base.errors import Code, FeltError, RefusedError
 from felt.client.chart_cache import on_disk
-from felt.client.player import Player
+from felt.client.player import Player, session_of
 from felt.engine.events import Joined, Left, RoundOpened
 from felt.engine.interface.bot import Advice
 from felt.engine.interface.events import Event, Settled, Turn
@@ -63,7 +63,7 @@ class Autoplay:
             people = _people_after(event, people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
-            deserted = self.only_with_people and not people and player._up_to_date
+            deserted = self.only_with_people and not people and session_of(player).up_to_date
             if deserted or (self.rounds == 0 and player.rules.tournament_pause()):
                 return
             if self.rounds == 0 and player.can_ready:
@@ -76,7 +76,7 @@ class Autoplay:
         if turn := player.turn:
             advice = await self._advice(player, turn)
             await self._pause(self.pace, turn.seconds)
-            if self.wanted() and player._connection.view.turn is turn:
+            if self.wanted() and session_of(player).connection.view.turn is turn:
                 if self.say:
                     self.say(advice.reason)
                 await player.move(advice.action, advice.to)

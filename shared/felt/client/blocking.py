@@ -8,7 +8,7 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from felt import client
 from felt.audit.verdicts import Verdict
@@ -50,8 +50,23 @@ def _loop_in_thread() -> Iterator[asyncio.AbstractEventLoop]:
         thread.join()
 
 
+def _mirrored(name: str) -> Any:
+    """The property of that name of `felt.client.Player`."""
+    get = getattr(client.Player, name).fget
+    return property(wraps(get)(lambda self: self._read(lambda: get(self._player))))
+
+
 class Player:
     """See `felt.client.Player`."""
+
+    rules: Rules = _mirrored("rules")
+    round: int = _mirrored("round")
+    chips: int = _mirrored("chips")
+    can_ready: bool = _mirrored("can_ready")
+    turn: Turn | None = _mirrored("turn")
+    events: Sequence[Event] = _mirrored("events")
+    hole_cards: tuple[Card, ...] = _mirrored("hole_cards")
+    board: tuple[Card, ...] = _mirrored("board")
 
     def __init__(self, player: client.Player, loop: asyncio.AbstractEventLoop) -> None:
         self._player, self._loop = player, loop
@@ -60,38 +75,6 @@ class Player:
         self.name: str | None = player.name
         self.resumed: bool = player.resumed
         self.fingerprint: str | None = player.fingerprint
-
-    @property
-    def rules(self) -> Rules:
-        return self._read(lambda: self._player.rules)
-
-    @property
-    def round(self) -> int:
-        return self._read(lambda: self._player.round)
-
-    @property
-    def chips(self) -> int:
-        return self._read(lambda: self._player.chips)
-
-    @property
-    def can_ready(self) -> bool:
-        return self._read(lambda: self._player.can_ready)
-
-    @property
-    def turn(self) -> Turn | None:
-        return self._read(lambda: self._player.turn)
-
-    @property
-    def events(self) -> Sequence[Event]:
-        return self._read(lambda: self._player.events)
-
-    @property
-    def hole_cards(self) -> tuple[Card, ...]:
-        return self._read(lambda: self._player.hole_cards)
-
-    @property
-    def board(self) -> tuple[Card, ...]:
-        return self._read(lambda: self._player.board)
 
     @property
     def verdicts(self) -> Mapping[int, Verdict]:

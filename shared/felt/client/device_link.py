@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from felt.base.errors import Code, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms, lan_address
-from felt.client.player import Player, _visit, join
+from felt.client.player import join, session_of
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink
+from felt.client.session import Session
 from felt.protocol.requests import Watch
 
 _ASK_SECONDS = 5
@@ -21,18 +22,18 @@ def is_local(host: str) -> bool:
 
 async def key_at(room: FoundRoom, host: str | None, keys: RoomKeys, code: str | None, encrypt: bool) -> str:
     """The key that this room takes. `host` is the room's name as it was given."""
-    caller = Player(Watch(table=""), room, host, encrypt)
+    session = Session(Watch(table=""), room, host, encrypt)
     with suppress(RefusedError):  # there is no such table, but the handshake shows which room this is
-        async with _visit(caller, _ASK_SECONDS):
+        async with session.open(_ASK_SECONDS):
             pass
-    if (room_id := caller._transport.room_id) is None:
-        raise caller._transport.why_silent()
+    if (room_id := session.transport.room_id) is None:
+        raise session.transport.why_silent()
     if keys.taken_by(room_id) is None:  # only then, since resuming takes a seat from whoever holds it
         try:
             async with join(
                 keys.name, key=keys, resume=True, code=code, encrypt=encrypt, host=host, port=room.port
             ) as player:
-                player._keep_seat()
+                session_of(player).keep_seat()
         except RefusedError as refusal:
             if refusal.code != Code.NOT_SEATED:
                 raise

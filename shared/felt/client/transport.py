@@ -19,9 +19,9 @@ class Transport:
         self.newly_pinned = False
         self._room, self._transmit = room, transmit
         # An answer from some other address is held to the pin of the host that was asked.
-        self._place = place_of(room.host if host is None or is_broadcast(host) else host, room.port)
+        self.address = place_of(room.host if host is None or is_broadcast(host) else host, room.port)
         self._known = None if ip_address(room.host).is_loopback else KnownRooms()
-        self._pinned = bool(self._known and self._known.fingerprint(self._place))
+        self._pinned = bool(self._known and self._known.fingerprint(self.address))
         self._tunnel = None
         if encrypt:
             from felt.client.tunnel import Tunnel
@@ -29,14 +29,14 @@ class Transport:
             self._tunnel = Tunnel(transmit, self._vet)
         elif self._pinned:
             raise UntrustedRoomError(
-                f"The room at {self._place[0]} is known to encrypt, so it is not spoken to in plain; "
-                f"leave out --no-encrypt, or first run 'felt forget {self._place[0]}'."
+                f"The room at {self.address[0]} is known to encrypt, so it is not spoken to in plain; "
+                f"leave out --no-encrypt, or first run 'felt forget {self.address[0]}'."
             )
 
     @property
     def room_id(self) -> RoomId | None:
         """None until the handshake has shown which room this is."""
-        return None if self._tunnel and not self.fingerprint else RoomId.of(self._place, self.fingerprint)
+        return None if self._tunnel and not self.fingerprint else RoomId.of(self.address, self.fingerprint)
 
     def send(self, messages: list[bytes], now: float) -> float:
         """Returns when to call again, if only with no messages."""
@@ -58,7 +58,7 @@ class Transport:
             self._tunnel.close()
 
     def why_silent(self) -> FeltError:
-        host = self._place[0]
+        host = self.address[0]
         if self._tunnel is None or self.fingerprint:
             return NoRoomError(f"The room at {host} does not answer; its dealer or bank may be down.")
         if self._room.dtls:
@@ -74,12 +74,14 @@ class Transport:
     def _vet(self, fingerprint: str) -> None:
         if self._known and fingerprint != self.fingerprint:
             try:
-                self.newly_pinned |= self._known.pin(self._place, fingerprint)
+                self.newly_pinned |= self._known.pin(self.address, fingerprint)
             except OSError as error:
                 raise FeltError(
                     f"The room's fingerprint cannot be kept in {self._known.path} ({error.strerror}); "
                     "set FELT_KEYS."
                 ) from None
         if self.fingerprint not in (None, fingerprint):  # the visit would rejoin with the first room's key
-            raise NoRoomError(f"The room at {self._place[0]} has gone, and another has its port; join again.")
+            raise NoRoomError(
+                f"The room at {self.address[0]} has gone, and another has its port; join again."
+            )
         self.fingerprint = fingerprint

@@ -105,6 +105,16 @@ class SeatController:
         scene = self.scene
         return not (scene.playing or scene.auto) and len(scene.places) < self._player.rules.min_players
 
+    def seconds_to_deal(self) -> float | None:
+        """Between rounds, how long the table's clock runs before the deal. None while it does not."""
+        rules, places = self._player.rules, self.scene.places.values()
+        if self.in_tournament:
+            return rules.tournament_pause() if self.scene.auto else None
+        ready = [place for place in places if place.ready]
+        # Bots never hurry a person.
+        unhurried = all(place.bot for place in ready) and not all(place.bot for place in places)
+        return None if unhurried or len(ready) < rules.min_players else rules.ready_seconds
+
     def prompt(self) -> Question | Stake | Broke | None:
         """What the table is waiting for from this player."""
         player, (least, most) = self._player, self._player.rules.bet_limits()

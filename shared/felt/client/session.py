@@ -1,0 +1,176 @@
+"""What is under a `Player`: the socket and timer that drive its connection. Felt's front ends use it too."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from math import inf
+from random import SystemRandom
+
+from pydantic import ValidationError
+
+from felt.base.errors import Code, FeltError, RefusedError, first_fault
+from felt.client.discovery import FoundRoom
+from felt.client.room_keys import KeyAttempts
+from felt.client.transport import Transport
+from felt.client.udp_socket import Send, open_udp_socket
+from felt.engine.interface.events import Event
+from felt.protocol.connection import Connection, Stage
+from felt.protocol.cookies import Address
+from felt.protocol.replies import Welcome
+from felt.protocol.requests import Join, Watch
+
+OUT_OF_REACH = "The room is out of reach."
+
+_LEAVE_SECONDS = 3
+_BUSY_SECONDS = 300
+
+
+class Session:
+    def __init__(
+        self,
+        opening: Join | Watch,
+        room: FoundRoom,
+        host: str | None,
+        encrypt: bool,
+        keys: KeyAttempts | None = None,
+    ) -> None:
+        self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
+        self.transport = Transport(room, host, self._transmit, encrypt=encrypt)
+        self.connection = Connection(opening, SystemRandom(), self._loop.time())
+        self.opening, self._keys = opening, keys
+        self.has_left = False
+        self._send: Send | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._changed = asyncio.Event()
+
+    @asynccontextmanager
+    async def open(self, timeout: float) -> AsyncIterator[None]:
+        async with open_udp_socket(self._receive) as self._send:
+            try:
+                self._put_in_key()
+                self._pump()
+                await self._arrive(timeout)
+                yield
+            finally:
+                try:
+                    await self.depart()
+                finally:
+                    self.connection.close(self.connection.failure)
+                    self._pump()
+
+    @property
+    def welcome(self) -> Welcome:
+        assert self.connection.welcome is not None
+        return self.connection.welcome
+
+    @property
+    def closed(self) -> bool:
+        return self.connection.stage is Stage.CLOSED
+
+    @property
+    def up_to_date(self) -> bool:
+        return self.connection.caught_up and not self.connection.events and not self.closed
+
+    @property
+    def in_a_round(self) -> bool:
+        view = self.connection.view
+        return view.ready and (view.dealt or view.auto) and not self.closed
+
+    def outage(self, patience_seconds: float) -> str | None:
+        """Why commands get no answer just now."""
+        lost, busy = self._unanswered_seconds() > patience_seconds, self.connection.busy
+        return OUT_OF_REACH if lost else busy.message if busy else None
+
+    async def recall(self, after: int) -> list[Event]:
+        """Some of the table's earlier events, from number `after` + 1."""
+        connection = self.connection
+        connection.recall(after, self._loop.time())
+        self._pump()
+        await self.until(lambda: bool(connection.recalled or connection.recall_failure) or self.closed)
+        if not connection.recalled:
+            raise connection.recall_failure or connection.failure or FeltError("The visit has ended.")
+        return connection.recalled
+
+    def keep_seat(self) -> None:
+        """End the `async with` without leaving, so that the seat can be resumed."""
+        self.has_left = True
+
+    async def leave(self) -> None:
+        await self.command("leave")
+        self.has_left = True
+        if self.welcome.seat is None:
+            self.connection.close(None)
+            self._pump()
+
+    async def depart(self) -> None:
+        if self.connection.welcome and not (self.closed or self.has_left):
+            with suppress(FeltError, TimeoutError):  # then the idle clock frees the seat
+                await asyncio.wait_for(self.leave(), _LEAVE_SECONDS)
+
+    async def command(self, op: str, **fields: int | None) -> None:
+        await self.until(lambda: self.connection.idle)
+        try:
+            pending = self.connection.command(op, self._loop.time(), **fields)
+        except ValidationError as error:
+            raise RefusedError(Code.BAD_AMOUNT, f"{first_fault(error)}.") from None
+        self._pump()
+        await self.until(lambda: pending.done)
+        if pending.failure:
+            raise pending.failure
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    def _unanswered_seconds(self) -> float:
+        return self.connection.unanswered_seconds(self._loop.time())
+
+    def _receive(self, data: bytes, sender: Address) -> None:
+        if sender != self._room or self.closed:
+            return
+        now = self._loop.time()
+        try:
+            messages = self.transport.receive(data, now)
+            self._put_in_key()
+        except FeltError as error:
+            self.connection.close(error)
+        else:
+            for message in messages:
+                self.connection.receive(message, now)
+        self._pump()
+
+    def _put_in_key(self) -> None:
+        """Once it is known which room this is, and before any message from it is read."""
+        if self._keys and (room_id := self.transport.room_id):
+            opening = self.opening.model_copy(update={"key": self._keys.key_for(room_id)})
+            self.connection, self._keys = Connection(opening, SystemRandom(), self._loop.time()), None
+
+    def _transmit(self, data: bytes) -> None:
+        if self._send:
+            self._send(data, self._room)
+
+    def _pump(self) -> None:
+        """Send what is due, and wake for what will be."""
+        if self._timer:
+            self._timer.cancel()
+        if self.closed:
+            self.transport.close()
+        else:
+            now = self._loop.time()
+            due = min(self.transport.send(self.connection.datagrams(now), now), self.connection.due())
+            if due < inf:
+                self._timer = self._loop.call_later(max(0.001, due - now), self._pump)
+        self._changed.set()
+
+    async def _arrive(self, timeout: float) -> None:
+        began = self._loop.time()
+
+        def lost_patience() -> bool:
+            # While a bot plays out its hand for us the room says `busy`, and that is worth a longer wait.
+            patience = _BUSY_SECONDS if self.connection.busy else timeout
+            return self._loop.time() > began + patience or self._unanswered_seconds() > timeout
+
+        await self.until(lambda: self.connection.caught_up or self.closed or lost_patience())
+        if not self.connection.caught_up:
+            raise self.connection.failure or self.connection.busy or self.transport.why_silent()
