@@ -58,7 +58,7 @@ async def _serve_web(
 ) -> None:
     from felt.client.keyring import Keyring
     from felt.protocol.access import Limits
-    from felt_web.listening import listen
+    from felt_web.listener import listen
     from felt_web.server import serve_web
 
     listener = listen(bind, web_port) if fd is None else socket.socket(fileno=fd)

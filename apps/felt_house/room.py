@@ -39,7 +39,7 @@ from felt_house.folder import BrokerKind, BrokerNote, DataFolder
 from felt_house.processes import Child
 from felt_house.services import process_name
 from felt_house.supervisor import Supervisor
-from felt_web.listening import listen
+from felt_web.listener import listen
 
 _POLL_SECONDS = 0.05
 _LOCK_WAIT_SECONDS = 5

@@ -32,7 +32,7 @@ _Visit = Callable[..., AbstractAsyncContextManager[Player]]  # `join` or `watch`
 
 
 @dataclass
-class Wishes:
+class SeatRequest:
     """What the command line asked for. `key` came with `name` in a link."""
 
     name: str | None = None
@@ -83,9 +83,9 @@ class Venue:
         return self._unlocked(partial(watch, table), ask)
 
     @asynccontextmanager
-    async def sit(self, wishes: Wishes, keyring: Keyring, ask: Ask) -> AsyncIterator[Player]:
+    async def sit(self, request: SeatRequest, keyring: Keyring, ask: Ask) -> AsyncIterator[Player]:
         first_time = keyring.usual_name() is None
-        name = wishes.name or keyring.usual_name()
+        name = request.name or keyring.usual_name()
         if name is None:
             name = await ask(Query("Your name?", _login_name())) if self.interactive else _login_name()
         async with AsyncExitStack() as stack:
@@ -94,7 +94,7 @@ class Venue:
                     name = await ask(Query(f"{name} is playing on this machine already. Another name?"))
                 stack.callback(claim.release)
                 try:
-                    visit = wishes.visit(name, keyring)
+                    visit = request.visit(name, keyring)
                     player = await stack.enter_async_context(self._unlocked(visit, ask))
                     break
                 except RefusedError as refusal:
@@ -102,7 +102,7 @@ class Venue:
                     if not (self.interactive and (bad_name or refusal.code == Code.BAD_KEY)):
                         raise
                     await stack.aclose()
-                    wishes = replace(wishes, use_key=None)  # it was said of the first name
+                    request = replace(request, use_key=None)  # it was said of the first name
                     name = await ask(Query(f"{refusal.message} Your name?", name))
             if first_time:
                 keyring.set_usual_name(name)

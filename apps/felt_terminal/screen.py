@@ -49,11 +49,11 @@ class Screen:
         self._console.print(table)
 
 
-def _inked(card: str) -> Text:
+def _coloured(card: str) -> Text:
     return Text(face(card), f"not dim bold {'red' if card[1] in 'hd' else 'black'} on bright_white")
 
 
-def with_cards(line: str, style: str, draw: Callable[[str], Text] = _inked) -> Text:
+def with_cards(line: str, style: str, draw: Callable[[str], Text] = _coloured) -> Text:
     """Only a `Sentence` has cards to draw. In any other line, what looks like one may be a name."""
     text = Text(style=style)
     for part in line.parts() if isinstance(line, Sentence) else [line]:

@@ -8,23 +8,25 @@ from felt.client.keyring import Keyring
 from felt.client.player import session_of
 from felt.presentation.notices import farewell
 from felt.presentation.seat import SeatController
-from felt_terminal.arrival import Query, Venue, Wishes
+from felt_terminal.arrival import Query, SeatRequest, Venue
 from felt_terminal.commentary import Commentary, greet, reporting_outages
 from felt_terminal.keyboard import Keyboard
+from felt_terminal.plain_seat import PlainSeat, Preferences
 from felt_terminal.screen import Screen
-from felt_terminal.seat import Manner, Seat
 
 
-async def play(venue: Venue, wishes: Wishes, keyring: Keyring, screen: Screen, manner: Manner) -> None:
+async def play(
+    venue: Venue, request: SeatRequest, keyring: Keyring, screen: Screen, preferences: Preferences
+) -> None:
     keyboard = Keyboard()
     venue.interactive = keyboard.interactive
-    async with venue.sit(wishes, keyring, partial(_ask, screen, keyboard)) as player:
-        seat = SeatController(player, confirm_folds=manner.confirm_folds)
-        person = Seat(player, seat, screen, keyboard, manner.pace, keyring, venue)
+    async with venue.sit(request, keyring, partial(_ask, screen, keyboard)) as player:
+        seat = SeatController(player, confirm_folds=preferences.confirm_folds)
+        person = PlainSeat(player, seat, screen, keyboard, preferences.pace, keyring, venue)
         greet(player, screen)
         try:
             async with reporting_outages(player, screen):
-                await (person.play_demo(wishes.rounds) if wishes.demo else person.play())
+                await (person.play_demo(request.rounds) if request.demo else person.play())
         finally:
             screen.say()
             for line in await take_leave(player, seat):

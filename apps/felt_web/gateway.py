@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 from starlette.websockets import WebSocket
 
 from felt.client import FeltError, RefusedError, UntrustedRoomError
-from felt_web import moving, pages
-from felt_web.house import House
+from felt_web import pages
+from felt_web.device_link import show_link
 from felt_web.observer import Observer
-from felt_web.replaying import replay
+from felt_web.replay import replay
+from felt_web.room_client import RoomClient
 from felt_web.seat import attend_table
 from felt_web.visitor import GoneError, Message, Visitor
 
@@ -20,9 +21,9 @@ _FIRST_MESSAGE_SECONDS = 10
 
 
 class Gateway:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._observer = Observer(self._house)
+    def __init__(self, room: RoomClient) -> None:
+        self._room = room
+        self._observer = Observer(self._room)
         self._sockets: Counter[str] = Counter()
 
     async def attend(self, socket: WebSocket) -> None:
@@ -50,15 +51,15 @@ class Gateway:
             await self._admit(visitor, first)
             match first.do:
                 case "sit" | "watch":
-                    await attend_table(visitor, first, self._house)
+                    await attend_table(visitor, first, self._room)
                 case "bank":
                     await pages.bank(visitor, first, self._observer)
                 case "replay":
-                    await replay(visitor, first, self._house)
+                    await replay(visitor, first, self._room)
                 case "link":
-                    await moving.link(visitor, first, origin, self._house)
+                    await show_link(visitor, first, origin, self._room)
                 case _:
-                    await pages.lobby(visitor, first, self._house)
+                    await pages.lobby(visitor, first, self._room)
         except* FeltError as errors:
             error = errors.exceptions[0]
             code = error.code if isinstance(error, RefusedError) else None
@@ -69,12 +70,12 @@ class Gateway:
 
     async def _admit(self, visitor: Visitor, first: Message) -> None:
         """Nothing of a locked room is shown without its code. Coming with none is no guess."""
-        await self._house.refresh()
-        if first.code and self._house.room and self._house.room.locked:
-            with self._house.doorman.guessing(visitor.address):
-                await self._house.check_code(first.code)
+        await self._room.refresh()
+        if first.code and self._room.found and self._room.found.locked:
+            with self._room.limits.guess(visitor.address):
+                await self._room.check_code(first.code)
         else:
-            await self._house.check_code(None)
+            await self._room.check_code(None)
 
 
 def _is_own_page(socket: WebSocket) -> bool:

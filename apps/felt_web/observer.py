@@ -1,7 +1,7 @@
 """The bank's window's one spectator at each table, shared by all who look."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -10,8 +10,8 @@ from felt.client.player import session_of
 from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.presentation.painter import Painter
-from felt_web.house import House
-from felt_web.past import whole_rounds
+from felt_web.history import whole_rounds
+from felt_web.room_client import RoomClient
 
 _MAX_TABLES = 60
 _HISTORY_EVENTS = 6000  # read back at each table when the window opens
@@ -19,12 +19,10 @@ _POINTS_KEPT = 400
 
 
 class Observer:
-    def __init__(self, house: House) -> None:
-        self.house = house
+    def __init__(self, room: RoomClient) -> None:
+        self.room = room
         self.painters: dict[str, Painter] = {}
-        self._points: defaultdict[str, deque[tuple[int, int]]] = defaultdict(
-            lambda: deque(maxlen=_POINTS_KEPT)
-        )
+        self._points: dict[str, deque[tuple[int, int]]] = {}
         self._viewers = 0
         self._task: asyncio.Task[None] | None = None
 
@@ -32,7 +30,7 @@ class Observer:
     async def watching(self) -> AsyncIterator[None]:
         """The tables are watched only while someone is looking."""
         self._viewers += 1
-        self._task = self._task or self.house.spawn(self._watch_all())
+        self._task = self._task or self.room.spawn(self._watch_all())
         try:
             yield
         finally:
@@ -52,21 +50,20 @@ class Observer:
         )
 
     async def _watch_all(self) -> None:
-        self.painters, self._points = {}, defaultdict(self._points.default_factory)
+        self.painters, self._points = {}, {}
         tasks: dict[str, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
             while True:
-                await self.house.refresh()
-                for listing in sorted(self.house.tables, key=lambda table: table.free == table.seats)[
-                    :_MAX_TABLES
-                ]:
+                await self.room.refresh()
+                occupied_first = sorted(self.room.tables, key=lambda table: table.free == table.seats)
+                for listing in occupied_first[:_MAX_TABLES]:
                     if listing.table not in tasks or tasks[listing.table].done():
                         tasks[listing.table] = group.create_task(self._watch(listing.table))
                 await asyncio.sleep(1)
 
     async def _watch(self, table: str) -> None:
         with suppress(FeltError):
-            async with self.house.watch(table, self.house.code) as spectator:
+            async with self.room.watch(table, self.room.code) as spectator:
                 painter, names = Painter(spectator.rules.game, spectator.rules.seats), dict[int, str]()
                 async for event in _from_some_time_ago(spectator):
                     painter.add(event)
@@ -78,7 +75,8 @@ class Observer:
         if isinstance(event, Joined | Settled | Left):
             names[event.sitting] = event.name
         if isinstance(event, Joined | Settled | Left | Bought) and event.sitting in names:
-            points, point = self._points[names[event.sitting]], (event.at, event.chips)
+            points = self._points.setdefault(names[event.sitting], deque(maxlen=_POINTS_KEPT))
+            point = event.at, event.chips
             if not points or points[-1] <= point:
                 points.append(point)
             elif point not in points:  # tables are read back side by side, so their pasts interleave

@@ -7,27 +7,27 @@ from typing import Any
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Scene
 from felt.presentation.displays import display_of, in_words
-from felt_web.house import House
 from felt_web.observer import Observer
+from felt_web.room_client import RoomClient
 from felt_web.visitor import Message, Visitor
 
 _TABLES_SHOWN = 12  # of each rule set
 
 
-async def lobby(visitor: Visitor, first: Message, house: House) -> None:
+async def lobby(visitor: Visitor, first: Message, room: RoomClient) -> None:
     def state() -> dict[str, object]:
         games: dict[str, list[dict[str, Any]]] = {}
-        default = house.room and house.room.default_rules
-        for name in sorted(house.rules, key=lambda name: name != default):
-            rules = house.rules[name]
-            games.setdefault(display_of(rules.game).title, []).append(_offer(name, rules, house))
-        return {"show": "lobby", "games": list(games.items()), "trouble": house.trouble}
+        default = room.found and room.found.default_rules
+        for name in sorted(room.rules, key=lambda name: name != default):
+            rules = room.rules[name]
+            games.setdefault(display_of(rules.game).title, []).append(_offer(name, rules, room))
+        return {"show": "lobby", "games": list(games.items()), "trouble": room.trouble}
 
     async def poll() -> None:
         while True:
-            await house.refresh()
-            await house.check_code(first.code)
-            house.edges.work_out(house.rules.values())
+            await room.refresh()
+            await room.check_code(first.code)
+            room.edges.work_out(room.rules.values())
             visitor.show(partial(dict, state()))
             await asyncio.sleep(1)
 
@@ -37,13 +37,13 @@ async def lobby(visitor: Visitor, first: Message, house: House) -> None:
             await visitor.receive()
 
 
-def _offer(name: str, rules: Rules, house: House) -> dict[str, Any]:
-    tables = [table for table in house.tables if table.rules == name and table.free < table.seats]
+def _offer(name: str, rules: Rules, room: RoomClient) -> dict[str, Any]:
+    tables = [table for table in room.tables if table.rules == name and table.free < table.seats]
     return {
         "rules": name,
         "stakes": rules.stakes().capitalize(),
         "about": in_words(rules),
-        "edge": house.edges.words(rules),
+        "edge": room.edges.words(rules),
         "needs_company": rules.min_players > 1,
         "tables": [dict(table) for table in tables[:_TABLES_SHOWN]],
     }
@@ -63,12 +63,12 @@ async def bank(visitor: Visitor, first: Message, observer: Observer) -> None:
             ],
             "richest": stacks,
             "chart": {"name": name, "points": observer.history(name)},
-            "trouble": observer.house.trouble,
+            "trouble": observer.room.trouble,
         }
 
     async def poll() -> None:
         while True:
-            await observer.house.check_code(first.code)
+            await observer.room.check_code(first.code)
             visitor.show(state)
             await asyncio.sleep(0.3)
 

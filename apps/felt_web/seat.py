@@ -13,7 +13,7 @@ from felt.engine.interface.events import Event, Turn
 from felt.engine.menu import rules_of_table
 from felt.presentation.displays import in_words
 from felt.presentation.seat import SeatController
-from felt_web.house import House
+from felt_web.room_client import RoomClient
 from felt_web.visitor import Message, Visitor
 
 _PATIENCE_SECONDS = 2  # before an outage is told
@@ -21,56 +21,56 @@ _PARKED_SECONDS = 120
 _DEMO_PACE = 1.2
 
 
-async def attend_table(visitor: Visitor, first: Message, house: House) -> None:
-    await _check_wish(first, house)
+async def attend_table(visitor: Visitor, first: Message, room: RoomClient) -> None:
+    await _check_request(first, room)
     async with AsyncExitStack() as stack:
-        player = await _enter(stack, visitor, first, house)
+        player = await _enter(stack, visitor, first, room)
         if _is_elsewhere(player, first) and not session_of(player).in_a_round:
             await stack.aclose()
-            player = await _enter(stack, visitor, first, house)
-        if parked := house.parked.pop(fold_name(player.name or ""), None):
+            player = await _enter(stack, visitor, first, room)
+        if parked := room.parked.pop(fold_name(player.name or ""), None):
             parked.cancel()
         try:
-            seat = _Seat(visitor, player, house)
+            seat = _Seat(visitor, player, room)
             if _is_elsewhere(player, first):
                 seat.say(FeltError("You are still in a round here. Leave this table to sit at another."))
             await seat.run()
         finally:
             if player.name and not session_of(player).closed:
-                house.parked[fold_name(player.name)] = house.spawn(_park(player, stack.pop_all(), house))
+                room.parked[fold_name(player.name)] = room.spawn(_park(player, stack.pop_all(), room))
 
 
-async def _check_wish(first: Message, house: House) -> None:
+async def _check_request(first: Message, room: RoomClient) -> None:
     """Before joining, because that would take over whatever seat the name holds, and then give it up."""
     if first.do != "sit" or first.resume:
         return
-    known = {listing.table for listing in house.tables}
-    if first.table not in (None, *known) or first.rules not in (None, *house.rules):
-        await house.refresh(at_once=True)
-    tables = [listing.table for listing in house.tables]
-    if house.trouble is None and first.table not in (None, *tables):
+    known = {listing.table for listing in room.tables}
+    if first.table not in (None, *known) or first.rules not in (None, *room.rules):
+        await room.refresh(at_once=True)
+    tables = [listing.table for listing in room.tables]
+    if room.trouble is None and first.table not in (None, *tables):
         raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("table", first.table or "", tables)))
-    if house.trouble is None and first.rules not in (None, *house.rules):
-        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", house.rules)))
+    if room.trouble is None and first.rules not in (None, *room.rules):
+        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", room.rules)))
 
 
-async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, house: House) -> Player:
-    doorman, address = house.doorman, visitor.address
-    doorman.count_join(address)
+async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, room: RoomClient) -> Player:
+    limits, address = room.limits, visitor.address
+    limits.count_join(address)
     if first.do == "watch":
-        visit = house.watch(first.table or "", first.code)
+        visit = room.watch(first.table or "", first.code)
     else:
-        wishes = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
+        wanted = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
         visit = join(
             first.name,
-            key=house.key_of(first),
-            **wishes,
-            encrypt=house.encrypt,
-            host=house.host,
-            port=house.port,
+            key=room.key_of(first),
+            **wanted,
+            encrypt=room.encrypt,
+            host=room.host,
+            port=room.port,
         )
     may_be_new = first.do == "sit" and not first.resume
-    with doorman.guessing(address), doorman.naming(address, first.name) if may_be_new else nullcontext():
+    with limits.guess(address), limits.new_name(address, first.name) if may_be_new else nullcontext():
         return await stack.enter_async_context(visit)
 
 
@@ -80,7 +80,7 @@ def _is_elsewhere(player: Player, first: Message) -> bool:
     return player.resumed and (asked or first.new_table)
 
 
-async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
+async def _park(player: Player, stack: AsyncExitStack, room: RoomClient) -> None:
     """Keep the seat for a reload or a dropped connection; but a closed tab should not hold up the others."""
     async with stack:
         try:
@@ -88,37 +88,37 @@ async def _park(player: Player, stack: AsyncExitStack, house: House) -> None:
         except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
             session_of(player).keep_seat()
             raise
-        if house.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
-            del house.parked[name]
+        if room.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
+            del room.parked[name]
         if SeatController(player).in_tournament:
             session_of(player).keep_seat()
 
 
 class _Seat:
-    def __init__(self, visitor: Visitor, player: Player, house: House) -> None:
-        self._visitor, self._player, self._house = visitor, player, house
+    def __init__(self, visitor: Visitor, player: Player, room: RoomClient) -> None:
+        self._visitor, self._player, self._room = visitor, player, room
         self._seat = SeatController(player)
         self._now = asyncio.get_running_loop().time
         self._turn_began = 0.0
         self._advice: dict[str, object] | None = None
         self._notice: tuple[int, str] = (0, "")
         self._demo = self._gone = False
-        self._stirred = asyncio.Event()
-        self._deeds: asyncio.Queue[Message] = asyncio.Queue(8)
+        self._changed = asyncio.Event()
+        self._commands: asyncio.Queue[Message] = asyncio.Queue(8)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            for job in (self._follow, self._obey, self._play_unasked, self._mind_the_link):
+            for job in (self._follow, self._obey, self._play_unasked, self._refresh_each_second):
                 group.create_task(job())
             while True:
-                # A deed can wait long on a room that is down, and meanwhile the socket must still be read.
+                # A command can wait long on a room that is down, and meanwhile the socket must still be read.
                 message = await self._visitor.receive()
                 with suppress(asyncio.QueueFull):
-                    self._deeds.put_nowait(message)
+                    self._commands.put_nowait(message)
 
     def _redraw(self) -> None:
         self._visitor.show(self._state)
-        self._stirred.set()
+        self._changed.set()
 
     def _state(self) -> dict[str, object]:
         player, seat, scene = self._player, self._seat, self._seat.scene
@@ -174,14 +174,14 @@ class _Seat:
         if session_of(self._player).up_to_date:
             self._redraw()
 
-    async def _mind_the_link(self) -> None:
+    async def _refresh_each_second(self) -> None:
         while True:
             await asyncio.sleep(1)
             self._visitor.show(self._state)
 
     async def _obey(self) -> None:
         while True:
-            message = await self._deeds.get()
+            message = await self._commands.get()
             try:
                 await self._do(message)
             except FeltError as error:
@@ -215,12 +215,12 @@ class _Seat:
             case "demo":
                 self._demo, self._advice = message.on, None
             case "invite":
-                self._house.doorman.count_join(self._visitor.address)
-                self._house.spawn(self._invite())
+                self._room.limits.count_join(self._visitor.address)
+                self._room.spawn(self._invite())
 
     async def _invite(self) -> None:
         try:
-            await self._house.invite_bot(self._player.table, session_of(self._player).opening.code)
+            await self._room.invite_bot(self._player.table, session_of(self._player).opening.code)
         except FeltError as error:
             self.say(error)
 
@@ -231,8 +231,8 @@ class _Seat:
             self._advice = {"reason": reason}
 
         autoplay = Autoplay(_DEMO_PACE, say=explain, wanted=lambda: self._demo)
-        while await self._stirred.wait():
-            self._stirred.clear()
+        while await self._changed.wait():
+            self._changed.clear()
             try:
                 if action := self._seat.queued_move():
                     await self._player.move(action)

@@ -15,9 +15,9 @@ from starlette.routing import Route, WebSocketRoute
 
 from felt.client.keyring import Keyring
 from felt.protocol.access import Limits
-from felt_web.cloakroom import Cloakroom
 from felt_web.gateway import Gateway
-from felt_web.house import House
+from felt_web.local_keys import LocalKeys
+from felt_web.room_client import RoomClient
 from felt_web.visitor import MAX_MESSAGE_BYTES
 
 _STATIC = Path(__file__).with_name("static")
@@ -61,18 +61,18 @@ async def serve_web(
     *,
     encrypt: bool = True,
     advertise: str | None = None,
-    cloakroom: Cloakroom | None = None,
+    local_keys: LocalKeys | None = None,
 ) -> None:
     """Serve the room whose edge is at `host` and `port`, until cancelled. `keyring` is for invited bots.
 
-    `advertise` is the address in links to another device. With a `cloakroom`, that keeps the players' keys.
+    `advertise` is the address in links to another device. With a `local_keys`, that keeps the players' keys.
     """
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
     bind = listener.getsockname()[0]
-    house = House(host, port, keyring, limits or Limits(), encrypt, bind, advertise, cloakroom)
-    async with aclosing(house):
+    room = RoomClient(host, port, keyring, limits or Limits(), encrypt, bind, advertise, local_keys)
+    async with aclosing(room):
         config = uvicorn.Config(
-            _application(Gateway(house)),
+            _application(Gateway(room)),
             log_config=None,
             access_log=False,
             lifespan="off",

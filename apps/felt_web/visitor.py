@@ -18,13 +18,13 @@ _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
 Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
-Deed = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "chart", "review"]
+Verb = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "chart", "review"]
 
 
 class Message(BaseModel, strict=True):
     """A page's first message says which it is, and the rest are what its person does."""
 
-    do: Page | Deed
+    do: Page | Verb
     name: _Text = ""
     key: _Text = Field("", repr=False)
     code: _Text | None = Field(None, repr=False)

@@ -9,10 +9,10 @@ from felt.client import join
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink, qr_code, qr_lines, read_link
-from felt_terminal.arrival import Venue, Wishes
-from felt_terminal.fullscreen.outing import Outing
-from felt_terminal.moving import Ticket
-from felt_terminal.seat import Manner
+from felt_terminal.arrival import SeatRequest, Venue
+from felt_terminal.device_link import DeviceLink
+from felt_terminal.fullscreen.navigation import Navigation
+from felt_terminal.plain_seat import Preferences
 from support.piloting import piloting
 from support.ports import reserved_port
 from support.rooms import Up, felt
@@ -29,7 +29,7 @@ def room(tmp_path_factory):
 
 
 def playing(venue, keys, **wishes):
-    return piloting(Outing(venue, Keyring(keys), Manner(0, False), Wishes(**wishes)).play)
+    return piloting(Navigation(venue, Keyring(keys), Preferences(0, False), SeatRequest(**wishes)).play)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with
         await first.sees("Stand")
         async with join("Mo", key=link.key, code=link.code, host=link.host, port=link.port) as moved:
             moved._session.keep_seat()
-        await first.program._unfolding
+        await first.program._flow_task
         assert first.program.failure.code == "replaced"
         first.program.failure = None
     async with playing(
@@ -94,17 +94,17 @@ async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with
         await second.sees("Round 2")
         room.look("admin", "kick", "Mo")
         await second.sees("The host has removed you")
-    assert (await Ticket.of(RoomKeys(other, "Mo"), Venue(HERE, room.port, link.code))).link == str(link)
+    assert (await DeviceLink.of(RoomKeys(other, "Mo"), Venue(HERE, room.port, link.code))).link == str(link)
     assert other.shared_keys("Mo") == [shared_key]
 
 
 async def test_a_wrong_key_in_a_link_is_not_kept_and_an_older_key_still_opens_its_account(room, tmp_path):
     keyring, venue = Keyring(tmp_path), Venue(HERE, room.port, "word")
-    async with venue.sit(Wishes("Kay", "solo"), keyring, None):
-        before = await Ticket.of(RoomKeys(keyring, "Kay"), venue)
-    async with venue.sit(Wishes("Kay", "solo", key="planted"), keyring, None) as player:
+    async with venue.sit(SeatRequest("Kay", "solo"), keyring, None):
+        before = await DeviceLink.of(RoomKeys(keyring, "Kay"), venue)
+    async with venue.sit(SeatRequest("Kay", "solo", key="planted"), keyring, None) as player:
         assert player.chips == 1000
-    assert await Ticket.of(RoomKeys(keyring, "Kay"), venue) == before
+    assert await DeviceLink.of(RoomKeys(keyring, "Kay"), venue) == before
 
 
 def test_plain_lines_take_an_invitation_and_give_a_link(room):

@@ -7,10 +7,10 @@ import pytest
 
 from felt.client import join
 from felt.client.keyring import Keyring
-from felt_terminal.arrival import Venue, Wishes
-from felt_terminal.fullscreen.outing import Outing, look_on
+from felt_terminal.arrival import SeatRequest, Venue
+from felt_terminal.fullscreen.navigation import Navigation, watch_table
 from felt_terminal.fullscreen.program import Program
-from felt_terminal.seat import Manner
+from felt_terminal.plain_seat import Preferences
 from support.piloting import piloting
 from support.rooms import SETTINGS, Up
 from support.tampering import lying_room
@@ -35,7 +35,9 @@ def room(tmp_path_factory):
 
 def playing(room, keys=None, confirm_folds=False, **wishes):
     return piloting(
-        Outing(Venue(HERE, room.port), Keyring(keys), Manner(0, confirm_folds), Wishes(**wishes)).play
+        Navigation(
+            Venue(HERE, room.port), Keyring(keys), Preferences(0, confirm_folds), SeatRequest(**wishes)
+        ).play
     )
 
 
@@ -150,7 +152,7 @@ async def test_a_name_that_is_in_use_or_is_anothers_is_asked_for_again(room, tmp
 
 async def test_the_demo_ends_by_itself_after_its_rounds(room):
     async with playing(room, name="Ivy", demo=True, rounds=2) as person:
-        await asyncio.wait_for(person.program._unfolding, 30)
+        await asyncio.wait_for(person.program._flow_task, 30)
     assert "You have left" in person.program.farewell[0]
     assert "felt replay --table stacked-" in person.program.farewell[1]
 
@@ -158,7 +160,7 @@ async def test_the_demo_ends_by_itself_after_its_rounds(room):
 async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
     async with seated(room, "Kit", rules="stacked") as player:
         venue = Venue(HERE, room.port)
-        async with piloting(lambda program: look_on(program, venue, player.table)) as person:
+        async with piloting(lambda program: watch_table(program, venue, player.table)) as person:
             await person.sees("Kit takes seat 0")
             await player.ready()
             await player.leave()
@@ -168,7 +170,9 @@ async def test_the_cards_of_one_who_has_left_stay_until_the_next_deal(room):
 async def test_a_spectator_sees_the_table_and_has_no_controls(room):
     async with seated(room, "Jo", rules="stacked") as player:
         await player.ready()
-        async with piloting(lambda program: look_on(program, Venue(HERE, room.port), player.table)) as person:
+        async with piloting(
+            lambda program: watch_table(program, Venue(HERE, room.port), player.table)
+        ) as person:
             await person.sees("Watching", "Jo to move", "A♠ 3♠", "q Quit")
             assert "Stand" not in person.screen
 
@@ -176,23 +180,23 @@ async def test_a_spectator_sees_the_table_and_has_no_controls(room):
 @pytest.mark.parametrize("honest", [True, False])
 async def test_a_proven_round_gets_its_mark_and_a_failed_one_a_lasting_warning(room, honest):
     with nullcontext(room.port) if honest else lying_room(room.port) as port:
-        wishes = Wishes(f"Lu {honest}", "proven", demo=True)
-        outing = Outing(Venue(HERE, port, encrypt=honest), Keyring(), Manner(0.1, False), wishes)
-        async with piloting(outing.play) as person:
+        wishes = SeatRequest(f"Lu {honest}", "proven", demo=True)
+        navigation = Navigation(Venue(HERE, port, encrypt=honest), Keyring(), Preferences(0.1, False), wishes)
+        async with piloting(navigation.play) as person:
             await person.sees(*(["✓", "with your seed"] if honest else ["FAILED the shuffle check"]))
     assert any("WARNING" in line for line in person.program.farewell) is not honest
 
 
-async def test_quitting_is_not_lost_at_the_moment_that_a_timeout_cancels_the_plot():
-    async def plot(program):
+async def test_quitting_is_not_lost_at_the_moment_that_a_timeout_cancels_the_flow():
+    async def flow(program):
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(0):
                     await asyncio.sleep(1)
 
-    (program := Program(plot)).on_mount()
-    while not program._unfolding.cancelling():
+    (program := Program(flow)).on_mount()
+    while not program._flow_task.cancelling():
         await asyncio.sleep(0)
     async with asyncio.timeout(10):
-        await program.wind_up()
-    assert program._unfolding.cancelled()
+        await program.cancel_flow()
+    assert program._flow_task.cancelled()

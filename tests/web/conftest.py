@@ -34,6 +34,10 @@ penetration = 0.4
 shuffle = "none"
 penetration = 0
 
+[rules.full]
+base = "european"
+shuffle = "none"
+
 [rules.all-in]
 shuffle = "none"
 penetration = 0

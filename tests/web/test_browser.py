@@ -183,7 +183,8 @@ LAYOUT_FAULTS = """() => {
 
 def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser):
     pages = []
-    for rules, seats in (("european", 7), ("holdem", 9)):
+    # Unshuffled, since a player who is dealt blackjack gets no buttons.
+    for rules, seats in (("full", 7), ("holdem", 9)):
         page = open_page(browser, f"{room.url}/table?rules={rules}&new", name=f"Wide {rules}")
         wires = {}
         for n in range(1, seats):

@@ -15,9 +15,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from felt.client import watch
-from felt_web import proving
+from felt_web import shuffle_check
 from felt_web.gateway import MAX_SOCKETS_EACH
-from felt_web.past import whole_rounds
+from felt_web.history import whole_rounds
 from felt_web.visitor import Visitor
 from simulation.clock import run
 from support.browsers import button, open_page
@@ -48,7 +48,9 @@ def test_a_replay_in_mid_shoe_is_pending_then_verified_and_says_when_it_cannot_c
     async def check(number):
         async with watch("short-shoe-1", host="127.0.0.1", port=room.port, encrypt=False) as spectator:
             events = [event async for event in whole_rounds(spectator, 0, spectator._session.connection.head)]
-            return await proving.check_round(spectator, [event for event in events if event.round == number])
+            return await shuffle_check.check_round(
+                spectator, [event for event in events if event.round == number]
+            )
 
     (wire := Wire(room.port)).join("Mid", rules="short-shoe")
     play_round()
@@ -56,7 +58,7 @@ def test_a_replay_in_mid_shoe_is_pending_then_verified_and_says_when_it_cannot_c
     while not wire.last("retired"):
         play_round()
     assert [asyncio.run(check(number)).mark.proof for number in (1, 2)] == ["verified"] * 2
-    monkeypatch.setattr(proving, "_REACHES", (2,))
+    monkeypatch.setattr(shuffle_check, "_REACHES", (2,))
     unchecked = asyncio.run(check(2))
     assert unchecked.mark.label == "The shuffle is not checked"
     assert unchecked.words.endswith("felt verify --table short-shoe-1 --round 2")

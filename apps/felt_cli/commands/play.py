@@ -18,9 +18,9 @@ from felt_cli.browser import open_window
 from felt_cli.own_room import note_own_room
 from felt_cli.settings import Settings, load
 from felt_terminal import visits
-from felt_terminal.arrival import Venue, Wishes
+from felt_terminal.arrival import SeatRequest, Venue
+from felt_terminal.plain_seat import Preferences
 from felt_terminal.screen import Screen, fills_the_screen
-from felt_terminal.seat import Manner
 
 _GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
 
@@ -78,8 +78,8 @@ def play(
         advertise=settings.advertise,
         is_own=is_own,
     )
-    keyring, manner = Keyring(settings.keys), Manner(settings.pace, settings.confirm_folds)
-    wishes = Wishes(
+    keyring, preferences = Keyring(settings.keys), Preferences(settings.pace, settings.confirm_folds)
+    request = SeatRequest(
         settings.name,
         settings.rules,
         settings.table,
@@ -91,18 +91,18 @@ def play(
         use_key=use_key,
     )
     if fills_the_screen(plain):
-        from felt_terminal.fullscreen.outing import Outing
+        from felt_terminal.fullscreen.navigation import Navigation
         from felt_terminal.fullscreen.program import Program, show
 
-        visit = show(Program(Outing(venue, keyring, manner, wishes).play))
+        visit = show(Program(Navigation(venue, keyring, preferences, request).play))
     else:
-        visit = visits.play(venue, wishes, keyring, Screen(plain=True), manner)
+        visit = visits.play(venue, request, keyring, Screen(plain=True), preferences)
     runtime.run(runtime.until_stopped(visit))
 
 
 async def _play_in_browser(settings: Settings, linked_key: str | None, use_key: str | None) -> None:
-    from felt_web.cloakroom import Cloakroom
-    from felt_web.listening import listen
+    from felt_web.listener import listen
+    from felt_web.local_keys import LocalKeys
     from felt_web.server import serve_web
 
     (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
@@ -127,7 +127,7 @@ async def _play_in_browser(settings: Settings, linked_key: str | None, use_key: 
                 keyring,
                 encrypt=settings.encrypt,
                 advertise=settings.advertise if is_local(room.host) else None,
-                cloakroom=Cloakroom(keyring, keys, use_key),
+                local_keys=LocalKeys(keyring, keys, use_key),
             )
         )
         await open_window(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")

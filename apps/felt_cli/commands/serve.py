@@ -85,7 +85,7 @@ def web(
 
 
 async def _serve_pages(settings: Settings) -> None:
-    from felt_web.listening import listen
+    from felt_web.listener import listen
     from felt_web.server import serve_web
 
     listener = listen(settings.bind, settings.web_port or DEFAULT_WEB_PORT)

@@ -24,10 +24,10 @@ def watch(
     settings = load(config, code=code, encrypt=encrypt, host=host, port=port)
     venue = Venue(settings.host, settings.port, settings.code, settings.encrypt)
     if fills_the_screen(plain):
-        from felt_terminal.fullscreen.outing import look_on
+        from felt_terminal.fullscreen.navigation import watch_table
         from felt_terminal.fullscreen.program import Program, show
 
-        watching = show(Program(lambda program: look_on(program, venue, table)))
+        watching = show(Program(lambda program: watch_table(program, venue, table)))
     else:
         watching = spectate(venue, table, Screen(plain=True))
     runtime.run(runtime.until_stopped(watching))

@@ -11,10 +11,10 @@ from felt.engine.interface.display import Move, Question, Sizing
 from felt.engine.interface.scene import Place, Scene
 from felt.presentation.seat import Broke, SeatController, Stake
 from felt_terminal.chips import Rack
-from felt_terminal.fullscreen.acts import Acts
+from felt_terminal.fullscreen.commands import Commands
 from felt_terminal.fullscreen.entry import Entry
-from felt_terminal.fullscreen.ink import FAINT, GOLD, words
-from felt_terminal.guests import Guests
+from felt_terminal.fullscreen.styles import FAINT, GOLD, words
+from felt_terminal.invited_bots import InvitedBots
 
 Keys = dict[str, tuple[str, Callable[[], object]]]  # a key's label, and what it does
 
@@ -41,8 +41,8 @@ def waiting(scene: Scene, least_players: int) -> str:
 
 
 class Controls:
-    def __init__(self, player: Player, seat: SeatController, acts: Acts, guests: Guests) -> None:
-        self._player, self._seat, self.acts, self._guests = player, seat, acts, guests
+    def __init__(self, player: Player, seat: SeatController, commands: Commands, bots: InvitedBots) -> None:
+        self._player, self._seat, self.commands, self._bots = player, seat, commands, bots
         self._rack = Rack()
         self._occasion = (0, 0)  # the round and turn to which the fields below belong
         self._bet: Entry | None = None
@@ -53,7 +53,7 @@ class Controls:
     def press(self, key: str) -> None:
         panel = self.panel()
         if offer := panel.keys.get(key) or self.side_keys().get(key):
-            self.acts.note = ""
+            self.commands.note = ""
             offer[1]()
         elif panel.entry:
             panel.entry.press(key)
@@ -66,47 +66,47 @@ class Controls:
             self._swap = None if own_turn else self._swap
         if seat.place and self._swap:
             return self._chips(seat.place, self._swap)
-        if self.acts.demo:
+        if self.commands.demo:
             return Panel(words("The demo is playing for you.", FAINT))
-        if seat.place is None or self.acts.busy:
+        if seat.place is None or self.commands.busy:
             return Panel(Text())
         match seat.prompt():
             case Question() as question:
                 return self._turn(question)
             case Broke(text, offers):
-                keys: Keys = {o.key: (o.label, partial(self.acts.command, o.action)) for o in offers}
+                keys: Keys = {o.key: (o.label, partial(self.commands.command, o.action)) for o in offers}
                 return Panel(words(text, "bold"), keys)
             case Stake(most=0):
-                keys = {"enter": ("Play", partial(self.acts.stake, 0))}
+                keys = {"enter": ("Play", partial(self.commands.stake, 0))}
                 return Panel(words("Ready?", "bold"), keys | self._start_keys())
             case Stake(least, most, suggested):
                 entry = self._bet = self._bet or Entry(suggested)
-                keys = self._amount_keys(entry, "Bet", self.acts.stake, least, most, step=least)
+                keys = self._amount_keys(entry, "Bet", self.commands.stake, least, most, step=least)
                 return Panel(_amount_line("Your bet", entry, least, most), keys, entry)
         return self._wait()
 
     def side_keys(self) -> Keys:
         player, options, keys = self._player, self._seat.options(), Keys()
-        if (turn := player.turn) and not self.acts.demo:
-            keys["?"] = ("Hint", partial(self.acts.hint, turn))
+        if (turn := player.turn) and not self.commands.demo:
+            keys["?"] = ("Hint", partial(self.commands.hint, turn))
         if options.invite:
-            keys["b"] = ("Add a bot", self._guests.invite)
+            keys["b"] = ("Add a bot", self._bots.invite)
         if player.rules.buy_in_limits()[0]:
             keys["$"] = ("Chips", self._switch_chips)
-        if options.top_up and not self.acts.busy:
-            keys["m"] = ("Buy more", partial(self.acts.command, "buy"))
-        keys["o"] = ("Stop demo" if self.acts.demo else "Demo", self.acts.switch_demo)
+        if options.top_up and not self.commands.busy:
+            keys["m"] = ("Buy more", partial(self.commands.command, "buy"))
+        keys["o"] = ("Stop demo" if self.commands.demo else "Demo", self.commands.switch_demo)
         return keys
 
     def _start_keys(self) -> Keys:
         label = f"Start with these {len(self._seat.scene.places)}"
-        return {"s": (label, partial(self.acts.command, "start"))} if self._seat.options().start else {}
+        return {"s": (label, partial(self.commands.command, "start"))} if self._seat.options().start else {}
 
     def _wait(self) -> Panel:
         seat, keys = self._seat, self._start_keys()
         text = words(waiting(seat.scene, self._player.rules.min_players), FAINT)
         if seat.short_of_players:
-            keys["b"] = ("Invite a bot", self._guests.invite)
+            keys["b"] = ("Invite a bot", self._bots.invite)
         if seat.options().fold_ahead:
             label = "Stay in" if seat.fold_queued else "Check or fold in turn"
             keys["f"] = (label, partial(seat.queue_fold, not seat.fold_queued))
@@ -123,7 +123,7 @@ class Controls:
             if amount is not None and least <= amount <= most:
                 send(amount)
             else:
-                self.acts.note = f"{verb} {least:,} at least, and {most:,} at most."
+                self.commands.note = f"{verb} {least:,} at least, and {most:,} at most."
                 entry.suggest(amount or least, least, most)
 
         return {
@@ -154,11 +154,11 @@ class Controls:
         if move != self._doubted and self._seat.doubt(move, question):
             self._doubted = move
         else:
-            self.acts.move(move.action)
+            self.commands.move(move.action)
 
     def _amount(self, move: Move, entry: Entry, sizing: Sizing) -> Panel:
         least, most, step = sizing.least, sizing.most, sizing.step
-        send = partial(self.acts.move, move.action)
+        send = partial(self.commands.move, move.action)
         keys = self._amount_keys(entry, move.label, send, least, most, step=step)
         keys["up"] = ("", keys["up"][1])  # the line has no room to show it
         for label, amount, key in sizing.presets:
@@ -174,7 +174,7 @@ class Controls:
         def swap() -> None:
             chips = [int(value) for value in entry.text.split()[:2]]
             if chips and not self._rack.swap(*chips):
-                self.acts.note = "You have no such chips to swap; they are worth 1, 5, 25, 100 and 500."
+                self.commands.note = "You have no such chips to swap; they are worth 1, 5, 25, 100 and 500."
             self._swap = Entry(signs=" ") if chips else None
 
         self._rack.hold(place.chips)

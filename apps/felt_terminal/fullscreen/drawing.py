@@ -7,8 +7,8 @@ from rich.text import Text
 from felt.engine.interface.scene import Hand, Layout, Place, Scene
 from felt.engine.interface.sentences import Sentence
 from felt.presentation.displays import display_of
-from felt_terminal.fullscreen import ink
-from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, fitted, spread, words
+from felt_terminal.fullscreen import styles
+from felt_terminal.fullscreen.styles import BAD, FAINT, GOLD, GOOD, fitted, spread, words
 from felt_terminal.screen import with_cards
 
 _OUTCOME_STYLES = {True: f"bold {GOOD}", False: BAD, None: "bold"}
@@ -41,9 +41,9 @@ def _held(place: Place, me: int | None, width: int) -> list[Text]:
 def _large(title: str, hand: Hand, label: str, width: int) -> list[Text]:
     name = words(f"  {title}", FAINT)
     name.truncate(12, overflow="ellipsis")
-    top, middle, bottom = ink.large_cards(hand.cards)
+    top, middle, bottom = styles.large_cards(hand.cards)
     if name.cell_len + middle.cell_len + len(label) + 2 > width:
-        top, middle, bottom = Text(), ink.cards(hand.cards), Text()
+        top, middle, bottom = Text(), styles.cards(hand.cards), Text()
     indent = Text(" " * (name.cell_len + 1))
     middle = Text(" ").join([name, middle, words(label, "bold")])
     return [fitted(line, width) for line in (indent + top, middle, indent + bottom)]
@@ -100,7 +100,7 @@ def _net(place: Place) -> Text:
 
 def _holding(scene: Scene, place: Place, hand: Hand) -> Text:
     parts = [
-        Text() if place.folded else ink.cards(hand.cards),
+        Text() if place.folded else styles.cards(hand.cards),
         words("" if place.folded else hand.label.partition(",")[0], "bold"),
         words(hand.outcome, _OUTCOME_STYLES[hand.won]),
     ]
@@ -135,6 +135,6 @@ def story(scene: Scene, log: Sequence[str], me: str | None) -> tuple[list[Text],
     result = sorted(scene.result, key=lambda line: not is_mine(line))
     told = max((index + 1 for index, line in enumerate(log) if line in result), default=0)
     return (
-        [with_cards(line, "bold" if is_mine(line) else "", ink.card) for line in result],
-        [with_cards(line, FAINT, ink.card) for line in log[told:]],
+        [with_cards(line, "bold" if is_mine(line) else "", styles.card) for line in result],
+        [with_cards(line, FAINT, styles.card) for line in log[told:]],
     )

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from felt_terminal.fullscreen.ink import GOLD, words
+from felt_terminal.fullscreen.styles import GOLD, words
 from felt_terminal.turns import read_amount
 
 _MAX_CHARACTERS = 24

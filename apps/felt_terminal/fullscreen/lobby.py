@@ -16,7 +16,7 @@ from felt.client.discovery import FoundRoom, NoRoomError, all_tables
 from felt.engine.interface.rules import Rules
 from felt.presentation.displays import display_of, in_words
 from felt.protocol.replies import Listing
-from felt_terminal.fullscreen.ink import BAD, FAINT, key_caps, words
+from felt_terminal.fullscreen.styles import BAD, FAINT, key_caps, words
 
 _REFRESH_SECONDS = 1.5
 _KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"))
@@ -31,7 +31,7 @@ class Choice:
 
 
 class LobbyScreen(Screen[Choice]):
-    """`notice` says why the last choice came to nothing, and `move_on` shows the link to another device."""
+    """`notice` says why the last choice came to nothing, and `show_link` shows the link to another device."""
 
     DEFAULT_CSS = """
     LobbyScreen Static { padding: 0 1; }
@@ -45,7 +45,7 @@ class LobbyScreen(Screen[Choice]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "choose('watch')"),
         ("n", "choose('new')"),
-        ("e", "move_on"),
+        ("e", "show_link"),
         ("q", "app.quit"),
     ]
 
@@ -56,10 +56,10 @@ class LobbyScreen(Screen[Choice]):
         tables: list[Listing],
         last: str | None,
         notice: str,
-        move_on: Callable[[], object] | None,
+        show_link: Callable[[], object] | None,
     ) -> None:
         super().__init__()
-        self._room, self._rules, self._notice, self._move_on = room, rules, notice, move_on
+        self._room, self._rules, self._notice, self._show_link = room, rules, notice, show_link
         self._tables = self._in_order(tables)
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
         self._edges = HouseEdges(self._refill)
@@ -71,7 +71,7 @@ class LobbyScreen(Screen[Choice]):
         yield self._list
         yield Static(id="rules")
         yield Static(words(self._notice, BAD), id="notice")
-        yield Static(key_caps([*_KEYS, ("e", "Other device" if self._move_on else ""), ("q", "Quit")]))
+        yield Static(key_caps([*_KEYS, ("e", "Other device" if self._show_link else ""), ("q", "Quit")]))
 
     def on_mount(self) -> None:
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
@@ -91,9 +91,9 @@ class LobbyScreen(Screen[Choice]):
     def on_data_table_row_selected(self) -> None:
         self.action_choose("sit")
 
-    def action_move_on(self) -> None:
-        if self._move_on:
-            self._move_on()
+    def action_show_link(self) -> None:
+        if self._show_link:
+            self._show_link()
 
     def action_choose(self, purpose: Purpose) -> None:
         if self.is_active and (listing := self._highlighted):

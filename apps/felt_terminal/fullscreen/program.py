@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from felt.base.errors import printable
-from felt_terminal.fullscreen.ink import FAINT, words
+from felt_terminal.fullscreen.styles import FAINT, words
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Program(App[None]):
-    """Shows the screens that its `plot` asks for, and ends with it. Quitting cancels the plot."""
+    """Shows the screens that its `flow` asks for, and ends with it. Quitting cancels the flow."""
 
     CSS = """
     Screen { background: #101614; color: #eef2ee; overflow: hidden; }
@@ -30,28 +30,29 @@ class Program(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True), ("q", "quit")]
 
-    def __init__(self, plot: Callable[["Program"], Awaitable[None]]) -> None:
+    def __init__(self, flow: Callable[["Program"], Awaitable[None]]) -> None:
         super().__init__()
         self.farewell: list[str] = []
         self.failure: Exception | None = None
-        self._plot, self._status = plot, Static(words("Looking for the room…", FAINT), id="status")
-        self._unfolding: asyncio.Task[None] | None = None
-        self._wound_up = False
+        self._flow, self._status = flow, Static(words("Looking for the room…", FAINT), id="status")
+        self._flow_task: asyncio.Task[None] | None = None
+        self._cancelled = False
 
     def compose(self) -> ComposeResult:
         yield self._status
 
     def on_mount(self) -> None:
-        self._unfolding = asyncio.create_task(self._unfold())
+        self._flow_task = asyncio.create_task(self._run_flow())
 
     async def on_unmount(self) -> None:
-        await self.wind_up()
+        await self.cancel_flow()
 
-    async def wind_up(self) -> None:
-        """Cancel the plot once, and let it leave its table."""
-        if task := self._unfolding:
-            if not self._wound_up:  # `task.cancelling()` would not do: a timeout inside the plot counts there
-                self._wound_up = task.cancel()
+    async def cancel_flow(self) -> None:
+        """Cancel the flow once, and let it leave its table."""
+        if task := self._flow_task:
+            # `task.cancelling()` would not do: a timeout inside the flow counts there.
+            if not self._cancelled:
+                self._cancelled = task.cancel()
             await asyncio.wait([task])
 
     def say(self, status: str) -> None:
@@ -65,9 +66,9 @@ class Program(App[None]):
         assert answer is not None
         return answer
 
-    async def _unfold(self) -> None:
+    async def _run_flow(self) -> None:
         try:
-            await self._plot(self)
+            await self._flow(self)
         except Exception as error:  # raised again once the terminal is itself
             self.failure = error
         self.exit()
@@ -93,7 +94,7 @@ async def show(program: Program) -> None:
     try:
         await asyncio.wait([running])
     finally:
-        await program.wind_up()
+        await program.cancel_flow()
         program.exit()
         await running
         sys.__stderr__ = errors  # type: ignore[misc]

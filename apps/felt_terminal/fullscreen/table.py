@@ -18,10 +18,10 @@ from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
 from felt.presentation.seat import SeatController
 from felt_terminal.commentary import PATIENCE_SECONDS
-from felt_terminal.fullscreen import drawing, ink
+from felt_terminal.fullscreen import drawing, styles
 from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Panel, waiting
-from felt_terminal.fullscreen.ink import BAD, FAINT, GOLD, GOOD, words
+from felt_terminal.fullscreen.styles import BAD, FAINT, GOLD, GOOD, words
 
 _MARK_STYLES = {Proof.VERIFIED: GOOD, Proof.UNPROVEN: GOLD, Proof.FAILED: f"bold {BAD}"}
 _TICK_SECONDS = 0.2
@@ -30,7 +30,7 @@ _LINES_BESIDE_SEATS = 12  # with the least that the story should have
 
 
 class TableScreen(Screen[None]):
-    """Without `controls` it is a spectator's. `seat` is fed here, and `move_on` shows a link."""
+    """Without `controls` it is a spectator's. `seat` is fed here, and `show_link` shows a link."""
 
     DEFAULT_CSS = """
     TableScreen Static { padding: 0 1; }
@@ -46,17 +46,17 @@ class TableScreen(Screen[None]):
         player: Player,
         seat: SeatController,
         controls: Controls | None,
-        move_on: Callable[[], object] | None,
+        show_link: Callable[[], object] | None,
         *,
         has_lobby: bool,
     ) -> None:
         super().__init__()
         self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
-        self._painter, self._move_on = seat.painter, move_on
+        self._painter, self._show_link = seat.painter, show_link
         self._clock = Clock(backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._seat_gone = self._wants_lobby = False
 
     def compose(self) -> ComposeResult:
@@ -64,24 +64,24 @@ class TableScreen(Screen[None]):
 
     async def follow(self) -> None:
         """Until the person asks for the lobby, or the demo has played its rounds."""
-        acts = self._controls.acts if self._controls else None
-        if acts:
-            acts.changed = self._stirred.set
-        listening = asyncio.create_task(self._listen(acts.see if acts else lambda event: None))
+        commands = self._controls.commands if self._controls else None
+        if commands:
+            commands.changed = self._changed.set
+        listening = asyncio.create_task(self._listen(commands.see if commands else lambda event: None))
         try:
             while not self._wants_lobby:
-                self._stirred.clear()
+                self._changed.clear()
                 if listening.done():
                     listening.result()
                     self._seat_gone = True
-                if acts and (acts.finished or (self._seat_gone and acts.rounds is not None)):
+                if commands and (commands.finished or (self._seat_gone and commands.rounds is not None)):
                     return
-                if acts:
-                    acts.proceed()
+                if commands:
+                    commands.proceed()
                 self._draw()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_TICK_SECONDS):
-                        await self._stirred.wait()
+                        await self._changed.wait()
         finally:
             listening.cancel()
 
@@ -90,10 +90,10 @@ class TableScreen(Screen[None]):
             self._seat.see(event)
             self._clock.see(event, self._seat)
             see(event)
-            self._stirred.set()
+            self._changed.set()
 
     def on_resize(self) -> None:
-        self._stirred.set()
+        self._changed.set()
 
     def on_key(self, event: Key) -> None:
         key = event.character.lower() if event.character and event.is_printable else event.key
@@ -101,11 +101,11 @@ class TableScreen(Screen[None]):
             self.app.exit()
         elif self._has_lobby and (key == "l" or (key == "enter" and self._seat_gone)):
             self._wants_lobby = True
-        elif self._move_on and key == "e":
-            self._move_on()
+        elif self._show_link and key == "e":
+            self._show_link()
         elif self._controls and not self._seat_gone:
             self._controls.press(key)
-        self._stirred.set()
+        self._changed.set()
 
     def _draw(self) -> None:
         scene, me = self._seat.scene, self._player.seat
@@ -120,22 +120,23 @@ class TableScreen(Screen[None]):
         )
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
-        said = self._controls.acts.note if self._controls else ""
+        said = self._controls.commands.note if self._controls else ""
         note = list(words(said).wrap(self.app.console, width))[:2] if said else []
         question, keys = self._question()
         countdown = drawing.clock(self._clock.seconds)
         if countdown and not scene.playing:
             countdown = words("Deal in ", FAINT) + countdown
-        moves = ink.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
+        moves = styles.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
         self._show("heading", [self._heading(width)])
         self._show("alarm", alarm)
         self._show("felt", felt)
         self._show("story", self._story(width, height - len(felt) - len(note) - 4))
         self._show("note", note)
         self._show(
-            "question", [ink.spread(question.text, countdown, min(width, 100)), ink.fitted(moves, width)]
+            "question",
+            [styles.spread(question.text, countdown, min(width, 100)), styles.fitted(moves, width)],
         )
-        self._show("keys", [ink.fitted(ink.key_caps(keys), width)])
+        self._show("keys", [styles.fitted(styles.key_caps(keys), width)])
         self._parts["note"].display, self._parts["alarm"].display = bool(note), bool(alarm)
 
     def _show(self, part: str, lines: list[Text]) -> None:
@@ -144,7 +145,7 @@ class TableScreen(Screen[None]):
             self._parts[part].update(text)
 
     def _question(self) -> tuple[Panel, list[tuple[str, str]]]:
-        exits = [("e", "Other device" if self._move_on else ""), ("l", "Lobby" if self._has_lobby else "")]
+        exits = [("e", "Other device" if self._show_link else ""), ("l", "Lobby" if self._has_lobby else "")]
         exits.append(("q", "Quit"))
         if self._seat_gone:
             ended = "You are no longer seated." if self._controls else "The table has closed."
@@ -160,7 +161,7 @@ class TableScreen(Screen[None]):
     def _heading(self, width: int) -> Text:
         player = self._player
         if not self._seat_gone and (trouble := session_of(player).outage(PATIENCE_SECONDS)):
-            return ink.fitted(
+            return styles.fitted(
                 words(f" {trouble} Still trying.".ljust(width), "bold #ffffff on #a3261f"), width
             )
         predictable = "" if player.rules.shuffle is ShuffleKind.RANDOM else " · predictable cards"
@@ -175,7 +176,7 @@ class TableScreen(Screen[None]):
         )
         mark = self._painter.proofs.mark
         proof = words(f"{mark.brief} · ", _MARK_STYLES.get(mark.proof, FAINT)) if mark else Text()
-        return ink.spread(title, proof + words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
+        return styles.spread(title, proof + words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
 
     def _story(self, width: int, height: int) -> list[Text]:
         """The last result stays at the top, and the newest sentences fill what is left."""

@@ -1,6 +1,6 @@
 // The bank's window: all tables live, the largest stacks, and one player's chips over time.
 import { h, number, region, replayPath, signed, svg, tablePath } from "./dom.js";
-import { lookOn } from "./link.js";
+import { follow } from "./socket.js";
 import { card } from "./pieces.js";
 
 function liveTable({ table, status, scene }) {
@@ -101,7 +101,7 @@ export function showBank(page) {
       nodes[2],
     ),
   );
-  const link = lookOn(
+  const gateway = follow(
     () => ({ do: "bank" }),
     ({ tables, richest, chart: chosen }) => {
       const player = ([name, chips]) =>
@@ -111,7 +111,7 @@ export function showBank(page) {
           h(
             "button",
             {
-              click: () => link.send({ do: "chart", name }),
+              click: () => gateway.send({ do: "chart", name }),
               "aria-pressed": String(name === chosen.name),
               "data-id": name,
             },

@@ -1,7 +1,7 @@
 // The lobby: every game on offer, and its live tables.
 import { h, region, tablePath } from "./dom.js";
 import { askName, currentName, seatOf } from "./identity.js";
-import { lookOn } from "./link.js";
+import { follow } from "./socket.js";
 import { deviceButton, shareButton } from "./sharing.js";
 
 function go(kind, label, href, description) {
@@ -70,7 +70,7 @@ export function showLobby(page, tools) {
   greet();
   page.className = "lobby";
   page.replaceChildren(heading, games);
-  lookOn(
+  follow(
     () => ({ do: "lobby" }),
     (state) =>
       drawGames(state.games, () =>

@@ -3,7 +3,7 @@ import { button } from "./controls.js";
 import { showMessage } from "./dialogs.js";
 import { h, region, replayPath, tablePath } from "./dom.js";
 import { feltDrawer } from "./felt.js";
-import { connect } from "./link.js";
+import { connect } from "./socket.js";
 import { reviews, verdictOn } from "./review.js";
 import { shareButton } from "./sharing.js";
 
@@ -116,11 +116,11 @@ function view(page, state, send) {
 export function showReplay(page, table, round) {
   let update = null;
   document.title = `${table}, round ${round} · Felt`;
-  const link = connect(
+  const gateway = connect(
     () => ({ do: "replay", table, round }),
     (state) => {
       if (state.show === "error") return update || showMessage(page, state.message);
-      return update ? update(state) : (update = view(page, state, link.send));
+      return update ? update(state) : (update = view(page, state, gateway.send));
     },
   );
 }

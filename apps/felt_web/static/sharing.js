@@ -2,7 +2,7 @@
 import { ask, openDialog } from "./dialogs.js";
 import { h, svg, toast } from "./dom.js";
 import { currentName, keyOf, roomCode } from "./identity.js";
-import { connect } from "./link.js";
+import { connect } from "./socket.js";
 
 const OTHER_DEVICE = "Continue on another device";
 
@@ -80,10 +80,10 @@ async function askAddress() {
 }
 
 function fetchLink(address) {
-  const link = connect(
+  const gateway = connect(
     () => ({ do: "link", name: currentName(), key: keyOf(currentName()), address }),
     (state) => {
-      link.close();
+      gateway.close();
       if (state.show === "address") return askAddress();
       return state.show === "link" ? showLink(state) : toast(state.message);
     },

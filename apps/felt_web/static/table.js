@@ -13,7 +13,7 @@ import {
   seatOf,
   settleName,
 } from "./identity.js";
-import { connect } from "./link.js";
+import { connect } from "./socket.js";
 import { DENOMINATIONS, Rack } from "./pieces.js";
 import { deviceButton, shareButton } from "./sharing.js";
 
@@ -94,12 +94,12 @@ export async function showTable(page, tools, named) {
   ];
   const opening = () =>
     wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
-  const link = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
-  const send = link.send;
+  const gateway = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
+  const send = gateway.send;
 
   function visit(newWish) {
     wish = newWish;
-    link.reopen();
+    gateway.reopen();
   }
 
   async function sit() {
@@ -109,14 +109,14 @@ export async function showTable(page, tools, named) {
   async function fail({ code, message }) {
     if (code === null && (last.table || wish?.resume)) {
       banner("The room is out of reach.");
-      return setTimeout(link.reopen, 1000);
+      return setTimeout(gateway.reopen, 1000);
     }
     if (code === "bad_key" || (code === "bad_request" && message.startsWith("name:"))) {
       const refused = currentName();
-      link.close();
+      gateway.close();
       settleName(false);
       const name = await askName(message.replace(/^name: a/, "A"), refused);
-      return name ? link.reopen() : location.assign("/");
+      return name ? gateway.reopen() : location.assign("/");
     }
     if (code === "not_seated") rememberSeat(currentName(), null);
     if (code === "not_seated" && !table) {
@@ -249,16 +249,16 @@ export async function showTable(page, tools, named) {
 
   function extras({ about, me, may, demo, scene }) {
     const setting = (label, name) => toggle(label, preference(name), (on) => prefer(name, on));
-    const deed = (label, name) =>
+    const command = (label, name) =>
       h("button.quiet", { click: () => send({ do: name }), "data-id": name }, label);
     return [
       h("p.muted", {}, about),
       h(
         ".row",
         {},
-        may.invite && deed("Invite a house bot", "invite"),
-        may.start && deed("Start with these players", "start"),
-        may.top_up && deed("Top up from the bank", "buy"),
+        may.invite && command("Invite a house bot", "invite"),
+        may.start && command("Start with these players", "start"),
+        may.top_up && command("Top up from the bank", "buy"),
         me !== null && deviceButton(),
       ),
       me !== null &&

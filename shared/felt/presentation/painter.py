@@ -87,13 +87,8 @@ class Painter:
 
     def _open(self, event: RoundOpened) -> None:
         scene, before = self.scene, self.scene.places
-        scene.round, scene.playing, scene.auto, scene.turn, scene.places = (
-            event.round,
-            False,
-            event.auto,
-            None,
-            {},
-        )
+        scene.round, scene.auto = event.round, event.auto
+        scene.playing, scene.turn, scene.places = False, None, {}
         for seated in event.seats:
             place = before.get(seated.seat) or Place(seated.seat, seated.name, seated.chips, seated.bot)
             place.chips, place.ready, place.bet, place.owes = seated.chips, False, 0, 0

@@ -77,11 +77,8 @@ class HoldemDisplay(Display):
                 scene.places[event.seat].note = "Check"
             case e.Returned():
                 place = scene.places[event.seat]
-                place.chips, place.bet, scene.pot = (
-                    place.chips + event.amount,
-                    place.bet - event.amount,
-                    scene.pot - event.amount,
-                )
+                place.chips, place.bet = place.chips + event.amount, place.bet - event.amount
+                scene.pot -= event.amount
             case e.Turned():
                 scene.centre.cards = list(event.board)
                 _sweep(scene)

@@ -9,7 +9,7 @@ from felt.client.player import session_of
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event
 from felt.presentation.proofs import Mark, Proofs
-from felt_web.past import whole_rounds
+from felt_web.history import whole_rounds
 
 _REACH_EVENTS = 3000
 _REACHES = (100, 300, 600, 1200, _REACH_EVENTS)

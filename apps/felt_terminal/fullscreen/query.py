@@ -8,7 +8,7 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from felt_terminal.arrival import Query
-from felt_terminal.fullscreen.ink import BAD, key_caps, words
+from felt_terminal.fullscreen.styles import BAD, key_caps, words
 
 
 class QueryScreen(Screen[str]):

@@ -11,9 +11,9 @@ from felt.client.player import session_of
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
 from felt.presentation.painter import Painter
-from felt_web.house import House
-from felt_web.past import before_round, whole_rounds
-from felt_web.proving import check_round
+from felt_web.history import before_round, whole_rounds
+from felt_web.room_client import RoomClient
+from felt_web.shuffle_check import check_round
 from felt_web.visitor import Message, Visitor
 
 _MAX_EVENTS = 600  # of one round
@@ -21,10 +21,10 @@ _EVENING_EVENTS = 6000
 _MISTAKES_SHOWN = 8
 
 
-async def replay(visitor: Visitor, first: Message, house: House) -> None:
+async def replay(visitor: Visitor, first: Message, room: RoomClient) -> None:
     """The round is shown at once, and its shuffle's check and its review as they are worked out."""
-    house.doorman.count_join(visitor.address)
-    async with house.watch(first.table or "", first.code) as spectator:
+    room.limits.count_join(visitor.address)
+    async with room.watch(first.table or "", first.code) as spectator:
         events = await _round(spectator, first.round)
         state: dict[str, Any] = {
             "show": "replay",
@@ -44,8 +44,8 @@ async def replay(visitor: Visitor, first: Message, house: House) -> None:
             visitor.show(lambda: state)
             name = await asked.get()
             try:
-                house.doorman.count_join(visitor.address)
-                state["evening"] = await _of_evening(house, first, events[-1].seq, name)
+                room.limits.count_join(visitor.address)
+                state["evening"] = await _of_evening(room, first, events[-1].seq, name)
             except FeltError as error:
                 state["evening"] = {"name": name, "summary": [str(error)], "mistakes": []}
 
@@ -91,9 +91,9 @@ async def _of_round(rules: Rules, events: list[Event], name: str) -> dict[str, o
     return {"name": name, "summary": review.summary[1:], "decisions": decisions}
 
 
-async def _of_evening(house: House, first: Message, last: int, name: str) -> dict[str, object]:
-    async with house.studying:
-        async with house.watch(first.table or "", first.code) as spectator:
+async def _of_evening(room: RoomClient, first: Message, last: int, name: str) -> dict[str, object]:
+    async with room.review_lock:
+        async with room.watch(first.table or "", first.code) as spectator:
             events = [event async for event in whole_rounds(spectator, max(0, last - _EVENING_EVENTS), last)]
         review = await review_of(spectator.rules, events, name)
     worst = sorted((d for d in review.decisions if d.mistake), key=lambda d: -d.cost)[:_MISTAKES_SHOWN]

@@ -15,7 +15,7 @@ _ONLY_HERE = (
 
 
 @dataclass(frozen=True)
-class Ticket:
+class DeviceLink:
     """There is no `qr` where the room has no page for a phone to open."""
 
     link: str

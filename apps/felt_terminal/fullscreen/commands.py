@@ -11,7 +11,7 @@ from felt.engine.interface.events import Event, Turn
 from felt.presentation.seat import SeatController
 
 
-class Acts:
+class Commands:
     """`note` is the latest thing to tell the player. `rounds` is how many the demo has still to play."""
 
     def __init__(

@@ -8,38 +8,40 @@ from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
 from felt.presentation.seat import SeatController
-from felt_terminal.arrival import Ask, Venue, Wishes
+from felt_terminal.arrival import Ask, SeatRequest, Venue
 from felt_terminal.commentary import first_meeting
-from felt_terminal.fullscreen.acts import Acts
-from felt_terminal.fullscreen.asking import QueryScreen
+from felt_terminal.device_link import DeviceLink
+from felt_terminal.fullscreen.commands import Commands
 from felt_terminal.fullscreen.controls import Controls
+from felt_terminal.fullscreen.device_link import DeviceLinkScreen
 from felt_terminal.fullscreen.lobby import Choice, LobbyScreen
 from felt_terminal.fullscreen.program import Program
+from felt_terminal.fullscreen.query import QueryScreen
 from felt_terminal.fullscreen.table import TableScreen
-from felt_terminal.fullscreen.ticket import TicketScreen
-from felt_terminal.guests import Guests
-from felt_terminal.moving import Ticket
-from felt_terminal.seat import Manner
+from felt_terminal.invited_bots import InvitedBots
+from felt_terminal.plain_seat import Preferences
 from felt_terminal.visits import take_leave
 
 
-class Outing:
-    def __init__(self, venue: Venue, keyring: Keyring, manner: Manner, wishes: Wishes) -> None:
-        self._venue, self._keyring, self._manner, self._wishes = venue, keyring, manner, wishes
+class Navigation:
+    def __init__(
+        self, venue: Venue, keyring: Keyring, preferences: Preferences, request: SeatRequest
+    ) -> None:
+        self._venue, self._keyring, self._preferences, self._request = venue, keyring, preferences, request
         self._last_table: str | None = None
 
     async def play(self, program: Program) -> None:
-        wishes = self._wishes
-        chosen = wishes.rules or wishes.table or wishes.demo
+        request = self._request
+        chosen = request.rules or request.table or request.demo
         try:
             # One who comes by a link may be in the middle of a hand.
-            if chosen or wishes.key:
-                await self._sit(program, replace(wishes, resume=not chosen))
+            if chosen or request.key:
+                await self._sit(program, replace(request, resume=not chosen))
         except RefusedError as refusal:
             if chosen or refusal.code != Code.NOT_SEATED:
                 raise
-        if not wishes.rounds:
-            wishes.demo = False
+        if not request.rounds:
+            request.demo = False
             await self._browse(program)
 
     async def _browse(self, program: Program) -> None:
@@ -47,7 +49,7 @@ class Outing:
         while True:
             rules, tables = await all_rules(room), await all_tables(room)
             choice = await program.ask(
-                LobbyScreen(room, rules, tables, self._last_table, notice, self._mover(program))
+                LobbyScreen(room, rules, tables, self._last_table, notice, self._link_opener(program))
             )
             self._last_table, notice = choice.listing.table, ""
             try:
@@ -63,50 +65,50 @@ class Outing:
             f"Going to {f'a new {listing.rules} table' if choice.purpose == 'new' else listing.table}…"
         )
         if choice.purpose == "watch":
-            await look_on(program, self._venue, listing.table, has_lobby=True)
+            await watch_table(program, self._venue, listing.table, has_lobby=True)
         elif choice.purpose == "new":
-            await self._sit(program, replace(self._wishes, rules=listing.rules, table=None, new_table=True))
+            await self._sit(program, replace(self._request, rules=listing.rules, table=None, new_table=True))
         else:
-            await self._sit(program, replace(self._wishes, rules=None, table=listing.table))
+            await self._sit(program, replace(self._request, rules=None, table=listing.table))
 
-    async def _sit(self, program: Program, wishes: Wishes) -> None:
-        async with self._venue.sit(wishes, self._keyring, _asking(program)) as player:
-            self._wishes.name, self._last_table = player.name, player.table
-            self._wishes.key = self._wishes.use_key = None  # the room's key is now settled
+    async def _sit(self, program: Program, request: SeatRequest) -> None:
+        async with self._venue.sit(request, self._keyring, _ask_in(program)) as player:
+            self._request.name, self._last_table = player.name, player.table
+            self._request.key = self._request.use_key = None  # the room's key is now settled
             await self._stay(program, player)
 
-    def _mover(self, program: Program) -> Callable[[], object] | None:
+    def _link_opener(self, program: Program) -> Callable[[], object] | None:
         """What shows the link to another device, for one who has a name."""
-        if (name := self._wishes.name or self._keyring.usual_name()) is None:
+        if (name := self._request.name or self._keyring.usual_name()) is None:
             return None
         return lambda: program.push_screen(
-            TicketScreen(lambda: Ticket.of(self._wishes.keys(name, self._keyring), self._venue))
+            DeviceLinkScreen(lambda: DeviceLink.of(self._request.keys(name, self._keyring), self._venue))
         )
 
     async def _stay(self, program: Program, player: Player) -> None:
-        wishes, manner = self._wishes, self._manner
-        seat = SeatController(player, confirm_folds=manner.confirm_folds)
-        acts = Acts(player, seat, manner.pace, demo=wishes.demo, rounds=wishes.rounds)
-        acts.note = first_meeting(player)
-        guests = Guests(player, self._keyring, manner.pace, acts.tell)
-        controls = Controls(player, seat, acts, guests)
-        table = TableScreen(player, seat, controls, self._mover(program), has_lobby=not wishes.rounds)
+        request, preferences = self._request, self._preferences
+        seat = SeatController(player, confirm_folds=preferences.confirm_folds)
+        commands = Commands(player, seat, preferences.pace, demo=request.demo, rounds=request.rounds)
+        commands.note = first_meeting(player)
+        bots = InvitedBots(player, self._keyring, preferences.pace, commands.tell)
+        controls = Controls(player, seat, commands, bots)
+        table = TableScreen(player, seat, controls, self._link_opener(program), has_lobby=not request.rounds)
         try:
             await _follow(program, table)
         finally:
-            acts.stop()
+            commands.stop()
             try:
-                await guests.see_off()  # first, or the host's going would deal them into one more round
+                await bots.stop()  # first, or the host's going would deal them into one more round
             finally:
                 program.farewell = await take_leave(player, seat)
 
 
-async def look_on(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:
-    async with venue.watch(table, _asking(program)) as player:
+async def watch_table(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:
+    async with venue.watch(table, _ask_in(program)) as player:
         await _follow(program, TableScreen(player, SeatController(player), None, None, has_lobby=has_lobby))
 
 
-def _asking(program: Program) -> Ask:
+def _ask_in(program: Program) -> Ask:
     return lambda query: program.ask(QueryScreen(query))
 
 

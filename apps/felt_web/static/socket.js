@@ -55,11 +55,11 @@ export function connect(opening, receive) {
 }
 
 /** For a page that only looks on: an error is a banner, and the page tries again. */
-export function lookOn(opening, receive) {
-  const link = connect(opening, (state) => {
+export function follow(opening, receive) {
+  const gateway = connect(opening, (state) => {
     if (state.show !== "error") return receive(state);
     banner(state.message);
-    return setTimeout(link.reopen, LAST_RETRY_MS);
+    return setTimeout(gateway.reopen, LAST_RETRY_MS);
   });
-  return link;
+  return gateway;
 }

@@ -13,7 +13,7 @@ from felt.protocol.allowance import Allowance
 _NAMES_KEPT = 50_000
 
 
-class Doorman:
+class AddressLimits:
     def __init__(self, limits: Limits) -> None:
         self._now = asyncio.get_running_loop().time
         self._joins = Allowance(limits.joins_per_minute, 60)
@@ -30,7 +30,7 @@ class Doorman:
             raise RefusedError(Code.BUSY, "Your address has come to too many tables; wait a minute.")
 
     @contextmanager
-    def guessing(self, address: str) -> Iterator[None]:
+    def guess(self, address: str) -> Iterator[None]:
         """Around whatever tells if a key or code is right. Past the limit, the right one is refused too."""
         if not self._trusts(address) and self._guesses.is_spent(address, self._now()):
             raise RefusedError(Code.BUSY, "Your address has tried too many keys or codes; wait a minute.")
@@ -42,7 +42,7 @@ class Doorman:
             raise
 
     @contextmanager
-    def naming(self, address: str, name: str) -> Iterator[None]:
+    def new_name(self, address: str, name: str) -> Iterator[None]:
         """Around sitting down. A name counts as new unless this gateway has seated it before."""
         name = fold_name(name)
         is_new = name not in self._names and not self._trusts(address)

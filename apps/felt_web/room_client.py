@@ -20,8 +20,8 @@ from felt.client.session import OUT_OF_REACH
 from felt.engine.interface.rules import Rules
 from felt.protocol.access import Limits
 from felt.protocol.replies import Listing
-from felt_web.cloakroom import Cloakroom
-from felt_web.doorman import Doorman
+from felt_web.address_limits import AddressLimits
+from felt_web.local_keys import LocalKeys
 from felt_web.visitor import Message
 
 _FRESH_SECONDS = 0.8
@@ -30,7 +30,7 @@ _MAX_BOTS = 32
 _BOT_PACE = 1.0
 
 
-class House:
+class RoomClient:
     def __init__(
         self,
         host: str,
@@ -40,13 +40,13 @@ class House:
         encrypt: bool,
         bind: str = "127.0.0.1",
         advertise: str | None = None,
-        cloakroom: Cloakroom | None = None,
+        local_keys: LocalKeys | None = None,
     ) -> None:
         self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
-        self.bind, self.advertise, self._cloakroom = bind, advertise, cloakroom
-        self.doorman = Doorman(limits)
-        self.edges, self.studying = HouseEdges(), asyncio.Lock()  # one long review at a time
-        self.room: FoundRoom | None = None
+        self.bind, self.advertise, self._local_keys = bind, advertise, local_keys
+        self.limits = AddressLimits(limits)
+        self.edges, self.review_lock = HouseEdges(), asyncio.Lock()  # one long review at a time
+        self.found: FoundRoom | None = None
         self.code: str | None = None  # the last that a visitor brought and the room took
         self._code_taken_at = -inf
         self.rules: dict[str, Rules] = {}
@@ -66,7 +66,7 @@ class House:
                 return
             try:
                 room, *_ = await find_rooms(host=self.host, port=self.port, timeout=2)
-                self.room, self.tables, self.rules = room, await all_tables(room), await all_rules(room)
+                self.found, self.tables, self.rules = room, await all_tables(room), await all_rules(room)
                 self.trouble = None
             except FeltError:
                 self.trouble = OUT_OF_REACH
@@ -74,7 +74,7 @@ class House:
 
     async def check_code(self, code: str | None) -> None:
         """Raises unless the room is open or this is its code, which the gateway learns only from the room."""
-        if self.room is None or not self.room.locked:
+        if self.found is None or not self.found.locked:
             return
         if not code:
             raise RefusedError(Code.BAD_CODE, "This room has a code; ask its host.")
@@ -105,9 +105,9 @@ class House:
                 raise
 
     def key_of(self, first: Message) -> str | RoomKeys:
-        if self._cloakroom is None or not first.key:
+        if self._local_keys is None or not first.key:
             return first.key
-        return self._cloakroom.keys(first.name, first.key)
+        return self._local_keys.keys(first.name, first.key)
 
     def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
         return watch(table, code=code, encrypt=self.encrypt, host=self.host, port=self.port)

@@ -1,4 +1,4 @@
-"""A person at a table: prompts go out, and what they type becomes commands."""
+"""A person at a table, in plain lines: prompts go out, and what they type becomes commands."""
 
 import asyncio
 import re
@@ -17,9 +17,9 @@ from felt_terminal import turns
 from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
-from felt_terminal.guests import Guests
+from felt_terminal.device_link import DeviceLink
+from felt_terminal.invited_bots import InvitedBots
 from felt_terminal.keyboard import Keyboard
-from felt_terminal.moving import Ticket
 from felt_terminal.screen import Screen
 
 _QUIT = ("q", "quit", "exit", "leave")
@@ -35,12 +35,12 @@ _ANY_TIME = (
 
 
 @dataclass(frozen=True)
-class Manner:
+class Preferences:
     pace: float  # of the bots that this person invites
     confirm_folds: bool
 
 
-class Seat:
+class PlainSeat:
     def __init__(
         self,
         player: Player,
@@ -57,7 +57,7 @@ class Seat:
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
-        self._guests = Guests(player, keyring, pace, screen.say)
+        self._bots = InvitedBots(player, keyring, pace, screen.say)
 
     async def play_demo(self, rounds: int | None) -> None:
         await Autoplay(self._pace, rounds=rounds, see=self._see, say=self._screen.say).play(self._player)
@@ -90,7 +90,7 @@ class Seat:
             for task in (event, line):
                 if task:
                     task.cancel()
-            await self._guests.see_off()
+            await self._bots.stop()
 
     def _see(self, event: Event) -> None:
         self._seat.see(event)
@@ -168,10 +168,10 @@ class Seat:
         if typed == "start":
             await player.start()
         elif typed in ("bot", "invite"):
-            self._guests.invite()
+            self._bots.invite()
         elif typed in ("link", "e"):
-            ticket = await Ticket.of(RoomKeys(self._keyring, player.name or ""), self._venue)
-            for line in (*ticket.advice, ticket.link, *ticket.qr):
+            found = await DeviceLink.of(RoomKeys(self._keyring, player.name or ""), self._venue)
+            for line in (*found.advice, found.link, *found.qr):
                 self._screen.say(line)
         elif typed == "chips" or swap:
             self._rack.hold(place.chips if (place := self._seat.place) else 0)

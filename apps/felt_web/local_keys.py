@@ -9,7 +9,7 @@ from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
 
 
-class Cloakroom:
+class LocalKeys:
     """`own` are the keys of the name that `felt play` was started under."""
 
     def __init__(self, keyring: Keyring, own: RoomKeys | None, use_key: str | None) -> None:

@@ -10,7 +10,7 @@ from felt.client.keyring import Keyring
 from felt.client.player import session_of
 
 
-class Guests:
+class InvitedBots:
     def __init__(self, host: Player, keyring: Keyring, pace: float, complain: Callable[[str], None]) -> None:
         self._host, self._keyring, self._pace, self._complain = host, keyring, pace, complain
         self._visits: list[asyncio.Task[None]] = []
@@ -18,7 +18,7 @@ class Guests:
     def invite(self) -> None:
         self._visits.append(asyncio.create_task(self._visit()))
 
-    async def see_off(self) -> None:
+    async def stop(self) -> None:
         for visit in self._visits:
             visit.cancel()
         await asyncio.gather(*self._visits, return_exceptions=True)
