@@ -11,13 +11,12 @@ from support.rooms import felt
 
 STORED = ROOT / "tests/fixtures/format-1"
 
-# It loads the commands, and then runs those of its input. Left out are blackjack's own, and the two that load
-# the edge, whose text dialect knows blackjack and duels.
+# It loads every command but blackjack's own, and then runs those of its input.
 WITHOUT_A_GAME = """
 import json, sys
 sys.modules[f"felt.games.{sys.argv[1]}"] = None
 from felt_cli.main import SUMMARIES, app, load_command
-for name in SUMMARIES.keys() - {"advise", "odds", "review", "simulate", "up", "demo"}:
+for name in SUMMARIES.keys() - {"advise", "odds", "review", "simulate"}:
     load_command(name)
 for arguments in json.load(sys.stdin):
     assert not app(arguments, standalone_mode=False), arguments
