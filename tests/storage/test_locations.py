@@ -108,7 +108,7 @@ async def test_a_cancelled_call_leaves_no_reply_for_the_next_and_a_lost_one_is_n
             assert await store.length(keys.COMMANDS) == 2
 
 
-async def test_more_calls_may_wait_at_once_than_redis_py_allows_by_itself(tmp_path):
+async def test_any_number_of_calls_may_wait_at_once(tmp_path):
     with redis_server(tmp_path) as server:
         async with RedisStore(server.url) as store:
             reads = [store.read({keys.COMMANDS: START}, 1, 0.2) for _ in range(120)]

@@ -2,12 +2,14 @@
 
 import asyncio
 import ssl
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 import hiredis
 from redis import RedisError, ResponseError
-from redis.asyncio import Connection, ConnectionPool, SSLConnection, UnixDomainSocketConnection
+from redis.asyncio import Connection as TcpConnection
+from redis.asyncio import SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -16,9 +18,9 @@ from felt.storage.redis.location import Address, Login
 
 TIMEOUT_SECONDS = 5
 _CONNECT_SECONDS = 2
-_MAX_CONNECTIONS = 10_000  # as many as Redis takes; past its own 100, redis-py would raise
 _ANONYMOUS = Login("default", None)
 
+Connection = TcpConnection | UnixDomainSocketConnection
 Argument = bytes | str | int
 Command = tuple[Argument, ...]
 
@@ -31,33 +33,33 @@ class UnfitServerError(Exception):
     """The server answers, but will not do. The message follows the words "Redis at PLACE"."""
 
 
-class _TlsConnection(SSLConnection):
-    """redis-py's own context would trust the system's authorities as well as the URL's."""
-
-    def __init__(self, tls: ssl.SSLContext, **options: Any) -> None:
-        super().__init__(**options)
-        self.ssl_context.context = tls
-
-
-def new_pool(
-    address: Address, tls: ssl.SSLContext | None, on_connect: Callable[[Connection], Awaitable[None]]
-) -> ConnectionPool:
+async def connect(address: Address, tls: ssl.SSLContext | None) -> Connection:
+    options: dict[str, Any] = {
+        "protocol": 2,
+        "retry": Retry(NoBackoff(), 0),
+        "socket_connect_timeout": _CONNECT_SECONDS,
+        "socket_timeout": None,  # it would use `wait_for`, which in Python 3.11 can swallow a cancel
+        "driver_info": None,  # or it sends CLIENT SETINFO before we have logged in
+    }
     host, port = address
-    where: dict[str, Any] = {"host": host, "port": port}
     if not port:
-        where = {"connection_class": UnixDomainSocketConnection, "path": host}
+        connection: Connection = UnixDomainSocketConnection(path=host, **options)
     elif tls:
-        where |= {"connection_class": _TlsConnection, "tls": tls}
-    return ConnectionPool(
-        **where,
-        max_connections=_MAX_CONNECTIONS,
-        protocol=2,
-        retry=Retry(NoBackoff(), 0),
-        socket_connect_timeout=_CONNECT_SECONDS,
-        socket_timeout=None,  # it would use `wait_for`, which in Python 3.11 can swallow a cancel
-        driver_info=None,
-        redis_connect_func=on_connect,
-    )
+        connection = secure = SSLConnection(host=host, port=port, **options)
+        secure.ssl_context.context = tls  # its own would trust the system's authorities as well as the URL's
+    else:
+        connection = TcpConnection(host=host, port=port, **options)
+    await connection.connect()  # type: ignore[no-untyped-call]
+    return connection
+
+
+async def is_usable(connection: Connection) -> bool:
+    """Of an idle one, which the server may have closed meanwhile."""
+    with suppress(RedisError):
+        if not await connection.can_read():
+            return True
+    await connection.disconnect(nowait=True)
+    return False
 
 
 async def exchange(connection: Connection, *commands: Command) -> list[Any]:
@@ -89,7 +91,6 @@ def refused(reply: RedisError) -> str:
 
 async def log_in(connection: Connection, login: Login) -> dict[bytes, Any]:
     """Returns what the server says of itself."""
-    await connection.on_connect()
     user, password = login.user, login.password or ""
     try:
         if login.may_be_a_name and await _is_only_a_name(connection, password):

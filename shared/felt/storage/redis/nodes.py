@@ -5,16 +5,23 @@ redis-py's `RedisCluster` needs CLUSTER SLOTS and COMMAND, which the services' u
 """
 
 import ssl
-from contextlib import suppress
 from typing import Any
 
-from redis.asyncio import Connection, ConnectionPool
 from redis.exceptions import MovedError, RedisError
 
 from felt.base import metrics
 from felt.base.errors import printable
 from felt.storage.redis import tls_errors
-from felt.storage.redis.connection import Command, UnfitServerError, exchange, log_in, new_pool, refused
+from felt.storage.redis.connection import (
+    Command,
+    Connection,
+    UnfitServerError,
+    connect,
+    exchange,
+    is_usable,
+    log_in,
+    refused,
+)
 from felt.storage.redis.location import Address, Location
 from felt.storage.store import StoreDownError
 
@@ -32,7 +39,7 @@ class Nodes:
         self._location = location
         self._known = list(location.addresses)  # whichever answered last comes first
         self._homes: dict[str, Address] = {}  # by hash tag
-        self._pools: dict[Address, ConnectionPool] = {}
+        self._idle: dict[Address, list[Connection]] = {}
         self.is_cluster: bool | None = None  # until a server has said
         self.version = ""
 
@@ -58,20 +65,25 @@ class Nodes:
 
     async def disconnect(self) -> None:
         """A call that is under way keeps its connection until it ends."""
-        pools, self._pools, self._homes = self._pools, {}, {}
-        for pool in pools.values():
-            await pool.update_active_connections_for_reconnect()  # type: ignore[no-untyped-call]
-            with suppress(RedisError):
-                await pool.disconnect(inuse_connections=False)
+        idle, self._idle, self._homes = self._idle, {}, {}
+        for connections in idle.values():
+            while connections:
+                await connections.pop().disconnect(nowait=True)
 
     async def _ask(self, address: Address, *commands: Command) -> list[Any]:
-        if not (pool := self._pools.get(address)):
-            pool = self._pools[address] = new_pool(address, self._location.tls, self._greet)
-        connection = await pool.get_connection()  # type: ignore[no-untyped-call]
-        try:
-            return await exchange(connection, *commands)
-        finally:
-            await pool.release(connection)
+        """With redis-py's ConnectionPool a small call takes half as much CPU again: 74 µs against 50."""
+        idle = self._idle.setdefault(address, [])
+        while idle:
+            if await is_usable(connection := idle.pop()):
+                break
+        else:
+            connection = await self._open(address)
+        replies = await exchange(connection, *commands)
+        if self._idle.get(address) is idle:
+            idle.append(connection)
+        else:
+            await connection.disconnect(nowait=True)
+        return replies
 
     async def _find(self, tag: str) -> Address:
         """On a Cluster any node will do, since it names the right one."""
@@ -92,20 +104,30 @@ class Nodes:
         raise failure
 
     async def _ask_sentinel(self, address: Address) -> Address:
-        async with new_pool(address, self._location.tls, self._greet_sentinel) as pool:
+        connection = await connect(address, self._location.tls)
+        try:
+            if (await log_in(connection, self._location.sentinel_login)).get(b"mode") != b"sentinel":
+                raise UnfitServerError(
+                    "is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports"
+                )
             question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")
-            (reply,) = await exchange(await pool.get_connection(), question)  # type: ignore[no-untyped-call]
+            (reply,) = await exchange(connection, question)
+        finally:
+            await connection.disconnect(nowait=True)
         if not isinstance(reply, list):
             raise UnfitServerError(
                 refused(reply) if reply else "watches no primary of that name; check the URL"
             )
         return reply[0].decode(), int(reply[1])
 
-    async def _greet_sentinel(self, connection: Connection) -> None:
-        if (await log_in(connection, self._location.sentinel_login)).get(b"mode") != b"sentinel":
-            raise UnfitServerError(
-                "is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports"
-            )
+    async def _open(self, address: Address) -> Connection:
+        connection = await connect(address, self._location.tls)
+        try:
+            await self._greet(connection)
+        except UnfitServerError:
+            await connection.disconnect(nowait=True)
+            raise
+        return connection
 
     async def _greet(self, connection: Connection) -> None:
         server = await log_in(connection, self._location.login)
