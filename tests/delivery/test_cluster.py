@@ -39,7 +39,7 @@ def room(tmp_path_factory):
 
 def test_two_dealers_and_two_edges_serve_while_one_of_each_is_killed(room):
     def commits(shard):
-        return scrape(room.tcp["metrics"])[f'felt_commits_total{{writer="{shard}"}}']
+        return scrape(room.tcp["metrics"])[f'felt_commits_total{{desk="{shard}"}}']
 
     def probe(name, port):
         flags = f"--port {port} --prefix {name} --rules solo --players 10 --seconds 6 --loss 0.02".split()

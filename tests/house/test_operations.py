@@ -56,17 +56,17 @@ def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room
     room.redis().xadd(keys.COMMANDS, {"data": "junk"})
     wanted = {
         'felt_moves_total{service="dealer"}': 2,
-        'felt_players{writer="0",game="blackjack"}': 1,
-        'felt_dead_letters_total{writer="0"}': 1,
-        'felt_staffed{writer="bank"}': 1,
+        'felt_players{desk="0",game="blackjack"}': 1,
+        'felt_dead_letters_total{desk="0"}': 1,
+        'felt_staffed{desk="bank"}': 1,
         'felt_service_up{service="edge"}': 1,
-        f'felt_lag_entries{{writer="bank",stream="{keys.FEED}"}}': 0,
+        f'felt_lag_entries{{desk="bank",stream="{keys.FEED}"}}': 0,
     }
     until(lambda: wanted.items() <= room.scrape().items())
     until(lambda: room.scrape().get('felt_refusals_total{code="illegal",service="edge"}'))
     page = room.scrape()
     assert page['felt_latency_seconds_bucket{le="+Inf",service="dealer"}'] >= 4
-    assert page['felt_tables{writer="0",game="blackjack"}'] >= 2
+    assert page['felt_tables{desk="0",game="blackjack"}'] >= 2
     manual = (ROOT / "docs/operations.md").read_text()
     names = {series.partition("{")[0] for series in page}
     for rule in yaml.safe_load((ROOT / "docs/alerts.yaml").read_text())["groups"][0]["rules"]:
@@ -78,13 +78,13 @@ def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room
 
 
 def test_a_frozen_bank_shows_as_lag_and_as_ill_health(room):
-    wire, feed = Wire(room.port), f'{{writer="bank",stream="{keys.FEED}"}}'
+    wire, feed = Wire(room.port), f'{{desk="bank",stream="{keys.FEED}"}}'
     wire.join("bob", rules="stacked")
     assert "at work" in room.look("health", "bank")
     os.kill(room.pids["bank"], signal.SIGSTOP)
     try:
         wire.ready()
-        until(lambda: room.scrape()['felt_staffed{writer="bank"}'] == 0)
+        until(lambda: room.scrape()['felt_staffed{desk="bank"}'] == 0)
         page = room.scrape()
         assert page[f"felt_lag_entries{feed}"] >= 1
         assert page[f"felt_lag_seconds{feed}"] > 1
