@@ -8,6 +8,8 @@ LOG_LINE = '{"seq":1,"type":"joined","name":"ann","chips":1000}\n'
 WORDS = ["hush", "pw£", "größe\n", "密码", "}{#~|^%&", "Дима\n", "oj-f", ""]
 FILES = [
     *(f'# {name}\nname = "{name}"\nport = 1\n' for name in ("Zoë", "李雷", "Дима", "😀")),
+    'cards = "Vom 😀🎲🃏 Zu"\nname = "😀🎲🃏"\n',
+    "p@$$w0rd!#",
     LOG_LINE * 5000 + LOG_LINE.replace("ann", "José"),
 ]
 
@@ -34,3 +36,8 @@ def test_a_letter_reads_right_at_the_end_of_what_is_sampled_and_far_beyond(tmp_p
     for place in [*range(120, 136), *range(248, 264), 200_000]:
         text = (LOG_LINE * 4000)[:place] + letter + LOG_LINE
         assert saved(tmp_path, text, encoding) == text, place
+
+
+def test_a_log_that_a_crash_has_padded_with_nuls_is_still_utf_8(tmp_path):
+    for text in (LOG_LINE + "\0" * 300, LOG_LINE + "\0\0" + LOG_LINE * 9):
+        assert saved(tmp_path, text, "utf-8") == text

@@ -45,7 +45,7 @@ def _encoding(start: bytes) -> str:
     # Almost any few bytes pass for Chinese in UTF-16, so with no mark it takes a NUL to suggest that.
     candidates = [*_ENCODINGS, *_UNMARKED_ENCODINGS] if b"\0" in start else _ENCODINGS
     sample = re.sub(rb"[\xd8-\xdf]", b"N", start)  # or to end in half an emoji would rule UTF-16 out
-    match = from_bytes(sample, cp_isolation=candidates).best()
+    match = from_bytes(sample, cp_isolation=candidates, threshold=1).best()  # however odd the text looks
     return match.encoding if match and match.encoding != "utf_8" else "utf_8_sig"
 
 
