@@ -42,6 +42,13 @@ def test_piped_lines_play_a_round_and_the_end_of_input_leaves_the_table(room):
     assert room.accounts()["piper"] == (1000, 0)
 
 
+def test_one_who_is_broke_is_offered_a_refill(room):
+    typed = "500\ns\n500\ns\nbuy\n"
+    said = felt("play", "--name", "rash", "--rules", "stacked", *room.address, input=typed).stdout
+    assert "You have 0 chips, too few to play. Type buy to refill from the bank, or q to quit." in said
+    assert room.accounts()["rash"] == (1000, 0)
+
+
 def test_a_second_play_asks_for_another_name_and_the_two_play_classic(room, tmp_path):
     command, env = (
         [*FELT, "play", "--plain", "--rules", "classic", *room.address],

@@ -144,6 +144,20 @@ def test_a_name_full_of_markup_stays_text_on_every_page(room, browser):
         assert each.locator("main img").count() == 0
 
 
+def test_a_fold_that_is_queued_is_made_in_turn(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=holdem&new", name="Meek")
+    (rival := Wire(room.port)).join("Bold", table=page.url.rpartition("/")[2])
+    rival.ready(0)
+    button(page, "Ready").click()
+    if until(lambda: rival.last("turn"))["seat"] == 0:
+        button(page, "Call").click()
+    button(page, "Check or fold").click()
+    expect(button(page, "✓ Will check or fold")).to_be_visible()
+    until(lambda: rival.last("turn")["seat"] == 1)
+    rival.command("raise", turn=rival.last("turn")["seq"], to=50)
+    expect(page.locator(".result")).to_contain_text("You lost 10")
+
+
 def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser):
     page = open_page(browser, f"{room.url}/table?rules=all-in", name="Rash")
     page.get_by_label("Bet", exact=True).fill("1000")

@@ -53,7 +53,7 @@ class Player:
     @property
     def rules(self) -> Rules:
         """The table's rule fields, as attributes."""
-        return self._session.welcome.rule_set
+        return self._session.rules
 
     @property
     def resumed(self) -> bool:

@@ -9,11 +9,13 @@ from random import SystemRandom
 from pydantic import ValidationError
 
 from felt.base.errors import Code, FeltError, RefusedError, first_fault
-from felt.client.discovery import FoundRoom
+from felt.client.discovery import FoundRoom, all_tables
 from felt.client.room_keys import KeyAttempts
 from felt.client.transport import Transport
 from felt.client.udp_socket import Send, open_udp_socket
 from felt.engine.interface.events import Event
+from felt.engine.interface.rules import Rules
+from felt.engine.registry import installed_games
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
@@ -25,6 +27,15 @@ _LEAVE_SECONDS = 3
 _BUSY_SECONDS = 300
 
 
+class _ListedRules(Rules, frozen=True):
+    # Of a game that this machine has not installed. Its bets are known only from the room's list of tables.
+    min_bet: int
+    max_bet: int
+
+    def bet_limits(self) -> tuple[int, int]:
+        return self.min_bet, self.max_bet
+
+
 class Session:
     def __init__(
         self,
@@ -34,11 +45,12 @@ class Session:
         encrypt: bool,
         keys: KeyAttempts | None = None,
     ) -> None:
-        self._loop, self._room = asyncio.get_running_loop(), (room.host, room.port)
+        self._loop, self._room = asyncio.get_running_loop(), room
         self.transport = Transport(room, host, self._transmit, encrypt=encrypt)
         self.connection = Connection(opening, SystemRandom(), self._loop.time())
         self.opening, self._keys = opening, keys
         self.has_left = False
+        self._listed_bets: dict[str, int] | None = None
         self._send: Send | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._changed = asyncio.Event()
@@ -62,6 +74,11 @@ class Session:
     def welcome(self) -> Welcome:
         assert self.connection.welcome is not None
         return self.connection.welcome
+
+    @property
+    def rules(self) -> Rules:
+        rules = self.welcome.rule_set
+        return _ListedRules(**dict(rules), **self._listed_bets) if self._listed_bets else rules
 
     @property
     def closed(self) -> bool:
@@ -127,7 +144,7 @@ class Session:
         return self.connection.unanswered_seconds(self._loop.time())
 
     def _receive(self, data: bytes, sender: Address) -> None:
-        if sender != self._room or self.closed:
+        if sender != (self._room.host, self._room.port) or self.closed:
             return
         now = self._loop.time()
         try:
@@ -148,7 +165,7 @@ class Session:
 
     def _transmit(self, data: bytes) -> None:
         if self._send:
-            self._send(data, self._room)
+            self._send(data, (self._room.host, self._room.port))
 
     def _pump(self) -> None:
         """Send what is due, and wake for what will be."""
@@ -174,3 +191,6 @@ class Session:
         await self.until(lambda: self.connection.caught_up or self.closed or lost_patience())
         if not self.connection.caught_up:
             raise self.connection.failure or self.connection.busy or self.transport.why_silent()
+        if self.welcome.rule_set.game not in installed_games():
+            own = (listing for listing in await all_tables(self._room) if listing.table == self.welcome.table)
+            self._listed_bets = next((each.model_dump(include={"min_bet", "max_bet"}) for each in own), None)

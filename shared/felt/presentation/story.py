@@ -18,7 +18,7 @@ from felt.engine.events import (
     Started,
     Stayed,
 )
-from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.events import Event, Turn, Unknown
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
@@ -56,6 +56,8 @@ class Narrator:
 
     def _lines(self, event: Event) -> list[str]:
         match event:
+            case Unknown():
+                return []
             case RoundOpened():
                 self._names = {seated.seat: seated.name for seated in event.seats}
                 seats = ", ".join(f"{_label(s.name, s.bot)} {s.chips:,}" for s in event.seats)
@@ -105,7 +107,7 @@ class Narrator:
             case Proved():
                 owner = named(event.owner) if event.owner else "all"
                 return [f"The dealer proves card {event.position} to {owner}."]
-        told = self._game.tell(event, self._named) if self._game else []
+        told = self._game.tell(event, self._named) if self._game else None
         return tell_plainly(event, self._named) if told is None else told
 
 
