@@ -23,7 +23,7 @@ class Event(Record, tag_field="type"):
         return [marked.card for marked in marked_cards(self) if marked.marking in DRAWN]
 
     def _seen_by(self, viewer: str | None) -> Self:
-        """This event with the cards blanked that `viewer` may not see. Call it through `felt.engine.view`."""
+        """This event with the cards blanked that `viewer` may not see. Call it through `views.view`."""
         return seen_by(self, viewer) if marked_fields(type(self)) else self
 
 
