@@ -7,9 +7,6 @@ import pytest
 
 from support.needs import ROOT
 
-# `Room` takes a default from its package, which in turn loads `Room` only when it is asked for.
-EXCUSED = {("felt_house.room", "felt_house")}
-
 
 def imports_of(sources):
     """Each module's imports, those inside functions too."""
@@ -21,7 +18,7 @@ def imports_of(sources):
             elif isinstance(node, ast.ImportFrom):
                 named = (f"{node.module}.{alias.name}" for alias in node.names)
                 graph[name] |= {each if each in sources else node.module for each in named}
-    return {name: {to for to in graph[name] if (name, to) not in EXCUSED} for name in graph}
+    return graph
 
 
 def test_no_modules_import_each_other():

@@ -10,12 +10,11 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from felt.base.errors import BadInputError, first_fault, nearest, shown, unknown
 from felt.base.files import read_toml
-from felt.base.limits import DEFAULT_PORT, MAX_SHARDS
+from felt.base.limits import DEFAULT_PORT, KEEP_EVENTS, MAX_SHARDS
 from felt.base.names import clean_name
 from felt.engine.menu import Menu, build_menu
 from felt.engine.registry import DEFAULT_RULES, presets
 from felt.protocol.access import Access, Limits, Whole
-from felt_house import KEEP_EVENTS
 
 _PREFIX = "FELT_"
 

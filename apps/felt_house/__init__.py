@@ -7,8 +7,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Room"]
 
-KEEP_EVENTS = 2000  # of each log stay in the broker, unless a room is told otherwise
-
 
 def __getattr__(name: str) -> object:
     """Each of a room's children imports this package, and starts sooner without the parent's code."""

@@ -15,7 +15,7 @@ import structlog
 from pydantic import ValidationError
 
 from felt.base.errors import BadInputError, FeltError, first_fault, unknown
-from felt.base.limits import DEFAULT_WEB_PORT, MAX_SHARDS
+from felt.base.limits import DEFAULT_WEB_PORT, KEEP_EVENTS, MAX_SHARDS
 from felt.client import FoundRoom, NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.discovery import all_rules
@@ -32,7 +32,6 @@ from felt.storage.redis.users import READER
 from felt.storage.store import StoreDownError, read_shards
 from felt_edge.certificate import fingerprint
 from felt_edge.udp_socket import UdpSocket
-from felt_house import KEEP_EVENTS
 from felt_house.broker import keep_pinging, start_broker
 from felt_house.compaction import keep_compacting
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
@@ -189,11 +188,11 @@ class Room:
             await store.ping()
         if self._metrics_port:
             supervisor.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
+        # So that the accounts which release one opened here still open. A new room has no certificate yet.
+        with suppress(FeltError, OSError):
+            note_own(self.fingerprint)
         self._start_services(udp)
         await self._wait_until_ready(store)
-        if self._data or self._redis:  # so that the accounts which release one opened here still open
-            with suppress(FeltError, OSError):
-                note_own(self.fingerprint)
         if page:
             self._start_web(page)
         supervisor.keep_alive()

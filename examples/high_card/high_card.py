@@ -1,4 +1,4 @@
-"""High card: two players each get a card face down, and may swap it once. The higher card wins the stake."""
+"""High card, a whole game for Felt. docs/games.md walks through it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -8,6 +8,8 @@ from felt.cards import Card
 
 
 class HighCardRules(game.Rules, frozen=True):
+    """You get a card face down, and may swap it once. The higher card wins."""
+
     game: str = "high-card"
     seats: Literal[2] = 2
     min_players: Literal[2] = 2
@@ -32,7 +34,8 @@ class Kept(game.Moved):
 class Swapped(game.Moved):
     type, action = "swapped", "swap"
     owner: str
-    card: game.FaceDown[Card]
+    old: game.Discarded[Card]
+    new: game.FaceDown[Card]
 
 
 class Showed(game.Event):
@@ -64,14 +67,15 @@ class HighCard(game.Round):
 
     def decide(self, turn: game.Turn, action: str, to: int | None, luck: game.Luck) -> game.Moved:
         if action == "swap":
-            return Swapped(seat=turn.seat, owner=self.players[turn.seat].name, card=luck.card())
+            owner = self.players[turn.seat].name
+            return Swapped(seat=turn.seat, owner=owner, old=self.cards[turn.seat], new=luck.card())
         return Kept(seat=turn.seat)
 
     def evolve(self, event: game.Event) -> None:
         if isinstance(event, HandsDealt):
             self.cards = {hand.seat: hand.cards[0] for hand in event.hands}
         if isinstance(event, Swapped):
-            self.cards[event.seat] = event.card
+            self.cards[event.seat] = event.new
         if isinstance(event, game.Moved | Showed | game.Settled):
             del self.steps[0]
 

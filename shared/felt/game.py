@@ -5,7 +5,7 @@ from felt.base.records import Record
 from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Dealt, DealtHand, Event, Moved, Settled, Turn
 from felt.engine.interface.game import Entrant, Game, Luck, Round
-from felt.engine.interface.markings import FaceDown, FaceUp, Public, Revealed, Secret
+from felt.engine.interface.markings import Discarded, FaceDown, FaceUp, Public, Revealed, Secret
 from felt.engine.interface.rules import Rules
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Bot",
     "Dealt",
     "DealtHand",
+    "Discarded",
     "Entrant",
     "Event",
     "FaceDown",

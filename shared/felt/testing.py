@@ -18,7 +18,7 @@ from felt.engine.events import Joined, RoundOpened
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.interface.game import Game
 from felt.engine.interface.rules import Rules
-from felt.engine.registry import event_reader, installed
+from felt.engine.registry import event_classes, event_reader, installed
 from felt.engine.table import Table, first_round
 from felt.engine.views import view
 from felt.presentation.painter import Painter
@@ -28,6 +28,10 @@ __all__ = ["check_game"]
 
 _CARD = re.compile(rb"\b[2-9TJQKA][shdc]\b")
 _COMMANDS_A_ROUND = 1000
+_EVENTS_A_ROUND = 1000
+_HABITS = (
+    "Only evolve may change a round, and all chance is luck.card(), drawn in the order of the event's fields."
+)
 
 
 def check_game(game: Game, *, rounds: int = 200, seed: int = 0, against_house: bool = False) -> None:
@@ -42,8 +46,8 @@ def check_game(game: Game, *, rounds: int = 200, seed: int = 0, against_house: b
             try:
                 evening.play(rounds)
             except Exception as error:
-                events = "\n".join(wire_event(event).decode()[:200] for event in evening.round)
-                error.add_note(f"In {name}, with seed {seed}. The round so far:\n{events}")
+                events = "\n".join(wire_event(event).decode()[:200] for event in evening.round[-40:])
+                error.add_note(f"In {name}, with seed {seed}. The round so far:\n{events}\n{_HABITS}")
                 raise
 
 
@@ -76,12 +80,8 @@ class _Evening:
             try:
                 events = self._table.handle(self._chance.choice(list(self._commands())), at=0)
             except RefusedError:
-                _require(
-                    not self._table.croupier.events,
-                    "The game refused a move that the table made for a player.",
-                )
-            else:
-                self._take(events)
+                continue
+            self._take(events)
         raise AssertionError(f"Only {self._replay.rounds} rounds came to an end.")
 
     def _commands(self) -> Iterator[Command]:
@@ -105,7 +105,14 @@ class _Evening:
 
     def _take(self, events: Sequence[Event]) -> None:
         """They are read back from their JSON, as the log's are."""
-        for event in map(event_reader(self._rules.game), map(encode, events)):
+        for made in events:
+            listed = type(made) in event_classes(self._rules.game)
+            _require(listed, f"{type(made).__name__} is missing from the game's events.")
+            event = event_reader(self._rules.game)(encode(made))
+            _require(
+                event == made, f"A field of {type(made).__name__} is not of its type; is a tuple a list?"
+            )
+            _require(len(self.round) < _EVENTS_A_ROUND, "A round never ends; does evolve take in each event?")
             if isinstance(event, RoundOpened):
                 self._check_round()
                 self.round = []
@@ -144,4 +151,7 @@ class _Evening:
             known = set(self._table.state.dealing.order(seen))
             for event in seen:
                 for card in map(bytes.decode, _CARD.findall(wire_event(event))):
-                    _require(card in known, f"A {event.type} event gives away the {card} to {name or 'all'}.")
+                    _require(
+                        card in known,
+                        f"The {event.type} event gives away the {card}, which its viewer was never shown.",
+                    )

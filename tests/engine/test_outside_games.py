@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from felt.audit.verifier import Verifier
+from felt.base.errors import RefusedError
 from felt.cards import Card
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.registry import installed, installed_games
@@ -33,13 +34,13 @@ def test_no_file_of_felts_source_names_the_example():
 
 
 SHOWED = "    card: game.Revealed[Card]\n"
-SWAP = "owner=self.players[turn.seat].name, card=luck.card()"
+SWAP = "new=luck.card()"
 
 
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [
-        ([("game.FaceDown[Card]", "Card")], "Swapped.card holds cards"),
+        ([("game.FaceDown[Card]", "Card")], "Swapped.new holds cards"),
         ([("game.FaceDown[tuple[Card, ...]]", "tuple[Card, ...]")], "Hand.cards holds cards"),
         ([(SHOWED, SHOWED + "    others: dict[int, str] = {}\n")], "may hold only"),
         ([(SHOWED, SHOWED + "    total: game.Secret[int] = 0\n")], "None to all but its owner"),
@@ -47,6 +48,13 @@ SWAP = "owner=self.players[turn.seat].name, card=luck.card()"
         ([('type = "showed"', 'type = "joined"')], "two events have the type 'joined'"),
         ([('{"high-card": HighCardRules()}', '{"vegas": HighCardRules()}')], "blackjack has a preset"),
         ([("(HandsDealt, Kept", "(Kept")], "subclass of Dealt"),
+        ([("Swapped, Showed)", "Swapped)")], "Showed is missing from the game's events"),
+        ([("hands=tuple(hands)", "hands=hands")], "is a tuple a list"),
+        ([("game.Moved | Showed", "Showed")], "does evolve take in each event"),
+        (
+            [('"kept", "keep"', '"kept", "keep"\n    to: int = 0')],
+            "default_action gave 'keep', which needs an amount",
+        ),
         ([("else -player.bet if", "else 0 if")], "add up to 10"),
         (
             [
@@ -66,7 +74,7 @@ SWAP = "owner=self.players[turn.seat].name, card=luck.card()"
                 ('"swap"\n    owner', '"swap"\n    note: str\n    owner'),
                 (SWAP, SWAP + ', note=f"was {self.cards[turn.seat]}"'),
             ],
-            "A swapped event gives away the",
+            "The swapped event gives away the",
         ),
         (
             [
@@ -92,7 +100,7 @@ def test_a_face_down_card_goes_to_its_owner_alone_and_the_round_is_told_from_its
         "ann is dealt ??.",
         "bob is dealt Kd.",
         "It is ann's turn.",
-        "ann swapped: ??.",
+        "ann swapped: old ??, new ??.",
         "It is bob's turn.",
         "bob kept.",
         "ann showed: 2c.",
@@ -109,7 +117,7 @@ def test_an_outside_game_is_drawn_from_its_markings():
         for event in played.log:
             painter.add(view(event, "bob"))
     ann, bob = painter.scene.places.values()
-    assert (ann.hands[0].cards, ann.net, bob.hands[0].cards, bob.note) == (["2c", "??"], -10, ["Kd"], "Kept")
+    assert (ann.hands[0].cards, ann.net, bob.hands[0].cards, bob.note) == (["2c"], -10, ["Kd"], "Kept")
 
 
 def test_a_dealer_who_shows_another_card_than_was_dealt_fails_the_proof():
@@ -126,3 +134,19 @@ def test_a_dealer_who_shows_another_card_than_was_dealt_fails_the_proof():
                 verifier.add(event)
             verdicts[forged] = verifier.verdicts[1].proof
     assert verdicts == {False: "verified", True: "failed"}
+
+
+def test_an_amount_outside_a_turns_bounds_never_reaches_the_game():
+    bounded = "class Asked(game.Turn):\n    min_to: int = 2\n    max_to: int = 5\n\n\nclass Kept("
+    changes = [
+        ("class Kept(", bounded),
+        ("return game.Turn(", "return Asked("),
+        ("Kept, Swapped", "Asked, Kept, Swapped"),
+    ]
+    with installed(high_card(*changes, ('"swap"\n    owner', '"swap"\n    to: int = 0\n    owner'))):
+        played = Played(base="high-card").sit("ann", "bob")
+        played.ready(0, 1)
+        for amount in (None, 1, 6):
+            with pytest.raises(RefusedError, match="between 2 and 5"):
+                played.move("swap", amount)
+        assert played.move("swap", 5)[0].type == "swapped"

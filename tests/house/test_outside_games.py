@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from support.plug_ins import install
-from support.rooms import FELT, Up, felt, running
+from support.rooms import FELT, SETTINGS, Up, felt, running, until
 from support.wire import Wire
 
 
@@ -42,3 +42,21 @@ def test_a_game_that_no_longer_loads_is_named_and_its_table_waits_for_it(tmp_pat
     (site / "kept.py").replace(site / "high_card.py")
     with room:
         assert Wire(room.port).join("ann")["table"] == "high-card-1"
+
+
+def test_a_game_that_fails_when_a_clock_runs_out_stops_only_its_own_table(tmp_path, monkeypatch):
+    install(site := tmp_path / "site", monkeypatch)
+    source = site / "high_card.py"
+    source.write_text(source.read_text().replace("return Kept(seat=turn.seat)", "raise KeyError('kept')"))
+    settings = f"{SETTINGS}turn_seconds = 1\n[rules.high-card]\nturn_seconds = 0.1"
+    with Up(tmp_path, "embedded", settings=settings) as room:
+        for name in ("ann", "bob"):
+            (wire := Wire(room.port)).join(name, rules="high-card")
+            wire.ready()
+        until(lambda: "its table's clocks are stopped" in room.log.read_text())
+        (wire := Wire(room.port)).join("cy", rules="stacked")
+        wire.ready()
+        assert until(lambda: wire.last("stood"))["timed_out"]
+        said = room.log.read_text()
+        assert said.count("KeyError: 'kept'") == 1 and '"table": "high-card-1"' in said
+        room.log.write_text("")  # its traceback is the one that was expected

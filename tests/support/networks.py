@@ -3,6 +3,7 @@
 import os
 import subprocess
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from support.needs import need, program
 
@@ -13,6 +14,8 @@ def lan(count):
     need(hasattr(os, "geteuid") and os.geteuid() == 0, "root, for network namespaces")
     ip, names = program("ip"), [f"felt{os.getpid()}-{n}" for n in range(count + 1)]
     with ExitStack() as stack:
+        # Every such LAN has the same addresses, so the rooms that were pinned on one must be forgotten.
+        stack.callback(Path(os.environ["FELT_KEYS"], "known_rooms").unlink, missing_ok=True)
         for name in names:
             need(subprocess.run([ip, "netns", "add", name]).returncode == 0, "network namespaces")
             stack.callback(subprocess.run, [ip, "netns", "delete", name], check=True)

@@ -77,7 +77,9 @@ async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with
         await first.press("enter")
         await first.sees("Stand")
         await first.press("e")
-        await first.sees("Continue on another device", "no page")
+        await first.sees(
+            "Continue on another device", "no page", f"={room.port}"
+        )  # the link is laid out last
         link = read_link("".join(first.screen.splitlines()[:2]))
         await first.press("escape")
         await first.sees("Stand")

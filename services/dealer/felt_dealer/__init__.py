@@ -22,6 +22,6 @@ def dealer_role(menu: Menu, chance: Random, shard: int = 0, max_tables: int = MA
     return Role(
         writer=writer,
         sources=lambda shards: sources,
-        restore=partial(restore, partial(Floor, menu, chance, shard, max_tables)),
+        restore=partial(restore, partial(Floor, menu, chance, shard, max_tables, stopped=set())),
         trimmer=partial(Trimmer, reader=keys.BANK, keep=FEED_KEPT_EVENTS),
     )

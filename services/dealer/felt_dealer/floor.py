@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
+import structlog
+
 from felt.base.errors import Code, RefusedError, shown
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
 from felt.engine.clocks import Clocks
@@ -23,13 +25,15 @@ from felt.engine.menu import Menu
 from felt.engine.state import Occupant
 from felt.engine.table import Table, first_round
 from felt.messages import keys
-from felt.messages.batch import Moment
+from felt.messages.batch import Moment, RebuildError
 from felt.protocol.replies import Listing, listing_of
 from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import LiveShoe, new_shoe, secret_of
 
 _CHANGES = frozenset((Shuffled, Joined, Left, RulesChanged))  # of more than a table's own state
+
+log = structlog.get_logger()
 
 
 @dataclass(slots=True)
@@ -45,7 +49,16 @@ class LiveTable:
 
 
 class Floor:
-    def __init__(self, menu: Menu, chance: Random, shard: int = 0, max_tables: int = MAX_TABLES) -> None:
+    def __init__(
+        self,
+        menu: Menu,
+        chance: Random,
+        shard: int = 0,
+        max_tables: int = MAX_TABLES,
+        stopped: set[str] | None = None,
+    ) -> None:
+        """`stopped` outlives a rebuild. It names the tables whose game failed when a clock ran out."""
+        self._stopped = set() if stopped is None else stopped
         self.output = Output()
         self.tables: dict[str, LiveTable] = {}
         self.visits: dict[int, Visit] = {}
@@ -187,7 +200,8 @@ class Floor:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
         clock = live.clocks.next()
         due = clock[0] if clock else live.closes
-        if due < live.alarm and not live.table.state.game._why_unavailable():
+        state = live.table.state
+        if due < live.alarm and state.name not in self._stopped and not state.game._why_unavailable():
             live.alarm = due
             heapq.heappush(self._alarms, (due, live.table.state.name))
 
@@ -215,11 +229,23 @@ class Floor:
                 if clock[0] > counts_until:
                     self._held[name] = live
                     continue
-                self.play(live, clock[1], now)
+                self._run_out(live, clock[1], now)
             elif live.closes <= now.clock:
                 live.closed = True
                 self._relist(live, now)
             self._set_alarm(live)
+
+    def _run_out(self, live: LiveTable, command: Command, now: Moment) -> None:
+        """One game's fault must not stop the other tables."""
+        try:
+            self.play(live, command, now)
+        except Exception:
+            state = live.table.state
+            self._stopped.add(state.name)
+            log.exception(
+                "a game failed, so its table's clocks are stopped", table=state.name, game=state.game.name
+            )
+            raise RebuildError(f"{state.name} may be half changed.") from None
 
 
 def _room_at(table: Table) -> tuple[int, int, int]:

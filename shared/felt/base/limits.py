@@ -40,6 +40,7 @@ MAX_REMEMBERED_JOINS = 50_000
 MAX_TEXT_PLAYERS = 500
 REMEMBERED_XIDS = 32
 FEED_KEPT_EVENTS = 50_000
+KEEP_EVENTS = 2000  # of each log stay in the broker, unless a room is told otherwise
 LEASE_SECONDS = 3.0
 
 MAX_TOML_BYTES = 1 << 20

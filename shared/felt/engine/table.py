@@ -171,6 +171,8 @@ class Table:
             raise RefusedError(
                 Code.ILLEGAL, f"You cannot {command.action} now, only {', '.join(turn.actions)}."
             )
+        if command.action in self.state.game._sized_actions:
+            turn._check_amount(command.action, command.to)
         assert self.state.play is not None
         moved = self.state.play.decide(turn, command.action, command.to, self.croupier)
         force_setattr(moved, "id", command.id)
@@ -179,7 +181,14 @@ class Table:
     def _move_by_default(self, turn: Turn, *, timed_out: bool) -> None:
         play = self.state.play
         assert play is not None
-        moved = play.decide(turn, play.default_action(turn, leaving=not timed_out), None, self.croupier)
+        action = play.default_action(turn, leaving=not timed_out)
+        assert action not in self.state.game._sized_actions, (
+            f"default_action gave '{action}', which needs an amount"
+        )
+        try:
+            moved = play.decide(turn, action, None, self.croupier)
+        except RefusedError as refusal:
+            raise AssertionError(f"default_action gave '{action}', which the game refused") from refusal
         self._emit_play(replace(moved, timed_out=timed_out))
 
     def _buy(self, command: Buy) -> None:

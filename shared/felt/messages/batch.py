@@ -63,3 +63,7 @@ class Batch:
 
     def set(self, key: str, name: str, value: bytes | None) -> None:
         self.hashes.setdefault(key, {})[name] = value
+
+
+class RebuildError(Exception):
+    """Memory can no longer be trusted, or the clocks must start afresh."""

@@ -14,7 +14,7 @@ import structlog
 from felt.base import metrics
 from felt.base.errors import UNREADABLE, first_fault
 from felt.base.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
-from felt.messages.batch import Batch, Moment, RolledBackError, StoreDamagedError
+from felt.messages.batch import Batch, Moment, RebuildError, RolledBackError, StoreDamagedError
 from felt.messages.keys import Shard, Writer
 from felt.storage.backoff import Backoff
 from felt.storage.dead_letters import StraySweep, set_aside
@@ -87,10 +87,6 @@ def _in_batches(work: _Work, most: int) -> list[_Work]:
     return [work[len(work) * n // count : len(work) * (n + 1) // count] for n in range(count)]
 
 
-class _RebuildError(Exception):
-    """Memory can no longer be trusted, or the clocks must start afresh."""
-
-
 @dataclass
 class _UnhandledError(Exception):
     key: str
@@ -117,7 +113,7 @@ class ServiceLoop:
                     await self._serve(await self._lease.acquire())
                 except StoreDownError as error:
                     await self._backoff.failed(error)
-                except (FencedError, _RebuildError) as error:
+                except (FencedError, RebuildError) as error:
                     log.warning("rebuilding from the log", reason=str(error))
                 except StrayEntryError as error:
                     self._sweep.suspect(error.key)
@@ -143,7 +139,7 @@ class ServiceLoop:
                 found = await self._store.read({k: c.id for k, c in cursors.items()}, most, wait)
                 now = self._now()
                 if now.clock - awake > LEASE_SECONDS:
-                    raise _RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
+                    raise RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
                 awake = now.clock
                 await self._step(service, found, cursors, heads, now)
                 await self._sweep.look(heads, now.clock)
@@ -157,7 +153,7 @@ class ServiceLoop:
             await self._lease.confirm()
             log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
             self._unhandled[error.key, error.entry_id] = repr(error.__cause__)[:300]
-            raise _RebuildError("A message may have been half handled.") from None
+            raise RebuildError("A message may have been half handled.") from None
         except RolledBackError as error:
             await self._lease.confirm()
             await self._lease.halt(str(error))

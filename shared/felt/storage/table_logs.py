@@ -6,7 +6,7 @@ from felt.base.errors import UNREADABLE, first_fault
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.menu import table_order
-from felt.engine.registry import event_reader
+from felt.engine.registry import event_reader, game_named
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.protocol.replies import Listing
@@ -87,6 +87,7 @@ class TableLog:
             try:
                 events.append(event := read(data))
             except UNREADABLE as error:
+                game_named(self.game)  # which says so, if the cause is that it is not installed
                 raise StoreDamagedError(
                     f"Entry {number} of {self.key} is no event ({first_fault(error)})."
                 ) from None

@@ -86,6 +86,8 @@ class Display:
             cards = hands[0].cards if hands else scene.centre.cards
             if marking in DRAWN and not (hands and isinstance(event, Dealt)):
                 cards.append(card)
+            elif marking is Marking.DISCARDED and card in cards:
+                cards.remove(card)
             elif marking is Marking.REVEALED and card not in cards and Card.HIDDEN in cards:
                 cards[cards.index(Card.HIDDEN)] = card
 

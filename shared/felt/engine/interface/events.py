@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
+from felt.base.errors import Code, RefusedError
+from felt.base.limits import MAX_CHIPS
 from felt.base.records import Record, always
 from felt.cards import Card
 from felt.engine.interface.markings import DRAWN, marked_cards, marked_fields, seen_by
@@ -62,6 +64,13 @@ class Turn(Event):
     seat: int
     actions: tuple[str, ...]
     seconds: int | float
+
+    def _check_amount(self, action: str, to: int | None) -> None:
+        """For a move that names one. A subclass may bound it with the fields `min_to` and `max_to`."""
+        least, most = getattr(self, "min_to", 0), getattr(self, "max_to", MAX_CHIPS)
+        if to is None or not least <= to <= most:
+            span = f"between {least} and {most}" if least < most else most
+            raise RefusedError(Code.BAD_AMOUNT, f"A {action} must come to {span} here.")
 
 
 class Moved(SeatEvent):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from felt.cards import Card
@@ -98,3 +99,10 @@ class Game:
     @property
     def actions(self) -> list[str]:
         return [str(kind.action) for kind in self.events if issubclass(kind, Moved)]
+
+    @cached_property
+    def _sized_actions(self) -> set[str]:
+        """Those that name an amount."""
+        return {
+            kind.action for kind in self.events if issubclass(kind, Moved) and "to" in kind.__struct_fields__
+        }

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ class Marking(Enum):
     FACE_UP = auto()
     FACE_DOWN = auto()
     REVEALED = auto()
+    DISCARDED = auto()
     SECRET = auto()
     PUBLIC = auto()
 
@@ -28,12 +29,13 @@ class Marking(Enum):
 FaceUp = Annotated[T, Marking.FACE_UP]  # taken from the deck in this event, for all to see
 FaceDown = Annotated[T, Marking.FACE_DOWN]  # taken from the deck in this event, for its owner alone
 Revealed = Annotated[T, Marking.REVEALED]  # dealt face down earlier, and now shown to all
+Discarded = Annotated[T, Marking.DISCARDED]  # given up face down, so that it leaves its owner's hand
 Secret = Annotated[T, Marking.SECRET]  # anything else that only its owner may see, such as a hand's total
 Public = Annotated[T, Marking.PUBLIC]  # cards that all have seen already
 
 DRAWN = (Marking.FACE_UP, Marking.FACE_DOWN)
-_HIDDEN = (Marking.FACE_DOWN, Marking.SECRET)
-_PLAIN_TYPES = (int, float, str, NoneType, Record, tuple, list)  # in which no card can hide
+_HIDDEN = (Marking.FACE_DOWN, Marking.DISCARDED, Marking.SECRET)
+_PLAIN_TYPES = (int, float, str, NoneType, Record, tuple)  # in which no card can hide
 
 
 class MarkedCard(NamedTuple):
@@ -107,7 +109,7 @@ def marked_cards(record: Record, seat: int | None = None) -> Iterator[MarkedCard
 def seen_by(value: T, viewer: str | None) -> T:
     """A record, or a tuple of them, with the secrets blanked that are not the viewer's."""
     if isinstance(value, tuple | list):
-        return type(value)(seen_by(item, viewer) for item in value)
+        return cast(T, tuple(seen_by(item, viewer) for item in value))
     if not (isinstance(value, Record) and (fields := marked_fields(type(value)))):
         return value
     is_owner = viewer is not None and getattr(value, "owner", None) == viewer
@@ -122,5 +124,5 @@ def seen_by(value: T, viewer: str | None) -> T:
 
 def _blank(value: object) -> object:
     if isinstance(value, tuple | list) and all(isinstance(item, Card) for item in _items(value)):
-        return type(value)(map(_blank, value))
+        return tuple(map(_blank, value))
     return Card.HIDDEN if isinstance(value, Card) else None

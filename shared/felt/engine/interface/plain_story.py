@@ -32,7 +32,7 @@ def _details(record: Record, who: Who, but: str = "") -> str:
     told = []
     for name, value in asdict(record).items():
         if name not in _UNTOLD and name != but and (words := _words(value, who)):
-            speaks_for_itself = name in ("card", "cards", "hands")
+            speaks_for_itself = name in ("card", "cards", "hands") and not told
             told.append(words if speaks_for_itself else f"{name.replace('_', ' ')} {words}")
     return ", ".join(told)
 

@@ -99,4 +99,6 @@ class Rules(Model, frozen=True):
 
     def stakes(self) -> str:
         least, most = self.bet_limits()
-        return f"bets of {least:,} to {most:,}" if most else "no stakes"
+        if not most:
+            return "no stakes"
+        return f"bets of {least:,} to {most:,}" if least < most else f"bets of {most:,}"

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from felt.base.errors import Code, RefusedError
 from felt.cards import Card
 from felt.engine.interface.events import Event, Moved, Settled, Turn
 from felt.engine.interface.game import Entrant, Luck
@@ -64,13 +63,8 @@ class Hand:
             case Action.CALL:
                 return e.Called(seat=seat, amount=turn.to_call, all_in=turn.to_call == player.stack)
             case Action.RAISE:
-                if to is None or not turn.min_to <= to <= turn.max_to:
-                    span = (
-                        f"between {turn.min_to} and {turn.max_to}"
-                        if turn.min_to < turn.max_to
-                        else turn.max_to
-                    )
-                    raise RefusedError(Code.BAD_AMOUNT, f"A raise must come to {span} here.")
+                turn._check_amount(action, to)
+                assert to is not None
                 opening = not self.betting.bet
                 return e.Raised(
                     seat=seat, to=to, amount=to - player.street, all_in=to == turn.max_to, opening=opening
