@@ -29,7 +29,7 @@ def tell_plainly(event: Event, who: Who) -> list[str]:
 
 
 def _details(record: Record, who: Who, but: str = "") -> str:
-    told = []
+    told: list[str] = []
     for name, value in asdict(record).items():
         if name not in _UNTOLD and name != but and (words := _words(value, who)):
             speaks_for_itself = name in ("card", "cards", "hands") and not told
