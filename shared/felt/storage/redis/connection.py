@@ -1,120 +1,88 @@
-"""redis-py's connections, set up never to repeat a command, and never to show a password."""
+"""One connection to a broker, on which hiredis packs and parses.
+
+redis-py's asyncio connections took no fewer lines to make safe, and even without its pool a small call cost
+50 µs against 27. A lone player then made 0.77 times the moves, and a room took 40 MB more.
+"""
 
 import asyncio
 import ssl
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import hiredis
-from redis import RedisError, ResponseError
-from redis.asyncio import Connection as TcpConnection
-from redis.asyncio import SSLConnection, UnixDomainSocketConnection
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 
-from felt.storage.redis import tls_errors
-from felt.storage.redis.location import Address, Login
+from felt.storage.redis.location import Address
 
 TIMEOUT_SECONDS = 5
-_CONNECT_SECONDS = 2
-_ANONYMOUS = Login("default", None)
 
-Connection = TcpConnection | UnixDomainSocketConnection
 Argument = bytes | str | int
 Command = tuple[Argument, ...]
-
-# redis-py's `execute_command` and `pack_commands` end in this call too, but first go over each argument twice
-# in Python. For a commit of 900 arguments that doubles the CPU: 1,200 µs against 590.
+ReplyError = hiredis.ReplyError
 _pack = cast(Callable[[Command], bytes], hiredis.pack_command)
 
 
-class UnfitServerError(Exception):
-    """The server answers, but will not do. The message follows the words "Redis at PLACE"."""
+class Connection(asyncio.Protocol):
+    """It carries one exchange at a time, never repeats one, and closes if one goes wrong or is cancelled."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self) -> None:
+        self._loop, self._reader = asyncio.get_running_loop(), hiredis.Reader()
+        self._replies: list[Any] = []
+        self._wanted = 0
+        self._answered: asyncio.Future[None] = self._loop.create_future()
+        self._answered.set_result(None)
+        self.is_open = True
+        self.lost_by: Exception | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(0)  # or uvloop sends only once the loop's turn is over
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        try:
+            while (reply := self._reader.gets()) is not False:
+                self._replies.append(reply)
+        except hiredis.ProtocolError:
+            self.close()
+        if self._answered.done():
+            self.close()  # nothing was asked
+        elif len(self._replies) >= self._wanted:
+            self._answered.set_result(None)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.lost_by = exc
+        self.close()
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._transport.abort()
+        if not self._answered.done():
+            self._answered.set_exception(ConnectionError())
+
+    async def ask(self, commands: Sequence[Command]) -> list[Any]:
+        """A reply for each command, where an error is a ReplyError. Raises OSError if they do not come."""
+        if not self.is_open or self._transport.is_closing():
+            raise ConnectionError
+        self._transport.write(b"".join(map(_pack, commands)))
+        self._wanted, self._answered = len(commands), self._loop.create_future()
+        timer = self._loop.call_later(TIMEOUT_SECONDS, self.close)
+        try:
+            await self._answered
+        except asyncio.CancelledError:
+            self.close()
+            raise
+        finally:
+            timer.cancel()
+        replies, self._replies = self._replies, []
+        return replies
 
 
-async def connect(address: Address, tls: ssl.SSLContext | None) -> Connection:
-    options: dict[str, Any] = {
-        "protocol": 2,
-        "retry": Retry(NoBackoff(), 0),
-        "socket_connect_timeout": _CONNECT_SECONDS,
-        "socket_timeout": None,  # it would use `wait_for`, which in Python 3.11 can swallow a cancel
-        "driver_info": None,  # or it sends CLIENT SETINFO before we have logged in
-    }
-    host, port = address
-    if not port:
-        connection: Connection = UnixDomainSocketConnection(path=host, **options)
-    elif tls:
-        connection = secure = SSLConnection(host=host, port=port, **options)
-        secure.ssl_context.context = tls  # its own would trust the system's authorities as well as the URL's
-    else:
-        connection = TcpConnection(host=host, port=port, **options)
-    await connection.connect()  # type: ignore[no-untyped-call]
-    return connection
-
-
-async def is_usable(connection: Connection) -> bool:
-    """Of an idle one, which the server may have closed meanwhile."""
-    with suppress(RedisError):
-        if not await connection.can_read():
-            return True
-    await connection.disconnect(nowait=True)
-    return False
-
-
-async def exchange(connection: Connection, *commands: Command) -> list[Any]:
-    """A reply for each command, where a refusal is a RedisError. Raises if they do not all come."""
-    replies: list[Any] = []
-    try:
-        async with asyncio.timeout(TIMEOUT_SECONDS):
-            await connection.send_packed_command(b"".join(map(_pack, commands)))
-            for _ in commands:
-                try:
-                    replies.append(await connection.read_response(disconnect_on_error=False))
-                except RedisError as error:
-                    # redis-py counts some refusals, such as WRONGPASS, as connection errors.
-                    if not (isinstance(error, ResponseError) or error.status_code):
-                        raise
-                    replies.append(error)
-    except BaseException:
-        await connection.disconnect(nowait=True)  # or the next caller would get these replies
-        raise
-    return replies
-
-
-def refused(reply: RedisError) -> str:
-    """In the server's own words. redis-py takes the code off those that it knows."""
-    code = "" if reply.status_code in (None, "ERR") else f"{reply.status_code} "
-    advice = " (is the URL's user the right one for this?)" if reply.status_code == "NOPERM" else ""
-    return f"refused: {code}{str(reply).removeprefix(code)}{advice}"
-
-
-async def log_in(connection: Connection, login: Login) -> dict[bytes, Any]:
-    """Returns what the server says of itself."""
-    user, password = login.user, login.password or ""
-    try:
-        if login.may_be_a_name and await _is_only_a_name(connection, password):
-            user, password = password, ""
-        credentials = () if login == _ANONYMOUS else ("AUTH", user, password)
-        (reply,) = await exchange(connection, ("HELLO", 2, *credentials))
-    except (RedisError, TimeoutError) as error:
-        if isinstance(connection, SSLConnection):
-            raise UnfitServerError(tls_errors.after_handshake(error.__cause__)) from None
-        raise
-    if isinstance(reply, list):
-        return dict(zip(reply[::2], reply[1::2], strict=False))
-    if not isinstance(reply, RedisError) or "unknown command" in str(reply):  # which repeats the password
-        raise UnfitServerError("is too old; Felt needs 7.0 or later")
-    if reply.status_code in ("WRONGPASS", "NOAUTH"):
-        raise UnfitServerError(f"wants {'another' if credentials else 'a'} password; check the URL")
-    raise UnfitServerError(refused(reply))
-
-
-async def _is_only_a_name(connection: Connection, word: str) -> bool:
-    """Whether it is not the server's password, and names a user that needs none.
-
-    In that order, since a server logs the names that it refuses.
-    """
-    if await exchange(connection, ("AUTH", word)) == [b"OK"]:
-        return False
-    return await exchange(connection, ("AUTH", word, "")) == [b"OK"]
+async def connect(address: Address, tls: ssl.SSLContext | None, seconds: float) -> Connection:
+    loop, (host, port) = asyncio.get_running_loop(), address
+    async with asyncio.timeout(seconds):
+        if port:
+            return (await loop.create_connection(Connection, host, port, ssl=tls))[1]
+        return (await loop.create_unix_connection(Connection, host))[1]

@@ -1,31 +1,19 @@
-"""Finding the server that holds a hash tag.
-
-redis-py's `RedisCluster` needs CLUSTER SLOTS and COMMAND, which the services' users may not run. Its
-`Sentinel` never asks the primary whether it still is one, and reports a wrong password as no primary.
-"""
+"""Finding the server that holds a hash tag, and keeping connections to it."""
 
 import ssl
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
-
-from redis.exceptions import MovedError, RedisError
 
 from felt.base import metrics
 from felt.base.errors import printable
 from felt.storage.redis import tls_errors
-from felt.storage.redis.connection import (
-    Command,
-    Connection,
-    UnfitServerError,
-    connect,
-    exchange,
-    is_usable,
-    log_in,
-    refused,
-)
-from felt.storage.redis.location import Address, Location
+from felt.storage.redis.connection import Command, Connection, ReplyError, connect
+from felt.storage.redis.location import Address, Location, Login
 from felt.storage.store import StoreDownError
 
-_TROUBLE = (UnfitServerError, RedisError, OSError)
+_CONNECT_SECONDS = 2
+_ANONYMOUS = Login("default", None)
 
 
 def tag_of(key: str) -> str:
@@ -39,112 +27,146 @@ class Nodes:
         self._location = location
         self._known = list(location.addresses)  # whichever answered last comes first
         self._homes: dict[str, Address] = {}  # by hash tag
-        self._idle: dict[Address, list[Connection]] = {}
+        self._idle: defaultdict[Address, list[Connection]] = defaultdict(list)
+        self._closed = False
         self.is_cluster: bool | None = None  # until a server has said
         self.version = ""
 
-    async def ask(self, tag: str, *commands: Command) -> list[Any]:
-        """Only the first of the commands may write. A refusal is returned, as a RedisError."""
+    async def ask(self, tag: str, commands: Sequence[Command]) -> list[Any]:
+        """Only the first of the commands may write. A reply that is an error is returned, as a ReplyError."""
         try:
             address = self._homes.get(tag) or await self._find(tag)
-            replies = await self._ask(address, *commands)
-            if isinstance(moved := replies[0], MovedError):
-                address = self._homes[tag] = (moved.host or address[0], moved.port)
+            replies = await self._ask(address, commands)
+            if type(replies[0]) is ReplyError and str(replies[0]).startswith("MOVED "):
+                host, _, port = str(replies[0]).split()[2].rpartition(":")
+                address = self._homes[tag] = (host or address[0], int(port))
                 if address not in self._known:
                     self._known.append(address)
-                replies = await self._ask(address, *commands)
-        except _TROUBLE as error:
-            raise await self.down(_explain(error) or "does not answer; start it, or check the URL") from None
+                replies = await self._ask(address, commands)
+        except OSError:
+            raise self.down("does not answer; start it, or check the URL") from None
         return replies
 
-    async def down(self, trouble: str) -> StoreDownError:
+    def down(self, trouble: str) -> StoreDownError:
         """Any trouble may be a failover, so the next call finds its server anew."""
         metrics.BROKER_ERRORS.add()
-        await self.disconnect()
+        self._homes.clear()
+        self._hang_up()
         return StoreDownError(printable(f"Redis at {self._location.place} {trouble.rstrip('.')}."))
 
-    async def disconnect(self) -> None:
-        """A call that is under way keeps its connection until it ends."""
-        idle, self._idle, self._homes = self._idle, {}, {}
-        for connections in idle.values():
-            while connections:
-                await connections.pop().disconnect(nowait=True)
+    def close(self) -> None:
+        self._closed = True
+        self._hang_up()
 
-    async def _ask(self, address: Address, *commands: Command) -> list[Any]:
-        """With redis-py's ConnectionPool a small call takes half as much CPU again: 74 µs against 50."""
-        idle = self._idle.setdefault(address, [])
-        while idle:
-            if await is_usable(connection := idle.pop()):
-                break
-        else:
-            connection = await self._open(address)
-        replies = await exchange(connection, *commands)
-        if self._idle.get(address) is idle:
-            idle.append(connection)
-        else:
-            await connection.disconnect(nowait=True)
+    def _hang_up(self) -> None:
+        for connections in self._idle.values():
+            while connections:
+                connections.pop().close()
+
+    async def _ask(self, address: Address, commands: Sequence[Command]) -> list[Any]:
+        connection = self._spare(address) or await self._open(address)
+        replies = await connection.ask(commands)
+        self._idle[address].append(connection)
+        if self._closed:
+            self._hang_up()
         return replies
+
+    def _spare(self, address: Address) -> Connection | None:
+        connections = self._idle[address]
+        while connections:
+            if (connection := connections.pop()).is_open:
+                return connection
+        return None
 
     async def _find(self, tag: str) -> Address:
         """On a Cluster any node will do, since it names the right one."""
         if self._homes:
-            return self._homes.setdefault(tag, next(iter(self._homes.values())))
+            self._homes[tag] = next(iter(self._homes.values()))
+            return self._homes[tag]
         failure: Exception = ConnectionError()
         for known in list(self._known):
             try:
                 address = await self._ask_sentinel(known) if self._location.primary else known
-                await self._ask(address, ("PING",))
-            except _TROUBLE as error:
-                if _explain(error):  # which says more than another node's silence
-                    failure = error
+                connection = await self._open(address)
+            except OSError:
+                continue
+            except StoreDownError as error:  # which says more than another node's silence
+                failure = error
             else:
+                self._idle[address].append(connection)
                 self._known.sort(key=known.__ne__)
                 self._homes[tag] = address
                 return address
         raise failure
 
     async def _ask_sentinel(self, address: Address) -> Address:
-        connection = await connect(address, self._location.tls)
+        connection, server = await self._greet(address, self._location.sentinel_login)
         try:
-            if (await log_in(connection, self._location.sentinel_login)).get(b"mode") != b"sentinel":
-                raise UnfitServerError(
-                    "is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports"
-                )
-            question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")
-            (reply,) = await exchange(connection, question)
+            if server.get(b"mode") != b"sentinel":
+                raise self.down("is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports")
+            (reply,) = await connection.ask(
+                [("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")]
+            )
         finally:
-            await connection.disconnect(nowait=True)
+            connection.close()
         if not isinstance(reply, list):
-            raise UnfitServerError(
-                refused(reply) if reply else "watches no primary of that name; check the URL"
+            raise self.down(
+                f"refused: {reply}" if reply else "watches no primary of that name; check the URL"
             )
         return reply[0].decode(), int(reply[1])
 
     async def _open(self, address: Address) -> Connection:
-        connection = await connect(address, self._location.tls)
+        connection, server = await self._greet(address, self._location.login)
         try:
-            await self._greet(connection)
-        except UnfitServerError:
-            await connection.disconnect(nowait=True)
+            if server.get(b"mode") == b"sentinel":
+                raise self.down("is a Sentinel; write redis+sentinel://HOST:PORT/NAME")
+            if self._location.primary and server.get(b"role") != b"master":
+                raise self.down("has no primary just now")
+            if self._location.database:
+                (reply,) = await connection.ask([("SELECT", self._location.database)])
+                if type(reply) is ReplyError:
+                    raise self.down(f"refused: {reply}")
+        except StoreDownError:
+            connection.close()
             raise
-        return connection
-
-    async def _greet(self, connection: Connection) -> None:
-        server = await log_in(connection, self._location.login)
-        if server.get(b"mode") == b"sentinel":
-            raise UnfitServerError("is a Sentinel; write redis+sentinel://HOST:PORT/NAME")
-        if self._location.primary and server.get(b"role") != b"master":
-            raise UnfitServerError("has no primary just now")
-        if self._location.database:
-            (reply,) = await exchange(connection, ("SELECT", self._location.database))
-            if isinstance(reply, RedisError):
-                raise UnfitServerError(refused(reply))
         self.is_cluster = server.get(b"mode") == b"cluster"
         self.version = server.get(b"version", b"").decode() if server.get(b"server") == b"redis" else ""
+        return connection
+
+    async def _greet(self, address: Address, login: Login) -> tuple[Connection, dict[bytes, Any]]:
+        try:
+            connection = await connect(address, self._location.tls, _CONNECT_SECONDS)
+        except ssl.SSLError as error:
+            raise self.down(tls_errors.in_handshake(error)) from None
+        try:
+            reply = await _hello(connection, login)
+        except OSError:
+            if self._location.tls is None:
+                raise
+            raise self.down(tls_errors.after_handshake(connection.lost_by)) from None
+        if isinstance(reply, list):
+            return connection, dict(zip(reply[::2], reply[1::2], strict=False))
+        connection.close()
+        if str(reply).startswith(("WRONGPASS", "NOAUTH")):
+            raise self.down(f"wants {'a' if login == _ANONYMOUS else 'another'} password; check the URL")
+        if "unknown command" in str(reply):  # whose text repeats the password
+            raise self.down("is too old; Felt needs 7.0 or later")
+        raise self.down(f"refused: {reply}")
 
 
-def _explain(error: Exception) -> str | None:
-    """None if all that is known is that the server did not answer."""
-    if isinstance(error, UnfitServerError):
-        return str(error)
-    return tls_errors.in_handshake(error.__cause__) if isinstance(error.__cause__, ssl.SSLError) else None
+async def _hello(connection: Connection, login: Login) -> Any:
+    user, password = login.user, login.password or ""
+    if login.may_be_a_name and await _is_only_a_name(connection, password):
+        user, password = password, ""
+    command = ("HELLO", 2) if login == _ANONYMOUS else ("HELLO", 2, "AUTH", user, password)
+    return (await connection.ask([command]))[0]
+
+
+async def _is_only_a_name(connection: Connection, word: str) -> bool:
+    """Whether it is not the server's password, and names a user that needs none.
+
+    In that order, since a server logs the names that it refuses.
+    """
+    if await connection.ask([("AUTH", word)]) == [b"OK"]:
+        return False
+    return await connection.ask([("AUTH", word, "")]) == [b"OK"]

@@ -7,14 +7,12 @@ from itertools import chain
 from time import perf_counter
 from typing import Any, Self
 
-from redis.exceptions import NoPermissionError, NoScriptError, OutOfMemoryError, RedisError
-
 from felt.base import metrics
 from felt.base.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.messages.batch import Batch
 from felt.messages.keys import WRITERS, Writer
 from felt.storage.redis import scripts
-from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, refused
+from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, ReplyError
 from felt.storage.redis.location import locate
 from felt.storage.redis.nodes import Nodes, tag_of
 from felt.storage.redis.slots import SlotReader
@@ -41,8 +39,8 @@ class RedisStore:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        self._nodes.close()
         await self._slots.close()
-        await self._nodes.disconnect()
 
     async def call(self, *command: Argument) -> Any:
         """Any command, and its reply as Redis sends it: bytes, numbers, None and lists of them.
@@ -62,28 +60,27 @@ class RedisStore:
         tag, rest = tag_of(keys[0]) if keys else "", (len(keys), *keys, *arguments)
         try:
             return (await self._ask(tag, [("EVALSHA", _digest(source), *rest)], replicas))[0]
-        except NoScriptError:  # the server has not seen it since it started, and has run nothing
+        except _UnknownScriptError:
             return (await self._ask(tag, [("EVAL", source, *rest)], replicas))[0]
 
     async def _ask(self, tag: str, commands: list[Command], replicas: int = 0) -> list[Any]:
         if replicas:
             mark = ("EVAL", scripts.MARK, 1, f"felt:{{{tag}}}:seen")
             *replies, marked, copies = await self._nodes.ask(
-                tag, *commands, mark, ("WAIT", replicas, _REPLICA_MILLISECONDS)
+                tag, [*commands, mark, ("WAIT", replicas, _REPLICA_MILLISECONDS)]
             )
             # A user who may only read can make no mark, but shows nothing to players either.
-            outcomes = (
-                [*replies, copies] if isinstance(marked, NoPermissionError) else [*replies, marked, copies]
-            )
+            outcomes = [*replies, copies] if str(marked).startswith("NOPERM") else [*replies, marked, copies]
         else:
-            outcomes = replies = await self._nodes.ask(tag, *commands)
+            outcomes = replies = await self._nodes.ask(tag, commands)
         for reply in outcomes:
-            if isinstance(reply, NoScriptError):
-                raise reply
-            if isinstance(reply, RedisError):
-                raise await self._nodes.down(refused(reply))
+            if type(reply) is ReplyError:
+                if str(reply).startswith("NOSCRIPT"):
+                    raise _UnknownScriptError
+                advice = " (is the URL's user the right one for this?)" if "NOPERM" in str(reply) else ""
+                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}{advice}")
         if replicas and copies < replicas:
-            raise await self._nodes.down(
+            raise self._nodes.down(
                 f"has {copies} of {replicas} replicas in step; start one, or lower wait_replicas"
             )
         return replies
@@ -179,8 +176,8 @@ class RedisStore:
 
         Raises StoreDownError, with the broker's reason. A user who may only read cannot tell.
         """
-        (reply,) = await self._nodes.ask(writer.tag, ("EVAL", scripts.MARK, 1, writer.key("seen")))
-        if isinstance(reply, OutOfMemoryError):
+        (reply,) = await self._nodes.ask(writer.tag, [("EVAL", scripts.MARK, 1, writer.key("seen"))])
+        if type(reply) is ReplyError and str(reply).startswith("OOM"):
             raise StoreDownError(
                 f"The room can store nothing, since Redis at {self.place} is at its maxmemory; "
                 "raise that, and try again."
@@ -195,7 +192,7 @@ class RedisStore:
         if (major := self._nodes.version.partition(".")[0]).isdecimal() and int(major) < _OLDEST_VERSION:
             return [f"Redis is version {self._nodes.version}, and Felt needs {_OLDEST_VERSION}.0 or later."]
         (reply,) = await self._nodes.ask(
-            writer.tag, ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy")
+            writer.tag, [("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy")]
         )
         config = as_mapping(reply) if isinstance(reply, list) else {}
         wanted = (
@@ -208,6 +205,10 @@ class RedisStore:
             for name, right, harm in wanted
             if config.get(name, right) != right
         ]
+
+
+class _UnknownScriptError(Exception):
+    """The server has not seen the script since it started, and has run nothing."""
 
 
 @cache
