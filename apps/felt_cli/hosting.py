@@ -28,6 +28,7 @@ async def host(settings: Settings) -> None:
         bind=settings.bind,
         port=settings.port,
         web_port=settings.web_port,
+        advertise=settings.advertise,
         rules=settings.rule_sections,
         default_rules=settings.default_rules,
         refill=settings.refill,

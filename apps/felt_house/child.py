@@ -47,7 +47,14 @@ async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> N
 
 
 async def _serve_web(
-    fd: int | None, bind: str, web_port: int, host: str, port: int, keys: str, limits: dict[str, Any]
+    fd: int | None,
+    bind: str,
+    web_port: int,
+    host: str,
+    port: int,
+    keys: str,
+    limits: dict[str, Any],
+    advertise: str | None,
 ) -> None:
     from felt.client.keyring import Keyring
     from felt.protocol.door import Limits
@@ -55,7 +62,7 @@ async def _serve_web(
     from felt_web.server import serve_web
 
     listener = listen(bind, web_port) if fd is None else socket.socket(fileno=fd)
-    await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits))
+    await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits), advertise=advertise)
 
 
 async def _serve_archiver(url: str, folder: str, keep_events: int) -> None:

@@ -18,6 +18,8 @@ from felt.client import NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
 from felt.client.keyring import Keyring
+from felt.client.known_rooms import note_own
+from felt.client.room_keys import RoomKeys
 from felt.errors import BadInputError, FeltError, first_fault, unknown
 from felt.games.registry import DEFAULT_RULES
 from felt.limits import DEFAULT_WEB_PORT, MAX_SHARDS
@@ -68,6 +70,7 @@ class Room:
         bind: str = "127.0.0.1",
         port: int = 0,
         web_port: int | None = 0,
+        advertise: str | None = None,
         rules: Mapping[str, Mapping[str, object]] | None = None,
         default_rules: str = DEFAULT_RULES,
         refill: bool = True,
@@ -93,7 +96,7 @@ class Room:
         self._given_code = code and self._door.code
         self._menu, self._refill = build_menu(rules or {}, default_rules), refill
         self._bots, self._pace, self._log_level = bots, pace, log_level
-        self._web_port = web_port
+        self._web_port, self._advertise = web_port, advertise
         self._stack = AsyncExitStack()
         self._note: BrokerNote | None = None
 
@@ -130,10 +133,9 @@ class Room:
         players: int | None = None,
     ) -> AbstractAsyncContextManager[Player]:
         """`felt.client.join` at this room, with a key that is kept beside its data."""
-        key = self._keyring.key(name)
         return join(
             name,
-            key=key,
+            key=RoomKeys(self._keyring, name),
             rules=rules,
             table=table,
             buy_in=buy_in,
@@ -188,6 +190,9 @@ class Room:
             crew.export_metrics(store, self._bind, self._metrics_port, self._keep_events)
         self._start_services(udp)
         await self._wait_until_ready(store)
+        if self._data or self._redis:  # so that the accounts which release one opened here still open
+            with suppress(FeltError, OSError):
+                note_own(self.fingerprint)
         if page:
             self._start_web(page)
         crew.keep_alive()
@@ -231,6 +236,7 @@ class Room:
             web_port=self._web_port,
             host=self.host,
             port=self._port,
+            advertise=self._advertise,
             keys=str(self._keyring.folder),
             limits=self._door.model_dump(include=set(Limits.model_fields)),
             log_level=self._log_level,

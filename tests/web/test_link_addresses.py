@@ -13,7 +13,7 @@ from felt.client.room_links import read_link
 from support import networks
 from support.browsers import button, open_page
 from support.ports import reserved_port
-from support.rooms import FELT, felt, running
+from support.rooms import FELT, Up, felt, running
 
 # A browser that believes itself to be at localhost:9000, as behind a published port.
 ASK_FOR_A_LINK = """
@@ -105,3 +105,13 @@ def test_what_one_advertises_is_not_put_in_a_link_to_someone_elses_room(lan, mon
     monkeypatch.setenv("FELT_ADVERTISE", "den.example")
     command = [*lan[1], *FELT, "play", "--name", "guest", "--host", "10.77.0.1"]
     assert "http://10.77.0.1:" in subprocess.check_output(command, input="link\n", text=True, timeout=120)
+
+
+def test_the_page_of_felt_up_gives_the_advertised_address(tmp_path, browser):
+    port = reserved_port()
+    with Up(tmp_path, "embedded", "--web-port", port, "--advertise", "den.example"):
+        page = open_page(browser, f"http://127.0.0.1:{port}/table?rules=solo", name="ann")
+        button(page, "Continue on another device").click()
+        expect(page.get_by_label("Your link")).to_have_value(
+            re.compile(rf"^http://den\.example:{port}/#name=ann")
+        )
