@@ -14,9 +14,10 @@ from typing import Literal, Self
 import structlog
 from pydantic import ValidationError
 
-from felt.client import NoRoomError, Player, find_rooms, join, watch
+from felt.client import FoundRoom, NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.bots import Bot
+from felt.client.discovery import all_rules
 from felt.client.keyring import Keyring
 from felt.client.known_rooms import note_own
 from felt.client.room_keys import RoomKeys
@@ -269,11 +270,17 @@ class Room:
                     (room, *_) = await find_rooms(
                         host=self.host, port=self._port, rules=self._menu.default, timeout=0.1
                     )
-                    if room.tables and room.default_rules == self._menu.default:
+                    if room.tables and await self._offers_own_menu(room, store):
                         return
             for child in self._children.values():
                 child.check_started()
             await asyncio.sleep(_POLL_SECONDS)
+
+    async def _offers_own_menu(self, room: FoundRoom, store: RedisStore) -> bool:
+        """Until the dealer's first commit, the edge offers the rules of the room's last start."""
+        if await store.call("GET", keys.DEALER.heartbeat) != self._owner.encode():
+            return True  # this dealer stands by, and the menu is another's
+        return room.default_rules == self._menu.default and await all_rules(room) == self._menu.rules
 
     async def _run_bots(self) -> None:
         async with asyncio.TaskGroup() as group:

@@ -7,4 +7,4 @@ def assert_accessible(page):
     need((axe := ROOT / "node_modules/axe-core/axe.min.js").exists(), "axe-core (npm install)")
     page.evaluate(axe.read_text())
     violations = page.evaluate("async () => (await axe.run()).violations")
-    assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], page.url
+    assert not violations, (page.url, [(v["id"], v["nodes"][0]) for v in violations])

@@ -10,6 +10,12 @@ shuffle = "none"
 penetration = 0
 insurance = false
 
+[rules.european]
+turn_seconds = 600
+
+[rules.holdem]
+turn_seconds = 600
+
 [rules.sudden]
 base = "freezeout"
 small_blind = 1000
