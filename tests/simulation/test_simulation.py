@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from felt.engine.formats.freezeout import Freezeout
 from felt.engine.registry import installed_games
-from felt.engine.state import TableState
 from felt.messages import keys
 from felt_bank.bank import Bank
 from felt_bank.ledger import Movement
@@ -108,7 +108,7 @@ def a_payout_posted_twice(patch):
 
 
 def a_deserted_tournament_plays_on(patch):
-    patch.setattr(TableState, "is_deserted", False)
+    patch.setattr(Freezeout, "_is_deserted", False)
 
 
 @pytest.mark.parametrize(

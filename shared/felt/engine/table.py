@@ -38,7 +38,7 @@ from felt.engine.state import Occupant
 
 # A round of more events ends when the table empties, dealt or not, so that it can be archived.
 _LONG_ROUND_EVENTS = 500
-_MOST_EVENTS_AT_ONCE = 10_000  # so that a faulty game cannot hold up every other table
+_MOST_EVENTS_AT_ONCE = 1000  # so that a faulty game cannot hold up every other table
 
 
 def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpened:
@@ -251,7 +251,7 @@ class Table:
             self._start()
         while (play := state.play) is not None:
             assert len(self.croupier.events) < _MOST_EVENTS_AT_ONCE, (
-                "a round that never ends or asks for a move"
+                "A round never ends; does evolve take in each event?"
             )
             if (turn := state.turn) is not None:
                 if not state.seats[turn.seat].leaving:

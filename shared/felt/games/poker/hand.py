@@ -106,9 +106,10 @@ class Hand:
             return None
         to_call, may_raise = betting.to_call(player), not betting.why_no_raise(player)
         least, most = betting.raise_limits(player) if may_raise else (0, 0)
+        without_raising = Action.FOLD, Action.CALL if to_call else Action.CHECK
         return e.HoldemTurn(
             seat=player.seat,
-            actions=(Action.FOLD, Action.CALL if to_call else Action.CHECK, *[Action.RAISE] * may_raise),
+            actions=(*without_raising, Action.RAISE) if may_raise else without_raising,
             seconds=self.setup.turn_seconds,
             to_call=to_call,
             min_to=least,

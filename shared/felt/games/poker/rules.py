@@ -54,7 +54,8 @@ class HoldemRules(Rules, frozen=True):
         return self.freezeout
 
     def stakes(self) -> str:
-        span = f"{self.min_buy_in:,} to " * (self.min_buy_in != self.max_buy_in) + f"{self.max_buy_in:,}"
+        least, most = self.min_buy_in, self.max_buy_in
+        span = f"{least:,} to {most:,}" if least < most else f"{most:,}"
         rising = " and rising" if self.blind_step else ""
         return f"blinds {self.small_blind}/{self.big_blind}{rising}, buy in {span}"
 
