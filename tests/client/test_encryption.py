@@ -34,6 +34,9 @@ class OpenSslWire(Wire):
     def send(self, message):
         print(json.dumps(message), file=self.process.stdin, flush=True)
 
+    def _has_mail(self):
+        return bool(select.select([self.process.stdout], [], [], 0)[0])
+
     def receive(self):
         while True:
             try:

@@ -41,6 +41,7 @@ def start(room, rules, players):
         assert wire.join(f"{rules} {seat}", rules=rules, players=players)["seat"] == seat
     for wire in wires:
         assert wire.ready()["op"] == "ok"
+    until(lambda: all(wire.last("turn") for wire in wires))
     return wires
 
 

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import selectors
 import socket
 import time
 
@@ -31,6 +32,11 @@ class Wire:
         for event in message.get("events", ()):
             assert self.seen.setdefault(event["seq"], event) == event
         return message
+
+    def _has_mail(self):
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.socket, selectors.EVENT_READ)
+            return bool(selector.select(0))
 
     def ask(self, message, answers=None, patient=True):
         """Resend until the answer comes; one that is `patient` takes `busy` for no answer."""
@@ -65,6 +71,8 @@ class Wire:
 
     def sync(self):
         """Every event of the table since this client's round opened."""
+        while self._has_mail():
+            self.receive()  # or an old datagram, with an old head, could pass for the answer
         after = self.place["after"]
         while True:
             while after + 1 in self.seen:
