@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from felt.base.errors import BadInputError, FeltError
 from felt.client.chart_cache import on_disk
-from felt.engine.interface.review import Review
+from felt.engine.interface.bot import Review
 from felt.engine.interface.sentences import sentence
 from felt.games.blackjack.strategy.review import BlackjackReviewer
 from felt_cli import options

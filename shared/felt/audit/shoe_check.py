@@ -7,9 +7,9 @@ from felt.base.records import Model
 from felt.cards import Card, proofs
 from felt.cards.card import DECK_SIZE
 from felt.cards.proofs import TREE_DEPTH
-from felt.engine.commitment import Commitment
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.proof_events import Digest, Proved, Seeded
+from felt.engine.shoe_state import Commitment
 
 _MAX_DECKS = 8
 _MAX_REFILLS = 8  # the fullest table cannot use so many cards in a round

@@ -6,8 +6,8 @@ from itertools import islice
 
 from felt.base.errors import FeltError
 from felt.client.chart_cache import on_disk
+from felt.engine.interface.bot import Review
 from felt.engine.interface.events import Event
-from felt.engine.interface.review import Review
 from felt.engine.interface.rules import Rules, ShuffleKind
 from felt.engine.strategy import bot_for
 

@@ -1,13 +1,16 @@
 """What can be asked of a table. `id` is the player's command id; the house's own commands have none."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from felt.engine.events import Departure
 from felt.engine.interface.rules import Rules
 
 
-@dataclass(slots=True)
-class Sit:
+class Command(Struct):
+    """`Table.handle` takes any of these."""
+
+
+class Sit(Command):
     name: str
     sitting: int
     chips: int
@@ -16,16 +19,14 @@ class Sit:
     promise: str | None = None
 
 
-@dataclass(slots=True)
-class Ready:
+class Ready(Command):
     seat: int
     id: int | None
     round: int
     bet: int | None
 
 
-@dataclass(slots=True)
-class Move:
+class Move(Command):
     seat: int
     id: int | None
     turn: int
@@ -33,30 +34,26 @@ class Move:
     to: int | None = None
 
 
-@dataclass(slots=True)
-class Buy:
+class Buy(Command):
     seat: int
     id: int | None
     chips: int
 
 
-@dataclass(slots=True)
-class Leave:
+class Leave(Command):
     seat: int
     id: int | None = None
     reason: Departure = Departure.ASKED
 
 
-@dataclass(slots=True)
-class Start:
+class Start(Command):
     """Begin the tournament with those who are there."""
 
     seat: int
     id: int | None
 
 
-@dataclass(slots=True)
-class Seed:
+class Seed(Command):
     """Reveal the seed that was promised for the shoe with this `root`, and `promise` the next."""
 
     seat: int
@@ -66,59 +63,34 @@ class Seed:
     promise: str | None
 
 
-@dataclass(slots=True)
-class Stay:
+class Stay(Command):
     """Take back a `Leave` from a tournament."""
 
     seat: int
 
 
-@dataclass(slots=True)
-class Remove:
+class Remove(Command):
     """Between a tournament's hands, free the seat of one whom the host has kicked."""
 
     seat: int
 
 
-@dataclass(slots=True)
-class CallOff:
+class CallOff(Command):
     """End a tournament that has not begun, or that all have left. Each takes back the stack they have."""
 
 
-@dataclass(slots=True)
-class EndTurn:
+class EndTurn(Command):
     """The turn clock ran out."""
 
 
-@dataclass(slots=True)
-class StartRound:
+class StartRound(Command):
     """The ready clock, or the pause between the rounds of a tournament, ran out."""
 
 
-@dataclass(slots=True)
-class ShuffledUndealt:
+class ShuffledUndealt(Command):
     """The shoe's keeper has shuffled the cards that were still to come."""
 
 
-@dataclass(slots=True)
-class ChangeRules:
+class ChangeRules(Command):
     rules: Rules
     announced: bool = True  # with a `rules_changed` event, which the logs of release one lack
-
-
-Command = (
-    Sit
-    | Ready
-    | Move
-    | Buy
-    | Leave
-    | Start
-    | Seed
-    | Stay
-    | Remove
-    | CallOff
-    | EndTurn
-    | StartRound
-    | ShuffledUndealt
-    | ChangeRules
-)

@@ -1,12 +1,11 @@
-"""How a game is played by a bot, and what a hint says."""
+"""How a game is played by a bot, what a hint says, and how a player's decisions are reviewed."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from felt.engine.interface.events import Event
-from felt.engine.interface.review import Reviewer
 
 # Gives what is kept under a key, of a type, or computes and keeps it. It is handed in, as a game does no I/O.
 Cache = Callable[[str, type, Callable[[], Any]], Any]
@@ -19,6 +18,48 @@ class Advice:
     action: str
     reason: str
     to: int | None = None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`best` is given every card that the player had been shown, and `cost` is in the review's unit.
+
+    A move is no mistake if it is the best, or if it is the hint's, which counts no cards.
+    """
+
+    seq: int
+    round: int
+    action: str
+    best: str
+    cost: float
+    mistake: bool
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Review:
+    """`net` is `expected` + `skill` + `luck`. `skill` is against the hint, so a counter's can be above 0.
+
+    A move that the table made, for one who was out of time or leaving, is no decision, and falls to `luck`.
+    """
+
+    name: str
+    rounds: int
+    unit: str
+    net: float
+    expected: float
+    skill: float
+    luck: float
+    cost: float
+    accuracy: float | None
+    summary: tuple[str, ...]
+    decisions: tuple[Decision, ...]
+
+
+class Reviewer(Protocol):
+    def see(self, event: Event) -> None: ...
+
+    def result(self) -> Review: ...
 
 
 class Bot:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import cleandoc
 from string import ascii_lowercase, digits
+from typing import Any
 
 from felt.cards import Card
-from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.interface.events import Dealt, Event, Moved, Settled
 from felt.engine.interface.markings import DRAWN, Marking, marked_cards
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Layout, Scene
@@ -54,7 +55,10 @@ class Question:
 
 
 class Display:
-    """A plain look that suits any game. A game overrides what it wants to look otherwise."""
+    """A plain look that suits any game. A game overrides what it wants to look otherwise.
+
+    `rules` and `turn` are of the game's own classes.
+    """
 
     title = ""  # in a lobby; by default the game's name
     layout = Layout.RING
@@ -68,7 +72,7 @@ class Display:
         self.title = self.title or _spaced(game)
         self._sized = {e.action for e in events if issubclass(e, Moved) and "to" in e.__struct_fields__}
 
-    def describe(self, rules: Rules) -> list[str]:
+    def describe(self, rules: Any) -> list[str]:
         """A rule set in sentences: by default the docstring of its class, and its own fields."""
         span = "" if rules.min_players == rules.seats else f"{rules.min_players} to "
         return [
@@ -91,7 +95,7 @@ class Display:
             elif marking is Marking.REVEALED and card not in cards and Card.HIDDEN in cards:
                 cards[cards.index(Card.HIDDEN)] = card
 
-    def ask(self, turn: Turn, scene: Scene) -> Question:
+    def ask(self, turn: Any, scene: Scene) -> Question:
         """`min_to` and `max_to` bound the amount of the moves whose event has a `to`, or else of all."""
         most = getattr(turn, "max_to", 0)
         sizing = Sizing(getattr(turn, "min_to", 0), most) if most else None

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from felt.engine.interface.bot import Advice, Bot, Cache
+from felt.engine.interface.bot import Advice, Bot, Cache, Reviewer
 from felt.engine.interface.events import Event
-from felt.engine.interface.review import Reviewer
 from felt.games.blackjack.events import BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 

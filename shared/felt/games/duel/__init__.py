@@ -3,11 +3,9 @@
 from felt.engine.interface.game import Dealing, Game
 from felt.games.duel.bot import DuelBot
 from felt.games.duel.dealing import dealing_order, misdeal
-from felt.games.duel.display import DuelDisplay
+from felt.games.duel.display import DuelDisplay, tell
 from felt.games.duel.events import EVENTS
-from felt.games.duel.round import DuelRound
-from felt.games.duel.rules import PRESETS, DuelRules
-from felt.games.duel.story import tell
+from felt.games.duel.round import PRESETS, DuelRound, DuelRules
 
 DUEL = Game(
     rules=DuelRules,

@@ -1,12 +1,12 @@
-"""How a duel looks."""
+"""How a duel looks, and its events as sentences."""
 
 from felt.cards.totals import describe
 from felt.engine.interface.display import Display, Question
-from felt.engine.interface.events import Event, Turn
-from felt.engine.interface.rules import Rules
+from felt.engine.interface.events import Event
 from felt.engine.interface.scene import Layout, Scene
+from felt.engine.interface.sentences import Who, named
 from felt.games.duel import events as e
-from felt.games.duel.rules import DuelRules
+from felt.games.duel.round import DuelRules
 from felt.games.twenty_one import OUTCOMES, show_totals
 
 
@@ -15,13 +15,11 @@ class DuelDisplay(Display):
     layout = Layout.PAIR
     results = ("decided",)
 
-    def describe(self, rules: Rules) -> list[str]:
-        assert isinstance(rules, DuelRules)
+    def describe(self, rules: DuelRules) -> list[str]:
         cards = "You see only your own cards, and take turns." if rules.blind else "All cards are face up."
         return ["Two players, and the nearer to 21 wins.", cards]
 
-    def ask(self, turn: Turn, scene: Scene) -> Question:
-        assert isinstance(turn, e.DuelTurn)
+    def ask(self, turn: e.DuelTurn, scene: Scene) -> Question:
         question = super().ask(turn, scene)
         question.situation = [f"You hold {describe(turn.cards)}"]
         return question
@@ -48,3 +46,31 @@ class DuelDisplay(Display):
                 hand = scene.places[event.seat].hands[0]
                 hand.outcome, hand.won = (OUTCOMES | {"push": ("Draw", None)})[event.outcome]
         show_totals(scene, event)
+
+
+def tell(event: Event, who: Who) -> list[str]:
+    match event:
+        case e.DuelDealt():
+            hands = [
+                (who(hand.seat), describe(hand.cards) if hand.total else "two cards, face down")
+                for hand in event.hands
+            ]
+            return [
+                *(f"{name} is dealt {cards}." for name, cards in hands),
+                f"{who(event.first)} goes first.",
+            ]
+        case e.DuelTurn():
+            return [f"It is {who(event.seat)}'s turn."]
+        case e.DuelHit() if event.total is None:
+            return [f"{who(event.seat)} hits{', and is done' if event.done else ''}."]
+        case e.DuelHit():
+            result = "bust with" if (event.total or 0) > 21 else "making"
+            return [f"{who(event.seat)} hits: {event.card}, {result} {event.total}."]
+        case e.DuelStood():
+            return [f"{who(event.seat)} stands{', out of time' if event.timed_out else ''}."]
+        case e.Decided():
+            one, other = sorted(event.hands, key=lambda hand: hand.seat != event.winner)
+            verdict = "It is a draw" if event.winner is None else f"{named(one.name)} wins"
+            score = f"The score is {named(one.name)} {one.score}, {named(other.name)} {other.score}."
+            return [f"{verdict}: {describe(one.cards)} against {describe(other.cards)}.", score]
+    return []

@@ -1,13 +1,29 @@
-"""One duel."""
+"""The duel's rule fields and presets, and one round of it."""
 
 from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field, StrictInt
 
 from felt.cards import Card
 from felt.cards.totals import total
 from felt.engine.interface.events import Event, Moved, Turn
 from felt.engine.interface.game import Carry, Entrant, Luck
+from felt.engine.interface.rules import Rules
 from felt.games.duel import events as e
-from felt.games.duel.rules import DuelRules
+
+
+class DuelRules(Rules, frozen=True):
+    game: Literal["duel"] = "duel"
+    seats: StrictInt = Field(2, ge=2, le=2)
+    min_players: StrictInt = Field(2, ge=2, le=2)
+    blind: bool = False
+
+    def bots_need_inviting(self) -> bool:
+        return True
+
+
+PRESETS = {"duel": DuelRules(), "duel-blind": DuelRules(blind=True)}
 
 
 class DuelRound:

@@ -1,13 +1,12 @@
-"""How hold'em looks."""
+"""How hold'em looks, and its events as sentences."""
 
 from collections.abc import Sequence
 
 from felt.cards import Card
 from felt.engine.interface.display import ALL_IN_WORDS, Display, Question
-from felt.engine.interface.events import Event, Turn
-from felt.engine.interface.rules import Rules
+from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.scene import Place, Scene
-from felt.engine.interface.sentences import named
+from felt.engine.interface.sentences import Who, named
 from felt.games.poker import events as e
 from felt.games.poker.ranking import best_hand, why_unavailable
 from felt.games.poker.rules import HoldemRules
@@ -25,8 +24,7 @@ class HoldemDisplay(Display):
     keys = {"check": "c", "call": "c"}
     short_badges = {"Button": "BTN", "Small blind": "SB", "Big blind": "BB"}
 
-    def describe(self, rules: Rules) -> list[str]:
-        assert isinstance(rules, HoldemRules)
+    def describe(self, rules: HoldemRules) -> list[str]:
         tournament = "A tournament: play on until one has every chip."
         return [
             tournament if rules.freezeout else "A cash game: come and go between hands.",
@@ -35,8 +33,7 @@ class HoldemDisplay(Display):
             f"The big blind antes {rules.big_blind_ante}." if rules.big_blind_ante else "",
         ]
 
-    def ask(self, turn: Turn, scene: Scene) -> Question:
-        assert isinstance(turn, e.HoldemTurn)
+    def ask(self, turn: e.HoldemTurn, scene: Scene) -> Question:
         question, place = super().ask(turn, scene), scene.places[turn.seat]
         bet, pot = place.bet + turn.to_call, turn.pot + turn.to_call  # as they would be after a call
         for move in question.moves:
@@ -150,3 +147,43 @@ def _seat_lines(scene: Scene) -> list[str]:
             line = f"  {place.name:20} {place.chips:>7,}  {', '.join(filter(None, notes))}"
             lines.append(named(line.rstrip()))
     return lines
+
+
+def tell(event: Event, who: Who) -> list[str]:
+    match event:
+        case e.HoldemDealt():
+            known = [hand for hand in event.hands if Card.HIDDEN not in hand.cards]
+            button = "{} has the button, and the blinds are {:,}/{:,}.".format(
+                who(event.button), *event.blinds
+            )
+            return [button, *(f"{named(hand.name)} is dealt {' '.join(hand.cards)}." for hand in known)]
+        case e.Posted():
+            kind = event.kind.replace("_", " ")
+            return [f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
+        case e.HoldemTurn():
+            return [f"{who(event.seat)} is to act: {event.to_call:,} to call, and the pot is {event.pot:,}."]
+        case e.Folded() | e.Checked():
+            return [f"{who(event.seat)} {event.action}s{', out of time' if event.timed_out else ''}."]
+        case e.Called():
+            return [f"{who(event.seat)} calls {_chips(event.amount, event.all_in)}."]
+        case e.Raised():
+            verb = "bets" if event.opening else "raises to"
+            return [f"{who(event.seat)} {verb} {_chips(event.to, event.all_in)}."]
+        case e.Returned():
+            return [f"{who(event.seat)} takes back {event.amount:,} that nobody called."]
+        case e.Turned():
+            board = "" if event.cards == event.board else f", making {' '.join(event.board)}"
+            return [f"The {event.street} is {' '.join(event.cards)}{board}. The pot is {event.pot:,}."]
+        case e.Showed():
+            hand = f"{event.hand} ({' '.join(event.best)}), {event.points} points"
+            return [f"{who(event.seat)} shows {' '.join(event.cards)}: {hand}."]
+        case e.Awarded():
+            pot = f"side pot {event.pot}" if event.pot else "the pot"
+            return [f"{who(share.seat)} wins {share.amount:,} from {pot}." for share in event.winners]
+        case Settled() if event.net:
+            return [f"{named(event.name)}: {event.net:+,}, now {event.chips:,} chips."]
+    return []
+
+
+def _chips(amount: int, all_in: bool) -> str:
+    return f"{amount:,}{', all-in' if all_in else ''}"

@@ -7,9 +7,8 @@ from felt.base.names import fold_name
 from felt.cards import Card
 from felt.cards.totals import count, describe
 from felt.engine.events import Joined, Leaving, Left, Readied, RoundOpened
-from felt.engine.interface.bot import Cache
+from felt.engine.interface.bot import Cache, Decision, Review
 from felt.engine.interface.events import Event, Moved
-from felt.engine.interface.review import Decision, Review
 from felt.engine.interface.rules import Rules
 from felt.games.blackjack.events import Action, BlackjackSettled, BlackjackTurn, Doubled
 from felt.games.blackjack.hands import winnings
