@@ -40,18 +40,12 @@ class Croupier:
             self.emit(event)
         elif len(state.seats) >= needed:
             root = self._prover.commit(event.cards, by_card=state.dealing.exposed is not None)
-            self.emit(
-                replace(
-                    event, root=root, promises=dict(sorted(state.shoe.promises.items())), cut=state.shoe.cut
-                )
-            )
+            promises = dict(sorted(state.shoe.promises.items()))
+            self.emit(replace(event, root=root, promises=promises, cut=state.shoe.cut))
 
     def take_seed(self, command: Seed) -> None:
-        seat, seed, commitment = (
-            self.state.occupant(command.seat).seat,
-            command.seed,
-            self.state.shoe.commitment,
-        )
+        seat = self.state.occupant(command.seat).seat
+        seed, commitment = command.seed, self.state.shoe.commitment
         if seed and commitment and command.root == commitment.root and seat in commitment.awaited:
             if not commitment.is_kept_by(seat, seed):
                 raise RefusedError(Code.ILLEGAL, "That is not the seed that you promised for this shoe.")

@@ -58,6 +58,7 @@ class TableState:
         if start.rules is not self.rules:
             self._adopt(start.rules)
         self.opened, self.seq = event, event.seq
+        self.round, self.rules_name = event.round, event.rules
         self.seats: dict[int, Occupant] = {}
         bet = 0 if event.auto else None
         for index, s in enumerate(event.seats):
@@ -70,14 +71,6 @@ class TableState:
         self.play: Round | None = None  # None until the deal
         self.played: list[Event] = []  # the game's own events, but for turns and results
         self.turn: Turn | None = None
-
-    @property
-    def round(self) -> int:
-        return self.opened.round
-
-    @property
-    def rules_name(self) -> str:
-        return self.opened.rules
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq

@@ -4,15 +4,7 @@ from collections.abc import Sequence
 
 from felt.cards import Card
 from felt.engine.interface.events import Event
-from felt.games.blackjack.events import (
-    BlackjackDealt,
-    BlackjackSettled,
-    DealerDrew,
-    Doubled,
-    Drew,
-    Hit,
-    Revealed,
-)
+from felt.games.blackjack import events as e
 
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:
@@ -20,7 +12,7 @@ def dealing_order(events: Sequence[Event]) -> list[Card]:
     cards = [card for event in events for card in event._drawn()]
     if Card.HIDDEN not in cards:
         return cards
-    hole = next((event.card for event in events if isinstance(event, Revealed)), Card.HIDDEN)
+    hole = next((event.card for event in events if isinstance(event, e.Revealed)), Card.HIDDEN)
     return [hole if card is Card.HIDDEN else card for card in cards]
 
 
@@ -28,19 +20,19 @@ def misdeal(events: Sequence[Event]) -> str | None:
     held: dict[int, list[Card]] = {}
     dealer: list[Card] = []
     for event in events:
-        if isinstance(event, BlackjackDealt):
+        if isinstance(event, e.BlackjackDealt):
             held, dealer = {hand.seat: list(hand.cards) for hand in event.hands}, list(event.dealer)
             if [(hand.seat, len(hand.cards)) for hand in event.hands] != [(seat, 2) for seat in sorted(held)]:
                 return "The hands were not dealt in the order of the seats."
-        elif isinstance(event, (Hit, Doubled, Drew)):
+        elif isinstance(event, (e.Hit, e.Doubled, e.Drew)):
             held.setdefault(event.seat, []).append(event.card)
-        elif isinstance(event, DealerDrew):
+        elif isinstance(event, e.DealerDrew):
             dealer.append(event.card)
-        elif isinstance(event, Revealed):
+        elif isinstance(event, e.Revealed):
             if dealer[1:] not in ([Card.HIDDEN], [event.card]):
                 return "The dealer turned over another card than the hole card."
             dealer[1] = event.card
-        elif isinstance(event, BlackjackSettled):
+        elif isinstance(event, e.BlackjackSettled):
             cards = sorted(card for hand in event.hands for card in hand.cards)
             if cards != sorted(held.get(event.seat, ())) or list(event.dealer) != dealer:
                 return f"Seat {event.seat} was settled on other cards than were dealt."

@@ -126,9 +126,7 @@ def _arrival(event: e.Hit | e.Doubled | e.Drew | e.Revealed | e.DealerDrew) -> s
 
 
 def _result(event: e.BlackjackSettled) -> str:
-    hands = " and ".join(
-        f"{_RESULTS[hand.outcome]} with {describe(hand.cards)}" for hand in event.hands
-    )
+    hands = " and ".join(f"{_RESULTS[hand.outcome]} with {describe(hand.cards)}" for hand in event.hands)
     result = f"{named(event.name)} {hands} against {describe(event.dealer)}"
     if not any(hand.bet for hand in event.hands):
         return f"{result}."

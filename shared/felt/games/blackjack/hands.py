@@ -11,14 +11,8 @@ from felt.games.blackjack.rules import BlackjackRules, Surrender
 # Python 3.11 is slow to fetch an enum's member.
 _HIT, _STAND, _DOUBLE, _SPLIT = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT
 _SURRENDER, _LATE = Action.SURRENDER, Surrender.LATE
-_BLACKJACK, _WIN, _PUSH, _LOSE, _BUST = (
-    Outcome.BLACKJACK,
-    Outcome.WIN,
-    Outcome.PUSH,
-    Outcome.LOSE,
-    Outcome.BUST,
-)
-_SURRENDERED = Outcome.SURRENDER
+_BLACKJACK, _WIN, _PUSH = Outcome.BLACKJACK, Outcome.WIN, Outcome.PUSH
+_LOSE, _BUST, _SURRENDERED = Outcome.LOSE, Outcome.BUST, Outcome.SURRENDER
 
 
 class Hand:

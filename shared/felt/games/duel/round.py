@@ -34,9 +34,8 @@ class DuelRound:
         carry = carry if all(str(entrant.sitting) in carry for entrant in entrants) else {}
         self._scores = {entrant.seat: carry.get(str(entrant.sitting), 0) for entrant in entrants}
         self._first = next(entrant for entrant in entrants if entrant.sitting != carry.get("first"))
-        self._playing = sorted(
-            self._players, key=lambda seat: seat != self._first.seat
-        )  # whose turn comes first
+        # Those who may still draw, in the order of their turns.
+        self._playing = sorted(self._players, key=lambda seat: seat != self._first.seat)
         self._cards: dict[int, list[Card]] = {}
         self._result: e.Decided | None = None
         self._unsettled = list(self._players)

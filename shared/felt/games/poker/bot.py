@@ -40,11 +40,10 @@ def equity(cards: Sequence[Card], board: Sequence[Card], opponents: int, chance:
 
 
 def advise(sight: Sight, turn: HoldemTurn, chance: Random) -> Advice:
-    live = [seat for seat in sight.seats.values() if not seat.folded]
-    position = [seat.seat for seat in live].index(turn.seat)
-    behind = sum(not seat.all_in for seat in live[position + 1 :])
+    live = list(sight.live)
+    behind = sum(seat not in sight.all_in for seat in live[live.index(turn.seat) + 1 :])
     # Before the flop, most of those who have yet to pay will fold.
-    paid = sum(seat.street >= sight.bet or seat.all_in for seat in live if seat.seat != turn.seat)
+    paid = sum(sight.live[seat] >= sight.bet or seat in sight.all_in for seat in live if seat != turn.seat)
     opponents = len(live) - 1 if sight.board else max(1, paid + (len(live) - 1 - paid) // 3)
     estimate = equity(sight.cards, sight.board, opponents, chance)
     worth = estimate ** (1 + _RESPECT * sight.raises) - _OUT_OF_POSITION * behind

@@ -1,6 +1,7 @@
 """Which card of the deck goes where, in hold'em, and who may see it."""
 
 from collections.abc import Sequence, Set
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -8,27 +9,29 @@ from felt.cards import Card
 from felt.engine.interface.events import Event, could_be
 from felt.games.poker.events import HoldemDealt, Showed, Turned
 
+T = TypeVar("T")
+
 
 def from_left_of(button: int, seats: Sequence[int]) -> list[int]:
     return sorted(seats, key=lambda seat: (seat <= button, seat))
 
 
-def blind_seats(order: Sequence[int]) -> tuple[int, int]:
-    """The small and the big, of seats from the button's left. Heads-up, the button posts the small blind."""
+def blind_posters(order: Sequence[T]) -> tuple[T, T]:
+    """The small and the big, of players from the button's left. Heads-up, the button posts the small."""
     return (order[1], order[0]) if len(order) == 2 else (order[0], order[1])
 
 
 def moved_button(seats: Sequence[int], button: int, big_blind: int | None) -> int:
     """It moves on by one, or by two if that would give someone the big blind twice running."""
     onward = from_left_of(button, seats)
-    return next(seat for seat in onward if blind_seats(from_left_of(seat, seats))[1] != big_blind)
+    return next(seat for seat in onward if blind_posters(from_left_of(seat, seats))[1] != big_blind)
 
 
 def next_button(seats: Sequence[int], last: HoldemDealt, vacated: Set[int]) -> int:
     order = [hand.seat for hand in last.hands]
     if min(len(set(seats)), len(order)) < 2:  # no hand is dealt so, and `misdeal` says that
         return last.button
-    big_blind = blind_seats(order)[1]
+    big_blind = blind_posters(order)[1]
     return moved_button(sorted(set(seats)), last.button, None if big_blind in vacated else big_blind)
 
 

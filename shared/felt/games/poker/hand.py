@@ -70,9 +70,6 @@ class Hand:
                     seat=seat, to=to, amount=to - player.street, all_in=to == turn.max_to, opening=opening
                 )
 
-    def default_action(self, turn: Turn, *, leaving: bool) -> str:
-        return Action.CHECK if Action.CHECK in turn.actions and not leaving else Action.FOLD
-
     def proceed(self, luck: Luck) -> Event | None:
         if not self._holes:
             return self._deal(luck)
@@ -166,8 +163,7 @@ class Hand:
         if not self._unsettled:
             return None
         who = self._unsettled[0]
-        chips = self.betting.by_seat[who.seat].stack
-        return Settled(seat=who.seat, name=who.name, sitting=who.sitting, net=chips - who.chips, chips=chips)
+        return who.settled(self.betting.by_seat[who.seat].stack - who.chips)
 
     def evolve(self, event: Event) -> None:
         betting = self.betting
@@ -213,11 +209,11 @@ class Hand:
 def _forced_bets(setup: Setup) -> list[tuple[int, Forced, int]]:
     """An ante that all pay comes before the blinds, and any other after them, as far as stacks go."""
     antes = [(seat, Forced.ANTE, chips) for seat, chips in setup.antes.items() if chips]
-    kinds = [
-        Forced.SMALL_BLIND if len(setup.blinds) > 1 else Forced.BIG_BLIND,
-        *[Forced.BIG_BLIND] * len(setup.blinds),
+    small = next(iter(setup.blinds)) if len(setup.blinds) > 1 else None
+    blinds = [
+        (seat, Forced.SMALL_BLIND if seat == small else Forced.BIG_BLIND, chips)
+        for seat, chips in setup.blinds.items()
     ]
-    blinds = [(seat, kind, chips) for (seat, chips), kind in zip(setup.blinds.items(), kinds, strict=False)]
     blinds += [
         (seat, Forced.SMALL_BLIND if chips < setup.min_bet else Forced.BIG_BLIND, chips)
         for seat, chips in setup.posts.items()

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from felt.engine.interface.events import Event, Moved, Turn
 from felt.engine.interface.game import Carry, Entrant, Luck
-from felt.games.poker.dealing import blind_seats, from_left_of, moved_button
-from felt.games.poker.events import HoldemDealt
+from felt.games.poker.dealing import blind_posters, from_left_of, moved_button
+from felt.games.poker.events import Action, HoldemDealt
 from felt.games.poker.hand import Hand, Setup
 from felt.games.poker.rules import HoldemRules
 
@@ -25,8 +25,7 @@ class HoldemRound:
         return self._hand.decide(turn, action, to, luck)
 
     def default_action(self, turn: Turn, *, leaving: bool) -> str:
-        assert self._hand is not None
-        return self._hand.default_action(turn, leaving=leaving)
+        return Action.CHECK if Action.CHECK in turn.actions and not leaving else Action.FOLD
 
     def evolve(self, event: Event) -> None:
         if self._hand is None:
@@ -39,7 +38,7 @@ class HoldemRound:
         order = self._hand.setup.entrants
         return {
             "button": order[-1].seat,
-            "big_blind": _blinds(order)[1].sitting,
+            "big_blind": blind_posters(order)[1].sitting,
             "hands": self._carry.get("hands", 0) + 1,
         }
 
@@ -52,7 +51,8 @@ class HoldemRound:
     def _setup(self, button: int) -> Setup:
         rules, by_seat = self._rules, {entrant.seat: entrant for entrant in self._entrants}
         order = [by_seat[seat] for seat in from_left_of(button, list(by_seat))]
-        (small, big), (small_blind, big_blind) = _blinds(order), rules.blinds(self._carry.get("hands", 0))
+        small, big = blind_posters(order)
+        small_blind, big_blind = rules.blinds(self._carry.get("hands", 0))
         return Setup(
             entrants=order,
             antes={entrant.seat: rules.ante for entrant in order}
@@ -63,8 +63,3 @@ class HoldemRound:
             dead_antes=not rules.ante,
             turn_seconds=rules.turn_seconds,
         )
-
-
-def _blinds(order: Sequence[Entrant]) -> tuple[Entrant, Entrant]:
-    small, big = blind_seats(range(len(order)))
-    return order[small], order[big]

@@ -9,19 +9,12 @@ from felt.games.poker import events as e
 
 
 @dataclass
-class SeatInHand:
-    seat: int
-    street: int = 0
-    folded: bool = False
-    all_in: bool = False
-
-
-@dataclass
 class Sight:
-    """`seats` runs from the button's left round to the button. `cards` is the viewer's own, if any."""
+    """`live` is each unfolded seat's bet on this street, from the button's left round to the button."""
 
-    seats: dict[int, SeatInHand] = field(default_factory=dict)
-    cards: tuple[Card, ...] = ()
+    live: dict[int, int] = field(default_factory=dict)
+    all_in: set[int] = field(default_factory=set)
+    cards: tuple[Card, ...] = ()  # the viewer's own, if any
     board: tuple[Card, ...] = ()
     bet: int = 0
     raises: int = 0  # on this street
@@ -32,25 +25,19 @@ def sight_of(events: Iterable[Event]) -> Sight:
     for event in events:
         match event:
             case e.HoldemDealt():
-                sight.seats = {hand.seat: SeatInHand(hand.seat) for hand in event.hands}
+                sight.live, sight.all_in = {hand.seat: 0 for hand in event.hands}, set()
                 sight.cards = next((hand.cards for hand in event.hands if Card.HIDDEN not in hand.cards), ())
                 sight.bet = event.blinds[1]
-            case e.Posted() | e.Called() | e.Raised():
-                _paid(sight, event)
+            case e.Posted(kind=e.Forced.SMALL_BLIND | e.Forced.BIG_BLIND) | e.Called():
+                sight.live[event.seat] += event.amount
+            case e.Raised():
+                sight.live[event.seat] += event.amount
+                sight.bet, sight.raises = event.to, sight.raises + 1
             case e.Folded():
-                sight.seats[event.seat].folded = True
+                del sight.live[event.seat]
             case e.Turned():
                 sight.board, sight.bet, sight.raises = event.board, 0, 0
-                for seat in sight.seats.values():
-                    seat.street = 0
+                sight.live = dict.fromkeys(sight.live, 0)
+        if isinstance(event, e.Posted | e.Called | e.Raised) and event.all_in:
+            sight.all_in.add(event.seat)
     return sight
-
-
-def _paid(sight: Sight, event: e.Posted | e.Called | e.Raised) -> None:
-    seat = sight.seats[event.seat]
-    seat.all_in = event.all_in
-    if isinstance(event, e.Posted) and event.kind is e.Forced.ANTE:
-        return
-    seat.street += event.amount
-    if isinstance(event, e.Raised):
-        sight.bet, sight.raises = event.to, sight.raises + 1

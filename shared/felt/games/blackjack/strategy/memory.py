@@ -5,19 +5,11 @@ from felt.cards.odds.ranks import ACE, TEN, Shoe, ShoeError, fresh_shoe
 from felt.cards.totals import POINTS
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Event
-from felt.games.blackjack.events import (
-    BlackjackDealt,
-    BlackjackTurn,
-    DealerDrew,
-    Doubled,
-    Drew,
-    Hit,
-    Revealed,
-)
+from felt.games.blackjack import events as e
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.values import turn_values
 
-_TAKE_A_CARD = frozenset((Hit, Doubled, Drew, Revealed, DealerDrew))
+_TAKE_A_CARD = frozenset((e.Hit, e.Doubled, e.Drew, e.Revealed, e.DealerDrew))
 
 
 class Memory:
@@ -43,7 +35,7 @@ class Memory:
         kind = type(event)  # a simulation comes here for every event, and this is quicker than `match`
         if kind in _TAKE_A_CARD:
             self._note(event.card)  # type: ignore[attr-defined]
-        elif isinstance(event, BlackjackDealt):
+        elif isinstance(event, e.BlackjackDealt):
             for card in (event.dealer[0], *(card for hand in event.hands for card in hand.cards)):
                 self._note(card)
         elif isinstance(event, RoundOpened):
@@ -75,7 +67,7 @@ class Memory:
         unseen = self.unseen(rules)
         return (unseen[ACE - 1] + unseen[TEN - 1] - sum(unseen[1:6])) * 52 / max(sum(unseen), 1)
 
-    def values(self, rules: BlackjackRules, turn: BlackjackTurn) -> dict[str, float]:
+    def values(self, rules: BlackjackRules, turn: e.BlackjackTurn) -> dict[str, float]:
         """Exact, unless the shoe might run out; then, as if the discards were in it already."""
         for left in self.unseen(rules), self._less(rules.decks, self._on_table):
             try:

@@ -1,7 +1,7 @@
 """Reading a hand or a shoe that someone has typed."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from numbers import Integral
 
 from felt.base.errors import BadInputError, shown
@@ -26,10 +26,6 @@ def read_cards(cards: str | Iterable[str]) -> Hand:
     return tuple(POINTS[card] for card in read)
 
 
-def read_shoe(counts: Mapping[str, int]) -> Shoe:
-    return _shoe_of(counts.items())
-
-
 def parse_shoe(typed: str) -> Shoe:
     """From `A=24,2=24,T=96`."""
     counts = []
@@ -38,10 +34,10 @@ def parse_shoe(typed: str) -> Shoe:
             counts.append((match[1], int(match[2])))
         elif part:
             raise BadInputError(f"{shown(part)} does not count a rank; write the shoe as A=24,2=24,T=96.")
-    return _shoe_of(counts)
+    return read_shoe(counts)
 
 
-def _shoe_of(counts: Iterable[tuple[str, int]]) -> Shoe:
+def read_shoe(counts: Iterable[tuple[str, int]]) -> Shoe:
     """A rank that is not named has no cards. Tens, jacks, queens and kings add up."""
     shoe = [0] * len(RANKS)
     named: set[str] = set()

@@ -19,15 +19,6 @@ from felt.games.blackjack.strategy.values import best_edge_pct, blackjack_rules,
 
 _SAME = 1e-12
 _NOTIONAL_BET = 10**6  # where there are no stakes; so large that no fraction of it is lost
-_DID = {
-    "hit": "hit",
-    "stand": "stood",
-    "double": "doubled",
-    "split": "split",
-    "surrender": "surrendered",
-    "insure": "insured",
-    "decline": "declined insurance",
-}
 
 
 class BlackjackReviewer:
@@ -104,7 +95,8 @@ class BlackjackReviewer:
         # An odd bet is insured for less than half.
         bet = self._bet // 2 * 2 if Action.INSURE in values else self._bet or 1
         cost, mistake = bet * (values[best] - values[action]), action not in (best, hinted)
-        did = f"{describe(turn.cards)} against {turn.up}: {_DID[action]}"
+        moved = "declined insurance" if action == Action.DECLINE else move.type
+        did = f"{describe(turn.cards)} against {turn.up}: {moved}"
         loss = f"{cost:,.{2 if cost >= 0.005 else 4}f} {'chips' if self._bet else 'bets'}"
         if action == best:
             sentence = f"{did}, the best move ({compared(values, best)})."

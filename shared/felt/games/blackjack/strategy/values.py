@@ -30,7 +30,8 @@ def move_values(
     by default it is fresh. Where the dealer peeks, the values take it that there was no natural.
     """
     table = blackjack_rules(rules)
-    return hand_values(table, *read_deal(table, hand, up, None if shoe is None else read_shoe(shoe)))
+    counts = None if shoe is None else read_shoe(shoe.items())
+    return hand_values(table, *read_deal(table, hand, up, counts))
 
 
 def house_edge(rules: Rules | str) -> float:

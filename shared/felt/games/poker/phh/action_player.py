@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -18,23 +19,8 @@ class _NoCardYetError(Exception):
     pass
 
 
-class _Deck:
-    """The cards that the actions have dealt so far."""
-
-    def __init__(self) -> None:
-        self.cards: deque[Card] = deque()
-
-    def card(self) -> Card:
-        if not self.cards:
-            raise _NoCardYetError
-        return self.cards.popleft()
-
-    def _pick(self, options: Sequence[int]) -> int:
-        return options[-1]
-
-
 class ActionPlayer:
-    """`unknown` is the seats that stay in with a hand that cannot be ranked.
+    """It is the hand's `Luck`. `unknown` is the seats that stay in with a hand that cannot be ranked.
 
     `undecided` gathers those of them who contest a pot with no known hand; such a pot goes to nobody.
     """
@@ -46,8 +32,16 @@ class ActionPlayer:
         self.over = False
         self.undecided: set[int] = set()
         self._hand, self._holes, self._unknown, self._scale = hand, holes, unknown, scale
-        self._deck = _Deck()
+        self._cards: deque[Card] = deque()  # those that the actions have dealt so far
         self._checked_alone: set[int] = set()
+
+    def card(self) -> Card:
+        if not self._cards:
+            raise _NoCardYetError
+        return self._cards.popleft()
+
+    def _pick(self, options: Sequence[int]) -> int:
+        return options[-1]
 
     def play(self, steps: Sequence[Step]) -> None:
         rest = deque(steps)
@@ -56,18 +50,16 @@ class ActionPlayer:
         if rest and not all(len(hole) == 2 for hole in self._holes):
             raise rest[0].illegal("not everyone has two hole cards yet")
         holes = [[*hole, Card.HIDDEN, Card.HIDDEN] for hole in self._holes]  # a file may stop in the deal
-        self._deck.cards += [hole[index] for index in (0, 1) for hole in holes]
+        self._cards += [hole[index] for index in (0, 1) for hole in holes]
         self._advance()
         for step in rest:
             self._take(step)
 
     def _advance(self) -> None:
-        try:
-            while self.turn is None and (event := self._hand.proceed(self._deck)):
+        with suppress(_NoCardYetError):
+            while self.turn is None and (event := self._hand.proceed(self)):
                 self._record(event)
             self.over = self.turn is None
-        except _NoCardYetError:
-            pass
 
     def _record(self, event: Event) -> None:
         if isinstance(event, Awarded) and event.winners[0].seat in self._unknown:
@@ -107,7 +99,7 @@ class ActionPlayer:
             raise step.illegal("the hand is over")
         if len(step.cards) != (1 if self._hand.board else 3):
             raise step.illegal("this street has 1 card" if self._hand.board else "this street has 3 cards")
-        self._deck.cards += step.cards
+        self._cards += step.cards
         try:
             self._advance()
         except BadInputError as error:
@@ -123,7 +115,7 @@ class ActionPlayer:
             )
         self.turns[step.number] = turn
         try:
-            self._record(self._hand.decide(turn, action, int(step.amount * scale), self._deck))
+            self._record(self._hand.decide(turn, action, int(step.amount * scale), self))
         except RefusedError:
             if step.amount * scale < turn.min_to:
                 rule, limit = "a raise is at least the last full bet or raise, so the least", turn.min_to
