@@ -38,7 +38,17 @@ def make_pem() -> str:
 def open_pem(path: Path) -> str:
     """The file's certificate and key, made now if there is no file. A bad file is never replaced."""
     if not path.exists():
-        _create(path)
+        from filelock import FileLock
+
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(f"{path}.lock", mode=0o600):  # two edges that start together must get the same one
+                if not path.exists():
+                    write_private(path, make_pem())
+        except OSError as error:
+            raise BadInputError(
+                f"The certificate cannot be made in {path} ({error.strerror}); set FELT_CERTIFICATE."
+            ) from None
     return _read(path)
 
 
@@ -48,20 +58,6 @@ def fingerprint(path: Path) -> str:
 
 def fingerprint_in(pem: str) -> str:
     return fingerprint_of(b64decode(_CERTIFICATE.findall(pem)[0]))
-
-
-def _create(path: Path) -> None:
-    from filelock import FileLock
-
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock", mode=0o600):  # two edges that start together must get the same one
-            if not path.exists():
-                write_private(path, make_pem())
-    except OSError as error:
-        raise BadInputError(
-            f"The certificate cannot be made in {path} ({error.strerror}); set FELT_CERTIFICATE."
-        ) from None
 
 
 def _read(path: Path) -> str:

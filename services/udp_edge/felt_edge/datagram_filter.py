@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from math import inf
 from random import Random
 from typing import TYPE_CHECKING
@@ -41,27 +40,13 @@ class DatagramFilter:
         knows: Callable[[str, Peer], bool],
         chance: Random,
     ) -> None:
-        self._pem, self._limits, self._transmit, self._knows, self._chance = (
-            pem,
-            limits,
-            transmit,
-            knows,
-            chance,
-        )
+        self._pem, self._limits, self._chance = pem, limits, chance
+        self._transmit, self._knows = transmit, knows
         self._proven = Allowance(limits.datagrams_per_second, 1)
         self._unproven = Allowance(limits.datagrams_per_second, 1)
         self._full_batches = 0
         self._strangers_left = inf
-        self._has_tunnels = False
-
-    @cached_property
-    def _tunnels(self) -> "Tunnels":
-        """Made for the first hello, so that a room starts without loading OpenSSL."""
-        from felt_edge.tunnels import Tunnels
-
-        tunnels = Tunnels(self._pem, self._limits, self._transmit, self._chance)
-        self._has_tunnels = True
-        return tunnels
+        self._tunnels: Tunnels | None = None  # until the first hello, so a room starts without OpenSSL
 
     def admit(self, batch: Sequence[tuple[bytes, Peer]], now: float) -> Iterator[tuple[bytes, Peer]]:
         """The messages in a batch of datagrams. A full batch means that more are waiting."""
@@ -80,14 +65,14 @@ class DatagramFilter:
                 yield datagram
 
     def send(self, data: bytes, peer: Peer) -> None:
-        if peer.secure:
-            self._tunnels.send(data, peer)
-        else:
+        if not peer.secure:
             self._transmit(data, peer)
+        elif self._tunnels:
+            self._tunnels.send(data, peer)
 
     def expire(self, now: float) -> None:
         """With `inf`, every connection is closed."""
-        if self._has_tunnels:
+        if self._tunnels:
             self._tunnels.expire(now)
 
     def _admits_plain(self, data: bytes, sender: Peer, now: float) -> bool:
@@ -106,9 +91,13 @@ class DatagramFilter:
     def _decrypted(self, data: bytes, sender: Peer, now: float) -> list[tuple[bytes, Peer]]:
         if hello_random(data):
             if self._admits_stranger(sender, now):
+                if self._tunnels is None:
+                    from felt_edge.tunnels import Tunnels
+
+                    self._tunnels = Tunnels(self._pem, self._limits, self._transmit, self._chance)
                 self._tunnels.greet(data, sender, now)
             return []
-        messages = self._tunnels.receive(data, sender, now) if self._has_tunnels else []
+        messages = self._tunnels.receive(data, sender, now) if self._tunnels else []
         return [message for message in messages if _within(self._proven, sender, now)]
 
 

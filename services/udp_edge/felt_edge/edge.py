@@ -85,7 +85,11 @@ class Edge:
     def _command(self, session: Session, command: Command, now: float) -> None:
         sitting = session.place.sitting
         if sitting is None:
-            self._spectator_command(session, command, now)
+            if command.op == "leave":
+                self.sessions.dismiss(session, now)
+                self._send(session, (), ok=command.id)
+            else:
+                self.outbox.refuse(session.peer, _WATCHING, command_id=command.id)
             return
         is_repeat = command.id == session.command_id and bool(session.repeats and session.repeats.has_begun)
         if command.id > session.command_id:
@@ -124,13 +128,6 @@ class Edge:
             shard=session.shard.number,
         )
         self.outbox.post(keys.REQUESTS, request)
-
-    def _spectator_command(self, session: Session, command: Command, now: float) -> None:
-        if command.op == "leave":
-            self.sessions.dismiss(session, now)
-            self._send(session, (), ok=command.id)
-        else:
-            self.outbox.refuse(session.peer, _WATCHING, command_id=command.id)
 
     def follow(self, commit: FeedEntry, now: float) -> None:
         """Pass on one of a dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
@@ -195,17 +192,13 @@ class Edge:
     def put_off(self, messages: Sequence[Outbound], busy: Refusal, now: float) -> None:
         """Tell the senders to try again. That is safe even if the broker did store these."""
         for message in messages:
-            if isinstance(message, JoinRequest | WatchCommand):
-                self.handshakes.answer(
-                    OpeningAnswer(client_id=message.client_id, xid=message.xid, refusal=busy), now
-                )
-            elif isinstance(message, BuyRequest | PlayCommand):
-                command_id = message.id if isinstance(message, BuyRequest) else message.order.id
-                self._answer_command(
-                    CommandAnswer(
-                        client_id=message.client_id, sitting=message.sitting, id=command_id, refusal=busy
-                    )
-                )
+            match message:
+                case JoinRequest(client_id=client, xid=xid) | WatchCommand(client_id=client, xid=xid):
+                    self.handshakes.answer(OpeningAnswer(client_id=client, xid=xid, refusal=busy), now)
+                case BuyRequest(id=number) | PlayCommand(order=Order(id=number)):
+                    client, sitting = message.client_id, message.sitting
+                    answer = CommandAnswer(client_id=client, sitting=sitting, id=number, refusal=busy)
+                    self._answer_command(answer)
 
     def expire(self, now: float) -> None:
         self.sessions.expire(now)

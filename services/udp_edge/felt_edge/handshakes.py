@@ -107,9 +107,9 @@ class Handshakes:
                 return refusal
             handshake.on_trial = join.name, key_hash
             handshake.might_enrol = not join.resume and self._admission.may_enrol(peer, now)
-        rules = (
-            (join.rules or menu.default) if join.table is None else rules_of_table(join.table) or join.table
-        )
+        rules = join.rules or menu.default
+        if join.table is not None:
+            rules = rules_of_table(join.table) or join.table
         terms = self._lobby.terms(rules, join.table)
         request = JoinRequest(
             client_id=client_id,
@@ -146,12 +146,9 @@ class Handshakes:
             place, refusal = None, _CROWDED
         if place:
             self._lobby.note_head(place.table, place.head)
-            token = self._sessions.open(
-                answer.client_id, handshake.peer, handshake.named_port, place, now
-            ).token
-            handshake.answer = to_json(
-                {"op": "welcome", "xid": handshake.xid, "token": token, **place.model_dump()}
-            )
+            session = self._sessions.open(answer.client_id, handshake.peer, handshake.named_port, place, now)
+            welcome = {"op": "welcome", "xid": handshake.xid, "token": session.token, **place.model_dump()}
+            handshake.answer = to_json(welcome)
             self._outbox.datagrams.append((handshake.answer, handshake.peer))
         elif refusal:
             refused = self._outbox.refuse(handshake.peer, refusal, xid=handshake.xid)

@@ -114,12 +114,11 @@ class Lobby:
 
     def _best(self, game: str | None, rules: str | None) -> list[bytes]:
         menu = self.menu
-        if menu is None or not any(
-            game in (None, r.game) and rules in (None, n) for n, r in menu.rules.items()
-        ):
+        on_menu = menu.rules.items() if menu else ()
+        names = [name for name, its in on_menu if game in (None, its.game) and rules in (None, name)]
+        if not (menu and names):
             return []
         if (game, rules) not in self._offered:
-            names = [n for n, r in menu.rules.items() if game in (None, r.game) and rules in (None, n)]
             best = sorted(
                 (full, name != menu.default, table_order(table))
                 for name in names
@@ -128,17 +127,11 @@ class Lobby:
             self._offered[game, rules] = [self._written[place[-1]] for *_, place in best[:_MOST_OFFERED]]
         return self._offered[game, rules]
 
-    def _open(self) -> list[str]:
-        return [
-            table
-            for rules in sorted(self._ranks)
-            for _, table in sorted(rank[1:] for rank in self._ranks[rules])
-        ]
-
     def page(self, request: Browse) -> bytes:
         if request.op not in self._pages:
             if request.op == "tables":
-                items = [self._written[table] for table in self._open()]
+                listed = sorted((rules, *rank[1:]) for rules, ranks in self._ranks.items() for rank in ranks)
+                items = [self._written[table] for *_, table in listed]
             else:
                 offered = self.menu.rules if self.menu else {}
                 items = [to_json({"name": name, **rules.model_dump()}) for name, rules in offered.items()]

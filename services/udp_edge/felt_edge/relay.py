@@ -17,7 +17,15 @@ from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.engine.registry import event_reader
 from felt.messages import keys
-from felt.messages.kinds import EdgeAtWork, OpeningAnswer, Refusal, RollCall, read_answer, read_feed
+from felt.messages.kinds import (
+    EdgeAtWork,
+    LostCommit,
+    OpeningAnswer,
+    Refusal,
+    RollCall,
+    read_answer,
+    read_feed,
+)
 from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
@@ -30,12 +38,12 @@ from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer
 from felt_edge.text_gateway import TextGateway
 from felt_edge.uptime import Uptime
-from felt_edge.witness import Witness
 
 _EVENTS_PER_SYNC = 16  # more never fit a datagram
 _WAIT_SECONDS = 2
 _SURVEY_SECONDS = 1
 _SURVEYS_PER_EXPIRY = 5
+_REPORT_SECONDS = 1
 _TEXT_SECONDS = 0.25
 _CANNOT_STORE = Refusal(code=Code.BUSY, message="The room cannot store anything just now.")
 
@@ -54,13 +62,14 @@ class Relay:
         self._edge, self._store, self._send = Edge(chance, access), store, send
         self._text, self._has_text = TextGateway(self._edge, chance, access), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
-        self._uptime, self._witness = Uptime(asyncio.get_running_loop().time), Witness(store)
+        self._uptime = Uptime(asyncio.get_running_loop().time)
         self.now = self._uptime.now
         self._outages_told = 0
         self._max_queued = access.max_queued
         self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
         self._shards = [keys.DEALER]
         self._feed_numbers: dict[str, int] = {}  # of the entry last read in each feed
+        self._shown: dict[str, Cursor] = {}  # the newest entry of each feed that players were sent
         self._in_lobby: set[str] = set()  # the feeds whose part of the lobby is up to date
 
     def knows(self, token: str, sender: Peer) -> bool:
@@ -86,13 +95,7 @@ class Relay:
             self._has_text.set()
 
     async def run(self) -> None:
-        jobs = (
-            self._follow(),
-            self._submit(),
-            self._look_up(),
-            self._keep_checking(),
-            self._tick_text(),
-        )
+        jobs = self._follow(), self._submit(), self._look_up(), self._keep_checking(), self._tick_text()
         async with in_background(*jobs) as tasks:
             await asyncio.gather(*tasks)
 
@@ -133,7 +136,9 @@ class Relay:
                 self._tell_of_outage()
                 for key, entries in (await self._store.read(cursors, MAX_READ, _WAIT_SECONDS)).items():
                     for entry in entries:
-                        await self._check_sequence(key, entry)
+                        # A feed that counts afresh has gone backwards, unless a stranger has written to it.
+                        if (shown := self._shown.get(key)) and entry.number != shown.number + 1:
+                            await self._check_shown(self._shard_of(key))
                         cursors[key] = entry.id
                         await self._take(key, entry)
                         self._flush()
@@ -157,10 +162,23 @@ class Relay:
     def _shard_of(self, feed: str) -> keys.Shard:
         return next(shard for shard in self._shards if shard.feed == feed)
 
-    async def _check_sequence(self, key: str, entry: Entry) -> None:
-        """A feed that counts afresh has gone backwards, unless a stranger has written to it."""
-        if (shown := self._witness.shown.get(key)) and entry.number != shown.number + 1:
-            await self._witness.check(self._shard_of(key))
+    async def _check_shown(self, shard: keys.Shard) -> None:
+        """If the feed has lost what was shown, have the dealer halt the room, and raise StoreDamagedError.
+
+        An edge can read a commit whose reply never reaches the dealer. If the broker then loses that commit,
+        only the edge knows that players have seen its cards.
+        """
+        if (shown := self._shown.get(shard.feed)) is None:
+            return
+        # A feed is trimmed from its start, so an entry that has gone while an older one stays is lost.
+        if nearest := await self._store.newest(shard.feed, 1, shown.id):
+            is_lost = nearest[0].id != shown.id
+        else:
+            is_lost = (await read_heads(self._store, shard)).get(shard.feed, 0) < shown.number
+        while is_lost:
+            await check_room(self._store)
+            await self._store.submit(shard.commands, [encode(LostCommit(number=shown.number))])
+            await asyncio.sleep(_REPORT_SECONDS)
 
     async def _survey(self) -> None:
         """Find the shards. New players go only to those whose feed is followed and whose dealer is there."""
@@ -191,8 +209,8 @@ class Relay:
                 if commit.menu and key == keys.FEED:
                     self._edge.lobby.set_menu(commit.menu)
                 self._edge.follow(commit, self.now())
-                if number > self._witness.shown.get(key, Cursor()).number:
-                    self._witness.shown[key] = Cursor(entry.id, number)
+                if number > self._shown.get(key, Cursor()).number:
+                    self._shown[key] = Cursor(entry.id, number)
                 if commit.roll_call:
                     self._report_to(self._shard_of(key), commit.roll_call)
                 # Clients repair a gap in the events; the lobby's is ours to repair.
@@ -208,21 +226,15 @@ class Relay:
         while await self._has_lookups.wait():
             self._has_lookups.clear()
             lookups, self._edge.lookups = self._edge.lookups, {}
+            heads = self._edge.lobby.heads
             wanted = [
-                (
-                    keys.table_log(session.place.table),
-                    f"{after + 1}-0",
-                    f"{self._edge.lobby.heads[session.place.table]}-0",
-                )
+                (keys.table_log(session.place.table), f"{after + 1}-0", f"{heads[session.place.table]}-0")
                 for session, after in lookups.items()
             ]
             with suppress(StoreDownError):  # the clients ask again
-                for session, page in zip(
-                    lookups, await self._store.ranges(wanted, _EVENTS_PER_SYNC), strict=True
-                ):
-                    self._edge.looked_up(
-                        session, lookups[session], _events(page, session.place.rule_set.game)
-                    )
+                pages = await self._store.ranges(wanted, _EVENTS_PER_SYNC)
+                for (session, after), page in zip(lookups.items(), pages, strict=True):
+                    self._edge.looked_up(session, after, _events(page, session.place.rule_set.game))
                 self._flush()
 
     async def _tick_text(self) -> None:
@@ -239,7 +251,7 @@ class Relay:
             with suppress(StoreDownError):
                 await self._survey()
                 for shard in self._shards:
-                    await self._witness.check(shard)
+                    await self._check_shown(shard)
                 if turn % _SURVEYS_PER_EXPIRY == 0:
                     await check_room(self._store)
             if turn % _SURVEYS_PER_EXPIRY == 0:

@@ -71,21 +71,12 @@ class Session:
     replaced: bool = False
     expires: float = inf
 
-    def accepts(self, sender: Peer) -> bool:
-        """A client that named its reply port may send from any other."""
-        own = self.peer
-        if self.named_port:
-            return sender.address[0] == own.address[0] and not sender.secure
-        return sender.address == own.address and sender.secure == own.secure
-
 
 class Sessions:
     def __init__(self, chance: Random) -> None:
         self._chance = chance
-        self.by_token: dict[str, Session] = {}
-        self._by_place: dict[
-            int | tuple[str, str], Session
-        ] = {}  # by sitting; a spectator's by client_id and table
+        self._by_token: dict[str, Session] = {}
+        self._by_place: dict[int | tuple[str, str], Session] = {}  # by sitting, or else client_id and table
         self._audiences: defaultdict[str, dict[Session, None]] = defaultdict(dict)
         self.spectators: set[Session] = set()
 
@@ -99,15 +90,19 @@ class Sessions:
         session = Session(
             token, client_id, peer, named_port, place, shard_of(place.table), heard_at=now, reported_at=now
         )
-        self.by_token[token] = self._by_place[key] = session
+        self._by_token[token] = self._by_place[key] = session
         self._audiences[place.table][session] = None
         if place.sitting is None:
             self.spectators.add(session)
         return session
 
     def find(self, token: str | None, sender: Peer) -> Session | None:
-        session = self.by_token.get(token or "")
-        return session if session and session.accepts(sender) else None
+        session = self._by_token.get(token or "")
+        if session is None or sender.secure != session.peer.secure:
+            return None
+        if session.named_port:  # a client that named its reply port may send from any other
+            return session if sender.address[0] == session.peer.address[0] else None
+        return session if sender.address == session.peer.address else None
 
     def of_sitting(self, sitting: int | None) -> Session | None:
         return self._by_place.get(sitting) if sitting else None
@@ -128,10 +123,10 @@ class Sessions:
         self._audiences[session.place.table].pop(session, None)
 
     def expire(self, now: float) -> None:
-        for session in list(self.by_token.values()):
+        for session in list(self._by_token.values()):
             if now > min(session.expires, session.heard_at + TOKEN_SECONDS):
                 self.dismiss(session, now)
-                del self.by_token[session.token]
+                del self._by_token[session.token]
                 key = session.place.sitting or (session.client_id, session.place.table)
                 if self._by_place.get(key) is session:
                     del self._by_place[key]

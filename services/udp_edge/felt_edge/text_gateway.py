@@ -61,9 +61,7 @@ class TextGateway:
         menu = self._edge.lobby.menu
         if menu is None:
             raise BadInputError("The room is still opening; try again.")
-        free = {
-            name.lower(): name for name, rules in menu.rules.items() if rules.buy_in_limits() == (0, None)
-        }
+        free = {name.lower(): name for name, its in menu.rules.items() if its.buy_in_limits() == (0, None)}
         if typed not in free:
             raise BadInputError(f"Text players sit at tables without stakes: {', '.join(free.values())}.")
         return free[typed]
@@ -75,7 +73,7 @@ class TextGateway:
             if player.waits_alone and (place := player.connection.welcome):
                 others = (t for t in self._edge.lobby.with_company(player.rules) if t.free)
                 if any(table_order(other.table) < table_order(place.table) for other in others):
-                    player.change_table()
+                    player.moving_on = True
 
     def exchange(self, now: float) -> list[tuple[bytes, Peer]]:
         """Empty the edge's outbox, answering what is for the stand-ins. Returns what is for the network."""

@@ -25,9 +25,10 @@ class TextPlayer:
         self.said: list[tuple[int, bytes]] = []
         self._chance, self._code = chance, line.code
         self._waiting: deque[Verb] = deque()
-        self._last_line = b""
+        self._last_line = write_line("help", "Waiting for another player.")  # the answer to `look`
         self._heard_at = self._opened_at = now
-        self._timed_out = self._moving_on = False
+        self._timed_out = False
+        self.moving_on = False  # to another table
         # Only a join begins a sitting. Any other line may be from one who sat before the edge restarted.
         self._connect(now, resume=line.verb is not Verb.JOIN)
 
@@ -55,10 +56,10 @@ class TextPlayer:
         if line.verb in (Verb.HIT, Verb.STAND) and settled and not view.turn:
             self._hint("It is not your turn." if view.ready else "Send join? to play another round.")
         elif line.verb is Verb.JOIN and line.rules not in (None, self.rules):
-            self.rules, self._moving_on = line.rules or self.rules, True
+            self.rules, self.moving_on = line.rules or self.rules, True
         elif self._leaving and line.verb is not Verb.QUIT:
-            self._moving_on |= line.verb is Verb.JOIN
-            next_seat = "; you get a new seat when it ends" if self._moving_on else ""
+            self.moving_on |= line.verb is Verb.JOIN
+            next_seat = "; you get a new seat when it ends" if self.moving_on else ""
             self._hint(f"You have quit this round{next_seat}.")
         elif line.verb is Verb.JOIN and view.ready and not view.dealt:
             self._hint("Waiting for another player.")
@@ -66,9 +67,6 @@ class TextPlayer:
             self._waiting = deque([Verb.QUIT])
         elif len(self._waiting) < _MAX_WAITING_LINES:
             self._waiting.append(line.verb)
-
-    def change_table(self) -> None:
-        self._moving_on = True
 
     def step(self, now: float) -> None:
         """Tell what has happened, and do what can be done."""
@@ -106,12 +104,10 @@ class TextPlayer:
         connection, view = self.connection, self.connection.view
         while self._waiting and self._waiting[0] is Verb.LOOK:
             self._waiting.popleft()
-            self.said.append(
-                (connection.seq, self._last_line or write_line("help", "Waiting for another player."))
-            )
+            self.said.append((connection.seq, self._last_line))
         verb = self._waiting[0] if self._waiting else None
-        if verb is Verb.QUIT or self._moving_on or (not view.dealt and verb is None and self._is_absent(now)):
-            if self.waits_alone and verb is None and not self._moving_on:
+        if verb is Verb.QUIT or self.moving_on or (not view.dealt and verb is None and self._is_absent(now)):
+            if self.waits_alone and verb is None and not self.moving_on:
                 self._hint("Nobody came; send join? to wait again.")
             if verb is Verb.QUIT:
                 self._waiting.popleft()
@@ -123,9 +119,7 @@ class TextPlayer:
             if not view.ready:
                 connection.command("ready", now, round=view.round)
         elif verb in (Verb.HIT, Verb.STAND) and view.turn:
-            connection.command(
-                "hit" if self._waiting.popleft() is Verb.HIT else "stand", now, turn=view.turn.seq
-            )
+            connection.command(self._waiting.popleft().name.lower(), now, turn=view.turn.seq)
 
     def _is_absent(self, now: float) -> bool:
         assert self.connection.welcome is not None
@@ -135,18 +129,19 @@ class TextPlayer:
 
     def _part(self, now: float) -> None:
         failure = self.connection.failure
-        if failure is None and (self._moving_on or Verb.JOIN in self._waiting):
+        code = failure.code if isinstance(failure, RefusedError) else None
+        if failure is None and (self.moving_on or Verb.JOIN in self._waiting):
             self._waiting = deque([Verb.JOIN])
-            self._moving_on = False
+            self.moving_on = False
             self._connect(now, resume=False)
-        elif isinstance(failure, RefusedError) and failure.code == Code.BAD_KEY:
+        elif code == Code.BAD_KEY:
             self._hint(
                 f"The name {self.name} is someone else's; choose another. "
                 "If it was yours, it is free once its seat times out."
             )
-        elif isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED:
+        elif code == Code.NOT_SEATED:
             self._hint(f"You have no seat; send BlackJack>join?>{self.name}> for one.")
-        elif isinstance(failure, RefusedError) and failure.code == Code.BAD_CODE:
+        elif code == Code.BAD_CODE:
             self._hint(f"{failure} Then send BlackJack>join?>{self.name}>{self.rules}>CODE")
         elif failure:
             self._hint(str(failure))

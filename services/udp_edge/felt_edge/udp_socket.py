@@ -4,7 +4,7 @@ import asyncio
 import errno
 import socket
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -97,26 +97,21 @@ async def serve_socket(store: Store, udp: UdpSocket, access: Access) -> None:
         pem = certificate.open_pem(Path(access.certificate)) if access.certificate else certificate.make_pem()
         # Offers say `dtls` only if a certificate is named.
         access = access.model_copy(update={"certificate": access.certificate or "(in memory)"})
-
-        def knows(token: str, sender: Peer) -> bool:
-            return relay.knows(token, sender)
-
-        datagram_filter = DatagramFilter(pem, access, udp.send, knows, SystemRandom())
-        relay: Relay = Relay(store, datagram_filter.send, SystemRandom(), access)
-        loop.add_reader(
-            udp.socket, lambda: relay.receive(datagram_filter.admit(udp.drain(trust), relay.now()))
-        )
+        chance = SystemRandom()
+        datagrams = DatagramFilter(pem, access, udp.send, lambda token, by: relay.knows(token, by), chance)
+        relay: Relay = Relay(store, datagrams.send, chance, access)
+        loop.add_reader(udp.socket, lambda: relay.receive(datagrams.admit(udp.drain(trust), relay.now())))
         address = "{}:{}".format(*udp.socket.getsockname())
         log.info("listening", address=address, fingerprint=certificate.fingerprint_in(pem))
+
+        async def keep_expiring() -> None:
+            while True:
+                await asyncio.sleep(_EXPIRE_SECONDS)
+                datagrams.expire(relay.now())
+
         try:
-            async with in_background(trust.follow_names(), _expire(datagram_filter, relay.now)):
+            async with in_background(trust.follow_names(), keep_expiring()):
                 await relay.run()
         finally:
             loop.remove_reader(udp.socket)
-            datagram_filter.expire(inf)
-
-
-async def _expire(datagram_filter: DatagramFilter, now: Callable[[], float]) -> None:
-    while True:
-        await asyncio.sleep(_EXPIRE_SECONDS)
-        datagram_filter.expire(now())
+            datagrams.expire(inf)
