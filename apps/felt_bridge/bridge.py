@@ -1,8 +1,6 @@
 """Lines come in on a PULL socket and go out on a PUB socket, for one duel at a time."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import ExitStack
 
 import structlog
 import zmq
@@ -13,7 +11,7 @@ from felt.base.limits import MAX_DATAGRAM_BYTES
 from felt.client import FoundRoom
 from felt.client.udp_socket import open_udp_socket
 from felt.protocol.cookies import Address
-from felt.protocol.text import Verb, is_hint, lines_in, read_line
+from felt.protocol.text import is_hint, lines_in, read_line
 from felt_bridge.pair import Pair
 
 _MAX_UNPUBLISHED = 100
@@ -35,22 +33,17 @@ async def serve_bridge(
                 unpublished.put_nowait(line)
             pair.heard(line)
 
-    with zmq.asyncio.Context() as context, ExitStack() as stack:
-        pull, pub = (
-            stack.enter_context(_bound(context, *at))
-            for at in ((zmq.PULL, bind, pull_port), (zmq.PUB, bind, pub_port))
-        )
-        async with open_udp_socket(from_edge) as send:
+    with (
+        zmq.asyncio.Context() as context,
+        _bound(context, zmq.PULL, bind, pull_port) as pull,
+        _bound(context, zmq.PUB, bind, pub_port) as pub,
+    ):
+        async with open_udp_socket(from_edge) as send, asyncio.TaskGroup() as group:
             pair = Pair(lambda line: send(line.encode(), edge), asyncio.get_running_loop().time, code)
-            log.info(
-                "bridging",
-                pull=f"{bind}:{pull_port}",
-                pub=f"{bind}:{pub_port}",
-                edge=f"{room.host}:{room.port}",
-            )
-            async with asyncio.TaskGroup() as group:
-                group.create_task(_publish(unpublished, pub, gap_seconds))
-                group.create_task(_pull(pull, pair.carry))
+            ports = {"pull": f"{bind}:{pull_port}", "pub": f"{bind}:{pub_port}"}
+            log.info("bridging", **ports, edge=f"{room.host}:{room.port}")
+            group.create_task(_publish(unpublished, pub, gap_seconds))
+            group.create_task(_pull(pull, pair))
 
 
 def _bound(context: zmq.asyncio.Context, kind: int, bind: str, port: int) -> zmq.asyncio.Socket:
@@ -74,11 +67,11 @@ async def _publish(lines: asyncio.Queue[bytes], pub: zmq.asyncio.Socket, gap_sec
         await pub.send(line)
 
 
-async def _pull(pull: zmq.asyncio.Socket, carry: Callable[[Verb, str], None]) -> None:
+async def _pull(pull: zmq.asyncio.Socket, pair: Pair) -> None:
     while True:
         for text in lines_in(await pull.recv()):
             try:
                 if line := read_line(text):
-                    carry(line.verb, line.name)
+                    pair.carry(line.verb, line.name)
             except BadInputError as hint:
                 log.warning("a line was not understood", hint=str(hint))

@@ -67,7 +67,8 @@ def test_the_qr_code_in_blocks_is_the_qr_code():
 
 async def test_the_code_is_asked_for_and_a_link_takes_the_hand_to_a_machine_with_another_key(room, tmp_path):
     other = Keyring(tmp_path / "other")
-    shared_key = other.key("Mo")
+    shared_key = "kept-by-release-one"
+    other.path("Mo", ".key").write_text(f"{shared_key}\nMo\n")
     async with playing(Venue(HERE, room.port), tmp_path / "one", name="Mo", rules="stacked") as first:
         await first.sees("This room has a code")
         await first.press(*"bird", "enter")

@@ -115,9 +115,8 @@ async def _pages(room: FoundRoom, op: Literal["tables", "rules"], timeout: float
 
         cookie, pages = (await answer(Discover(xid=secrets.token_hex(8), pad=PAD))).cookie, list[Offer]()
         while len(pages) < (min(pages[-1].pages, _MAX_PAGES) if pages else 1):
-            pages.append(
-                await answer(Browse(op=op, xid=secrets.token_hex(8), cookie=cookie, page=len(pages)))
-            )
+            request = Browse(op=op, xid=secrets.token_hex(8), cookie=cookie, page=len(pages))
+            pages.append(await answer(request))
         return pages
 
 

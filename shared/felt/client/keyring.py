@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,14 +52,6 @@ class Keyring:
     def path(self, name: str, suffix: str) -> Path:
         """A hash names the file, since a player's name may hold anything that a path may not."""
         return self.folder / (hashlib.sha256(fold_name(name).encode()).hexdigest()[:32] + suffix)
-
-    def key(self, name: str) -> str:
-        """The name's shared key, made now if it has none. It is only for a room of the caller's own."""
-        path = self.path(name, ".key")
-        with self.locked():
-            if not path.exists():
-                write_private(path, f"{secrets.token_urlsafe(24)}\n{name}\n")
-        return self.shared_keys(name)[0]
 
     def shared_keys(self, name: str) -> list[str]:
         """Those that release one showed to every room, the one that a room took last coming first."""

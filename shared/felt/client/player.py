@@ -35,20 +35,11 @@ class Player:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._answered_turn = self._readied_round = 0
-
-    @property
-    def table(self) -> str:
-        return self._session.welcome.table
-
-    @property
-    def seat(self) -> int | None:
-        """None for a spectator."""
-        return self._session.welcome.seat
-
-    @property
-    def name(self) -> str | None:
-        """As the account spells it."""
-        return self._session.welcome.name
+        self.table: str = session.welcome.table
+        self.seat: int | None = session.welcome.seat  # None for a spectator
+        self.name: str | None = session.welcome.name  # as the account spells it
+        # That of the room's certificate. None if the visit is not encrypted.
+        self.fingerprint: str | None = session.transport.fingerprint
 
     @property
     def rules(self) -> Rules:
@@ -59,11 +50,6 @@ class Player:
     def resumed(self) -> bool:
         """Whether the name held this seat already."""
         return self._session.welcome.resumed
-
-    @property
-    def fingerprint(self) -> str | None:
-        """That of the room's certificate. None if the visit is not encrypted."""
-        return self._session.transport.fingerprint
 
     @property
     def round(self) -> int:
@@ -117,10 +103,8 @@ class Player:
 
     async def ready(self, bet: int | None = None) -> bool:
         """Confirm this round, by default with the smallest bet. False if it was too late for that."""
-        number = self.round
-        in_time = await self._in_time(
-            "ready", round=number, bet=self.rules.bet_limits()[0] if bet is None else bet
-        )
+        number, stake = self.round, self.rules.bet_limits()[0] if bet is None else bet
+        in_time = await self._in_time("ready", round=number, bet=stake)
         self._readied_round = number
         return in_time
 
@@ -263,7 +247,6 @@ async def watch(
 async def _choose(
     host: str | None, port: int, rules: str | None, table: str | None, timeout: float
 ) -> FoundRoom:
-    rooms = await find_rooms(
-        host=host, port=port, rules=rules_of_table(table) if table else rules, timeout=timeout
-    )
+    wanted = rules_of_table(table) if table else rules
+    rooms = await find_rooms(host=host, port=port, rules=wanted, timeout=timeout)
     return next((room for room in rooms if any(t.table == table for t in room.tables)), rooms[0])

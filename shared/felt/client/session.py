@@ -95,8 +95,9 @@ class Session:
 
     def outage(self, patience_seconds: float) -> str | None:
         """Why commands get no answer just now."""
-        lost, busy = self._unanswered_seconds() > patience_seconds, self.connection.busy
-        return OUT_OF_REACH if lost else busy.message if busy else None
+        if self.connection.unanswered_seconds(self._loop.time()) > patience_seconds:
+            return OUT_OF_REACH
+        return self.connection.busy.message if self.connection.busy else None
 
     async def recall(self, after: int) -> list[Event]:
         """Some of the table's earlier events, from number `after` + 1."""
@@ -139,9 +140,6 @@ class Session:
         while not condition():
             self._changed.clear()
             await self._changed.wait()
-
-    def _unanswered_seconds(self) -> float:
-        return self.connection.unanswered_seconds(self._loop.time())
 
     def _receive(self, data: bytes, sender: Address) -> None:
         if sender != (self._room.host, self._room.port) or self.closed:
@@ -186,7 +184,8 @@ class Session:
         def lost_patience() -> bool:
             # While a bot plays out its hand for us the room says `busy`, and that is worth a longer wait.
             patience = _BUSY_SECONDS if self.connection.busy else timeout
-            return self._loop.time() > began + patience or self._unanswered_seconds() > timeout
+            now = self._loop.time()
+            return now > began + patience or self.connection.unanswered_seconds(now) > timeout
 
         await self.until(lambda: self.connection.caught_up or self.closed or lost_patience())
         if not self.connection.caught_up:

@@ -4,7 +4,6 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 from felt.protocol.cookies import Address
 
@@ -15,7 +14,7 @@ class _Listener(asyncio.DatagramProtocol):
     def __init__(self, receive: Send) -> None:
         self._receive = receive
 
-    def datagram_received(self, data: bytes, addr: tuple[str | Any, int]) -> None:
+    def datagram_received(self, data: bytes, addr: Address) -> None:
         self._receive(data, addr)
 
 

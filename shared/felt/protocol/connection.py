@@ -151,11 +151,10 @@ class Connection:
         """With nothing in flight, send the command that has been waiting, or else a seed that is owed."""
         if self._owners:
             self._send_next(self._owners, now)
-            return
-        if not (self._seeds and self.welcome and self.caught_up):
-            return
-        if fields := self._seeds.owed(self.verifier, self.welcome, self.view.round):
-            self._send_next(self._numbered("seed", fields), now)
+        elif self._seeds and self.welcome and self.caught_up:
+            fields = self._seeds.owed(self.verifier, self.welcome, self.view.round)
+            if fields:
+                self._send_next(self._numbered("seed", fields), now)
 
     def recall(self, after: int, now: float) -> None:
         """Ask for earlier events. As many as fit a datagram come in `recalled`, or a `recall_failure`."""
@@ -255,7 +254,9 @@ class Connection:
         if self.stage is Stage.CLOSED:
             return
         if code == Code.REJOIN:
-            self._rejoin(now)
+            resume = {"resume": True} if isinstance(self._opening, Join) else {}
+            self._opening = self._opening.model_copy(update={"xid": self._new_xid(), **resume})
+            self._enter(Stage.DISCOVERING, now)
         elif code == Code.REPLACED:
             self.close(refusal_in(message))
         elif code == Code.ARCHIVED:
@@ -272,11 +273,6 @@ class Connection:
         elif message.get("after") == self._recall_after and self._recall.due < inf:
             self.recall_failure = refusal_in(message)
             self._recall.stop()
-
-    def _rejoin(self, now: float) -> None:
-        resume = {"resume": True} if isinstance(self._opening, Join) else {}
-        self._opening = self._opening.model_copy(update={"xid": self._new_xid(), **resume})
-        self._enter(Stage.DISCOVERING, now)
 
     def _enter(self, stage: Stage, now: float) -> None:
         self.stage, self._discovery = stage, self._new_xid()

@@ -3,7 +3,6 @@
 Loading OpenSSL takes a tenth of a second, so this module is imported only where a handshake begins.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from cryptography.hazmat.primitives.serialization import Encoding
@@ -11,6 +10,7 @@ from OpenSSL import SSL
 
 from felt.base.limits import MAX_DATAGRAM_BYTES
 from felt.protocol.dtls_headers import APPLICATION_DATA, fingerprint_of, is_sealed, records_in
+from felt.protocol.replies import fill
 
 _VERSION = 0xFEFD  # DTLS 1.2
 # With these, a forged record is dropped. With a CBC cipher it would end the connection.
@@ -76,9 +76,7 @@ class Channel:
             pass
         except SSL.Error as error:
             raise BrokenError from error
-        flight = list(_packed(self._output()))
-        self.flight = flight or self.flight
-        return flight
+        return self._take_flight()
 
     def unseal(self, data: bytes) -> list[bytes]:
         """The messages in a datagram. A forged or repeated record holds none."""
@@ -94,7 +92,7 @@ class Channel:
             except SSL.Error as error:
                 raise BrokenError from error
             if record[0] != APPLICATION_DATA:  # the handshake's end again, which OpenSSL may have answered
-                self.flight = list(_packed(self._output())) or self.flight
+                self._take_flight()
         return messages
 
     def seal(self, message: bytes) -> bytes:
@@ -110,19 +108,14 @@ class Channel:
             self._ssl.shutdown()
         return self._output()
 
+    def _take_flight(self) -> list[bytes]:
+        pages = fill(records_in(self._output()), MAX_DATAGRAM_BYTES, gap=0)
+        flight = [b"".join(records) for records in pages if records]
+        self.flight = flight or self.flight
+        return flight
+
     def _output(self) -> bytes:
         try:
             return self._ssl.bio_read(2 * _MAX_RECORD_BYTES)
         except SSL.WantReadError:
             return b""
-
-
-def _packed(output: bytes) -> Iterator[bytes]:
-    datagram = b""
-    for record in records_in(output):
-        if datagram and len(datagram) + len(record) > MAX_DATAGRAM_BYTES:
-            yield datagram
-            datagram = b""
-        datagram += record
-    if datagram:
-        yield datagram

@@ -110,16 +110,16 @@ def with_list(fields: Mapping[str, Any], name: str, items: Iterable[bytes]) -> b
     return b'%s,"%s":[%s]}' % (to_json(fields)[:-1], name.encode(), b",".join(items))
 
 
-def fill(items: Iterable[bytes], room: int) -> Iterator[list[bytes]]:
-    """Divide items, in order, into as few lists as take at most `room` bytes each, commas included."""
+def fill(items: Iterable[bytes], room: int, gap: int = 1) -> Iterator[list[bytes]]:
+    """Divide items, in order, into as few lists as take at most `room` bytes each, `gap` between items."""
     page: list[bytes] = []
-    size = -1
+    size = -gap
     for item in items:
-        if page and size + 1 + len(item) > room:
+        if page and size + gap + len(item) > room:
             yield page
-            page, size = [], -1
+            page, size = [], -gap
         page.append(item)
-        size += 1 + len(item)
+        size += gap + len(item)
     yield page
 
 

@@ -52,14 +52,9 @@ class Discover(Opening, frozen=True):
     pad: object = None
 
 
-class Handshakes(Opening, frozen=True):
-    """A request to come to a table."""
-
-    code: str | None = Field(None, repr=False)
-
-
-class Join(Handshakes, frozen=True):
+class Join(Opening, frozen=True):
     op: Literal["join"] = "join"
+    code: str | None = Field(None, repr=False)
     xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
     name: Annotated[str, AfterValidator(clean_name)]
     key: str = Field(min_length=1, max_length=MAX_KEY_CHARACTERS, repr=False)
@@ -73,8 +68,9 @@ class Join(Handshakes, frozen=True):
     promise: _Hash | None = None
 
 
-class Watch(Handshakes, frozen=True):
+class Watch(Opening, frozen=True):
     op: Literal["watch"] = "watch"
+    code: str | None = Field(None, repr=False)
     table: str
 
 

@@ -43,9 +43,8 @@ def is_text(data: bytes) -> bool:
 
 
 def lines_in(data: bytes) -> list[str]:
-    return [
-        line for line in re.split(r"[\r\n\0]+", data.decode("utf-8-sig", errors="replace")) if line.strip()
-    ]
+    text = data.decode("utf-8-sig", errors="replace")
+    return [line for line in re.split(r"[\r\n\0]+", text) if line.strip()]
 
 
 def read_line(text: str) -> Line | None:
@@ -71,11 +70,8 @@ def read_line(text: str) -> Line | None:
 def write_line(kind: str, text: str, name: str | None = None) -> bytes:
     """Without its newline, with which it is still under 256 bytes. `kind` is join, game, winner or help."""
     start = f"BlackJack>{kind}!>{'' if name is None else f'{name}>'}".encode()
-    return (
-        start
-        + printable(text).encode()[: MAX_LINE_BYTES - len(start) - 2].decode(errors="ignore").encode()
-        + b">"
-    )
+    fitting = printable(text).encode()[: MAX_LINE_BYTES - len(start) - 2]
+    return start + fitting.decode(errors="ignore").encode() + b">"
 
 
 def is_hint(line: bytes) -> bool:
