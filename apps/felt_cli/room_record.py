@@ -4,6 +4,8 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial, update_wrapper
+from inspect import Signature, signature
 from pathlib import Path
 
 from felt.base import runtime
@@ -13,6 +15,7 @@ from felt.storage.lease import HALTED
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import WriterState, read_heads
 from felt.storage.table_logs import TableLog, read_logs
+from felt_cli import options
 from felt_cli.progress import progress_bar
 from felt_cli.settings import Settings, load
 from felt_house.broker import folder_broker
@@ -53,6 +56,32 @@ def room_settings(config: Path | None, data: Path | None, redis: str | None, **f
     # The flag --data outranks a Redis that only a variable or the file names.
     settings.redis = redis or (None if data else settings.redis)
     return settings
+
+
+def on_room(
+    *, writable: bool = False, with_archive: bool = True
+) -> Callable[[Callable[..., Awaitable[None]]], Callable[..., None]]:
+    """Makes a command of a job that takes the open room, and then its own flags."""
+
+    def command_of(job: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+        def command(
+            data: options.Data = None,
+            redis: options.Redis = None,
+            archive: options.Archive = None,
+            config: options.Config = None,
+            **own: object,
+        ) -> None:
+            read_room(config, data, redis, partial(job, **own), archive, writable=writable)
+
+        # Typer finds a command's flags in its signature, and lists them in that order.
+        _, *own = signature(job).parameters.values()
+        *shared, _ = signature(command).parameters.values()
+        flags = [*own, *(flag for flag in shared if with_archive or flag.name != "archive")]
+        flags.sort(key=lambda flag: flag.name in ("as_json", "config"))
+        command.__signature__ = Signature(flags)  # type: ignore[attr-defined]
+        return update_wrapper(command, job)
+
+    return command_of
 
 
 def read_room(

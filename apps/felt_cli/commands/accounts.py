@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import AsyncIterator
 from datetime import datetime
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from typer import Argument
 
@@ -16,29 +16,20 @@ from felt_bank.ledger import LedgerEntry, Movement
 from felt_bank.snapshot import post, read_books, read_ledger
 from felt_cli import options
 from felt_cli.ledger_words import describe
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, on_room
 from felt_terminal.screen import Screen
 
+_Line = tuple[int, LedgerEntry, int, int]  # an entry's number, the entry, and the balance and stack after it
 _UNSTATED = (Movement.RESUMED, Movement.REKEYED)
 _ROW = "{:19}  {:39} {:>9} {:>9}"
 
 
-def accounts(
+@on_room()
+async def accounts(
+    room: RoomRecord,
     name: Annotated[str | None, Argument(help="A player, for their statement.")] = None,
-    data: options.Data = None,
-    redis: options.Redis = None,
-    archive: options.Archive = None,
     as_json: options.Json = False,
-    config: options.Config = None,
 ) -> None:
-    read_room(config, data, redis, lambda room: _show_accounts(room, name, as_json=as_json), archive)
-
-
-def _standing(books: Books, account: Account) -> dict[str, str | int]:
-    return {"name": account.name, "balance": books.purse(account), "at_table": books.at_table(account)}
-
-
-async def _show_accounts(room: RoomRecord, name: str | None, *, as_json: bool) -> None:
     await check_nothing_is_lost(room.store)
     head, books = await read_books(room.history)
     if name is not None:
@@ -58,11 +49,8 @@ async def _show_accounts(room: RoomRecord, name: str | None, *, as_json: bool) -
         Screen().table(("Name", "Balance", "At table", "In all"), rows)
 
 
-class _Line(NamedTuple):
-    number: int
-    entry: LedgerEntry
-    balance: int
-    at_table: int
+def _standing(books: Books, account: Account) -> dict[str, str | int]:
+    return {"name": account.name, "balance": books.purse(account), "at_table": books.at_table(account)}
 
 
 async def _statement(history: History, head: int, name: str) -> AsyncIterator[_Line]:
@@ -70,7 +58,7 @@ async def _statement(history: History, head: int, name: str) -> AsyncIterator[_L
     async for number, entry in read_ledger(history, 1, head):
         post(books, number, entry)
         if entry.name == name and entry.type not in _UNSTATED and (account := books.account(name)):
-            yield _Line(number, entry, books.purse(account), books.at_table(account))
+            yield number, entry, books.purse(account), books.at_table(account)
 
 
 async def _print_json(standing: dict[str, str | int], lines: AsyncIterator[_Line]) -> None:

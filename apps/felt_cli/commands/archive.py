@@ -12,27 +12,21 @@ from felt.storage.archive.archiver import Archiver, backlogs
 from felt.storage.archive.segments import ArchiveBusyError, Segment
 from felt_cli import options
 from felt_cli.progress import progress_bar
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, on_room
 
 _WAIT_SECONDS = 30
 _POLL_SECONDS = 0.2
 
 
-def archive(
+@on_room(writable=True)
+async def archive(
+    room: RoomRecord,
     keep: Annotated[
         int | None,
         Option(metavar="N", min=0, help="Leave each log its newest N entries; by default 2,000."),
     ] = None,
-    data: options.Data = None,
-    redis: options.Redis = None,
-    folder: options.Archive = None,
     as_json: options.Json = False,
-    config: options.Config = None,
 ) -> None:
-    read_room(config, data, redis, lambda room: _archive(room, keep, as_json=as_json), folder, writable=True)
-
-
-async def _archive(room: RoomRecord, keep: int | None, *, as_json: bool) -> None:
     keep = room.settings.keep_events if keep is None else keep
     archiver = Archiver(room.store, room.settings.archive or (await room.history.archive()).folder, keep)
     moved = {"events": 0, "ledger_entries": 0, "files": 0, "bytes": 0}

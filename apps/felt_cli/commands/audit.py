@@ -6,21 +6,12 @@ from dataclasses import asdict
 from felt.base.errors import FeltError
 from felt_bank.audit import audit as audit_room
 from felt_cli import options
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, on_room
 from felt_terminal.screen import Screen
 
 
-def audit(
-    data: options.Data = None,
-    redis: options.Redis = None,
-    archive: options.Archive = None,
-    as_json: options.Json = False,
-    config: options.Config = None,
-) -> None:
-    read_room(config, data, redis, lambda room: _show_audit(room, as_json=as_json), archive)
-
-
-async def _show_audit(room: RoomRecord, *, as_json: bool) -> None:
+@on_room()
+async def audit(room: RoomRecord, as_json: options.Json = False) -> None:
     with room.progress("Auditing", await room.size()):
         result, screen = await audit_room(room.history), Screen()
     if as_json:

@@ -17,28 +17,16 @@ from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup import write_backup
 from felt.storage.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
 from felt_bank.snapshot import read_books
-from felt_cli import options
 from felt_cli.commands.archive import size_in_words
 from felt_cli.progress import progress_bar
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, on_room
 from felt_cli.settings import Settings
 from felt_house.folder import DataFolder
 
 _CERTIFICATE = "certificate.pem"
 
 
-def backup(
-    file: Annotated[Path, Argument(help="The file to write; - is standard output.")],
-    data: options.Data = None,
-    redis: options.Redis = None,
-    archive: options.Archive = None,
-    config: options.Config = None,
-) -> None:
-    _check_target(file)
-    read_room(config, data, redis, lambda room: back_up(room, file), archive, writable=True)
-
-
-def _check_target(path: Path) -> None:
+def _fit_target(path: Path) -> Path:
     if str(path) == "-":
         if sys.stdout.isatty():
             raise BadInputError("A backup is not for a terminal; give a file's name, or redirect it.")
@@ -48,6 +36,15 @@ def _check_target(path: Path) -> None:
         raise BadInputError(f"There is no folder {path.parent}; make it first.")
     elif path.exists() and not (path.is_file() and _may_replace(path)):
         raise BadInputError(f"{path} exists, and only an older backup is replaced; give another name.")
+    return path
+
+
+@on_room(writable=True)
+async def backup(
+    room: RoomRecord,
+    file: Annotated[Path, Argument(callback=_fit_target, help="The file to write; - is standard output.")],
+) -> None:
+    await back_up(room, file)
 
 
 def _may_replace(path: Path) -> bool:

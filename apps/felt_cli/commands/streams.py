@@ -5,30 +5,18 @@ from contextlib import suppress
 
 from felt.messages import keys
 from felt.storage.archive.history import is_record, read_marks
-from felt.storage.redis.store import RedisStore
 from felt.storage.store import WriterState, read_shards
 from felt_cli import options
-from felt_cli.room_record import read_room
+from felt_cli.room_record import RoomRecord, on_room
 from felt_cli.stream_readers import cursor_owners, stream_keys
 from felt_terminal.screen import Screen
 
 _LETTERS_SHOWN = 10
 
 
-def streams(
-    data: options.Data = None,
-    redis: options.Redis = None,
-    as_json: options.Json = False,
-    config: options.Config = None,
-) -> None:
-    read_room(config, data, redis, lambda room: _show_streams(room.store, as_json=as_json))
-
-
-def _title(writer: keys.Writer) -> str:
-    return f"dealer {writer.number}" if isinstance(writer, keys.Shard) and writer.number else writer.role
-
-
-async def _show_streams(store: RedisStore, *, as_json: bool) -> None:
+@on_room(with_archive=False)
+async def streams(room: RoomRecord, as_json: options.Json = False) -> None:
+    store = room.store
     shards = await read_shards(store)
     writers, readers = [*shards, keys.BANK], cursor_owners(shards)
     states = {writer: WriterState(await store.mapping(writer.state)) for writer in writers}
@@ -66,3 +54,7 @@ async def _show_streams(store: RedisStore, *, as_json: bool) -> None:
     )
     for letter in letters:
         screen.say(f"Set aside: {letter['id']} of {letter['stream']}: {letter['error']}", "yellow")
+
+
+def _title(writer: keys.Writer) -> str:
+    return f"dealer {writer.number}" if isinstance(writer, keys.Shard) and writer.number else writer.role

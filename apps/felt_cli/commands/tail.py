@@ -22,7 +22,7 @@ from felt_bank.ledger import Movement, read_entry
 from felt_bank.snapshot import ledger_head
 from felt_cli import options
 from felt_cli.ledger_words import describe
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, on_room
 from felt_cli.stream_readers import LogReader, StreamReader, stream_keys
 from felt_terminal.screen import Screen
 
@@ -30,7 +30,9 @@ _Item = tuple[dict[str, Any], list[str]]  # an event's fields, and its sentences
 _LEAD_IN = 500  # entries read before the last few, to learn who sits where
 
 
-def tail(
+@on_room()
+async def tail(
+    room: RoomRecord,
     stream: Annotated[str, Argument(help="A table, ledger, feed (all tables) or any stream's key.")] = "feed",
     follow: Annotated[bool, Option("--follow", "-f", help="Go on printing new events.")] = False,
     types: Annotated[
@@ -40,14 +42,10 @@ def tail(
     last: Annotated[
         int | None, Option("--last", "-n", metavar="N", min=0, help="Only the last N; 20 with --follow.")
     ] = None,
-    data: options.Data = None,
-    redis: options.Redis = None,
-    archive: options.Archive = None,
     as_json: options.Json = False,
-    config: options.Config = None,
 ) -> None:
-    job = Tail(stream, follow, types or [], round_number, 20 if follow and last is None else last, as_json)
-    read_room(config, data, redis, job.run, archive)
+    last = 20 if follow and last is None else last
+    await Tail(stream, follow, types or [], round_number, last, as_json).run(room)
 
 
 @dataclass
@@ -60,32 +58,33 @@ class Tail:
     as_json: bool
     _logs: dict[str, TableLog] = field(default_factory=dict)  # by key
     _feeds: list[str] = field(default_factory=list)
+    _screen: Screen = field(default_factory=Screen)
     _shown: bool = False
     _narrators: dict[str, Narrator] = field(default_factory=dict)
 
     async def run(self, room: RoomRecord) -> None:
         self._logs = {log.key: log for log in (await room.logs()).values()}
         self._feeds = [shard.feed for shard in await read_shards(room.store)]
-        key, screen = await self._key(room), Screen()
+        key = await self._key(room)
         self._check_types(key)
         reader, kept = await self._reader(room, key), deque[_Item](maxlen=self.last)
         with room.progress("Reading", reader.size, printing=self.last is None):
             async for entry in reader.stored():
                 kept.extend(self._items(key, entry))
                 while self.last is None and kept:
-                    self._show(kept.popleft(), screen)
+                    self._show(kept.popleft())
         for item in kept:
-            self._show(item, screen)
+            self._show(item)
         if not (self._shown or self.follow):
             print("No event matches.", file=sys.stderr)
         if self.follow and not room.running:
             print("The room is not running, so there is nothing to follow.", file=sys.stderr)
         elif self.follow:
-            await reader.follow(partial(self._show_entry, key, screen))
+            await reader.follow(partial(self._show_entry, key))
 
-    def _show_entry(self, key: str, screen: Screen, entry: Entry) -> None:
+    def _show_entry(self, key: str, entry: Entry) -> None:
         for item in self._items(key, entry):
-            self._show(item, screen)
+            self._show(item)
 
     def _check_types(self, key: str) -> None:
         if key in self._feeds or is_record(key):
@@ -151,10 +150,10 @@ class Tail:
             line.after(f"{table} {event.seq}  ") for line in narrator.tell(event)
         ]
 
-    def _show(self, item: _Item, screen: Screen) -> None:
+    def _show(self, item: _Item) -> None:
         self._shown = True
         if self.as_json:
             print(to_json(item[0]).decode(), flush=self.follow)
         else:
             for line in item[1]:
-                screen.say(line)
+                self._screen.say(line)
