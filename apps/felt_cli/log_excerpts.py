@@ -48,12 +48,6 @@ async def span_of(log: "TableLog", round_number: int | None) -> tuple[int, int]:
     return first, await log.start_of(round_number + 1) - 1
 
 
-async def events_of(log: "TableLog", round_number: int | None) -> AsyncIterator[Event]:
-    async for page in log.pages(*await span_of(log, round_number)):
-        for event in page:
-            yield event
-
-
 async def shoe_events(log: "TableLog", opened: Event) -> list[Event]:
     """Its commitment, its seeds and its reveal. They are public, and so the same in every view."""
     if not isinstance(opened, RoundOpened) or not opened.start or dealing_of(game_named(opened.game)).exposed:

@@ -35,47 +35,38 @@ def read_log_file(
     """
     if is_phh(path):
         raise BadInputError("It is a file of PHH poker hands, not a log; 'felt replay' tells those.")
-    began = False
+    game, is_first = "", True
     try:
-        for read in _read_events(path, on_opening):
-            began = True
-            yield read
+        with open_text(path) as file:
+            for first, page in _pages(file):
+                lines = page.split("\n")
+                if not is_first and '"end' not in page and (events := _plain_events(lines, game)):
+                    yield from zip(count(first), events, repeat(False))
+                    continue
+                for number, line in enumerate(lines, first):
+                    if (fields := _fields_of(line := line.strip().strip("\ufeff\x1a"), number, path)) is None:
+                        continue
+                    if fields["type"] == "round_opened":
+                        game = _game_of(fields, number)
+                        if on_opening and is_first:
+                            on_opening(fields)
+                    elif not game:
+                        raise BadInputError(
+                            f"Line {number}: a log starts with round_opened, so its beginning is missing."
+                        )
+                    try:
+                        event = event_reader(game)(line)
+                    except UNREADABLE as error:
+                        raise BadInputError(
+                            f"Line {number} is no event of {game} ({first_fault(error)})."
+                        ) from None
+                    yield number, event, (is_first := fields.get("end") is True)
     except _NoEventError as error:
-        raise BadInputError(str(error) if began else f"{error} {FORMATS}") from None
+        raise BadInputError(str(error) if game else f"{error} {FORMATS}") from None
 
 
 class _NoEventError(BadInputError):
     """A line is nothing like an event, so if it comes first the file may be no log at all."""
-
-
-def _read_events(
-    path: Path, on_opening: Callable[[dict[str, object]], None] | None
-) -> Iterator[tuple[int, Event, bool]]:
-    game, is_first = "", True
-    with open_text(path) as file:
-        for first, page in _pages(file):
-            lines = page.split("\n")
-            if not is_first and '"end' not in page and (events := _plain_events(lines, game)):
-                yield from zip(count(first), events, repeat(False))
-                continue
-            for number, line in enumerate(lines, first):
-                if (fields := _fields_of(line := line.strip().strip("\ufeff\x1a"), number, path)) is None:
-                    continue
-                if fields["type"] == "round_opened":
-                    game = _game_of(fields, number)
-                    if on_opening and is_first:
-                        on_opening(fields)
-                elif not game:
-                    raise BadInputError(
-                        f"Line {number}: a log starts with round_opened, so its beginning is missing."
-                    )
-                try:
-                    event = event_reader(game)(line)
-                except UNREADABLE as error:
-                    raise BadInputError(
-                        f"Line {number} is no event of {game} ({first_fault(error)})."
-                    ) from None
-                yield number, event, (is_first := fields.get("end") is True)
 
 
 def _pages(file: TextIO) -> Iterator[tuple[int, str]]:

@@ -110,9 +110,9 @@ def load_flags(arguments: dict[str, Any]) -> Settings:
 
 
 def load(config: Path | None, **flags: object) -> Settings:
-    path = config or Path(os.environ.get(f"{_PREFIX}CONFIG") or "felt.toml")
+    named = config or os.environ.get(f"{_PREFIX}CONFIG")
+    path = Path(named or "felt.toml")
     try:
-        named = config or os.environ.get(f"{_PREFIX}CONFIG")
         lines, sections = _read_file(path) if named or path.is_file() else ({}, {})
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from None

@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from felt.base.errors import Code
 from felt.engine.registry import event_classes, installed_games, presets
-from felt_cli.schema import build_schema
+from felt_cli.commands.schema import build_schema
 from support.transcripts import BLOCK, PAGE, written_afresh
 
 TEXT = PAGE.read_text(encoding="utf-8")

@@ -23,7 +23,6 @@ def demo(
 
 
 async def _demo(settings: Settings) -> None:
-
     rules = settings.rules or "duel-blind"
     async with Room(
         rules=settings.rule_sections, default_rules=rules, web_port=None, pace=settings.pace

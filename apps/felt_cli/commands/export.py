@@ -1,6 +1,7 @@
 """`felt export`."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from felt.base.errors import BadInputError, FeltError
 from felt.base.records import encode
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
+from felt.storage.table_logs import TableLog
 from felt_cli import options
-from felt_cli.log_excerpts import SeatViewer, events_of, with_shoe_events
+from felt_cli.log_excerpts import SeatViewer, span_of, with_shoe_events
 from felt_cli.room_record import RoomRecord, read_room
 
 
@@ -34,31 +36,31 @@ def export(
     if public and seat is not None:
         raise BadInputError("Give --seat or --public, not both.")
     write = _export_phh if file_format is LogFormat.PHH else _export_log
-    read_room(
-        config, data, redis, lambda room: write(room, table, round_number, seat, public=public), archive
-    )
+    see = SeatViewer(seat) if public or seat is not None else lambda event: event
+
+    async def job(room: RoomRecord) -> None:
+        log = await room.log(table)
+        with room.progress("Exporting", log.head, printing=True):
+            await write(log, round_number, see)
+
+    read_room(config, data, redis, job, archive)
 
 
-async def _export_log(
-    room: RoomRecord, table: str, round_number: int | None, seat: int | None, *, public: bool
-) -> None:
-    log, viewer, line = await room.log(table), SeatViewer(seat), b""
-    with room.progress("Exporting", log.head, printing=True):
-        async for event in events_of(log, round_number):
-            sys.stdout.buffer.write(line and line + b"\n")
-            line = encode(viewer(event) if public or seat is not None else event)
-            if round_number is not None and isinstance(event, RoundOpened):
-                line = await with_shoe_events(line, log, event)
+async def _export_log(log: TableLog, round_number: int | None, see: Callable[[Event], Event]) -> None:
+    line = b""
+    async for event in log.events(*await span_of(log, round_number)):
+        sys.stdout.buffer.write(line and line + b"\n")
+        line = encode(see(event))
+        if round_number is not None and isinstance(event, RoundOpened):
+            line = await with_shoe_events(line, log, event)
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
 
 
-async def _export_phh(
-    room: RoomRecord, table: str, round_number: int | None, seat: int | None, *, public: bool
-) -> None:
+async def _export_phh(log: TableLog, round_number: int | None, see: Callable[[Event], Event]) -> None:
     """One hand is a .phh file; a whole table's are sections, as in a .phhs file."""
-    log, viewer, hands = await room.log(table), SeatViewer(seat), 0
+    table, hands = log.table, 0
     if log.game != "holdem":
         raise FeltError(f"PHH is a format for poker, and {table} plays {log.game}.")
     from felt.games.poker.phh.export import write_hand
@@ -70,10 +72,9 @@ async def _export_phh(
             print(text if round_number else f"[{events[0].round}]\n{text}\n", end="")
         return bool(text)
 
-    with room.progress("Exporting", log.head, printing=True):
-        async for event in events_of(log, round_number):
-            if isinstance(event, RoundOpened):
-                hands, events = hands + write(), []
-            events.append(viewer(event) if public or seat is not None else event)
+    async for event in log.events(*await span_of(log, round_number)):
+        if isinstance(event, RoundOpened):
+            hands, events = hands + write(), []
+        events.append(see(event))
     if not hands + write():
         raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")

@@ -47,16 +47,12 @@ def health(
     config: options.Config = None,
 ) -> None:
     settings = load_flags(locals())
-    runtime.run(check_health(service, settings, by_folder=bool(data and not redis)))
+    print(runtime.run(check_health(service, settings, by_folder=bool(data and not redis))))
 
 
-async def check_health(service: str, settings: Settings, *, by_folder: bool) -> None:
-    by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
-    print(await _check(service, settings, by_folder=by_folder))
-
-
-async def _check(service: str, settings: Settings, *, by_folder: bool) -> str:
+async def check_health(service: str, settings: Settings, *, by_folder: bool) -> str:
     """What was found, if all is well."""
+    by_folder |= not settings.redis and DataFolder(settings.folder).read_note() is not None
     if service == "web":
         return _fetch_page(service, settings, settings.web_port or DEFAULT_WEB_PORT)
     if service == "metrics":

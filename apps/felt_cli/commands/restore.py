@@ -3,8 +3,8 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 from random import SystemRandom
@@ -69,8 +69,10 @@ async def _restore(path: Path, settings: Settings, *, only_check: bool) -> None:
         if only_check:
             print(f"The backup is whole, and holds the room as it was at {when}.")
             return
-        async with _target(settings) as (url, place), RedisStore(url) as store:
-            place = place or f"Redis at {store.place}"
+        async with AsyncExitStack() as stack:
+            url = settings.redis or await _start_own_broker(settings, stack)
+            store = await stack.enter_async_context(RedisStore(url))
+            place = f"Redis at {store.place}" if settings.redis else str(DataFolder(settings.folder).path)
             restore = Restore(store, backup, settings.archive_folder, place)
             await restore.check_empty()
             files = _files_to_write(backup, folder_places(settings))
@@ -100,23 +102,13 @@ def _files_to_write(backup: Backup, places: dict[str, Path]) -> dict[Path, str]:
     return files
 
 
-@asynccontextmanager
-async def _target(settings: Settings) -> AsyncIterator[tuple[str, str]]:
-    """The URL of the broker to fill, and the data folder whose broker it is, if any."""
-    if settings.redis:
-        yield settings.redis, ""
-        return
-    folder = DataFolder(settings.folder)
+async def _start_own_broker(settings: Settings, stack: AsyncExitStack) -> str:
+    """The URL of the data folder's broker, which runs until the stack closes."""
+    folder, kind = DataFolder(settings.folder), BrokerKind(settings.broker) if settings.broker else None
     if not folder.try_lock():
         raise occupied(str(folder.path))
-    try:
-        broker, note = await start_broker(
-            folder, BrokerKind(settings.broker) if settings.broker else None, "warning"
-        )
-        try:
-            await wait_for_broker(note.url, broker.check_started)
-            yield note.url, str(folder.path)
-        finally:
-            await broker.stop()
-    finally:
-        folder.unlock()
+    stack.callback(folder.unlock)
+    broker, note = await start_broker(folder, kind, "warning")
+    stack.push_async_callback(broker.stop)
+    await wait_for_broker(note.url, broker.check_started)
+    return note.url

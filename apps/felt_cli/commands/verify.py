@@ -18,11 +18,10 @@ from felt.base.records import encode
 from felt.engine.interface.events import Event
 from felt.engine.registry import event_reader
 from felt_cli import options
-from felt_cli.log_excerpts import FIELD, events_of, shoe_events
+from felt_cli.log_excerpts import FIELD, shoe_events, span_of
 from felt_cli.log_files import is_phh, read_log_file
 
 if TYPE_CHECKING:  # a file needs no broker
-    from felt.storage.table_logs import TableLog
     from felt_cli.room_record import RoomRecord
 _MAX_LINES = 10  # of each kind, for one log
 _NO_PROOFS = "A PHH file holds no proofs; export the hand without --format phh."
@@ -107,16 +106,13 @@ class Verifier:
 
     async def check_tables(self, room: "RoomRecord", table: str | None) -> None:
         for log in [await room.log(table)] if table else (await room.logs()).values():
-            await self._check_table(room, log)
-
-    async def _check_table(self, room: "RoomRecord", log: "TableLog") -> None:
-        with self._reporting(log.table) as checks, room.progress("Verifying", log.head):
-            async for event in events_of(log, self._only):
-                if not checks:
-                    checks.append(LogCheck(await shoe_events(log, event) if self._only else ()))
-                checks[0].add(event)
-            for check in checks:
-                check.finish(is_head=True)
+            with self._reporting(log.table) as checks, room.progress("Verifying", log.head):
+                async for event in log.events(*await span_of(log, self._only)):
+                    if not checks:
+                        checks.append(LogCheck(await shoe_events(log, event) if self._only else ()))
+                    checks[0].add(event)
+                for check in checks:
+                    check.finish(is_head=True)
 
     @contextmanager
     def _reporting(self, source: str) -> Iterator[list[LogCheck]]:

@@ -55,7 +55,7 @@ class LogCheck:
                 if isinstance(event, Seeded):
                     origin.take_seed(event)
                 elif isinstance(event, Withheld):
-                    origin.note_withheld(event.seats)
+                    origin.withheld = event.seats
                     notes += [f"The seed that seat {seat} promised did not come." for seat in event.seats]
             notes += origin.seal()
         except BrokenProofError as error:

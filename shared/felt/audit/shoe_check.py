@@ -47,7 +47,7 @@ class ShoeCheck:
         self.own_seed = False
         self.reshuffled = False  # by hand, after a loss of data
         self.fault = ""  # one that spoils every round of the shoe
-        self._withheld: tuple[int, ...] = ()
+        self.withheld: tuple[int, ...] = ()
         self._refills: list[int] = []
         if size % DECK_SIZE or not 0 < cut <= size <= _MAX_DECKS * DECK_SIZE:
             self.fault = f"No shoe has {size} cards and its cut at {cut}."
@@ -81,15 +81,12 @@ class ShoeCheck:
             raise BrokenProofError(f"The seed of seat {event.seat} is not the one that it promised.")
         commitment.take(event.seat, event.seed)
 
-    def note_withheld(self, seats: tuple[int, ...]) -> None:
-        self._withheld = seats
-
     def seal(self) -> list[str]:
         """The seeds are all in. Returns notes for the verdict."""
         assert self.commitment is not None
         commitment, self.commitment = self.commitment, None
         self.mix = commitment.sealed().mix
-        if self._withheld != commitment.withheld():
+        if self.withheld != commitment.withheld():
             raise BrokenProofError("The seeds that are missing are not those that were logged as withheld.")
         return [] if commitment.seeds else ["No player's seed went into the shoe."]
 

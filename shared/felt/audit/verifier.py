@@ -180,7 +180,7 @@ class Verifier:
 
     def _withheld(self, event: Withheld) -> None:
         if self.shoe:
-            self.shoe.note_withheld(event.seats)
+            self.shoe.withheld = event.seats
         for seat in event.seats:
             if self._own and seat == self._own.seat:
                 self._notes.append("Your seed was sent but not used: it came late, or the dealer dropped it.")
