@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from felt.client.device_link import is_local, key_at, link_to
 from felt.client.room_keys import RoomKeys
-from felt.client.room_links import qr_lines
+from felt.client.room_links import is_local, key_at, link_to, qr_lines
 from felt_terminal.arrival import Venue
 
 QR_STYLE = "#ffffff on #000000"

@@ -5,9 +5,8 @@ from urllib.parse import SplitResult, urlsplit
 
 from felt.base.errors import BadInputError, shown
 from felt.client import FeltError
-from felt.client.device_link import is_local, key_at, link_to
 from felt.client.discovery import lan_address
-from felt.client.room_links import RoomLink, qr_code, read_link
+from felt.client.room_links import RoomLink, is_local, key_at, link_to, qr_code, read_link
 from felt.client.session import OUT_OF_REACH
 from felt_web.room_client import RoomClient
 from felt_web.visitor import Message, Visitor

@@ -8,11 +8,10 @@ from typer import Argument, Option
 from felt.base import runtime
 from felt.base.errors import BadInputError
 from felt.client import find_rooms
-from felt.client.device_link import is_local
 from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
 from felt.client.room_keys import RoomKeys
-from felt.client.room_links import RoomLink, read_link
+from felt.client.room_links import RoomLink, is_local, read_link
 from felt_cli import options
 from felt_cli.browser import open_window
 from felt_cli.own_room import note_own_room

@@ -47,6 +47,7 @@ class Voice:
         story = " ".join(self._narrator.tell(event))
         if isinstance(event, Moved) and event.timed_out and not self._is_own_hit(event):
             self._out_of_time.append(self._narrator.who(event.seat))
+        is_result = event.type == "decided" or (isinstance(event, Settled) and event.seat == self._seat)
         match event:
             case RoundOpened():
                 self._playing, self._news, self._out_of_time = False, "", []
@@ -68,7 +69,7 @@ class Voice:
                 yield self._own(f"{who} stand on {describe(self._cards)}.")
             case Moved():
                 self._news = story
-            case _ if self._playing and self._is_result(event):
+            case _ if self._playing and is_result:
                 self._playing = False
                 late = "".join(f"{name} ran out of time. " for name in self._out_of_time)
                 yield write_line("winner", late + story)
@@ -78,9 +79,6 @@ class Voice:
     def _is_own_hit(self, event: Event | None) -> bool:
         is_hit = isinstance(event, Moved) and event.type == "hit" and event.seat == self._seat
         return is_hit and isinstance(event, _Hit)
-
-    def _is_result(self, event: Event) -> bool:
-        return event.type == "decided" or (isinstance(event, Settled) and event.seat == self._seat)
 
     def _after_hit(self, hit: _Hit, after: Event | None) -> str:
         self._cards.append(hit.card)

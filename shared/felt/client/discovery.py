@@ -67,10 +67,9 @@ async def find_rooms(
             offers = await ask([_HERE], request, _HERE_SECONDS)
             offers = offers or await ask([_HERE, *_broadcast_addresses()], request, timeout)
         # A room whose dealer is still starting has nothing to offer yet.
-        deadline = asyncio.get_running_loop().time() + timeout
-        while offers and not any(o.default or o.tables for o in offers.values()):
-            if asyncio.get_running_loop().time() + _RESEND_SECONDS > deadline:
-                break
+        now = asyncio.get_running_loop().time
+        last_try = now() + timeout - _RESEND_SECONDS
+        while offers and not any(o.default or o.tables for o in offers.values()) and now() <= last_try:
             await asyncio.sleep(_RESEND_SECONDS)
             offers |= await ask([address for address, _ in offers], request, _RESEND_SECONDS)
     if not offers:
