@@ -7,30 +7,25 @@ function liveTable({ table, status, scene }) {
   const cards = (hand) =>
     h(
       ".cards",
-      {},
       hand.cards.map((code) => card(code)),
     );
   const row = (name, hands, chips, net, moving) =>
     h(
       `li${moving ? ".moving" : ""}`,
-      {},
-      h("bdi.grow", {}, name),
-      h(".row", {}, hands.map(cards)),
-      h(`span.net.${net > 0 ? "up" : "down"}`, {}, net && signed(net)),
-      h("b.sum", {}, chips),
+      h("bdi.grow", name),
+      h(".row", hands.map(cards)),
+      h(`span.net.${net > 0 ? "up" : "down"}`, net && signed(net)),
+      h("b.sum", chips),
     );
   return h(
     "article.panel",
-    {},
     h(
       ".heading",
-      {},
-      h("h3", {}, h("a", { href: tablePath(table), "data-id": table }, table)),
-      h("span.muted", {}, `Round ${scene.round} · `, h("bdi", {}, status)),
+      h("h3", h("a", { href: tablePath(table), "data-id": table }, table)),
+      h("span.muted", `Round ${scene.round} · `, h("bdi", status)),
     ),
     h(
       "ul.ledger",
-      {},
       scene.centre.cards.length > 0 &&
         row(scene.centre_name, [scene.centre], scene.pot > 0 && number(scene.pot)),
       Object.values(scene.places).map((who) =>
@@ -41,7 +36,6 @@ function liveTable({ table, status, scene }) {
       scene.result.length > 0 &&
       h(
         "p.muted",
-        {},
         scene.result.slice(0, 3).join(" "),
         " ",
         h("a", { href: replayPath(table, scene.result_round), "data-id": `replay ${table}` }, "Replay"),
@@ -50,7 +44,7 @@ function liveTable({ table, status, scene }) {
 }
 
 function chart({ name, points }) {
-  if (points.length < 2) return h("p.muted", {}, "A chart appears once this player has finished a round.");
+  if (points.length < 2) return h("p.muted", "A chart appears once this player has finished a round.");
   const [times, chips] = [0, 1].map((axis) => points.map((point) => point[axis]));
   const [low, high] = [Math.min(...chips) - 5, Math.max(...chips) + 5];
   const x = (time) => 52 + (300 * (time - times[0])) / (times.at(-1) - times[0] || 1);
@@ -85,18 +79,12 @@ export function showBank(page) {
   document.title = "The bank · Felt";
   page.className = "with-side";
   page.replaceChildren(
-    h(
-      "div",
-      {},
-      h(".heading", {}, h("h1", {}, "The bank’s window")),
-      h("h2.offscreen", {}, "Tables"),
-      nodes[0],
-    ),
+    h("div", h(".heading", h("h1", "The bank’s window")), h("h2.offscreen", "Tables"), nodes[0]),
     h(
       "aside.side",
       { "aria-label": "Players" },
-      h("h2", {}, "Richest"),
-      h("p.muted", {}, "Each player’s stack, as last seen at a table."),
+      h("h2", "Richest"),
+      h("p.muted", "Each player’s stack, as last seen at a table."),
       nodes[1],
       nodes[2],
     ),
@@ -107,7 +95,6 @@ export function showBank(page) {
       const player = ([name, chips]) =>
         h(
           "li",
-          {},
           h(
             "button",
             {
@@ -115,18 +102,15 @@ export function showBank(page) {
               "aria-pressed": String(name === chosen.name),
               "data-id": name,
             },
-            h("bdi.grow", {}, name),
-            h("b", {}, number(chips)),
+            h("bdi.grow", name),
+            h("b", number(chips)),
           ),
         );
       drawTables(tables, () =>
-        tables.length ? tables.map(liveTable) : h("p.muted", {}, "Nobody is playing yet."),
+        tables.length ? tables.map(liveTable) : h("p.muted", "Nobody is playing yet."),
       );
       drawRichest([richest, chosen.name], () => richest.map(player));
-      drawChart(
-        chosen,
-        () => chosen.name && [h("h2", {}, h("bdi", {}, chosen.name), "’s chips"), chart(chosen)],
-      );
+      drawChart(chosen, () => chosen.name && [h("h2", h("bdi", chosen.name), "’s chips"), chart(chosen)]);
     },
   );
 }

@@ -1,7 +1,7 @@
 // The buttons under the table. What they offer comes from the gateway.
 import { h, number } from "./dom.js";
 import { preference } from "./identity.js";
-import { DENOMINATIONS } from "./pieces.js";
+import { chipButton, DENOMINATIONS } from "./pieces.js";
 
 const KEY_NAMES = { enter: "↵", arrowleft: "←", arrowright: "→", " ": "space" };
 
@@ -35,31 +35,25 @@ function amountField(label, { least, most }, start, enter, changed) {
     built = Math.max(0, Math.floor(Number(field.value)) || 0);
     changed(value());
   });
-  const chips = DENOMINATIONS.toReversed().map((worth, index) => {
-    const add = () => set(built + worth);
-    return (
-      worth <= most &&
-      h(
-        `button.chip.worth-${worth}`,
-        {
-          click: (event) => {
-            add();
-            if (event.detail) event.currentTarget.blur();
-          },
-          "data-key": index + 1,
-          "aria-label": `Add ${worth}`,
-          title: `Key ${index + 1}`,
+  const chips = DENOMINATIONS.filter((worth) => worth <= most)
+    .reverse()
+    .map((worth, index) =>
+      chipButton(worth, {
+        click: (event) => {
+          set(built + worth);
+          if (event.detail) event.currentTarget.blur();
         },
-        String(worth),
-      )
+        "data-key": index + 1,
+        "aria-label": `Add ${worth}`,
+        title: `Key ${index + 1}`,
+      }),
     );
-  });
   function startAgain() {
     set(least);
     built = 0;
   }
   const clear = h("button.quiet", { click: startAgain, "data-key": "x", title: "Key X" }, "Clear");
-  return { value, set, field, chips: h(".row.rack", {}, chips, field, clear) };
+  return { value, set, chips: h(".row.rack", chips, field, clear) };
 }
 
 export function betControls(ask, send) {
@@ -67,11 +61,10 @@ export function betControls(ask, send) {
   if (!ask.most)
     return h(
       ".row.moves",
-      {},
       button("primary", "Ready", "enter", () => ready(null)),
     );
   const last = Math.min(ask.most, Math.max(ask.least, Number(sessionStorage.getItem("bet"))));
-  const label = h("span", {}, `Bet ${number(last)}${sessionStorage.getItem("bet") ? " again" : ""}`);
+  const label = h("span", `Bet ${number(last)}${sessionStorage.getItem("bet") ? " again" : ""}`);
   const amount = amountField(
     "Bet",
     ask,
@@ -83,20 +76,20 @@ export function betControls(ask, send) {
     sessionStorage.setItem("bet", amount.value());
     ready(amount.value());
   }
-  return [amount.chips, h(".row.moves", {}, button("primary", label, "enter", bet))];
+  return [amount.chips, h(".row.moves", button("primary", label, "enter", bet))];
 }
 
 export function turnControls(ask, send) {
   const move = (action, amount) => send({ do: "move", turn: ask.turn, action, amount });
   const free = ask.moves.some(({ checks }) => checks);
-  const sums = ask.moves.map(() => h("span", {}, number(ask.sizing?.least ?? 0)));
+  const sums = ask.moves.map(() => h("span", number(ask.sizing?.least ?? 0)));
   const showSum = (value) => sums.forEach((sum) => (sum.textContent = number(value)));
   const first = ask.moves.find(({ sized }) => sized);
   const sizing = first && sizingControls(first, ask.sizing, showSum);
   const buttons = ask.moves.map(({ action, label, key, sized, folds }, index) => {
     if (sized) return button("move", [`${label} `, sums[index]], key, () => move(action, sizing.value()));
     if (!folds) return button("move", label, key, () => move(action));
-    const words = h("span", {}, label);
+    const words = h("span", label);
     return button("move", words, key, () => {
       if (words.textContent !== label || !(free || preference("confirmFolds"))) move(action);
       else words.textContent = "Really fold?";
@@ -106,7 +99,6 @@ export function turnControls(ask, send) {
     sizing?.nodes,
     h(
       ".row.moves",
-      {},
       buttons,
       button("quiet", "Hint", "?", () => send({ do: "hint" })),
     ),
@@ -130,5 +122,5 @@ function sizingControls({ action, label, key }, limits, changed) {
     limits.presets.map(([name, to]) => limits.least <= to && to < limits.most && preset(name, to)),
     limits.all_in && preset("All-in", limits.most, "a"),
   ];
-  return { value: amount.value, nodes: [amount.chips, h(".row.sizes", {}, slider, presets)] };
+  return { value: amount.value, nodes: [amount.chips, h(".row.sizes", slider, presets)] };
 }

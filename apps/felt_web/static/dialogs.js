@@ -2,12 +2,8 @@
 import { h } from "./dom.js";
 
 /** It is removed when it closes. */
-export function openDialog(title, closed, ...children) {
-  function close() {
-    dialog.remove();
-    closed();
-  }
-  const dialog = h("dialog", { close, "aria-label": title }, children);
+export function openDialog(title, content) {
+  const dialog = h("dialog", { close: () => dialog.remove(), "aria-label": title }, content);
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -25,16 +21,16 @@ export function ask({ title, question, note, field }) {
     }
     const dialog = openDialog(
       title,
-      () => resolve(null),
       h(
         "form",
         { submit },
         h("label", { for: "answer" }, question),
-        h("p.muted", {}, note),
+        h("p.muted", note),
         input,
-        h("button.primary", {}, "Continue"),
+        h("button.primary", "Continue"),
       ),
     );
+    dialog.addEventListener("close", () => resolve(null));
     input.select();
   });
 }
@@ -42,7 +38,7 @@ export function ask({ title, question, note, field }) {
 export function showMessage(page, message, ...actions) {
   page.className = "message";
   page.replaceChildren(
-    h("h1", {}, message),
-    h(".row", {}, actions, h("a.button", { href: "/" }, "Back to the lobby")),
+    h("h1", message),
+    h(".row", actions, h("a.button", { href: "/" }, "Back to the lobby")),
   );
 }

@@ -1,6 +1,7 @@
 // Building the page. Text goes in only as text nodes, so a name can never become markup.
 
-function fill(node, attributes, children) {
+function fill(node, children) {
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value === true) node.setAttribute(name, "");
@@ -12,16 +13,16 @@ function fill(node, attributes, children) {
 
 const present = (children) => children.flat(2).filter(Boolean);
 
-/** `h("p.note", {}, "text")`. Children that are false, null, 0 or empty are left out. */
-export function h(selector, attributes = {}, ...children) {
+/** `h("a.note", { href }, "text")`, attributes optional. A child that is false, null, 0 or "" is left out. */
+export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag || "div");
   node.classList.add(...classes.filter(Boolean));
-  return fill(node, attributes, children);
+  return fill(node, children);
 }
 
-export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function svg(tag, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), children);
 }
 
 /** Redraws only when `state` has changed, and keeps the keyboard's place across a redraw. */

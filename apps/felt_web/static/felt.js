@@ -1,6 +1,7 @@
 // Drawing a scene: the same for live play, spectators and replays.
-import { h, number, signed } from "./dom.js";
+import { h, number, region, signed } from "./dom.js";
 import { card, pile } from "./pieces.js";
+import { shareButton } from "./sharing.js";
 
 // Places on a grid of three rows and five columns, clockwise from the viewer's own.
 const RING = {
@@ -22,8 +23,31 @@ function arc(size) {
   return [33, ...left, ...right.reverse()];
 }
 
+/** The felt and what lies above and below it: their `node`, and a function to draw each. */
+export function playArea() {
+  const [alarm, heading, controls] = [h(".alarm", { role: "alert" }), h(".heading"), h(".controls")];
+  const [result, advice] = [".result", ".advice"].map((kind) => h(kind, { "aria-live": "polite" }));
+  const stage = h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" });
+  const drawHeading = region(heading);
+  return {
+    node: h(".play", alarm, heading, stage, result, h(".dock", advice, controls)),
+    alarm: region(alarm),
+    heading: (table, round, mark, path) =>
+      drawHeading([table, round, mark], () => [
+        h("h1", table),
+        h("span.muted", round),
+        mark && h(`span.proof.${mark.proof}`, mark.label),
+        shareButton(path),
+      ]),
+    felt: feltDrawer(stage),
+    result: region(result),
+    advice: region(advice),
+    controls: region(controls),
+  };
+}
+
 /** Returns a function that draws a scene on the stage. It touches only the seats that have changed. */
-export function feltDrawer(stage) {
+function feltDrawer(stage) {
   const felt = h("div");
   const parts = [];
 
@@ -36,7 +60,6 @@ export function feltDrawer(stage) {
     const cards = (hand, owner) =>
       h(
         `.cards${hand.cards.length > 4 ? ".many" : ""}`,
-        {},
         hand.cards.map((code, position) => {
           const id = `${owner} ${position} ${code}`;
           shown.add(id);
@@ -65,7 +88,7 @@ export function feltDrawer(stage) {
       const slot = slots[offset % scene.size];
       const who = scene.places[seat] ?? scene.departed[seat];
       const state = who && [who, me, scene.playing, scene.auto, scene.turn === seat && [clock]];
-      const draw = (cards) => (who ? place(scene, who, me, clock, cards) : h(".seat.empty", {}, "Free seat"));
+      const draw = (cards) => (who ? place(scene, who, me, clock, cards) : h(".seat.empty", "Free seat"));
       update(offset, state ?? null, draw).style.setProperty(
         "--slot",
         `${Math.floor(slot / 10)} / ${slot % 10}`,
@@ -78,16 +101,15 @@ function centre(scene, cards) {
   const { label } = scene.centre;
   return h(
     ".centre",
-    {},
     scene.centre.cards.length ? cards(scene.centre, "centre") : h(".mark", { "aria-hidden": "true" }),
-    label && h(".tags", {}, h("span.tag", {}, `${scene.centre_name} ${label}`), outcome(scene.centre)),
+    label && h(".tags", h("span.tag", `${scene.centre_name} ${label}`), outcome(scene.centre)),
     scene.pot > 0 && pile(scene.pot, "Pot "),
   );
 }
 
 function outcome(hand) {
   return (
-    hand.outcome && h(`span.tag.${{ true: "won", false: "lost", null: "even" }[hand.won]}`, {}, hand.outcome)
+    hand.outcome && h(`span.tag.${{ true: "won", false: "lost", null: "even" }[hand.won]}`, hand.outcome)
   );
 }
 
@@ -105,12 +127,10 @@ function place(scene, who, me, clock, cards) {
   const hands = who.hands.map((hand, index) =>
     h(
       `.hand${hand.active && who.hands.length > 1 ? ".active" : ""}`,
-      {},
       cards(hand, `${who.seat} ${index}`),
       h(
         ".tags",
-        {},
-        hand.label && !who.folded && h("span.tag", {}, hand.label),
+        hand.label && !who.folded && h("span.tag", hand.label),
         outcome(hand),
         hand.bet > 0 && scene.playing && pile(hand.bet),
       ),
@@ -125,23 +145,16 @@ function place(scene, who, me, clock, cards) {
   return h(
     `section.seat.${kinds.filter(Boolean).join(".")}`,
     { "aria-label": `Seat ${who.seat}: ${who.name}` },
-    h(".hands", {}, hands),
+    h(".hands", hands),
     who.bet > 0 && pile(who.bet),
     h(
       ".plate",
-      {},
-      h("bdi.name", {}, who.name),
-      h(
-        ".stack",
-        {},
-        number(who.chips),
-        who.net && h(`span.${who.net > 0 ? "up" : "down"}`, {}, signed(who.net)),
-      ),
+      h("bdi.name", who.name),
+      h(".stack", number(who.chips), who.net && h(`span.${who.net > 0 ? "up" : "down"}`, signed(who.net))),
       h(
         ".notes",
-        {},
-        waiting && h(`span.${who.ready ? "up" : "muted"}`, {}, who.ready ? "✓ Ready" : "Not ready"),
-        notes.filter(Boolean).map((note) => h("span", {}, note)),
+        waiting && h(`span.${who.ready ? "up" : "muted"}`, who.ready ? "✓ Ready" : "Not ready"),
+        notes.filter(Boolean).map((note) => h("span", note)),
       ),
       moving && clock && timer(clock),
     ),

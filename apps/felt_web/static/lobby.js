@@ -12,13 +12,11 @@ function liveTable({ table, seats, free, bots }) {
   const dots = Array.from({ length: seats }, (_, index) => h(`i.${index < seats - free ? "taken" : "free"}`));
   return h(
     "li",
-    {},
     h(
       "span.grow",
-      {},
-      h("b", {}, table),
+      h("b", table),
       h("span.dots", { "aria-hidden": "true" }, dots),
-      h("span.muted", {}, `${free} free${bots ? `, ${bots} bot${bots > 1 ? "s" : ""}` : ""}`),
+      h("span.muted", `${free} free${bots ? `, ${bots} bot${bots > 1 ? "s" : ""}` : ""}`),
     ),
     free + bots > 0 && go("quiet", "Sit", `${tablePath(table)}?sit`, table),
     go("quiet", "Watch", tablePath(table), table),
@@ -29,14 +27,12 @@ function offer({ rules, stakes, edge, about, tables, needs_company }) {
   const href = `/table?rules=${encodeURIComponent(rules)}`;
   return h(
     "article.panel.offer",
-    {},
-    h("h3", {}, rules),
-    h("p.stakes", {}, stakes, edge && ` · ${edge}`),
-    h("p.muted.grow", {}, about),
-    tables.length > 0 && h("ul.tables", {}, tables.map(liveTable)),
+    h("h3", rules),
+    h("p.stakes", stakes, edge && ` · ${edge}`),
+    h("p.muted.grow", about),
+    tables.length > 0 && h("ul.tables", tables.map(liveTable)),
     h(
       ".row",
-      {},
       go("primary", "Play", href, rules),
       needs_company && go("quiet", "Play a bot", `${href}&new&bot&players=2`, rules),
       go("quiet", "New table", `${href}&new`, rules),
@@ -53,17 +49,12 @@ export function showLobby(page, tools) {
     const name = currentName();
     const seat = seatOf(name);
     tools.replaceChildren(
-      h("button.quiet", { click: () => askName().then(greet) }, name ? h("bdi", {}, name) : "Choose a name"),
+      h("button.quiet", { click: () => askName().then(greet) }, name ? h("bdi", name) : "Choose a name"),
     );
     heading.replaceChildren(
-      h("h1", {}, "Pull up a chair"),
+      h("h1", "Pull up a chair"),
       seat ? go("primary", "Back to your seat", tablePath(seat), seat) : "",
-      h(
-        ".row",
-        {},
-        name && deviceButton(),
-        shareButton(() => "/"),
-      ),
+      h(".row", name && deviceButton(), shareButton("/")),
     );
   }
 
@@ -75,12 +66,7 @@ export function showLobby(page, tools) {
     (state) =>
       drawGames(state.games, () =>
         state.games.map(([title, offers]) =>
-          h(
-            `section.span-${Math.min(offers.length, 4)}`,
-            {},
-            h("h2", {}, title),
-            h(".offers", {}, offers.map(offer)),
-          ),
+          h(`section.span-${Math.min(offers.length, 4)}`, h("h2", title), h(".offers", offers.map(offer))),
         ),
       ),
   );

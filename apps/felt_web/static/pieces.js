@@ -28,14 +28,14 @@ export function card(code, fresh) {
   return h(
     `span.card.suit-${suit}${motion}`,
     { role: "img", "aria-label": `${RANKS[rank] ?? rank} of ${SUITS[suit][0]}`, "data-card": code },
-    h("b", {}, rank === "T" ? "10" : rank),
+    h("b", rank === "T" ? "10" : rank),
     pip("index"),
     pip("pip"),
   );
 }
 
 /** How many of each denomination make an amount, in as few chips as will do. */
-export function change(amount) {
+function change(amount) {
   let rest = amount;
   return DENOMINATIONS.map((value) => {
     const count = Math.floor(rest / value);
@@ -44,16 +44,16 @@ export function change(amount) {
   });
 }
 
+export const chipButton = (worth, attributes) => h(`button.chip.worth-${worth}`, attributes, String(worth));
+
 export function pile(amount, label = "") {
   const discs = change(amount).flatMap((count, index) =>
     Array(Math.min(count, 2)).fill(DENOMINATIONS[index]),
   );
   return h(
     "span.pile",
-    {},
     h(
       "span.discs",
-      {},
       discs.slice(0, 4).map((value) => h(`i.chip.worth-${value}`)),
     ),
     label + number(amount),

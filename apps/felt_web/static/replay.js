@@ -2,34 +2,25 @@
 import { button } from "./controls.js";
 import { showMessage } from "./dialogs.js";
 import { h, region, replayPath, tablePath } from "./dom.js";
-import { feltDrawer } from "./felt.js";
+import { playArea } from "./felt.js";
 import { connect } from "./socket.js";
 import { reviews, verdictOn } from "./review.js";
-import { shareButton } from "./sharing.js";
 
 const STEP_MS = 900;
 
 /** Returns what takes each later state, since the shuffle's check and the reviews come after the round. */
 function view(page, state, send) {
   const { table, round, last_round, frames } = state;
-  const [judged, reviewed] = [h(".advice", { "aria-live": "polite" }), h(".reviews")];
-  const [drawVerdict, drawReviews] = [region(judged), region(reviewed)];
-  const [alarm, heading, checked] = [h(".alarm", { role: "alert" }), h(".heading"), h("div")];
-  const [drawAlarm, drawHeading, drawChecked] = [alarm, heading, checked].map((node) => region(node));
+  const [area, checked, reviewed] = [playArea(), h("div"), h(".reviews")];
+  const [drawChecked, drawReviews] = [checked, reviewed].map(region);
   const decisionAt = (index) =>
     state.reviews?.flatMap(({ decisions }) => decisions).find(({ seq }) => seq === frames[index].seq);
   let wanted = null;
-  const [stage, said, controls] = [
-    h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
-    h(".result", { "aria-live": "polite" }),
-    h(".controls"),
-  ];
-  const [drawControls, drawFelt] = [region(controls), feltDrawer(stage)];
   const steps = frames.map(({ lines }, index) => h("button", { click: () => jump(index) }, lines.join(" ")));
   const log = h(
     "ol.log.steps",
     { "aria-label": "The round’s events" },
-    steps.map((step) => h("li", {}, step)),
+    steps.map((step) => h("li", step)),
   );
   let at = 0;
   let timer = null;
@@ -37,15 +28,14 @@ function view(page, state, send) {
   function show(index) {
     at = Math.max(0, Math.min(index, frames.length - 1));
     if (at === frames.length - 1) timer = clearInterval(timer);
-    drawFelt(frames[at].scene, null, null);
-    said.replaceChildren(h("span", {}, steps[at].textContent));
-    drawVerdict(decisionAt(at), (decision) => decision && verdictOn(decision));
+    area.felt(frames[at].scene, null, null);
+    area.result(at, () => h("span", steps[at].textContent));
+    area.advice(decisionAt(at), (decision) => decision && verdictOn(decision));
     steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
     log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;
-    drawControls(Boolean(timer), (playing) =>
+    area.controls(Boolean(timer), (playing) =>
       h(
         ".row.moves",
-        {},
         button("move", "Back", "arrowleft", () => jump(at - 1)),
         button("primary", playing ? "Pause" : "Play", " ", play),
         button("move", "Step", "arrowright", () => jump(at + 1)),
@@ -57,14 +47,9 @@ function view(page, state, send) {
     state = newer;
     const { mark, words } = state.shuffle ?? {};
     const failed = mark?.proof === "failed";
-    drawAlarm([words], () => failed && words);
-    drawChecked([words], () => words && !failed && h("p.muted", {}, words));
-    drawHeading([mark], () => [
-      h("h1", {}, table),
-      h("span.muted", {}, `Replay of round ${round}`),
-      mark && h(`span.proof.${mark.proof}`, {}, mark.label),
-      shareButton(() => location.pathname),
-    ]);
+    area.alarm([words], () => failed && words);
+    drawChecked([words], () => words && !failed && h("p.muted", words));
+    area.heading(table, `Replay of round ${round}`, mark, location.pathname);
     steps.forEach((step, index) => {
       const decision = decisionAt(index);
       if (decision) step.dataset.verdict = decision.mistake ? "mistake" : "right";
@@ -93,13 +78,12 @@ function view(page, state, send) {
     number >= 1 && number <= last_round && h("a.button.quiet", { href: replayPath(table, number) }, label);
   page.className = "with-side";
   page.replaceChildren(
-    h(".play", {}, alarm, heading, stage, said, h(".dock", {}, judged, controls)),
+    area.node,
     h(
       "aside.side",
       { "aria-label": "Events" },
       h(
         ".row",
-        {},
         other("Earlier", round - 1),
         other("Later", round + 1),
         h("a.button.quiet", { href: tablePath(table) }, "Live table"),

@@ -3,14 +3,14 @@ import { h, prose, replayPath } from "./dom.js";
 import { currentName } from "./identity.js";
 
 export function verdictOn({ mistake, sentence }) {
-  return h(`p.${mistake ? "down" : "up"}`, {}, prose(sentence));
+  return h(`p.${mistake ? "down" : "up"}`, prose(sentence));
 }
 
 function evening({ summary, mistakes }, table) {
   const mistake = ({ round, sentence }) =>
-    h("li", {}, h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence));
+    h("li", h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence));
   return [
-    h("p", {}, summary.join(" ")),
+    h("p", summary.join(" ")),
     mistakes.length > 0 &&
       h("ul.mistakes", { "aria-label": "The costliest mistakes" }, mistakes.map(mistake)),
   ];
@@ -21,18 +21,12 @@ export function reviews({ table, reviews: all = [], evening: known }, wanted, wa
   const longer = (name) => {
     if (wanted !== name)
       return h("button.quiet", { click: () => want(name), "data-id": name }, "Review the evening");
-    return known?.name === name ? evening(known, table) : h("p.muted", {}, "Working it out…");
+    return known?.name === name ? evening(known, table) : h("p.muted", "Working it out…");
   };
   const others = ({ name }) => name.toLowerCase() !== currentName()?.toLowerCase();
   return [...all]
     .sort((a, b) => others(a) - others(b))
     .map(({ name, summary }) =>
-      h(
-        "section.panel",
-        {},
-        h("h2", {}, h("bdi", {}, name)),
-        h("p.muted", {}, summary.join(" ")),
-        longer(name),
-      ),
+      h("section.panel", h("h2", h("bdi", name)), h("p.muted", summary.join(" ")), longer(name)),
     );
 }

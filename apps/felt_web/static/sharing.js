@@ -15,7 +15,7 @@ function copy(field) {
 
 export function shareButton(path) {
   function click({ currentTarget }) {
-    const link = location.origin + path() + (roomCode() ? `#code=${encodeURIComponent(roomCode())}` : "");
+    const link = location.origin + path + (roomCode() ? `#code=${encodeURIComponent(roomCode())}` : "");
     const field = h("input.unseen", { value: link, readonly: true, "aria-label": "Link" });
     document.body.append(field);
     toast(copy(field) ? `Copied ${link}` : `The link is ${link}`);
@@ -44,19 +44,16 @@ function showLink({ link, qr, only_here }) {
     : "This room has no page of its own, so the link is for a terminal: ";
   const dialog = openDialog(
     OTHER_DEVICE,
-    () => {},
     h(
       ".sheet",
-      {},
-      h("h2", {}, OTHER_DEVICE),
-      h("p.muted", {}, how, h("code", {}, "felt play 'LINK'"), ". Your seat and your hand go with you."),
-      only_here && h("p", {}, "This link works on this machine only."),
+      h("h2", OTHER_DEVICE),
+      h("p.muted", how, h("code", "felt play 'LINK'"), ". Your seat and your hand go with you."),
+      only_here && h("p", "This link works on this machine only."),
       qr && qrCode(qr),
       field,
-      h("p.muted", {}, "Whoever has this link has your chips, so keep it to yourself."),
+      h("p.muted", "Whoever has this link has your chips, so keep it to yourself."),
       h(
         ".row",
-        {},
         h(
           "button.primary",
           { click: ({ target }) => copy(field) && target.replaceChildren("Copied"), autofocus: true },

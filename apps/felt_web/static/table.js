@@ -2,7 +2,7 @@
 import { betControls, button, turnControls } from "./controls.js";
 import { showMessage } from "./dialogs.js";
 import { banner, h, number, region, replayPath, tablePath, toast } from "./dom.js";
-import { feltDrawer } from "./felt.js";
+import { playArea } from "./felt.js";
 import {
   askName,
   currentName,
@@ -14,8 +14,8 @@ import {
   settleName,
 } from "./identity.js";
 import { connect } from "./socket.js";
-import { DENOMINATIONS, Rack } from "./pieces.js";
-import { deviceButton, shareButton } from "./sharing.js";
+import { chipButton, DENOMINATIONS, Rack } from "./pieces.js";
+import { deviceButton } from "./sharing.js";
 
 /** Null is to watch. One who comes by a link from another device wants whatever seat their name holds. */
 function wishFrom(table) {
@@ -43,7 +43,6 @@ function chime() {
 function toggle(label, on, change) {
   return h(
     "label.switch",
-    {},
     h("input", {
       type: "checkbox",
       checked: on,
@@ -54,8 +53,7 @@ function toggle(label, on, change) {
   );
 }
 
-export async function showTable(page, tools, named) {
-  let table = named;
+export async function showTable(page, tools, table) {
   let wish = wishFrom(table);
   let wantsBot = new URLSearchParams(location.search).has("bot");
   let last = {};
@@ -64,34 +62,11 @@ export async function showTable(page, tools, named) {
   let mark = null;
   if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
 
-  const nodes = {
-    alarm: h(".alarm", { role: "alert" }),
-    heading: h(".heading"),
-    felt: h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" }),
-    result: h(".result", { "aria-live": "polite" }),
-    advice: h(".advice", { "aria-live": "polite" }),
-    controls: h(".controls"),
-    extras: h(".extras"),
-    rack: h("div"),
-    log: h("ol.log", { tabindex: 0, "aria-label": "What has happened" }),
-  };
-  const draw = Object.fromEntries(
-    Object.entries({ ...nodes, tools }).map(([name, node]) => [name, region(node)]),
-  );
-  const drawFelt = feltDrawer(nodes.felt);
+  const area = playArea();
+  const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
+  const side = [h(".extras"), h("div"), log];
+  const [drawTools, drawExtras, drawChips, drawLog] = [tools, ...side].map(region);
   const rack = new Rack();
-  const layout = [
-    h(
-      ".play",
-      {},
-      nodes.alarm,
-      nodes.heading,
-      nodes.felt,
-      nodes.result,
-      h(".dock", {}, nodes.advice, nodes.controls),
-    ),
-    h("aside.side", { "aria-label": "Options and events" }, nodes.extras, nodes.rack, nodes.log),
-  ];
   const opening = () =>
     wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
   const gateway = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
@@ -128,7 +103,7 @@ export async function showTable(page, tools, named) {
       return visit(null);
     }
     last = {};
-    draw.tools(null, () => null);
+    drawTools(null, () => null);
     document.querySelector("dialog")?.close();
     const back =
       code === "replaced" &&
@@ -140,35 +115,30 @@ export async function showTable(page, tools, named) {
     const { scene, me, ask, may } = state;
     if (!last.table) {
       page.className = "with-side";
-      page.replaceChildren(...layout);
+      page.replaceChildren(area.node, h("aside.side", { "aria-label": "Options and events" }, side));
     }
     react(state);
     last = state;
     const chips = scene.places[me]?.chips ?? 0;
-    draw.tools([state.name, me, chips], () => [
-      me !== null && h("span.balance", {}, h("bdi", {}, state.name), h("b", {}, number(chips))),
+    drawTools([state.name, me, chips], () => [
+      me !== null && h("span.balance", h("bdi", state.name), h("b", number(chips))),
       me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
     ]);
     alarm ??= state.alarm;
     mark = state.mark ?? mark;
-    draw.alarm(alarm, () => alarm);
-    draw.heading([table, scene.round, mark], () => [
-      h("h1", {}, table),
-      h("span.muted", {}, `Round ${scene.round}`),
-      mark && h(`span.proof.${mark.proof}`, {}, mark.label),
-      shareButton(() => tablePath(table)),
-    ]);
-    drawFelt(scene, me, state.clock);
-    draw.result([scene.result, scene.playing, me], () => result(scene, me));
-    draw.advice(state.advice, (advice) => advice && h("p", {}, advice.reason));
-    draw.controls(
+    area.alarm(alarm, () => alarm);
+    area.heading(table, `Round ${scene.round}`, mark, tablePath(table));
+    area.felt(scene, me, state.clock);
+    area.result([scene.result, scene.playing, me], () => result(scene, me));
+    area.advice(state.advice, (advice) => advice && h("p", advice.reason));
+    area.controls(
       [ask, me, state.finished, parted, !ask && [may, scene.turn, scene.playing, state.fold_queued]],
       () => controls(state),
     );
-    draw.extras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
+    drawExtras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
     drawRack(state);
-    draw.log(state.log, (log) => log.map(([, line]) => h("li", {}, line)));
-    if (!nodes.log.matches(":hover, :focus")) nodes.log.scrollTop = nodes.log.scrollHeight;
+    drawLog(state.log, (lines) => lines.map(([, line]) => h("li", line)));
+    if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
   }
 
   /** What a new state sets off, besides being drawn. */
@@ -199,8 +169,8 @@ export async function showTable(page, tools, named) {
     const own =
       scene.layout === "arc" && mine ? scene.result.filter((line) => line.startsWith(`${mine.name} `)) : [];
     return [
-      verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, {}, verdict),
-      h("span", {}, (own.length ? own : scene.result).slice(0, 4).join(" ")),
+      verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, verdict),
+      h("span", (own.length ? own : scene.result).slice(0, 4).join(" ")),
       h("a", { href: replayPath(table, scene.result_round) }, "Replay"),
     ];
   }
@@ -209,10 +179,9 @@ export async function showTable(page, tools, named) {
     if (me === null)
       return h(
         ".row.moves",
-        {},
         parted
           ? h("span", { role: "alert" }, parted)
-          : h("span.muted", {}, finished ? "Your game is over." : "You are watching."),
+          : h("span.muted", finished ? "Your game is over." : "You are watching."),
         button("primary", "Sit down", "enter", sit),
         finished && button("quiet", "Watch", "w", () => visit(null)),
       );
@@ -221,8 +190,7 @@ export async function showTable(page, tools, named) {
     if (ask)
       return h(
         ".row.moves",
-        {},
-        h("span", {}, ask.words),
+        h("span", ask.words),
         ask.offers.map(({ action, label, key }) => button("primary", label, key, () => send({ do: action }))),
       );
     const mover = scene.places[scene.turn];
@@ -230,12 +198,10 @@ export async function showTable(page, tools, named) {
     const alone = !scene.playing && !scene.auto && may.invite;
     return h(
       ".row.moves",
-      {},
       h(
         "span.muted",
-        {},
         mover
-          ? ["Waiting for ", h("bdi", {}, mover.name), "…"]
+          ? ["Waiting for ", h("bdi", mover.name), "…"]
           : scene.auto
             ? "The next hand is coming…"
             : "Waiting for the others…",
@@ -252,10 +218,9 @@ export async function showTable(page, tools, named) {
     const command = (label, name) =>
       h("button.quiet", { click: () => send({ do: name }), "data-id": name }, label);
     return [
-      h("p.muted", {}, about),
+      h("p.muted", about),
       h(
         ".row",
-        {},
         may.invite && command("Invite a house bot", "invite"),
         may.start && command("Start with these players", "start"),
         may.top_up && command("Top up from the bank", "buy"),
@@ -264,7 +229,6 @@ export async function showTable(page, tools, named) {
       me !== null &&
         h(
           ".row",
-          {},
           toggle("Demo", demo, (on) => send({ do: "demo", on })),
           setting("Sound", "sound"),
           scene.has_pot && setting("Confirm folds", "confirmFolds"),
@@ -283,26 +247,20 @@ export async function showTable(page, tools, named) {
       count > 0 &&
       h(
         "span",
-        {},
-        h(
-          `button.chip.worth-${DENOMINATIONS[index]}`,
-          {
-            click: () => swap(() => rack.breakDown(index)),
-            disabled: DENOMINATIONS[index] === 1,
-            "data-id": `chip ${index}`,
-            "aria-label": `Make change for ${DENOMINATIONS[index]}`,
-          },
-          String(DENOMINATIONS[index]),
-        ),
+        chipButton(DENOMINATIONS[index], {
+          click: () => swap(() => rack.breakDown(index)),
+          disabled: DENOMINATIONS[index] === 1,
+          "data-id": `chip ${index}`,
+          "aria-label": `Make change for ${DENOMINATIONS[index]}`,
+        }),
         `×${count}`,
       );
-    draw.rack(
+    drawChips(
       rack.counts,
       (counts) =>
         total > 0 &&
         h(
           ".row.own-chips",
-          {},
           counts.map(chip),
           h("button.quiet", { click: () => swap(() => rack.colourUp(total)), "data-id": "up" }, "Colour up"),
         ),
