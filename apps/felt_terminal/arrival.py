@@ -46,6 +46,8 @@ class SeatRequest:
     new_table: bool = False
     resume: bool = False
     use_key: str | None = None
+    pace: float = 0  # of the demo, and of the bots that this person invites
+    confirm_folds: bool = False
 
     def keys(self, name: str, keyring: Keyring) -> RoomKeys:
         """A link's key is for the link's name alone."""

@@ -21,8 +21,7 @@ PATIENCE_SECONDS = 3  # before an outage is told
 
 class Commentary:
     def __init__(self, screen: Screen, game: str, me: str | None = None, names: Sequence[str] = ()) -> None:
-        self._screen, self._narrator, self._me = screen, Narrator(game), me
-        self._narrator.introduce(names)
+        self._screen, self._narrator, self._me = screen, Narrator(game, names=names), me
         self._proofs = Proofs()
 
     def tell(self, event: Event, verdicts: Iterable[Verdict] = ()) -> bool:

@@ -2,25 +2,23 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
 
 from felt.base.errors import Code
-from felt.client import FeltError, Player, RefusedError
+from felt.client import FeltError, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
-from felt.client.keyring import Keyring
 from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Turn
-from felt.presentation.seat import Broke, SeatController, Stake
+from felt.presentation.seat import Broke, Stake
 from felt_terminal import turns
 from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
 from felt_terminal.device_link import DeviceLink
-from felt_terminal.invited_bots import InvitedBots
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
+from felt_terminal.sitting import Sitting
 
 _QUIT = ("q", "quit", "exit", "leave")
 _HELP = ("?", "hint", "help")
@@ -34,33 +32,18 @@ _ANY_TIME = (
 )
 
 
-@dataclass(frozen=True)
-class Preferences:
-    pace: float  # of the bots that this person invites
-    confirm_folds: bool
-
-
 class PlainSeat:
-    def __init__(
-        self,
-        player: Player,
-        seat: SeatController,
-        screen: Screen,
-        keyboard: Keyboard,
-        pace: float,
-        keyring: Keyring,
-        venue: Venue,
-    ) -> None:
-        self._player, self._seat, self._screen, self._keyboard = player, seat, screen, keyboard
-        self._pace, self._keyring, self._venue = pace, keyring, venue
-        self._commentary = Commentary(screen, player.rules.game, player.name)
+    def __init__(self, sitting: Sitting, screen: Screen, keyboard: Keyboard, venue: Venue) -> None:
+        self._sitting, self._screen, self._keyboard, self._venue = sitting, screen, keyboard, venue
+        self._player, self._seat = sitting.player, sitting.seat
+        self._commentary = Commentary(screen, self._player.rules.game, self._player.name)
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
-        self._bots = InvitedBots(player, keyring, pace, screen.say)
 
-    async def play_demo(self, rounds: int | None) -> None:
-        await Autoplay(self._pace, rounds=rounds, see=self._see, say=self._screen.say).play(self._player)
+    async def play_demo(self) -> None:
+        pace, rounds = self._sitting.request.pace, self._sitting.request.rounds
+        await Autoplay(pace, rounds=rounds, see=self._see, say=self._screen.say).play(self._player)
 
     async def play(self) -> None:
         """Until the person quits, the input ends or the seat is gone."""
@@ -72,10 +55,8 @@ class PlainSeat:
                 # Piped lines are answers in order, so one is taken only when there is a question.
                 listening = (not event.done() and await self._prompt()) or self._keyboard.interactive
                 line = line or (asyncio.create_task(self._keyboard.line()) if listening else None)
-                awaited: list[asyncio.Future[Event | None] | asyncio.Task[str | None]] = [event]
-                await asyncio.wait(
-                    [*awaited, line] if line and listening else awaited, return_when=asyncio.FIRST_COMPLETED
-                )
+                awaited = (event, line) if line and listening else (event,)
+                await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
                 if event.done():
                     if (news := event.result()) is None:
                         return
@@ -87,10 +68,9 @@ class PlainSeat:
                         return
                     await self._obey(" ".join(typed.lower().split()))
         finally:
-            for task in (event, line):
-                if task:
-                    task.cancel()
-            await self._bots.stop()
+            event.cancel()
+            if line:
+                line.cancel()
 
     def _see(self, event: Event) -> None:
         self._seat.see(event)
@@ -98,13 +78,10 @@ class PlainSeat:
 
     def _tell(self, event: Event) -> None:
         self._see(event)
-        if isinstance(event, Dealt) and all(hand.seat != self._player.seat for hand in event.hands):
+        me = self._player.seat
+        if isinstance(event, Dealt) and all(hand.seat != me for hand in event.hands):
             self._screen.say("You sit this round out.", "yellow")
-        if (
-            isinstance(event, Turn)
-            and event.seat != self._player.seat
-            and session_of(self._player).up_to_date
-        ):
+        if isinstance(event, Turn) and event.seat != me and session_of(self._player).up_to_date:
             self._commentary.waiting_for(event)
 
     async def _prompt(self) -> bool:
@@ -168,9 +145,9 @@ class PlainSeat:
         if typed == "start":
             await player.start()
         elif typed in ("bot", "invite"):
-            self._bots.invite()
+            self._sitting.invite_bot(self._screen.say)
         elif typed in ("link", "e"):
-            found = await DeviceLink.of(RoomKeys(self._keyring, player.name or ""), self._venue)
+            found = await DeviceLink.of(RoomKeys(self._sitting.keyring, player.name or ""), self._venue)
             for line in (*found.advice, found.link, *found.qr):
                 self._screen.say(line)
         elif typed == "chips" or swap:
@@ -198,11 +175,8 @@ class PlainSeat:
 
     async def _stake(self, typed: str, suggested: int | None) -> None:
         if (match := _AMOUNT.fullmatch("" if typed in _READY else typed)) is None:
-            bet = (
-                "Type a whole number of chips to bet"
-                if self._player.rules.bet_limits()[1]
-                else "Press Enter to play"
-            )
+            takes_bets = self._player.rules.bet_limits()[1]
+            bet = "Type a whole number of chips to bet" if takes_bets else "Press Enter to play"
             self._screen.say(f"{bet}. Besides, buy brings chips from the bank, {_ANY_TIME}.")
             return
         amount = int(match[2].replace(",", "")) if match[2] else None

@@ -15,20 +15,17 @@ _TABLES_SHOWN = 12  # of each rule set
 
 
 async def lobby(visitor: Visitor, first: Message, room: RoomClient) -> None:
-    def state() -> dict[str, object]:
-        games: dict[str, list[dict[str, Any]]] = {}
-        default = room.found and room.found.default_rules
-        for name in sorted(room.rules, key=lambda name: name != default):
-            rules = room.rules[name]
-            games.setdefault(display_of(rules.game).title, []).append(_offer(name, rules, room))
-        return {"show": "lobby", "games": list(games.items()), "trouble": room.trouble}
-
     async def poll() -> None:
         while True:
             await room.refresh()
             await room.check_code(first.code)
             room.edges.work_out(room.rules.values())
-            visitor.show(partial(dict, state()))
+            games: dict[str, list[dict[str, Any]]] = {}
+            default = room.found and room.found.default_rules
+            for name in sorted(room.rules, key=lambda name: name != default):
+                rules = room.rules[name]
+                games.setdefault(display_of(rules.game).title, []).append(_offer(name, rules, room))
+            visitor.show(partial(dict, show="lobby", games=list(games.items()), trouble=room.trouble))
             await asyncio.sleep(1)
 
     async with asyncio.TaskGroup() as group:

@@ -9,7 +9,7 @@ from typing import Any
 
 from felt.base.errors import Code, RefusedError
 from felt.base.names import fold_name
-from felt.client import FeltError, FoundRoom, Player, find_rooms, watch
+from felt.client import FeltError, FoundRoom, Player, find_rooms, join, watch
 from felt.client.analysis import HouseEdges
 from felt.client.autoplay import Autoplay
 from felt.client.discovery import all_rules, all_tables
@@ -38,11 +38,12 @@ class RoomClient:
         keyring: Keyring,
         limits: Limits,
         encrypt: bool,
-        bind: str = "127.0.0.1",
-        advertise: str | None = None,
-        local_keys: LocalKeys | None = None,
+        bind: str,
+        advertise: str | None,
+        local_keys: LocalKeys | None,
     ) -> None:
         self.host, self.port, self.encrypt, self._keyring = host, port, encrypt, keyring
+        self._reach: dict[str, Any] = {"host": host, "port": port, "encrypt": encrypt}
         self.bind, self.advertise, self._local_keys = bind, advertise, local_keys
         self.limits = AddressLimits(limits)
         self.edges, self.review_lock = HouseEdges(), asyncio.Lock()  # one long review at a time
@@ -110,7 +111,11 @@ class RoomClient:
         return self._local_keys.keys(first.name, first.key)
 
     def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
-        return watch(table, code=code, encrypt=self.encrypt, host=self.host, port=self.port)
+        return watch(table, code=code, **self._reach)
+
+    def join(self, first: Message) -> AbstractAsyncContextManager[Player]:
+        wanted = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
+        return join(first.name, key=self.key_of(first), **wanted, **self._reach)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))
@@ -124,9 +129,7 @@ class RoomClient:
         self._bots += 1
         try:
             autoplay = Autoplay(_BOT_PACE, only_with_people=True)
-            await HouseBot(
-                autoplay, self._keyring, self.host, self.port, table=table, code=code, encrypt=self.encrypt
-            ).run(once=True)
+            await HouseBot(autoplay, self._keyring, table=table, code=code, **self._reach).run(once=True)
         finally:
             self._bots -= 1
 

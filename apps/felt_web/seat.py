@@ -5,11 +5,11 @@ from contextlib import AsyncExitStack, nullcontext, suppress
 
 from felt.base.errors import Code, RefusedError, unknown
 from felt.base.names import fold_name
-from felt.client import FeltError, Player, join
+from felt.client import FeltError, Player
 from felt.client.autoplay import Autoplay, advice_for
 from felt.client.player import session_of
 from felt.engine.events import RoundOpened
-from felt.engine.interface.events import Event, Turn
+from felt.engine.interface.events import Turn
 from felt.engine.menu import rules_of_table
 from felt.presentation.displays import in_words
 from felt.presentation.seat import SeatController
@@ -57,18 +57,7 @@ async def _check_request(first: Message, room: RoomClient) -> None:
 async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, room: RoomClient) -> Player:
     limits, address = room.limits, visitor.address
     limits.count_join(address)
-    if first.do == "watch":
-        visit = room.watch(first.table or "", first.code)
-    else:
-        wanted = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
-        visit = join(
-            first.name,
-            key=room.key_of(first),
-            **wanted,
-            encrypt=room.encrypt,
-            host=room.host,
-            port=room.port,
-        )
+    visit = room.watch(first.table or "", first.code) if first.do == "watch" else room.join(first)
     may_be_new = first.do == "sit" and not first.resume
     with limits.guess(address), limits.new_name(address, first.name) if may_be_new else nullcontext():
         return await stack.enter_async_context(visit)
@@ -160,19 +149,16 @@ class _Seat:
 
     async def _follow(self) -> None:
         async for event in self._player:
-            self._see(event)
+            self._seat.see(event)
+            if isinstance(event, Turn):
+                self._turn_began = self._now()
+            is_own_turn = isinstance(event, Turn) and event.seat == self._player.seat
+            if (is_own_turn or isinstance(event, RoundOpened)) and not self._demo:
+                self._advice = None
+            if session_of(self._player).up_to_date:
+                self._redraw()
         self._gone = True
         self._redraw()
-
-    def _see(self, event: Event) -> None:
-        self._seat.see(event)
-        if isinstance(event, RoundOpened) and not self._demo:
-            self._advice = None
-        if isinstance(event, Turn):
-            self._turn_began = self._now()
-            self._advice = self._advice if self._demo or event.seat != self._player.seat else None
-        if session_of(self._player).up_to_date:
-            self._redraw()
 
     async def _refresh_each_second(self) -> None:
         while True:

@@ -12,7 +12,6 @@ from felt.client.room_links import RoomLink, qr_code, qr_lines, read_link
 from felt_terminal.arrival import SeatRequest, Venue
 from felt_terminal.device_link import DeviceLink
 from felt_terminal.fullscreen.navigation import Navigation
-from felt_terminal.plain_seat import Preferences
 from support.piloting import piloting
 from support.ports import reserved_port
 from support.rooms import Up, felt
@@ -29,7 +28,7 @@ def room(tmp_path_factory):
 
 
 def playing(venue, keys, **wishes):
-    return piloting(Navigation(venue, Keyring(keys), Preferences(0, False), SeatRequest(**wishes)).play)
+    return piloting(Navigation(venue, Keyring(keys), SeatRequest(**wishes)).play)
 
 
 @pytest.mark.parametrize(

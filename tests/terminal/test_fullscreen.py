@@ -10,7 +10,6 @@ from felt.client.keyring import Keyring
 from felt_terminal.arrival import SeatRequest, Venue
 from felt_terminal.fullscreen.navigation import Navigation, watch_table
 from felt_terminal.fullscreen.program import Program
-from felt_terminal.plain_seat import Preferences
 from support.piloting import piloting
 from support.rooms import SETTINGS, Up
 from support.tampering import lying_room
@@ -33,12 +32,8 @@ def room(tmp_path_factory):
         yield up
 
 
-def playing(room, keys=None, confirm_folds=False, **wishes):
-    return piloting(
-        Navigation(
-            Venue(HERE, room.port), Keyring(keys), Preferences(0, confirm_folds), SeatRequest(**wishes)
-        ).play
-    )
+def playing(room, keys=None, **wishes):
+    return piloting(Navigation(Venue(HERE, room.port), Keyring(keys), SeatRequest(**wishes)).play)
 
 
 def seated(room, name, **wishes):
@@ -180,8 +175,8 @@ async def test_a_spectator_sees_the_table_and_has_no_controls(room):
 @pytest.mark.parametrize("honest", [True, False])
 async def test_a_proven_round_gets_its_mark_and_a_failed_one_a_lasting_warning(room, honest):
     with nullcontext(room.port) if honest else lying_room(room.port) as port:
-        wishes = SeatRequest(f"Lu {honest}", "proven", demo=True)
-        navigation = Navigation(Venue(HERE, port, encrypt=honest), Keyring(), Preferences(0.1, False), wishes)
+        wishes = SeatRequest(f"Lu {honest}", "proven", demo=True, pace=0.1)
+        navigation = Navigation(Venue(HERE, port, encrypt=honest), Keyring(), wishes)
         async with piloting(navigation.play) as person:
             await person.sees(*(["✓", "with your seed"] if honest else ["FAILED the shuffle check"]))
     assert any("WARNING" in line for line in person.program.farewell) is not honest

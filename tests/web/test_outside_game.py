@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from felt.client.keyring import Keyring
 from felt_terminal.arrival import SeatRequest, Venue
 from felt_terminal.fullscreen.navigation import Navigation
-from felt_terminal.plain_seat import Preferences
 from support.browsers import button, open_page, own_cards
 from support.piloting import piloting
 from support.plug_ins import HIGH_CARD, install
@@ -65,9 +64,7 @@ def test_the_browser_and_plain_lines_play_it_and_name_an_amount(room, browser):
 def test_the_full_screen_plays_it_on_a_machine_that_has_not_installed_it(room, tmp_path):
     async def play():
         request = SeatRequest("Cy", "high-card")
-        navigation = Navigation(
-            Venue("127.0.0.1", room.port), Keyring(tmp_path), Preferences(0, False), request
-        )
+        navigation = Navigation(Venue("127.0.0.1", room.port), Keyring(tmp_path), request)
         async with piloting(navigation.play) as person:
             await person.sees("Bet 10")
             (rival := Wire(room.port)).join("Di", rules="high-card")

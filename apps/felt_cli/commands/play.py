@@ -18,7 +18,6 @@ from felt_cli.own_room import note_own_room
 from felt_cli.settings import Settings, load
 from felt_terminal import visits
 from felt_terminal.arrival import SeatRequest, Venue
-from felt_terminal.plain_seat import Preferences
 from felt_terminal.screen import Screen, fills_the_screen
 
 _GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
@@ -77,7 +76,7 @@ def play(
         advertise=settings.advertise,
         is_own=is_own,
     )
-    keyring, preferences = Keyring(settings.keys), Preferences(settings.pace, settings.confirm_folds)
+    keyring = Keyring(settings.keys)
     request = SeatRequest(
         settings.name,
         settings.rules,
@@ -88,14 +87,16 @@ def play(
         rounds,
         linked.key,
         use_key=use_key,
+        pace=settings.pace,
+        confirm_folds=settings.confirm_folds,
     )
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.navigation import Navigation
         from felt_terminal.fullscreen.program import Program, show
 
-        visit = show(Program(Navigation(venue, keyring, preferences, request).play))
+        visit = show(Program(Navigation(venue, keyring, request).play))
     else:
-        visit = visits.play(venue, request, keyring, Screen(plain=True), preferences)
+        visit = visits.play(venue, request, keyring, Screen(plain=True))
     runtime.run(runtime.until_stopped(visit))
 
 

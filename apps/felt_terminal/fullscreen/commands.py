@@ -4,22 +4,20 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from felt.base.errors import Code
-from felt.client import FeltError, Player, RefusedError
+from felt.client import FeltError, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
 from felt.client.player import session_of
 from felt.engine.interface.events import Event, Turn
-from felt.presentation.seat import SeatController
+from felt_terminal.sitting import Sitting
 
 
 class Commands:
     """`note` is the latest thing to tell the player. `rounds` is how many the demo has still to play."""
 
-    def __init__(
-        self, player: Player, seat: SeatController, pace: float, *, demo: bool, rounds: int | None
-    ) -> None:
-        self.demo, self.rounds, self.note = demo, rounds, ""
+    def __init__(self, sitting: Sitting) -> None:
+        self.demo, self.rounds, self.note = sitting.request.demo, sitting.request.rounds, ""
         self.changed: Callable[[], object] = lambda: None
-        self._player, self._seat, self._pace = player, seat, pace
+        self._player, self._seat, self._pace = sitting.player, sitting.seat, sitting.request.pace
         self._command: asyncio.Task[None] | None = None
         self._hint: asyncio.Task[None] | None = None
 

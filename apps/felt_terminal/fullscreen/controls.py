@@ -6,15 +6,14 @@ from functools import partial
 
 from rich.text import Text
 
-from felt.client import Player
 from felt.engine.interface.display import Move, Question, Sizing
 from felt.engine.interface.scene import Place, Scene
-from felt.presentation.seat import Broke, SeatController, Stake
+from felt.presentation.seat import Broke, Stake
 from felt_terminal.chips import Rack
 from felt_terminal.fullscreen.commands import Commands
 from felt_terminal.fullscreen.entry import Entry
 from felt_terminal.fullscreen.styles import FAINT, GOLD, words
-from felt_terminal.invited_bots import InvitedBots
+from felt_terminal.sitting import Sitting
 
 Keys = dict[str, tuple[str, Callable[[], object]]]  # a key's label, and what it does
 
@@ -41,8 +40,9 @@ def waiting(scene: Scene, least_players: int) -> str:
 
 
 class Controls:
-    def __init__(self, player: Player, seat: SeatController, commands: Commands, bots: InvitedBots) -> None:
-        self._player, self._seat, self.commands, self._bots = player, seat, commands, bots
+    def __init__(self, sitting: Sitting) -> None:
+        self._player, self._seat, self.commands = sitting.player, sitting.seat, Commands(sitting)
+        self._invite_bot = partial(sitting.invite_bot, self.commands.tell)
         self._rack = Rack()
         self._occasion = (0, 0)  # the round and turn to which the fields below belong
         self._bet: Entry | None = None
@@ -90,7 +90,7 @@ class Controls:
         if (turn := player.turn) and not self.commands.demo:
             keys["?"] = ("Hint", partial(self.commands.hint, turn))
         if options.invite:
-            keys["b"] = ("Add a bot", self._bots.invite)
+            keys["b"] = ("Add a bot", self._invite_bot)
         if player.rules.buy_in_limits()[0]:
             keys["$"] = ("Chips", self._switch_chips)
         if options.top_up and not self.commands.busy:
@@ -106,7 +106,7 @@ class Controls:
         seat, keys = self._seat, self._start_keys()
         text = words(waiting(seat.scene, self._player.rules.min_players), FAINT)
         if seat.short_of_players:
-            keys["b"] = ("Invite a bot", self._bots.invite)
+            keys["b"] = ("Invite a bot", self._invite_bot)
         if seat.options().fold_ahead:
             label = "Stay in" if seat.fold_queued else "Check or fold in turn"
             keys["f"] = (label, partial(seat.queue_fold, not seat.fold_queued))

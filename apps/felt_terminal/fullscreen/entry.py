@@ -21,8 +21,7 @@ class Entry:
     def suggest(self, amount: int, least: int, most: int) -> None:
         self.text, self._suggested = str(max(least, min(amount, most))), True
 
-    def press(self, key: str) -> bool:
-        """Returns whether the key was one for typing."""
+    def press(self, key: str) -> None:
         if key == "backspace":
             self.text = self.text[:-1]
         elif len(key) == 1 and key in "0123456789":
@@ -30,9 +29,8 @@ class Entry:
         elif len(key) == 1 and key in self._signs:
             self.text += key
         else:
-            return False
+            return
         self.text, self._suggested = self.text[:_MAX_CHARACTERS], False
-        return True
 
     def drawn(self) -> Text:
         total = f" = {self.amount:,}" if self.amount and not self.text.isdigit() else ""

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import ClassVar, Literal, NoReturn
 
 from rich.text import Text
@@ -24,13 +23,7 @@ _KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"))
 Purpose = Literal["sit", "watch", "new"]
 
 
-@dataclass(frozen=True)
-class Choice:
-    purpose: Purpose
-    listing: Listing
-
-
-class LobbyScreen(Screen[Choice]):
+class LobbyScreen(Screen[tuple[Purpose, Listing]]):
     """`notice` says why the last choice came to nothing, and `show_link` shows the link to another device."""
 
     DEFAULT_CSS = """
@@ -97,7 +90,7 @@ class LobbyScreen(Screen[Choice]):
 
     def action_choose(self, purpose: Purpose) -> None:
         if self.is_active and (listing := self._highlighted):
-            self.dismiss(Choice(purpose, listing))
+            self.dismiss((purpose, listing))
 
     @property
     def _highlighted(self) -> Listing | None:

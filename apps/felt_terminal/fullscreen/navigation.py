@@ -4,30 +4,26 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from felt.base.errors import Code
-from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
+from felt.client import FeltError, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
 from felt.presentation.seat import SeatController
+from felt.protocol.replies import Listing
 from felt_terminal.arrival import Ask, SeatRequest, Venue
 from felt_terminal.commentary import first_meeting
 from felt_terminal.device_link import DeviceLink
-from felt_terminal.fullscreen.commands import Commands
 from felt_terminal.fullscreen.controls import Controls
 from felt_terminal.fullscreen.device_link import DeviceLinkScreen
-from felt_terminal.fullscreen.lobby import Choice, LobbyScreen
+from felt_terminal.fullscreen.lobby import LobbyScreen, Purpose
 from felt_terminal.fullscreen.program import Program
 from felt_terminal.fullscreen.query import QueryScreen
 from felt_terminal.fullscreen.table import TableScreen
-from felt_terminal.invited_bots import InvitedBots
-from felt_terminal.plain_seat import Preferences
-from felt_terminal.visits import take_leave
+from felt_terminal.sitting import Sitting
 
 
 class Navigation:
-    def __init__(
-        self, venue: Venue, keyring: Keyring, preferences: Preferences, request: SeatRequest
-    ) -> None:
-        self._venue, self._keyring, self._preferences, self._request = venue, keyring, preferences, request
+    def __init__(self, venue: Venue, keyring: Keyring, request: SeatRequest) -> None:
+        self._venue, self._keyring, self._request = venue, keyring, request
         self._last_table: str | None = None
 
     async def play(self, program: Program) -> None:
@@ -48,25 +44,22 @@ class Navigation:
         room, notice = await self._venue.find(), ""
         while True:
             rules, tables = await all_rules(room), await all_tables(room)
-            choice = await program.ask(
+            purpose, listing = await program.ask(
                 LobbyScreen(room, rules, tables, self._last_table, notice, self._link_opener(program))
             )
-            self._last_table, notice = choice.listing.table, ""
+            self._last_table, notice = listing.table, ""
             try:
-                await self._go(program, choice)
+                await self._go(program, purpose, listing)
             except UntrustedRoomError:
                 raise  # to the normal screen, where its fingerprints can be read and copied
             except FeltError as error:
                 notice = str(error)
 
-    async def _go(self, program: Program, choice: Choice) -> None:
-        listing = choice.listing
-        program.say(
-            f"Going to {f'a new {listing.rules} table' if choice.purpose == 'new' else listing.table}…"
-        )
-        if choice.purpose == "watch":
+    async def _go(self, program: Program, purpose: Purpose, listing: Listing) -> None:
+        program.say(f"Going to {f'a new {listing.rules} table' if purpose == 'new' else listing.table}…")
+        if purpose == "watch":
             await watch_table(program, self._venue, listing.table, has_lobby=True)
-        elif choice.purpose == "new":
+        elif purpose == "new":
             await self._sit(program, replace(self._request, rules=listing.rules, table=None, new_table=True))
         else:
             await self._sit(program, replace(self._request, rules=None, table=listing.table))
@@ -75,7 +68,16 @@ class Navigation:
         async with self._venue.sit(request, self._keyring, _ask_in(program)) as player:
             self._request.name, self._last_table = player.name, player.table
             self._request.key = self._request.use_key = None  # the room's key is now settled
-            await self._stay(program, player)
+            sitting = Sitting(player, self._request, self._keyring)
+            controls, show_link = Controls(sitting), self._link_opener(program)
+            controls.commands.note = first_meeting(player)
+            table = TableScreen(player, sitting.seat, controls, show_link, has_lobby=not request.rounds)
+            try:
+                await _follow(program, table)
+            finally:
+                controls.commands.stop()
+                program.farewell.clear()
+                await sitting.leave(program.farewell.append)
 
     def _link_opener(self, program: Program) -> Callable[[], object] | None:
         """What shows the link to another device, for one who has a name."""
@@ -84,23 +86,6 @@ class Navigation:
         return lambda: program.push_screen(
             DeviceLinkScreen(lambda: DeviceLink.of(self._request.keys(name, self._keyring), self._venue))
         )
-
-    async def _stay(self, program: Program, player: Player) -> None:
-        request, preferences = self._request, self._preferences
-        seat = SeatController(player, confirm_folds=preferences.confirm_folds)
-        commands = Commands(player, seat, preferences.pace, demo=request.demo, rounds=request.rounds)
-        commands.note = first_meeting(player)
-        bots = InvitedBots(player, self._keyring, preferences.pace, commands.tell)
-        controls = Controls(player, seat, commands, bots)
-        table = TableScreen(player, seat, controls, self._link_opener(program), has_lobby=not request.rounds)
-        try:
-            await _follow(program, table)
-        finally:
-            commands.stop()
-            try:
-                await bots.stop()  # first, or the host's going would deal them into one more round
-            finally:
-                program.farewell = await take_leave(player, seat)
 
 
 async def watch_table(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:

@@ -14,7 +14,6 @@ from textual.widgets import Static
 from felt.audit.verdicts import Proof
 from felt.client import Player
 from felt.client.player import session_of
-from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
 from felt.presentation.seat import SeatController
 from felt_terminal.commentary import PATIENCE_SECONDS
@@ -52,7 +51,8 @@ class TableScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
-        self._painter, self._show_link = seat.painter, show_link
+        self._show_link = show_link
+        self._commands = controls.commands if controls else None
         self._clock = Clock(backlog=max((event.seq for event in player.events), default=0))
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
@@ -64,10 +64,9 @@ class TableScreen(Screen[None]):
 
     async def follow(self) -> None:
         """Until the person asks for the lobby, or the demo has played its rounds."""
-        commands = self._controls.commands if self._controls else None
-        if commands:
+        if commands := self._commands:
             commands.changed = self._changed.set
-        listening = asyncio.create_task(self._listen(commands.see if commands else lambda event: None))
+        listening = asyncio.create_task(self._listen())
         try:
             while not self._wants_lobby:
                 self._changed.clear()
@@ -85,11 +84,12 @@ class TableScreen(Screen[None]):
         finally:
             listening.cancel()
 
-    async def _listen(self, see: Callable[[Event], None]) -> None:
+    async def _listen(self) -> None:
         async for event in self._player:
             self._seat.see(event)
             self._clock.see(event, self._seat)
-            see(event)
+            if self._commands:
+                self._commands.see(event)
             self._changed.set()
 
     def on_resize(self) -> None:
@@ -112,7 +112,7 @@ class TableScreen(Screen[None]):
         width, height = max(self.app.size.width - 2, 1), self.app.size.height
         places = scene.departed | scene.places
         scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
-        warning = self._painter.proofs.alarm
+        warning = self._seat.painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
         height -= len(alarm)
         self._clock.correct(
@@ -120,7 +120,7 @@ class TableScreen(Screen[None]):
         )
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
-        said = self._controls.commands.note if self._controls else ""
+        said = self._commands.note if self._commands else ""
         note = list(words(said).wrap(self.app.console, width))[:2] if said else []
         question, keys = self._question()
         countdown = drawing.clock(self._clock.seconds)
@@ -132,10 +132,8 @@ class TableScreen(Screen[None]):
         self._show("felt", felt)
         self._show("story", self._story(width, height - len(felt) - len(note) - 4))
         self._show("note", note)
-        self._show(
-            "question",
-            [styles.spread(question.text, countdown, min(width, 100)), styles.fitted(moves, width)],
-        )
+        asked = styles.spread(question.text, countdown, min(width, 100))
+        self._show("question", [asked, styles.fitted(moves, width)])
         self._show("keys", [styles.fitted(styles.key_caps(keys), width)])
         self._parts["note"].display, self._parts["alarm"].display = bool(note), bool(alarm)
 
@@ -151,7 +149,7 @@ class TableScreen(Screen[None]):
             ended = "You are no longer seated." if self._controls else "The table has closed."
             return Panel(words(self._seat.parting or ended, "bold")), exits
         if self._controls is None:
-            return Panel(words(waiting(self._painter.scene, self._player.rules.min_players), FAINT)), exits
+            return Panel(words(waiting(self._seat.scene, self._player.rules.min_players), FAINT)), exits
         question = self._controls.panel()
         side = [
             (key, label) for key, (label, _) in self._controls.side_keys().items() if key not in question.keys
@@ -174,13 +172,13 @@ class TableScreen(Screen[None]):
         aside = (
             "Watching · " if self._controls is None else f"Last {last.net:+,} · " if last and last.net else ""
         )
-        mark = self._painter.proofs.mark
+        mark = self._seat.painter.proofs.mark
         proof = words(f"{mark.brief} · ", _MARK_STYLES.get(mark.proof, FAINT)) if mark else Text()
-        return styles.spread(title, proof + words(f"{aside}Round {self._painter.scene.round}", FAINT), width)
+        return styles.spread(title, proof + words(f"{aside}Round {self._seat.scene.round}", FAINT), width)
 
     def _story(self, width: int, height: int) -> list[Text]:
         """The last result stays at the top, and the newest sentences fill what is left."""
-        scene, log, height = self._painter.scene, [line for _, line in self._painter.log], max(height, 0)
+        scene, log, height = self._seat.scene, [line for _, line in self._seat.painter.log], max(height, 0)
         result, news = drawing.story(scene, log[-height:], self._player.name)
         lines = [piece for line in result for piece in line.wrap(self.app.console, width)]
         newest: list[Text] = []

@@ -10,8 +10,18 @@ from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Place
-from felt.presentation.notices import parting
 from felt.presentation.painter import Painter
+
+_PARTINGS = {
+    "kicked": "The host has removed you from the table.",
+    "idle": "Your seat was freed because you had not played for a while.",
+}
+
+
+def parting(own: Left) -> str | None:
+    """Why the seat is gone, unless its player knows."""
+    why = "The tournament is called off." if own.called_off else _PARTINGS.get(own.reason)
+    return why and f"{why} Your {own.chips:,} chips are back in the bank."
 
 
 class Seated(Protocol):

@@ -36,13 +36,10 @@ _DEPARTURES = {
 class Narrator:
     """Follows one table, to know who sits where. Its sentences hold players' names, which are plain text."""
 
-    def __init__(self, game: str, *, turns: bool = False) -> None:
+    def __init__(self, game: str, *, turns: bool = False, names: Iterable[str] = ()) -> None:
+        """`names` are for events that come with no `round_opened`."""
         self._game = installed_games().get(game)
         self._turns = turns
-        self._names: dict[int, str] = {}
-
-    def introduce(self, names: Iterable[str]) -> None:
-        """For events that come with no `round_opened`."""
         self._names = dict(enumerate(names))
 
     def who(self, seat: int) -> str:
