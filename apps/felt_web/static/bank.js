@@ -4,11 +4,7 @@ import { follow } from "./socket.js";
 import { card } from "./pieces.js";
 
 function liveTable({ table, status, scene }) {
-  const cards = (hand) =>
-    h(
-      ".cards",
-      hand.cards.map((code) => card(code)),
-    );
+  const cards = (hand) => h(".cards", hand.cards.map(card));
   const row = (name, hands, chips, net, moving) =>
     h(
       `li${moving ? ".moving" : ""}`,
@@ -89,28 +85,25 @@ export function showBank(page) {
       nodes[2],
     ),
   );
-  const gateway = follow(
-    () => ({ do: "bank" }),
-    ({ tables, richest, chart: chosen }) => {
-      const player = ([name, chips]) =>
+  const gateway = follow("bank", ({ tables, richest, chart: chosen }) => {
+    const player = ([name, chips]) =>
+      h(
+        "li",
         h(
-          "li",
-          h(
-            "button",
-            {
-              click: () => gateway.send({ do: "chart", name }),
-              "aria-pressed": String(name === chosen.name),
-              "data-id": name,
-            },
-            h("bdi.grow", name),
-            h("b", number(chips)),
-          ),
-        );
-      drawTables(tables, () =>
-        tables.length ? tables.map(liveTable) : h("p.muted", "Nobody is playing yet."),
+          "button",
+          {
+            click: () => gateway.send({ do: "chart", name }),
+            "aria-pressed": String(name === chosen.name),
+            "data-id": name,
+          },
+          h("bdi.grow", name),
+          h("b", number(chips)),
+        ),
       );
-      drawRichest([richest, chosen.name], () => richest.map(player));
-      drawChart(chosen, () => chosen.name && [h("h2", h("bdi", chosen.name), "’s chips"), chart(chosen)]);
-    },
-  );
+    drawTables(tables, () =>
+      tables.length ? tables.map(liveTable) : h("p.muted", "Nobody is playing yet."),
+    );
+    drawRichest([richest, chosen.name], () => richest.map(player));
+    drawChart(chosen, () => chosen.name && [h("h2", h("bdi", chosen.name), "’s chips"), chart(chosen)]);
+  });
 }

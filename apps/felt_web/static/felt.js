@@ -63,7 +63,9 @@ function feltDrawer(stage) {
         hand.cards.map((code, position) => {
           const id = `${owner} ${position} ${code}`;
           shown.add(id);
-          return card(code, old && !old.shown.has(id));
+          const node = card(code);
+          if (old && !old.shown.has(id)) node.classList.add("fresh");
+          return node;
         }),
       );
     const node = draw(cards);

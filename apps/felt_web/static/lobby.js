@@ -61,13 +61,11 @@ export function showLobby(page, tools) {
   greet();
   page.className = "lobby";
   page.replaceChildren(heading, games);
-  follow(
-    () => ({ do: "lobby" }),
-    (state) =>
-      drawGames(state.games, () =>
-        state.games.map(([title, offers]) =>
-          h(`section.span-${Math.min(offers.length, 4)}`, h("h2", title), h(".offers", offers.map(offer))),
-        ),
+  follow("lobby", (state) =>
+    drawGames(state.games, () =>
+      state.games.map(([title, offers]) =>
+        h(`section.span-${Math.min(offers.length, 4)}`, h("h2", title), h(".offers", offers.map(offer))),
       ),
+    ),
   );
 }

@@ -20,13 +20,12 @@ const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 export const DENOMINATIONS = [500, 100, 25, 5, 1];
 
-export function card(code, fresh) {
-  const motion = fresh ? ".fresh" : "";
-  if (code === "??") return h(`span.card.back${motion}`, { role: "img", "aria-label": "face down" });
+export function card(code) {
+  if (code === "??") return h("span.card.back", { role: "img", "aria-label": "face down" });
   const [rank, suit] = code;
   const pip = (kind) => svg("svg", { class: kind, viewBox: "0 0 20 20" }, svg("path", { d: SUITS[suit][1] }));
   return h(
-    `span.card.suit-${suit}${motion}`,
+    `span.card.suit-${suit}`,
     { role: "img", "aria-label": `${RANKS[rank] ?? rank} of ${SUITS[suit][0]}`, "data-card": code },
     h("b", rank === "T" ? "10" : rank),
     pip("index"),

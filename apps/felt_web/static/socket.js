@@ -55,7 +55,8 @@ export function connect(opening, receive) {
 }
 
 /** For a page that only looks on: an error is a banner, and the page tries again. */
-export function follow(opening, receive) {
+export function follow(page, receive) {
+  const opening = () => ({ do: page });
   const gateway = connect(opening, (state) => {
     if (state.show !== "error") return receive(state);
     banner(state.message);
