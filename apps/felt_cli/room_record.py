@@ -10,10 +10,10 @@ from pathlib import Path
 
 from felt.base import runtime
 from felt.base.errors import FeltError, printable, unknown
-from felt.storage.archive.history import History, is_record, read_writers
+from felt.storage.archive.history import History, is_record
 from felt.storage.lease import HALTED
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import WriterState, read_heads
+from felt.storage.store import WriterState, read_heads, read_writers
 from felt.storage.table_logs import TableLog, read_logs
 from felt_cli import options
 from felt_cli.progress import progress_bar

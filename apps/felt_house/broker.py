@@ -5,7 +5,7 @@ import shutil
 import socket
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from felt.base.errors import FeltError
@@ -13,8 +13,8 @@ from felt.base.files import write_private
 from felt.storage.redis.store import RedisStore
 from felt.storage.redis.users import acl_lines
 from felt.storage.store import StoreDownError
+from felt_house.child import BEAT_SECONDS
 from felt_house.folder import BrokerKind, BrokerNote, DataFolder
-from felt_house.heartbeat import BEAT_SECONDS
 from felt_house.processes import Child
 
 _POLL_SECONDS = 0.03
@@ -78,7 +78,7 @@ async def start_broker(
 def _start(note: BrokerNote, folder: DataFolder, program: str | None, log_level: str) -> Child:
     if note.broker is BrokerKind.EMBEDDED:
         orders = {"journal": str(folder.journal), "port": note.port, "passwords": note.passwords}
-        return Child.of_felt("broker", (), _THRIFTY_HEAP, log_level=log_level, **orders)
+        return Child.of_felt("broker", _THRIFTY_HEAP, log_level=log_level, **orders)
     folder.redis.mkdir(mode=0o700, exist_ok=True)
     write_private(folder.redis / "redis.conf", _REDIS_CONF.format(note=note) + acl_lines(note.passwords))
     return Child("broker", ["/bin/sh", "-c", _WATCHED, str(Path(program or "").absolute())], cwd=folder.redis)
@@ -143,21 +143,14 @@ async def folder_broker(data: Path) -> AsyncIterator[tuple[BrokerNote, bool]]:
     folder = DataFolder(data)
     if folder.read_note() is None:
         raise FeltError(f"{folder.path} holds no room; start one with 'felt up', or give --data or --redis.")
-    for _ in range(round(_LOCK_WAIT_SECONDS / _POLL_SECONDS)):
-        if folder.try_lock():
-            break
-        if folder.room_is_running and (note := folder.read_note()):
-            yield note, True
-            return
-        await asyncio.sleep(_POLL_SECONDS)
-    else:
-        raise FeltError(f"Another felt command is using {folder.path}; let it finish.")
-    try:
-        broker, note = await start_broker(folder, None, "warning")
-        try:
+    if await folder.wait_for_lock(_LOCK_WAIT_SECONDS):
+        async with AsyncExitStack() as stack:
+            stack.callback(folder.unlock)
+            broker, note = await start_broker(folder, None, "warning")
+            stack.push_async_callback(broker.stop)
             await wait_for_broker(note.reader_url, broker.check_started)
             yield note, False
-        finally:
-            await broker.stop()
-    finally:
-        folder.unlock()
+    elif folder.room_is_running and (running := folder.read_note()):
+        yield running, True
+    else:
+        raise FeltError(f"Another felt command is using {folder.path}; let it finish.")

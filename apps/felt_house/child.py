@@ -6,20 +6,31 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 from felt.base import runtime
 from felt.base.errors import FeltError
 from felt.base.startup import start_lightly
-from felt_house.heartbeat import keep_beating
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
+
+# A child at work gives a beat every second on its standard output, which tells it from a frozen one.
+BEAT = b"\0"
+BEAT_SECONDS = 1
 
 # Libraries load these whenever they are installed, for features that no child uses. It starts sooner
 # without them.
 _UNUSED = {"broker": ("rich", "numpy"), **dict.fromkeys(("dealer", "bank", "edge", "archiver"), ("rich",))}
+
+
+async def _keep_beating() -> None:
+    """On the event loop that does the child's work, so the first beat comes once that has loaded its data."""
+    with suppress(OSError):  # the parent has gone, so the child is about to stop
+        while True:
+            os.write(1, BEAT)
+            await asyncio.sleep(BEAT_SECONDS)
 
 
 def _halt(error: OSError) -> NoReturn:
@@ -65,39 +76,31 @@ async def _serve_web(
     await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits), advertise=advertise)
 
 
-async def _serve_archiver(url: str, folder: str, keep_events: int) -> None:
-    from felt.storage.archive.archiver import keep_archiving
-
-    await keep_archiving(url, Path(folder), keep_events)
-
-
-_WITHOUT_GAMES: dict[str, Callable[..., Awaitable[None]]] = {
-    "broker": _serve_broker,
-    "web": _serve_web,
-    "archiver": _serve_archiver,
-}
-
-
 async def _serve(name: str, orders: dict[str, Any]) -> None:
-    if name in _WITHOUT_GAMES:
-        await _WITHOUT_GAMES[name](**orders)
-        return
-    from felt.engine.menu import Menu
-    from felt.protocol.access import Access
-    from felt_house import services
+    if name == "broker":
+        await _serve_broker(**orders)
+    elif name == "web":
+        await _serve_web(**orders)
+    elif name == "archiver":
+        from felt.storage.archive.archiver import keep_archiving
 
-    match name.partition("-")[0]:
-        case "dealer":
-            await services.serve_dealer(menu=Menu.model_validate(orders.pop("menu")), **orders)
-        case "bank":
+        await keep_archiving(orders["url"], Path(orders["folder"]), orders["keep_events"])
+    else:  # only these load the games
+        from felt.engine.menu import Menu
+        from felt.protocol.access import Access
+        from felt_house import services
+
+        if name == "bank":
             await services.serve_bank(**orders)
-        case "edge":
+        elif name == "edge":
             await services.serve_edge(access=Access(**orders.pop("access")), **orders)
+        else:
+            await services.serve_dealer(menu=Menu.model_validate(orders.pop("menu")), **orders)
 
 
 async def _serve_and_report(name: str, orders: dict[str, Any]) -> None:
     """`reports` is the folder for its metrics, if the room has any."""
-    chores = [keep_beating()]
+    chores = [_keep_beating()]
     if reports := orders.pop("reports", None):
         from felt_house.exporter import keep_reporting
 

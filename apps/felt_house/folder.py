@@ -1,5 +1,6 @@
 """The data folder: its lock, and what it remembers of its broker and its code."""
 
+import asyncio
 import hmac
 import json
 import secrets
@@ -16,6 +17,7 @@ from felt.base.names import clean_code
 from felt.storage.redis.users import OWNER, READER, SERVICES
 
 _CODE_FILE_CHARACTERS = 1024
+_POLL_SECONDS = 0.03
 
 
 class BrokerKind(StrEnum):
@@ -74,6 +76,14 @@ class DataFolder:
                 f"{self.path} cannot be the data folder ({error.strerror}); choose another with --data."
             ) from None
         return True
+
+    async def wait_for_lock(self, seconds: float) -> bool:
+        """A command that holds it is waited for, and a running room is not."""
+        for _ in range(round(seconds / _POLL_SECONDS)):
+            if (locked := self.try_lock()) or self.room_is_running:
+                return locked
+            await asyncio.sleep(_POLL_SECONDS)
+        return False
 
     def unlock(self) -> None:
         self._running.unlink(missing_ok=True)

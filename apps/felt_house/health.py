@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator
 from felt.base.errors import FeltError
 from felt.messages import keys
 from felt.messages.keys import Shard, Writer
-from felt.protocol.replies import Listing
 from felt.storage.archive.archiver import overdue
 from felt.storage.lease import check_room
 from felt.storage.lost_keys import check_nothing_is_lost
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import START, Entry, WriterState, id_order, read_heads, read_shards
+from felt.storage.store import START, Entry, WriterState, id_order, read_heads, read_shards, read_state
+from felt.storage.table_logs import read_listings
 
 _STUCK_SECONDS = 3
 _POLL_SECONDS = 0.1
@@ -46,7 +46,7 @@ async def check_writer(store: RedisStore, writer: Writer) -> None:
     """A heart can beat in a service that gets nothing done, so one with work waiting must be seen to move."""
     await check_room(store)
     flag = f" --shard {writer.number}" if isinstance(writer, Shard) and writer.number else ""
-    before = WriterState(await store.mapping(writer.state))
+    before = await read_state(store, writer)
     if not await store.is_at_work(writer):
         await check_nothing_is_lost(store)
         await store.check_can_store(writer)
@@ -62,7 +62,7 @@ async def check_writer(store: RedisStore, writer: Writer) -> None:
     if not any(waiting.values()):
         return
     for _ in range(round(_STUCK_SECONDS / _POLL_SECONDS)):
-        state = WriterState(await store.mapping(writer.state))
+        state = await read_state(store, writer)
         if any(state.cursor(key) != before.cursor(key) for key in waiting):
             return
         await asyncio.sleep(_POLL_SECONDS)
@@ -82,21 +82,14 @@ async def check_archiver(store: RedisStore, keep_events: int) -> int:
 
 async def readings(store: RedisStore, keep_events: int) -> AsyncIterator[Reading]:
     shards = await read_shards(store)
-    heads = {
-        key: head
-        for writer in (*shards, keys.BANK)
-        for key, head in (await read_heads(store, writer)).items()
-    }
+    heads = await read_heads(store, *shards, keys.BANK)
     for writer in (*shards, keys.BANK):
-        state, label = WriterState(await store.mapping(writer.state)), {"desk": writer.tag}
+        state, label = await read_state(store, writer), {"desk": writer.tag}
         yield "felt_staffed", label, await store.is_at_work(writer)
         yield "felt_halted", label, bool(state.halted)
         yield "felt_commits_total", label, state.commit
-        yield (
-            "felt_dead_letters_total",
-            label,
-            max(heads.get(writer.dead, 0), await store.length(writer.dead)),
-        )
+        dead_letters = max(heads.get(writer.dead, 0), await store.length(writer.dead))
+        yield "felt_dead_letters_total", label, dead_letters
         for key, oldest in (await _oldest_unread(store, writer, state)).items():
             cursor, label = state.cursor(key), {"desk": writer.tag, "stream": key}
             # An inbox has no count, but is trimmed up to the last entry that was read.
@@ -104,14 +97,11 @@ async def readings(store: RedisStore, keep_events: int) -> AsyncIterator[Reading
                 heads[key] - cursor.number if key in heads else await store.length(key) - (cursor.id != START)
             )
             yield "felt_lag_entries", label, max(unread, 1) if oldest else 0
-            yield (
-                "felt_lag_seconds",
-                label,
-                max(0, time.time() - id_order(oldest.id)[0] / 1000) if oldest else 0,
-            )
+            age = time.time() - id_order(oldest.id)[0] / 1000 if oldest else 0
+            yield "felt_lag_seconds", label, max(0, age)
     for shard in shards:
         totals: Counter[tuple[str, str]] = Counter()
-        for listing in map(Listing.model_validate_json, (await store.mapping(shard.tables)).values()):
+        for listing in (await read_listings(store, [shard])).values():
             totals["felt_tables", listing.game] += not listing.closed
             totals["felt_players", listing.game] += listing.seats - listing.free
         for (name, game), total in totals.items():

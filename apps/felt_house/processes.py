@@ -12,48 +12,41 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import structlog
 
 from felt.base.errors import FeltError
-from felt_house.child import GAVE_UP
-from felt_house.heartbeat import BEAT, BEAT_SECONDS, FROZEN_SECONDS
+from felt_house.child import BEAT, BEAT_SECONDS, GAVE_UP
 
+FROZEN_SECONDS = 15
 _STOP_SECONDS = 8
 _STEADY_SECONDS = 2
 
 log = structlog.get_logger()
 
 
+@dataclass(eq=False, repr=False)  # its orders hold passwords
 class Child:
-    def __init__(
-        self,
-        name: str,
-        command: Sequence[str],
-        orders: bytes = b"",
-        cwd: Path | None = None,
-        fds: Sequence[int] = (),
-        env: Mapping[str, str] | None = None,
-    ) -> None:
-        """`env` holds defaults, which the user's own environment overrides."""
-        self.name, self._env = name, env or {}
-        self._command, self._orders, self._cwd, self._fds = command, orders, cwd, fds
+    name: str
+    command: Sequence[str]
+    orders: bytes = b""
+    cwd: Path | None = None
+    fds: Sequence[int] = ()
+    env: Mapping[str, str] = field(default_factory=dict)  # which the user's own environment overrides
+
+    def __post_init__(self) -> None:
         self.at_stop = ExitStack()  # what is kept for it until then
         self._start()
 
     @classmethod
-    def of_felt(
-        cls, name: str, fds: Sequence[int] = (), env: Mapping[str, str] | None = None, /, **orders: object
-    ) -> "Child":
-        """The orders travel by the pipe, since anyone can read a command line."""
-        return cls(
-            name,
-            [sys.executable, "-P", "-m", "felt_house.child", name],
-            json.dumps(orders).encode() + b"\n",
-            fds=fds,
-            env=env,
-        )
+    def of_felt(cls, name: str, env: Mapping[str, str] | None = None, /, **orders: Any) -> "Child":
+        """The orders travel by the pipe, since anyone can read a command line. It inherits their `fd`."""
+        command = [sys.executable, "-P", "-m", "felt_house.child", name]
+        fds = [] if orders.get("fd") is None else [orders["fd"]]
+        return cls(name, command, json.dumps(orders).encode() + b"\n", fds=fds, env=env or {})
 
     @property
     def pid(self) -> int:
@@ -62,13 +55,13 @@ class Child:
     def _start(self) -> None:
         # In a group of its own, so that Ctrl-C reaches only the parent, which stops its children in order.
         process = self._process = subprocess.Popen(
-            self._command,
+            self.command,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=self._cwd,
-            env={**self._env, **os.environ},
-            pass_fds=self._fds,
+            cwd=self.cwd,
+            env={**self.env, **os.environ},
+            pass_fds=self.fds,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -83,7 +76,7 @@ class Child:
         assert process.stdin and process.stdout
         with process:
             with suppress(OSError, ValueError):
-                process.stdin.write(self._orders)
+                process.stdin.write(self.orders)
             words = b""
             while output := process.stdout.read(4096):
                 words += output.replace(BEAT, b"")
@@ -99,7 +92,7 @@ class Child:
     def check_started(self) -> None:
         """For use until the room is ready, when a child that ends is an error."""
         if self._ended.is_set():
-            where = f"; see the log in {self._cwd}" if self._cwd else ""
+            where = f"; see the log in {self.cwd}" if self.cwd else ""
             raise FeltError(self._last_words or f"The {self.name} did not start{where}.")
 
     async def keep_alive(self, restarted: Callable[[], None]) -> None:

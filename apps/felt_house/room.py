@@ -207,17 +207,13 @@ class Room:
         folder = DataFolder(
             self._data or Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="felt-")))
         )
-        for _ in range(round(_LOCK_WAIT_SECONDS / _POLL_SECONDS)):
-            if folder.try_lock():
-                self._stack.callback(folder.unlock)
-                self._keyring = Keyring(folder.keys)
-                return folder
-            if folder.room_is_running:
-                break
-            await asyncio.sleep(_POLL_SECONDS)
-        raise FeltError(
-            f"The data folder {folder.path} is in use by another felt; stop that, or use another --data."
-        )
+        if not await folder.wait_for_lock(_LOCK_WAIT_SECONDS):
+            raise FeltError(
+                f"The data folder {folder.path} is in use by another felt; stop that, or use another --data."
+            )
+        self._stack.callback(folder.unlock)
+        self._keyring = Keyring(folder.keys)
+        return folder
 
     def _open_web_port(self) -> socket.socket | None:
         if self._web_port == 0:
@@ -227,11 +223,9 @@ class Room:
         return self._stack.enter_context(page)
 
     def _start_web(self, page: socket.socket) -> None:
-        fds = _to_inherit(page)
         web = Child.of_felt(
             "web",
-            fds,
-            fd=next(iter(fds), None),
+            fd=_to_inherit(page),
             bind=self._bind,
             web_port=self._web_port,
             host=self.host,
@@ -250,10 +244,8 @@ class Room:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
         self._supervisor.start("bank", refill=self._refill, owner=self._owner)
         self._start_dealers(self._shards)
-        fds, access = _to_inherit(udp), self._access.model_dump(mode="json")
-        self._supervisor.start(
-            "edge", fds, fd=next(iter(fds), None), bind=self._bind, port=self._port, access=access
-        )
+        access = self._access.model_dump(mode="json")
+        self._supervisor.start("edge", fd=_to_inherit(udp), bind=self._bind, port=self._port, access=access)
 
     def _start_dealers(self, shards: int) -> None:
         menu, most = self._menu.model_dump(mode="json"), self._access.max_tables
@@ -303,15 +295,15 @@ class Room:
             log.warning("a house bot has stopped", reason=str(error))
 
 
-def _to_inherit(bound: socket.socket) -> list[int]:
+def _to_inherit(bound: socket.socket) -> int | None:
     """The room keeps a port open for its child, so nobody else can take it while that starts or restarts.
 
     On Windows a child inherits no socket, and must bind its own.
     """
     if sys.platform == "win32":
         bound.close()
-        return []
-    return [bound.fileno()]
+        return None
+    return bound.fileno()
 
 
 def _absolute(path: str | os.PathLike[str] | None) -> Path | None:

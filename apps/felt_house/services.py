@@ -72,14 +72,11 @@ async def _broker(url: str, writer: keys.Writer) -> AsyncIterator[RedisStore]:
 
 async def _warn_of_risks(store: RedisStore, writer: keys.Writer) -> None:
     while True:
-        try:
-            risks = await store.risks(writer)
-        except StoreDownError:
-            await asyncio.sleep(1)
-        else:
-            for risk in risks:
+        with suppress(StoreDownError):
+            for risk in await store.risks(writer):
                 log.warning("the broker is not safe", risk=risk)
             return
+        await asyncio.sleep(1)
 
 
 async def _warn_of_hole(store: RedisStore, writer: keys.Writer) -> None:

@@ -3,11 +3,12 @@
 import asyncio
 import os
 import tempfile
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from felt.base.runtime import cancel_all
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import StoreDownError
 from felt_house.folder import DataFolder
@@ -31,14 +32,14 @@ class Supervisor:
         self.children[child.name] = child
         self._stack.push_async_callback(child.stop)
 
-    def start(self, name: str, fds: Sequence[int] = (), **orders: object) -> None:
+    def start(self, name: str, **orders: object) -> None:
         """A service, unless it is there already. `dealer-1` is a dealer."""
         if name not in self.children:
-            self.add(self._service(name, fds, **orders))
+            self.add(self._service(name, **orders))
 
-    def _service(self, name: str, fds: Sequence[int] = (), **orders: object) -> Child:
+    def _service(self, name: str, **orders: object) -> Child:
         url = self._url_of(name.partition("-")[0])
-        return Child.of_felt(name, fds, url=url, log_level=self._log_level, reports=self._reports, **orders)
+        return Child.of_felt(name, url=url, log_level=self._log_level, reports=self._reports, **orders)
 
     def export_metrics(self, store: RedisStore, bind: str, port: int, keep_events: int) -> None:
         """Of the room, and of the services that start after this."""
@@ -77,18 +78,12 @@ class Supervisor:
     def _note_pids(self) -> None:
         with suppress(OSError):  # a full disk must not stop a restart
             if self._folder:
-                self._folder.note_running(
-                    {"room": os.getpid()} | {n: c.pid for n, c in self.children.items()}
-                )
+                pids = {name: child.pid for name, child in self.children.items()}
+                self._folder.note_running({"room": os.getpid(), **pids})
 
     def run(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
-
-        async def end() -> None:
-            task.cancel()
-            await asyncio.gather(task, return_exceptions=True)
-
-        self._stack.push_async_callback(end)
+        self._stack.push_async_callback(cancel_all, task)
         return task
 
     async def wait(self) -> None:

@@ -222,7 +222,8 @@ async def test_a_damaged_archive_is_named_before_any_of_it_is_printed(
     await Archiver(store, tmp_path, keep=0).move()
     first, second, *_ = files(tmp_path, "vegas-1")
     harm(second, first)
-    words = words.format(name=second.name, **Segment.named(VEGAS, second.name)._asdict())
+    first, last = map(int, second.name.partition(".")[0].split("-"))
+    words = words.format(name=second.name, first=first, last=last)
     for command in (["export", "--table", "vegas-1"], ["tail", "vegas-1"], ["backup", tmp_path / "copy"]):
         with pytest.raises(StoreDamagedError, match=words):
             await in_process(capsys, *command, "--redis", store.url)

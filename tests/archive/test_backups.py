@@ -19,7 +19,7 @@ from felt.storage.archive.backup_file import Backup
 from felt.storage.archive.history import History
 from felt.storage.lease import check_room
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import FencedError
+from felt.storage.store import FencedError, read_state
 from support.dying import killer
 from support.histories import Regulars, clean_audit, in_process, whole_record
 from support.ports import reserved_port
@@ -225,7 +225,8 @@ async def test_half_a_restore_is_no_room_and_can_be_done_again(store, other, sav
             if run(step, *command):
                 break
             try:
-                state = (await check_room(other))[keys.DEALER]
+                await check_room(other)
+                state = await read_state(other, keys.DEALER)
             except StoreDamagedError as error:
                 refusals += "run 'felt restore' again" in str(error)
             else:

@@ -38,8 +38,8 @@ async def test_a_snapshot_keeps_every_field_and_the_order_of_joins(store):
     books.apply(LedgerEntry(type=Movement.OPENED, at=0, name="Zoë", postings={"mint": -5, "player:Zoë": 5}))
     account = books.account("Zoë")
     account.banned, account.joins = True, {"z": 1, "a": Refusal(code=Code.TABLE_FULL, message="Full.")}
-    books.sittings[1] = Sitting(1, account, "z", holds={4, 9}, last_buy=3, over=True)
-    books.sittings[2] = account.sitting = Sitting(2, account, "b", shard=3, holds={0})
+    books.sittings[1] = Sitting(1, "z", account=account, holds={4, 9}, last_buy=3, over=True)
+    books.sittings[2] = account.sitting = Sitting(2, "b", account=account, shard=3, holds={0})
     books.last_sitting, books.host_orders = 2, ["x", "y"]
     await store_snapshot(store, books, 7)
     entry, read = await read_snapshot(store)

@@ -167,7 +167,7 @@ def test_a_folder_keeps_a_dealer_for_every_shard_that_it_has_had(tmp_path):
 
 def test_the_archiver_starts_when_there_is_history_and_again_when_it_dies(room):
     def archived():
-        return int(room.redis().hget(keys.archived(keys.DEALER), keys.table_log(wire.place["table"])) or 0)
+        return int(room.redis().hget(keys.DEALER.archived, keys.table_log(wire.place["table"])) or 0)
 
     wire = Wire(room.port)
     wire.join("cyd", rules="stacked")

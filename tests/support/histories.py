@@ -16,10 +16,10 @@ from felt.engine.terms import Terms
 from felt.messages import keys
 from felt.messages.batch import Batch, Moment
 from felt.messages.kinds import EdgeAtWork, JoinRequest, Order, PlayCommand, RollCall
-from felt.storage.archive.history import History, is_record, read_writers
+from felt.storage.archive.history import History, is_record
 from felt.storage.lease import Lease
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Cursor, cursor_field, read_heads, read_shards
+from felt.storage.store import Cursor, cursor_field, read_heads, read_shards, read_writers
 from felt_bank import bank_role
 from felt_bank.audit import audit
 from felt_cli.main import app

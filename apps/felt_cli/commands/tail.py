@@ -15,8 +15,8 @@ from felt.engine.registry import event_reader, event_types
 from felt.messages import keys
 from felt.messages.kinds import read_feed
 from felt.presentation.story import Narrator
-from felt.storage.archive.history import is_record, read_writers
-from felt.storage.store import Entry, read_shards
+from felt.storage.archive.history import is_record
+from felt.storage.store import Entry, read_shards, read_writers
 from felt.storage.table_logs import TableLog
 from felt_bank.ledger import Movement, read_entry
 from felt_bank.snapshot import ledger_head

@@ -10,21 +10,20 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from felt.audit.replay import Replay, ReplayError
-from felt.engine.events import Bought, Joined, Left
-from felt.engine.interface.events import Event, Settled
+from felt.engine.events import Joined, Left
+from felt.engine.interface.events import Event
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive.history import History, read_writers
+from felt.storage.archive.history import History
 from felt.storage.lost_keys import check_nothing_is_lost
-from felt.storage.store import WriterState, read_heads
+from felt.storage.store import read_heads, read_state, read_writers
 from felt.storage.table_logs import TableLog, read_logs
-from felt_bank.bank import entry_for
-from felt_bank.books import Books, BooksError
+from felt_bank.bank import MONEY_EVENTS, entry_for
+from felt_bank.books import Books
 from felt_bank.ledger import HOUSE, LedgerEntry, Movement
-from felt_bank.snapshot import as_fields, ledger_head, read_ledger, read_snapshot
+from felt_bank.snapshot import as_fields, ledger_head, post, read_ledger, read_snapshot
 
 _FROM_TABLES = (Movement.POSTED, Movement.SETTLED, Movement.LEFT)
-_MONEY_EVENTS = (Joined, Bought, Settled, Left)
 _MAX_PROBLEMS = 100
 
 
@@ -44,14 +43,11 @@ class _Postings:
 
     def __init__(self) -> None:
         self.newest = 0
-        self._hash = sha256()
+        self.hash = sha256()
 
     def add(self, entry: LedgerEntry) -> None:
         self.newest = entry.seq or 0
-        self._hash.update(_essence(entry))
-
-    def same_as(self, other: "_Postings") -> bool:
-        return self._hash.digest() == other._hash.digest()
+        self.hash.update(_essence(entry))
 
 
 def _essence(entry: LedgerEntry) -> bytes:
@@ -62,13 +58,13 @@ async def audit(history: History) -> Audit:
     """Safe on a running room: the bank is read first, so the tables are never behind it."""
     store, result = history.store, Audit()
     for writer in await read_writers(store):
-        if reason := WriterState(await store.mapping(writer.state)).halted:
+        if reason := (await read_state(store, writer)).halted:
             result.report(f"The room has halted: {reason}.")
     try:
         await check_nothing_is_lost(store)
     except StoreDamagedError as error:
         result.report(str(error))
-    bank = WriterState(await store.mapping(keys.BANK.state))
+    bank = await read_state(store, keys.BANK)
     posted: defaultdict[str, _Postings] = defaultdict(_Postings)
     try:
         head: int | None = await _check_ledger(history, posted, result)
@@ -87,7 +83,7 @@ async def audit(history: History) -> Audit:
             due, behind = await _replay(log, last, result)
             if head is not None:  # a ledger that cannot be read is one problem, and not one for each event
                 result.behind += behind
-                if not due.same_as(postings) and len(result.problems) < _MAX_PROBLEMS:
+                if due.hash.digest() != postings.hash.digest() and len(result.problems) < _MAX_PROBLEMS:
                     await _compare(log, last, _entries_of(history, table, head), result)
         except ReplayError as error:
             result.report(f"{table}: {error}.")
@@ -110,9 +106,9 @@ async def _check_ledger(history: History, posted: defaultdict[str, _Postings], r
         result.report(f"The bank's snapshot is of entry {snapshot.entry}, but the ledger has only {head}.")
     async for number, entry in read_ledger(history, 1, head):
         try:
-            books.apply(entry)
-        except BooksError as error:
-            result.report(f"Ledger entry {number} is wrong: {error}.")
+            post(books, number, entry)
+        except StoreDamagedError as error:
+            result.report(str(error))
         if entry.type in _FROM_TABLES:
             postings = posted[entry.table or "no table"]
             if (entry.seq or 0) > postings.newest:
@@ -136,7 +132,7 @@ class _Dues:
         self._names: dict[int, str] = {}  # of the open sittings
 
     def entry(self, event: Event) -> LedgerEntry | None:
-        if not isinstance(event, _MONEY_EVENTS):
+        if not isinstance(event, MONEY_EVENTS):
             return None
         if isinstance(event, Joined):
             self._names[event.sitting] = event.name

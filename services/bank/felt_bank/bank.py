@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from felt.base.errors import BadInputError, Code, RefusedError
 from felt.base.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.base.names import check_new_name, look_of
-from felt.base.records import Record, encode, reader
+from felt.base.records import encode, read_type, reader
 from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.engine.terms import Terms
@@ -34,16 +34,11 @@ from felt.messages.kinds import (
     SitCredit,
 )
 from felt_bank import host
-from felt_bank.books import Account, Books, Sitting
+from felt_bank.books import Account, Books
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
-
-class _Typed(Record):
-    type: str
-
-
-_read_type = reader(_Typed)
-_MONEY_EVENTS = {kind.type: reader(kind) for kind in (Joined, Bought, Settled, Left)}
+MONEY_EVENTS = (Joined, Bought, Settled, Left)
+_READERS = {kind.type: reader(kind) for kind in MONEY_EVENTS}
 
 
 def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
@@ -225,10 +220,12 @@ class Bank:
     def _follow(self, commit: FeedEntry) -> None:
         for answer in commit.answers:
             if isinstance(answer, OpeningAnswer) and answer.welcome and answer.welcome.resumed:
-                self._note_resume(self._books.sittings[answer.welcome.sitting or 0], answer.xid)
+                sitting, xid = self._books.sittings[answer.welcome.sitting or 0], answer.xid
+                if xid not in sitting.account.joins:
+                    self._record(Movement.RESUMED, sitting.account.name, {}, sitting=sitting.number, xid=xid)
         for log in commit.logs:
             for data in log.events:
-                if read := _MONEY_EVENTS.get(_read_type(data).type):
+                if read := _READERS.get(read_type(data).type):
                     event = read(data)
                     if entry := entry_for(event, log.table, self._books.sittings[event.sitting].account.name):
                         self._post(entry)
@@ -237,10 +234,6 @@ class Bank:
             name, chips = sitting.account.name, self._books.held(sitting, void.id)
             facts = {"sitting": void.sitting, "id": void.id or None, "refusal": void.refusal}
             self._move(Movement.VOIDED, name, hold(void.sitting, void.id), purse(name), chips, **facts)
-
-    def _note_resume(self, sitting: Sitting, xid: str) -> None:
-        if xid not in sitting.account.joins:
-            self._record(Movement.RESUMED, sitting.account.name, {}, sitting=sitting.number, xid=xid)
 
     def _move(
         self, movement: Movement, name: str, source: str, target: str, chips: int, **facts: Any

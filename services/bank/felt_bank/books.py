@@ -18,8 +18,8 @@ class Account:
     name: str
     key_hash: str  # empty once the host has reset it
     banned: bool = False
-    sitting: "Sitting | None" = None
     joins: dict[str, int | Refusal] = field(default_factory=dict)  # by xid: its sitting, or why it got none
+    sitting: "Sitting | None" = None
 
 
 @dataclass
@@ -27,24 +27,24 @@ class Sitting:
     """One stay at one table, pending or seated."""
 
     number: int
-    account: Account
     xid: str
     shard: int = 0
     holds: set[int] = field(default_factory=set)
     last_buy: int = 0
     over: bool = False  # its seat is gone, and it is kept only until its holds are voided
+    account: Account = field(kw_only=True)
 
 
+@dataclass
 class Books:
-    def __init__(self) -> None:
-        self.accounts: dict[str, Account] = {}
-        self.sittings: dict[int, Sitting] = {}
-        self.last_sitting = 0
-        self.host_orders: list[str] = []  # the newest xids
-        self._balances: dict[str, int] = {}
+    accounts: dict[str, Account] = field(default_factory=dict)
+    sittings: dict[int, Sitting] = field(default_factory=dict)
+    last_sitting: int = 0
+    host_orders: list[str] = field(default_factory=list)  # the newest xids
+    balances: dict[str, int] = field(default_factory=dict)
 
     def balance(self, account: str) -> int:
-        return self._balances.get(account, 0)
+        return self.balances.get(account, 0)
 
     def account(self, name: str) -> Account | None:
         return self.accounts.get(fold_name(name))
@@ -65,10 +65,10 @@ class Books:
         if sum(entry.postings.values()):
             raise BooksError("its postings do not balance")
         for account, amount in entry.postings.items():
-            if (balance := self._balances.pop(account, 0) + amount) < 0 and account not in (MINT, HOUSE):
+            if (balance := self.balances.pop(account, 0) + amount) < 0 and account not in (MINT, HOUSE):
                 raise BooksError(f"it takes {account} to {balance}")
             if balance:
-                self._balances[account] = balance
+                self.balances[account] = balance
         match entry.type:
             case Movement.OPENED:
                 if self.account(entry.name):
@@ -101,7 +101,7 @@ class Books:
         if account is None or account.sitting or entry.sitting != self.last_sitting + 1:
             raise BooksError(f"{entry.name} cannot begin sitting {entry.sitting}")
         self.last_sitting += 1
-        account.sitting = Sitting(self.last_sitting, account, entry.xid or "", entry.shard, holds={0})
+        account.sitting = Sitting(self.last_sitting, entry.xid or "", entry.shard, holds={0}, account=account)
         self.sittings[self.last_sitting] = account.sitting
         _remember(account, account.sitting.xid, self.last_sitting)
 

@@ -2,8 +2,8 @@
 
 import zlib
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping
-from typing import Any, NamedTuple, get_type_hints
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,11 +22,6 @@ from felt_bank.ledger import LedgerEntry, read_entry
 EVERY_ENTRIES = 1000
 _ENTRIES_AN_ACCOUNT = 5  # the larger the books, the rarer a snapshot, so each entry bears the same cost
 
-# An account and its sitting refer to one another, so each is stored with the other's key.
-_ACCOUNT = {name: kind for name, kind in get_type_hints(Account).items() if name != "sitting"}
-_SITTING = {name: kind for name, kind in get_type_hints(Sitting).items() if name != "account"}
-_CROSS_REFERENCED = ("accounts", "sittings")
-
 
 class Snapshot(NamedTuple):
     entry: int
@@ -34,37 +29,22 @@ class Snapshot(NamedTuple):
 
 
 def as_fields(books: Books) -> dict[str, Any]:
-    accounts = [
-        {name: getattr(account, name) for name in _ACCOUNT}
-        | {"sitting": account.sitting and account.sitting.number}
-        for account in books.accounts.values()
-    ]
-    sittings = [
-        {name: getattr(sitting, name) for name in _SITTING} | {"account": sitting.account.name}
-        for sitting in books.sittings.values()
-    ]
-    rest = {name.lstrip("_"): value for name, value in vars(books).items() if name not in _CROSS_REFERENCED}
-    return {"accounts": accounts, "sittings": sittings, **rest}
+    """An account and its sitting refer to one another, so each is stored with the other's key."""
+    return vars(books) | {
+        "accounts": [vars(a) | {"sitting": a.sitting and a.sitting.number} for a in books.accounts.values()],
+        "sittings": [vars(s) | {"account": s.account.name} for s in books.sittings.values()],
+    }
 
 
 def _from_fields(stored: dict[str, Any]) -> Books:
-    def typed(kinds: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-        return {
-            name: msgspec.convert(values[name], kinds[name], str_keys=True) for name in kinds.keys() & values
-        }
-
-    books = Books()
+    books = msgspec.convert(stored | {"accounts": {}, "sittings": {}}, Books)
     for values in stored["accounts"]:
-        books.accounts[fold_name(values["name"])] = Account(**typed(_ACCOUNT, values))
+        books.accounts[fold_name(values["name"])] = msgspec.convert(values | {"sitting": None}, Account)
     for values in stored["sittings"]:
         account = books.accounts[fold_name(values["account"])]
-        books.sittings[values["number"]] = Sitting(account=account, **typed(_SITTING, values))
+        books.sittings[values["number"]] = msgspec.convert(values | {"account": account}, Sitting)
     for account, values in zip(books.accounts.values(), stored["accounts"], strict=True):
         account.sitting = books.sittings[values["sitting"]] if values["sitting"] else None
-    for name in vars(books).keys() - _CROSS_REFERENCED:
-        if name.lstrip("_") in stored:
-            kind = get_type_hints(Books).get(name, type(getattr(books, name)))
-            setattr(books, name, msgspec.convert(stored[name.lstrip("_")], kind, str_keys=True))
     return books
 
 
@@ -126,7 +106,7 @@ async def read_books(history: History) -> Snapshot:
     head = await ledger_head(history.store)
     if after > head:
         raise StoreDamagedError(f"The bank's snapshot is of entry {after}, but the ledger has only {head}.")
-    if after < await history.mark(keys.LEDGER) and not history.has_archive:
+    if after < await history.mark(keys.LEDGER) and history.folder is None:
         raise StoreDamagedError("The bank's snapshot is missing; make a new one with 'felt rebuild-books'.")
     async for number, entry in read_ledger(history, after + 1, head):
         post(books, number, entry)
@@ -157,9 +137,7 @@ async def rebuild_snapshot(history: History, owner: str) -> Snapshot:
 class SnapshotBank(Bank):
     """Stores its books in one commit with the entries that made them: its first, and then now and again."""
 
-    def __init__(self, books: Books, *, refill: bool) -> None:
-        super().__init__(books, refill=refill)
-        self._snapshot_due = 0
+    _snapshot_due = 0
 
     def flush(self, batch: Batch) -> Counter[str]:
         flushed = super().flush(batch)

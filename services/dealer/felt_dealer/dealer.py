@@ -76,14 +76,14 @@ class Dealer:
     def tick(self, now: Moment) -> None:
         floor, roll = self._floor, self._roll
         floor.tick(now, counts_from=roll.back_at, counts_until=roll.at_work_until)
-        if floor.has_held_clocks and now.clock >= roll.next_call():
+        if floor.held and now.clock >= roll.next_call():
             floor.output.roll_call = roll.call(now)
 
     def due(self) -> float:
         floor = self._floor
         if floor.output.menu:
             return 0
-        return min(floor.due(), self._roll.next_call()) if floor.has_held_clocks else floor.due()
+        return min(floor.due(), self._roll.next_call()) if floor.held else floor.due()
 
     def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()
@@ -91,14 +91,9 @@ class Dealer:
 
     def _sit(self, credit: SitCredit, now: Moment) -> None:
         assert self._floor.find(credit.sitting) is None
+        sit = Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players, credit.promise)
         try:
-            self._floor.seat(
-                Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players, credit.promise),
-                credit.rules,
-                credit.table,
-                now,
-                alone=credit.new_table,
-            )
+            self._floor.seat(sit, credit.rules, credit.table, now, alone=credit.new_table)
         except RefusedError as error:
             refusal = Refusal.of(error)
             self._floor.output.voids.append(Void(sitting=credit.sitting, id=0, refusal=refusal))
@@ -138,7 +133,20 @@ class Dealer:
 
     def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
         live.clocks.start_afresh(self._roll.back_at)
-        return _place(live, occupant, now, resumed=resumed)
+        state = live.table.state
+        clock = live.clocks.next() if state.turn else None
+        place = Welcome(
+            table=state.name,
+            after=state.opened.seq - 1,
+            head=state.seq,
+            rule_set=state.rules,
+            shoe=ShoeInUse.at(state.opened),
+            seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
+        )
+        if occupant is None:
+            return place
+        own = {"seat": occupant.seat, "name": occupant.name, "sitting": occupant.sitting}
+        return place.model_copy(update={**own, "next_id": occupant.last_id + 1, "resumed": resumed})
 
     def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:
         welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
@@ -157,13 +165,11 @@ class Dealer:
         self._answer_command(command, command.order.id, refusal)
 
     def _buy(self, credit: BuyCredit, now: Moment) -> None:
-        applied, refusal = self._once(
-            credit, Order(op="buy", id=credit.id, chips=credit.chips), credit.refusal, now
-        )
+        order = Order(op="buy", id=credit.id, chips=credit.chips)
+        applied, refusal = self._once(credit, order, credit.refusal, now)
         if not applied and credit.refusal is None:
-            self._floor.output.voids.append(
-                Void(sitting=credit.sitting, id=credit.id, refusal=refusal or _STALE)
-            )
+            void = Void(sitting=credit.sitting, id=credit.id, refusal=refusal or _STALE)
+            self._floor.output.voids.append(void)
         self._answer_command(credit, credit.id, refusal)
 
     def _answer_command(self, to: PlayCommand | BuyCredit, command_id: int, refusal: Refusal | None) -> None:
@@ -218,20 +224,3 @@ def _why_not_back(credit: ResumeCredit, live: LiveTable, occupant: Occupant) -> 
     else:
         why = "You are leaving"
     return Refusal(code=Code.BUSY, message=f"{why} {state.name}; you can sit again when this round ends.")
-
-
-def _place(live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
-    state = live.table.state
-    clock = live.clocks.next() if state.turn else None
-    place = Welcome(
-        table=state.name,
-        after=state.opened.seq - 1,
-        head=state.seq,
-        rule_set=state.rules,
-        shoe=ShoeInUse.at(state.opened),
-        seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
-    )
-    if occupant is None:
-        return place
-    own = {"seat": occupant.seat, "name": occupant.name, "sitting": occupant.sitting}
-    return place.model_copy(update={**own, "next_id": occupant.last_id + 1, "resumed": resumed})

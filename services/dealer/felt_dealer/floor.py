@@ -16,6 +16,7 @@ import structlog
 
 from felt.base.errors import Code, RefusedError, shown
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
+from felt.cards.provable import ProvableShoe
 from felt.engine.clocks import Clocks
 from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Sit
 from felt.engine.events import Departure, Joined, Left, RulesChanged, Shuffled
@@ -29,7 +30,7 @@ from felt.messages.batch import Moment, RebuildError
 from felt.protocol.replies import Listing, listing_of
 from felt_dealer.output import Output, Visit
 from felt_dealer.vacancies import Vacancies
-from felt_dealer.vault import LiveShoe, new_shoe, secret_of
+from felt_dealer.vault import secret_of
 
 _CHANGES = frozenset((Shuffled, Joined, Left, RulesChanged))  # of more than a table's own state
 
@@ -39,7 +40,7 @@ log = structlog.get_logger()
 @dataclass(slots=True)
 class LiveTable:
     table: Table
-    shoe: LiveShoe
+    shoe: ProvableShoe
     clocks: Clocks
     listing: Listing | None  # as it is stored
     alarm: float = inf  # no later than its first clock runs out
@@ -67,9 +68,9 @@ class Floor:
         self._opened: Counter[str] = Counter()  # tables, by rules
         self._vacancies = Vacancies()
         self._alarms: list[tuple[float, str]] = []
-        self._held: dict[str, LiveTable] = {}  # whose clock has run out, if its players could be heard
+        self.held: dict[str, LiveTable] = {}  # whose clock has run out, if its players could be heard
 
-    def add(self, table: Table, shoe: LiveShoe, now: Moment, listing: Listing | None = None) -> LiveTable:
+    def add(self, table: Table, shoe: ProvableShoe, now: Moment, listing: Listing | None = None) -> LiveTable:
         state, closed = table.state, bool(listing and listing.closed)
         live = LiveTable(table, shoe, Clocks(table, now.clock), listing, closed=closed)
         self.tables[state.name] = live
@@ -114,7 +115,7 @@ class Floor:
     def _open(self, rules: str, now: Moment) -> LiveTable:
         number = self.shard.number * TABLES_PER_SHARD + self._opened[rules] + 1
         opened = first_round(f"{rules}-{number}", rules, self.menu.rules[rules], now.at)
-        shoe = new_shoe(self.chance)
+        shoe = ProvableShoe(self.chance)
         live = self.add(Table(opened, shoe), shoe, now)
         self._record(live, [opened, *live.table.begin()], now)
         return live
@@ -208,13 +209,9 @@ class Floor:
     def due(self) -> float:
         return self._alarms[0][0] if self._alarms else inf
 
-    @property
-    def has_held_clocks(self) -> bool:
-        return bool(self._held)
-
     def tick(self, now: Moment, *, counts_from: float = -inf, counts_until: float = inf) -> None:
         """Players' time counts only while they could be heard. A clock that ends after that is held."""
-        held, self._held = self._held, {}
+        held, self.held = self.held, {}
         for live in held.values():
             self._set_alarm(live)
         while self.due() <= now.clock:
@@ -227,7 +224,7 @@ class Floor:
             clock = live.clocks.next()
             if clock and clock[0] <= now.clock:
                 if clock[0] > counts_until:
-                    self._held[name] = live
+                    self.held[name] = live
                     continue
                 self._run_out(live, clock[1], now)
             elif live.closes <= now.clock:

@@ -8,6 +8,7 @@ import structlog
 
 from felt.base.errors import BadInputError
 from felt.base.records import reader
+from felt.cards.provable import ProvableShoe
 from felt.engine.menu import table_order
 from felt.engine.registry import installed_games, load_failures
 from felt.engine.table import Table
@@ -20,7 +21,7 @@ from felt.storage.table_logs import TableLog, read_listings
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
 from felt_dealer.output import Output, Visit
-from felt_dealer.vault import LiveShoe, restore_table, secret_of, shuffle_undealt
+from felt_dealer.vault import restore_table, secret_of, shuffle_undealt
 
 _read_visit = reader(Visit)
 
@@ -73,7 +74,7 @@ async def _listings(store: Store, shard: keys.Shard, heads: Mapping[str, int]) -
 
 async def _stored_tables(
     store: Store, listings: list[Listing], heads: Mapping[str, int], chance: Random
-) -> AsyncIterator[tuple[Table, LiveShoe, Listing]]:
+) -> AsyncIterator[tuple[Table, ProvableShoe, Listing]]:
     for listing in listings:
         if listing.game in installed_games():
             vault = keys.vault(listing.table)

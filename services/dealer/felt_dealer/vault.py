@@ -13,8 +13,6 @@ from felt.engine.state import TableState
 from felt.engine.table import Table
 from felt.messages.batch import StoreDamagedError
 
-LiveShoe = ProvableShoe
-
 
 class _Secret(Record):
     """`order` is kept only where it does not follow from the `secret` and the log."""
@@ -27,11 +25,7 @@ class _Secret(Record):
 _read_secret = reader(_Secret)
 
 
-def new_shoe(chance: Random) -> LiveShoe:
-    return ProvableShoe(chance)
-
-
-def secret_of(state: TableState, shoe: LiveShoe) -> bytes:
+def secret_of(state: TableState, shoe: ProvableShoe) -> bytes:
     """What the vault must hold after a `shuffled` event."""
     return encode(
         _Secret(shoe=state.shoe.number, secret=shoe.secret, order=() if shoe.is_derived else shoe.order)
@@ -40,9 +34,9 @@ def secret_of(state: TableState, shoe: LiveShoe) -> bytes:
 
 def restore_table(
     last_round: Sequence[Event], stored: bytes | None, chance: Random
-) -> tuple[Table, LiveShoe]:
+) -> tuple[Table, ProvableShoe]:
     """A table that has never had players enough for a shoe has nothing `stored`."""
-    shoe = new_shoe(chance)
+    shoe = ProvableShoe(chance)
     table = Table.restore(last_round, shoe)
     state, kept = table.state, _read_secret(stored) if stored else _Secret(shoe=0)
     if not state.shoe.size:
@@ -69,7 +63,7 @@ def _refills(last_round: Sequence[Event]) -> list[Shuffled]:
     return [event for event in last_round if isinstance(event, Shuffled) and event.source in sources]
 
 
-def shuffle_undealt(table: Table, shoe: LiveShoe, at: int) -> list[Event]:
+def shuffle_undealt(table: Table, shoe: ProvableShoe, at: int) -> list[Event]:
     """Returns the events that say so."""
     state = table.state
     if not state.shoe.size:

@@ -60,9 +60,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
         yield text
 
 
-def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     """Errors do not name the file: the caller does."""
-    return parse_toml(read_text(path, limit))
+    return parse_toml(read_text(path, MAX_TOML_BYTES))
 
 
 def read_text(path: Path, limit: int) -> str:

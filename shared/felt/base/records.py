@@ -72,3 +72,10 @@ encode: Callable[[object], bytes] = json.Encoder(enc_hook=_write_model).encode
 def reader(kind: Any) -> Callable[[bytes | str | Raw], Any]:
     """Reads the JSON of a record, or of a union of them. Unknown fields are ignored."""
     return json.Decoder(kind, strict=False, dec_hook=_read_model).decode
+
+
+class _Typed(Record):
+    type: str
+
+
+read_type = reader(_Typed)  # of an event or a ledger entry, and nothing more of it

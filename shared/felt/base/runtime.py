@@ -30,6 +30,13 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         return runner.run(work)
 
 
+async def cancel_all(*tasks: asyncio.Task[Any]) -> None:
+    """Returns once they have ended, however they did."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
 @asynccontextmanager
 async def in_background(*works: Coroutine[Any, Any, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
     """Unlike a TaskGroup, it cancels them when the block ends, and lets the block's error out as it is."""
@@ -37,9 +44,7 @@ async def in_background(*works: Coroutine[Any, Any, None]) -> AsyncIterator[list
     try:
         yield tasks
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(*tasks)
 
 
 async def collect_often() -> None:

@@ -1,36 +1,22 @@
 """Where everything is kept. The part in braces puts all that one commit touches in one Cluster slot."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
 
 
-@dataclass(frozen=True)
 class Writer:
     """The keys of one writer. Whoever holds the writer's lease may commit to them."""
 
-    role: str
-    tag: str
+    def __init__(self, role: str, tag: str) -> None:
+        self.role, self.tag = role, tag
+        self.state, self.heads = self.key("state"), self.key("heads")
+        self.heartbeat, self.dead = self.key("heartbeat"), self.key("dead")
+        # A hash: for each of the writer's logs, how many of its first entries have moved to the archive.
+        self.archived = self.key("archived")
 
     def key(self, name: str) -> str:
         return f"felt:{{{self.tag}}}:{name}"
-
-    @cached_property
-    def state(self) -> str:
-        return self.key("state")
-
-    @cached_property
-    def heads(self) -> str:
-        return self.key("heads")
-
-    @cached_property
-    def heartbeat(self) -> str:
-        return self.key("heartbeat")
-
-    @cached_property
-    def dead(self) -> str:
-        return self.key("dead")
 
 
 class Shard(Writer):
@@ -57,7 +43,6 @@ def shard_of(table: str) -> Shard:
 
 BANK = Writer("bank", "bank")
 DEALER = shard(0)
-WRITERS = (DEALER, BANK)  # that every room has
 
 COMMANDS, FEED, CREDITS = DEALER.commands, DEALER.feed, DEALER.credits
 TABLES, LOBBY, VISITS = DEALER.tables, DEALER.lobby, DEALER.visits
@@ -83,11 +68,6 @@ def table_log(table: str) -> str:
 
 def vault(table: str) -> str:
     return shard_of(table).key(f"vault:{table}")
-
-
-def archived(writer: Writer) -> str:
-    """A hash: for each of the writer's logs, how many of its first entries have moved to the archive."""
-    return writer.key("archived")
 
 
 def is_table_log(key: str) -> bool:

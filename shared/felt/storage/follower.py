@@ -19,7 +19,15 @@ from felt.engine.registry import event_classes, event_reader
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.messages.kinds import TableEvents
-from felt.storage.store import Cursor, Store, StoreDownError, WriterState, read_heads, read_shards, tip
+from felt.storage.store import (
+    Cursor,
+    Store,
+    StoreDownError,
+    read_heads,
+    read_shards,
+    read_state,
+    tip,
+)
 
 _ENTRIES_HELD = 20_000  # while many tables' logs are read side by side
 _LOOK_SECONDS = 1  # between tries of a broker that is down, and between looks for a new shard
@@ -66,7 +74,7 @@ class Follower:
 
     async def ends(self) -> dict[str, int]:
         """Each table's newest number. The feeds are noted first, so nothing falls between them and these."""
-        state = WriterState(await self._store.mapping(keys.DEALER.state))
+        state = await read_state(self._store, keys.DEALER)
         state.check_format()
         if not state.room:
             raise FeltError("That Redis holds no room; 'felt redis-url' prints the URL of a running one.")

@@ -18,7 +18,8 @@ from felt.storage.store import (
     WriterState,
     cursor_field,
     read_heads,
-    read_shards,
+    read_state,
+    read_writers,
     tip,
 )
 
@@ -31,20 +32,13 @@ HALTED = (
 log = structlog.get_logger()
 
 
-async def _read_states(store: Store) -> dict[Writer, WriterState]:
-    return {
-        writer: WriterState(await store.mapping(writer.state)) for writer in (*await read_shards(store), BANK)
-    }
-
-
-async def check_room(store: Store) -> dict[Writer, WriterState]:
+async def check_room(store: Store) -> None:
     """Raises StoreDamagedError if no service may work on this store."""
-    states = await _read_states(store)
-    for state in states.values():
+    for writer in await read_writers(store):
+        state = await read_state(store, writer)
         state.check_format()
         if state.halted:
             raise StoreDamagedError(HALTED.format(state.halted))
-    return states
 
 
 class Lease:
@@ -59,7 +53,7 @@ class Lease:
         standing_by = False
         while True:
             await check_room(self._store)
-            await self._witness(WriterState(await self._store.mapping(self.writer.state)))
+            await self._witness(await read_state(self._store, self.writer))
             if not standing_by:
                 await check_nothing_is_lost(self._store)
             if state := await self._store.acquire(self.writer, self._owner):
@@ -74,14 +68,12 @@ class Lease:
         # A successor that started from too early a commit may since have counted past ours.
         taken_in, taken_at = state.taken
         reached = taken_at if taken_in > self.epoch else state.commit
-        if self._room and (state.room != self._room or reached < self._commit):
-            went_back = (
+        if self._room and state.room != self._room:
+            await self.halt("the broker came back empty, or with other data")
+        if self._room and reached < self._commit:
+            await self.halt(
                 f"the broker went back from the {self.writer.role}'s commit {self._commit} to {reached}"
             )
-            reason = (
-                went_back if state.room == self._room else "the broker came back empty, or with other data"
-            )
-            await self.halt(reason)
         self._room, self._commit, self.epoch = state.room, state.commit, state.epoch
 
     async def halt(self, reason: str) -> NoReturn:
@@ -112,11 +104,11 @@ class Lease:
 async def lift_halt(store: Store, owner: str, make_safe: Callable[[Batch], Awaitable[None]]) -> None:
     """Let services work again. Each shard goes in one commit with what `make_safe` adds."""
     await check_nothing_is_lost(store)
-    states = await _read_states(store)
-    if not any(state.halted for state in states.values()):
+    halted = {writer: bool((await read_state(store, writer)).halted) for writer in await read_writers(store)}
+    if not any(halted.values()):
         raise FeltError("This room has not halted, so there is no loss to accept.")
     # The halted writers go last, so that an interruption leaves the room halted.
-    for writer in sorted(states, key=lambda writer: (writer == BANK, bool(states[writer].halted))):
+    for writer in sorted(halted, key=lambda writer: (writer == BANK, halted[writer])):
         if not (state := await store.acquire(writer, owner)):
             raise FeltError(f"A {writer.role} is still at work; stop it, and try again.")
         batch = Batch(await read_heads(store, writer), writer)

@@ -8,7 +8,7 @@ from felt.base.limits import MAX_SHARDS
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.messages.keys import BANK, Writer
-from felt.storage.store import Store, WriterState, read_heads, read_shards
+from felt.storage.store import Store, WriterState, read_heads, read_shards, read_state
 
 _HOW_TO_RESTORE = (
     "Put the right data back, or load a backup into a new folder or an empty Redis with 'felt restore FILE'."
@@ -17,9 +17,9 @@ _HOW_TO_RESTORE = (
 
 async def check_nothing_is_lost(store: Store) -> None:
     """Raises StoreDamagedError. Readers are read before writers, so a running room passes too."""
-    bank = WriterState(await store.mapping(BANK.state))
+    bank = await read_state(store, BANK)
     followed = [keys.shard(n) for n in range(MAX_SHARDS) if bank.cursor(keys.shard(n).feed).number]
-    states = {shard: WriterState(await store.mapping(shard.state)) for shard in await read_shards(store)}
+    states = {shard: await read_state(store, shard) for shard in await read_shards(store)}
     shards = dict.fromkeys([*states, *followed])
     heads = {writer: await read_heads(store, writer) for writer in (BANK, *shards)}
     for shard, state in states.items():
@@ -27,7 +27,7 @@ async def check_nothing_is_lost(store: Store) -> None:
     for shard in followed:
         _check_count(shard, shard.feed, heads[shard], bank)
     for writer, written in heads.items():
-        if written and not WriterState(await store.mapping(writer.state)).commit:
+        if written and not (await read_state(store, writer)).commit:
             raise missing(writer.state)
 
 

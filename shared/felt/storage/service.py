@@ -14,6 +14,7 @@ import structlog
 from felt.base import metrics
 from felt.base.errors import UNREADABLE, first_fault
 from felt.base.limits import LEASE_SECONDS, MAX_BATCH, MAX_READ
+from felt.base.runtime import cancel_all
 from felt.messages.batch import Batch, Moment, RebuildError, RolledBackError, StoreDamagedError
 from felt.messages.keys import Shard, Writer
 from felt.storage.backoff import Backoff
@@ -104,6 +105,9 @@ class ServiceLoop:
         self._shards: Sequence[Shard] = ()
         self._sources: Sequence[Source] = ()
         self._surveyed_at = -inf
+        # How far it has written and read each stream. Both are loaded afresh with each lease.
+        self._heads: dict[str, int] = {}
+        self._cursors: dict[str, Cursor] = {}
 
     async def run(self) -> None:
         """Serve, or stand by, until cancelled. Raises StoreDamagedError if it is not safe to go on."""
@@ -116,7 +120,7 @@ class ServiceLoop:
                 except (FencedError, RebuildError) as error:
                     log.warning("rebuilding from the log", reason=str(error))
                 except StrayEntryError as error:
-                    self._sweep.suspect(error.key)
+                    self._sweep.suspects.append(error.key)
         finally:
             with suppress(StoreDownError, TimeoutError):
                 await asyncio.wait_for(self._lease.release(), 1)
@@ -124,28 +128,27 @@ class ServiceLoop:
     async def _serve(self, state: WriterState) -> None:
         heart = asyncio.create_task(self._lease.beat())
         try:
-            heads = await read_heads(self._store, self._role.writer)
-            await self._sweep.clear_suspects(heads)
-            cursors: dict[str, Cursor] = {}
-            service = await self._role.restore(self._store, heads, self._now)
+            self._heads, self._cursors = await read_heads(self._store, self._role.writer), {}
+            await self._sweep.clear_suspects(self._heads)
+            service = await self._role.restore(self._store, self._heads, self._now)
             await self._lease.confirm()  # so all that was read is of one moment
             log.info("serving", epoch=state.epoch, commit=state.commit)
             metrics.REBUILDS.add()
             awake, most = self._now().clock, self._role.max_read
             while not heart.done():
-                if not cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
-                    await self._survey(state, cursors, awake)
+                if not self._cursors or awake > self._surveyed_at + _SURVEY_SECONDS:
+                    await self._survey(state, awake)
                 wait = min(service.due() - self._now().clock, _IDLE_SECONDS)
-                found = await self._store.read({k: c.id for k, c in cursors.items()}, most, wait)
+                found = await self._store.read({k: c.id for k, c in self._cursors.items()}, most, wait)
                 now = self._now()
                 if now.clock - awake > LEASE_SECONDS:
                     raise RebuildError(f"Nothing moved for {now.clock - awake:.0f} seconds.")
                 awake = now.clock
-                await self._step(service, found, cursors, heads, now)
-                await self._sweep.look(heads, now.clock)
+                await self._step(service, found, now)
+                await self._sweep.look(self._heads, now.clock)
                 self._backoff.succeeded()
                 if self._role.linger_seconds and 0 < sum(map(len, found.values())) < most:
-                    inboxes = {s.key: cursors[s.key].id for s in self._sources if not s.relay}
+                    inboxes = {s.key: self._cursors[s.key].id for s in self._sources if not s.relay}
                     await self._store.read(inboxes, 1, self._role.linger_seconds)
             heart.result()
         # To one who has been replaced without knowing it, the successor's work looks like a fault or damage.
@@ -161,30 +164,21 @@ class ServiceLoop:
             await self._lease.confirm()
             raise
         finally:
-            heart.cancel()
-            await asyncio.gather(heart, return_exceptions=True)
+            await cancel_all(heart)
 
-    async def _survey(self, state: WriterState, cursors: dict[str, Cursor], now: float) -> None:
+    async def _survey(self, state: WriterState, now: float) -> None:
         """Take up the streams of any shard that has opened."""
         self._shards, self._surveyed_at = await read_shards(self._store, len(self._shards) or 1), now
         self._sources = self._role.sources(self._shards)
         for source in self._sources:
-            if source.key not in cursors:
-                cursor = cursors[source.key] = state.cursor(source.key)
+            if source.key not in self._cursors:
+                last_read, count = state.cursor(source.key)
                 # A broker forgets its commands in a crash. If its clock went back too, so do their ids.
-                if not source.relay and id_order(last := await tip(self._store, source.key)) < id_order(
-                    cursor.id
-                ):
-                    cursors[source.key] = cursor._replace(id=last)
+                if not source.relay:
+                    last_read = min(last_read, await tip(self._store, source.key), key=id_order)
+                self._cursors[source.key] = Cursor(last_read, count)
 
-    async def _step(
-        self,
-        service: Service,
-        found: Mapping[str, list[Entry]],
-        cursors: dict[str, Cursor],
-        heads: dict[str, int],
-        now: Moment,
-    ) -> None:
+    async def _step(self, service: Service, found: Mapping[str, list[Entry]], now: Moment) -> None:
         """While the broker writes one batch, the next is decided. It is sent once that has returned."""
         work: _Work = []
         is_behind = False
@@ -196,12 +190,12 @@ class ServiceLoop:
         writing: asyncio.Task[None] | None = None
         try:
             for part in (*earlier, last):
-                unfit = self._take(service, part, cursors, now)
+                unfit = self._take(service, part, now)
                 if part is last and not is_behind:
                     service.tick(now)  # never while a move that beat its clock may still be unread
                 if writing:
                     await writing
-                batch = await self._batch(service, part, unfit, cursors, heads, now)
+                batch = await self._batch(service, part, unfit, now)
                 if part is last:
                     await self._commit(batch, part)
                 else:
@@ -210,14 +204,13 @@ class ServiceLoop:
                     await asyncio.sleep(0)  # and sent, which uvloop does at the end of that turn
         finally:
             if writing:
-                writing.cancel()
-                await asyncio.gather(writing, return_exceptions=True)
+                await cancel_all(writing)
 
-    def _take(self, service: Service, part: _Work, cursors: dict[str, Cursor], now: Moment) -> list[_Unfit]:
+    def _take(self, service: Service, part: _Work, now: Moment) -> list[_Unfit]:
         """Handle the entries, and return those that must be set aside."""
         unfit = []
         for source, entry in part:
-            key, count = source.key, cursors[source.key].number
+            key, count = source.key, self._cursors[source.key].number
             try:
                 message = source.read(entry.data)
             except UNREADABLE as error:
@@ -238,25 +231,17 @@ class ServiceLoop:
                     raise
                 except Exception as error:
                     raise _UnhandledError(key, entry.id) from error
-            cursors[key] = Cursor(entry.id, number)
+            self._cursors[key] = Cursor(entry.id, number)
         return unfit
 
-    async def _batch(
-        self,
-        service: Service,
-        part: _Work,
-        unfit: list[_Unfit],
-        cursors: dict[str, Cursor],
-        heads: dict[str, int],
-        now: Moment,
-    ) -> Batch:
-        writer, batch = self._role.writer, Batch(heads, self._role.writer)
+    async def _batch(self, service: Service, part: _Work, unfit: list[_Unfit], now: Moment) -> Batch:
+        batch = Batch(self._heads, self._role.writer)
         for key, entry, objection in unfit:
-            set_aside(batch, writer, key, entry, objection)
+            set_aside(batch, key, entry, objection)
         for key, relay in {source.key: source.relay for source, _ in part}.items():
-            batch.set(writer.state, cursor_field(key), str(cursors[key]).encode())
+            batch.set(batch.writer.state, cursor_field(key), str(self._cursors[key]).encode())
             if not relay:
-                batch.trims[key] = cursors[key].id
+                batch.trims[key] = self._cursors[key].id
         for key, items in service.flush(batch).items():
             await self._trimmer(key).trim(self._store, batch, items, now.clock)
         return batch

@@ -1,13 +1,12 @@
 """What the services need of a broker."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from felt.base.errors import FeltError
 from felt.base.limits import FORMAT, MAX_PAGE, MAX_SHARDS
 from felt.messages.batch import Batch, StoreDamagedError
-from felt.messages.keys import Shard, Writer, shard
+from felt.messages.keys import BANK, Shard, Writer, shard
 
 START = "0-0"
 
@@ -53,33 +52,19 @@ class Cursor(NamedTuple):
         return f"{self.id} {self.number}"
 
 
-@dataclass(frozen=True)
 class WriterState:
     """A writer's state hash."""
 
-    fields: Mapping[str, str]
-
-    @property
-    def room(self) -> str:
-        return self.fields.get("room", "")
-
-    @property
-    def epoch(self) -> int:
-        return int(self.fields.get("epoch", 0))
-
-    @property
-    def commit(self) -> int:
-        return int(self.fields.get("commit", 0))
+    def __init__(self, fields: Mapping[str, str]) -> None:
+        self.fields = fields
+        self.room, self.halted = fields.get("room", ""), fields.get("halted")
+        self.epoch, self.commit = int(fields.get("epoch", 0)), int(fields.get("commit", 0))
 
     @property
     def taken(self) -> tuple[int, int]:
         """The epoch in which the lease was last taken, and the commit count then."""
         epoch, commit = self.fields.get("taken", "0 0").split()
         return int(epoch), int(commit)
-
-    @property
-    def halted(self) -> str | None:
-        return self.fields.get("halted")
 
     def cursor(self, key: str) -> Cursor:
         entry_id, number = self.fields.get(cursor_field(key), str(Cursor())).split()
@@ -138,9 +123,13 @@ class Store(Protocol):
         """Whether an owner's heart beats there."""
 
 
-async def read_heads(store: Store, writer: Writer) -> dict[str, int]:
-    """How many entries the writer has written to each of its streams."""
-    return {key: int(head) for key, head in (await store.mapping(writer.heads)).items()}
+async def read_state(store: Store, writer: Writer) -> WriterState:
+    return WriterState(await store.mapping(writer.state))
+
+
+async def read_heads(store: Store, *writers: Writer) -> dict[str, int]:
+    """How many entries these writers have written to each of their streams."""
+    return {key: int(head) for writer in writers for key, head in (await store.mapping(writer.heads)).items()}
 
 
 async def read_shards(store: Store, known: int = 1) -> list[Shard]:
@@ -148,6 +137,10 @@ async def read_shards(store: Store, known: int = 1) -> list[Shard]:
     while known < MAX_SHARDS and await store.mapping(shard(known).state):
         known += 1
     return [shard(number) for number in range(known)]
+
+
+async def read_writers(store: Store) -> list[Writer]:
+    return [*await read_shards(store), BANK]
 
 
 async def read_log(store: Store, key: str, first: int, last: int) -> AsyncIterator[tuple[int, Entry]]:

@@ -50,9 +50,8 @@ class TableLog:
         stored: dict[str, bytes] = {}
         for seq in range(self.head, 0, -1):
             if f"{seq}-0" not in stored:
-                stored = {
-                    entry.id: entry.data for entry in await self._store.newest(self.key, _PAGE, f"{seq}-0")
-                }
+                page = await self._store.newest(self.key, _PAGE, f"{seq}-0")
+                stored = {entry.id: entry.data for entry in page}
             data = stored.get(f"{seq}-0")
             found += [await self.event(seq)] if data is None else self._events(seq, [data])
             if isinstance(found[-1], RoundOpened):
@@ -100,7 +99,7 @@ async def read_logs(history: History) -> dict[str, TableLog]:
     """Every table's, on every shard, in the lobby's order."""
     store, shards = history.store, await read_shards(history.store)
     listings = await read_listings(store, shards)
-    heads = {key: head for shard in shards for key, head in (await read_heads(store, shard)).items()}
+    heads = await read_heads(store, *shards)
     return {
         name: TableLog(store, listings[name], heads.get(keys.table_log(name), 0), history)
         for name in sorted(listings, key=table_order)

@@ -5,7 +5,7 @@ from math import inf
 from felt.base.records import encode, reader
 from felt.messages.batch import Batch
 from felt.messages.keys import Writer
-from felt.storage.store import START, Store, WriterState, id_order, tip
+from felt.storage.store import START, Store, id_order, read_state, tip
 
 _EVERY_SECONDS = 5
 _MARKS = 10
@@ -40,6 +40,6 @@ class Trimmer:
         while self._marks and self._marks[0][0] <= written - self._keep:
             oldest = self._marks.pop(0)[1]
         if oldest != START:
-            read_to = WriterState(await store.mapping(self._reader.state)).cursor(self._key).id
+            read_to = (await read_state(store, self._reader)).cursor(self._key).id
             batch.trims[self._key] = min(oldest, read_to, key=id_order)
         batch.set(batch.writer.state, field, encode((self._written, self._marks)))

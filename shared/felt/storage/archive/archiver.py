@@ -16,11 +16,11 @@ from msgspec import json
 from felt.base.errors import UNREADABLE, FeltError
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive.history import PLACE, find_archive, is_record, read_marks, read_writers, writer_of
+from felt.storage.archive.history import PLACE, find_archive, is_record, read_marks, writer_of
 from felt.storage.archive.segments import Archive, ArchiveBusyError, Segment
 from felt.storage.lease import check_room
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Entry, Store, StoreDownError, read_heads, read_log
+from felt.storage.store import Entry, Store, StoreDownError, read_heads, read_log, read_writers
 
 SEGMENT_ENTRIES = 5000  # a file ends at the first cut after so many
 _LEAST_ENTRIES = 200  # that the archiver makes a file for by itself
@@ -160,10 +160,9 @@ class Archiver:
             yield run[:cut]
 
     async def _trim(self, archive: Archive, segment: Segment) -> int:
-        names = [segment.key, keys.archived(writer_of(segment.key))]
-        if not await self._store.script(
-            _TRIM, names, [segment.first - 1, segment.last, f"{segment.last + 1}-0"]
-        ):
+        names = [segment.key, writer_of(segment.key).archived]
+        arguments: list[int | str] = [segment.first - 1, segment.last, f"{segment.last + 1}-0"]
+        if not await self._store.script(_TRIM, names, arguments):
             raise ArchiveBusyError(f"Another felt is archiving {segment.key}; let it finish.")
         if (await self._store.mapping(PLACE)).get("folder") != str(archive.folder):
             with suppress(StoreDownError):  # only a hint, and a full Redis needs the trimming to go on

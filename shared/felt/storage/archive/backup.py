@@ -3,10 +3,12 @@
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from felt.base.errors import UNREADABLE
-from felt.base.records import Record, reader
+from felt.base.records import read_type
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup_file import BackupWriter, Contents
 from felt.storage.archive.history import History, is_record
@@ -15,13 +17,6 @@ from felt.storage.redis.store import RedisStore
 from felt.storage.store import Entry
 
 _TRIES = 5
-
-
-class _Typed(Record):
-    type: str
-
-
-_read_type = reader(_Typed)
 
 
 async def write_backup(
@@ -39,14 +34,13 @@ async def _write(
     store: RedisStore, history: History, files: Mapping[str, bytes], file: IO[bytes]
 ) -> Contents:
     snapshot = await take_snapshot(store)
-    with BackupWriter.open_zip(file) as zip_file:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=6) as zip_file:
         writer = BackupWriter(zip_file, int(time.time() * 1000), snapshot.portable_hashes())
         # The relays come first, before their writers trim them.
-        for key in sorted(snapshot.working_streams, key=lambda key: key in snapshot.vaults):
+        for key in sorted(filterfalse(is_record, snapshot.heads), key=lambda key: key in snapshot.vaults):
             await writer.add_stream(key, snapshot.working_entries(store, key))
         await _add_logs(writer, snapshot, history)
-        writer.add_files(files)
-        writer.finish()
+        writer.finish(files)
     return writer.contents
 
 
@@ -66,7 +60,7 @@ async def _log_entries(history: History, key: str, first: int, last: int) -> Asy
     async for start, page in history.pages(key, first, last):
         for number, data in enumerate(page, start):
             try:
-                kind = _read_type(data).type
+                kind = read_type(data).type
             except UNREADABLE:
                 raise StoreDamagedError(
                     f"Entry {number} of {key} cannot be read; run 'felt audit'."

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import AsyncIterable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO, Annotated
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 
@@ -13,7 +13,7 @@ from felt.base.errors import FeltError, printable
 from felt.base.limits import FORMAT, MAX_SHARDS
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive.room_snapshot import hashes_of
+from felt.storage.archive.room_snapshot import RoomSnapshot, hashes_of
 from felt.storage.archive.segments import MAX_SEGMENT_BYTES, Segment
 from felt.storage.store import Entry, id_order
 
@@ -61,10 +61,6 @@ class BackupWriter:
         self._zip = zip_file
         self.contents = Contents(backup="felt", format=FORMAT, at=at, hashes=hashes)
 
-    @staticmethod
-    def open_zip(file: IO[bytes]) -> ZipFile:
-        return ZipFile(file, "w", ZIP_DEFLATED, compresslevel=6)
-
     async def add_stream(self, key: str, entries: AsyncIterable[Entry]) -> None:
         self.contents.streams[key] = 0
         with self._zip.open(_stream_member(key), "w", force_zip64=True) as member:
@@ -77,12 +73,11 @@ class BackupWriter:
         self._zip.writestr(f"archive/{segment.path}", packed, ZIP_STORED)
         self.contents.archive.append(segment)
 
-    def add_files(self, files: Mapping[str, bytes]) -> None:
+    def finish(self, files: Mapping[str, bytes]) -> None:
+        """With the data folder's own files."""
         for name, data in files.items():
             self._zip.writestr(f"files/{name}", data)
-            self.contents.files.append(name)
-
-    def finish(self) -> None:
+        self.contents.files = list(files)
         self._zip.writestr(_CONTENTS, msgspec.json.encode(self.contents))
 
 
@@ -121,19 +116,15 @@ class Backup:
             ) from None
 
     def _check_contents(self) -> None:
-        contents, writers = self.contents, [keys.BANK, *map(keys.shard, range(MAX_SHARDS))]
-        heads = {
-            key: int(n) for writer in writers for key, n in contents.hashes.get(writer.heads, {}).items()
-        }
-        marks = {
-            k: int(n) for writer in writers for k, n in contents.hashes.get(keys.archived(writer), {}).items()
-        }
+        contents = self.contents
+        room = RoomSnapshot([keys.shard(number) for number in range(MAX_SHARDS)], contents.hashes)
+        heads, marks = room.heads, room.marks
         reached: dict[str, int] = {}
         for key, first, last in contents.archive:
             reached[key] = last if first == reached.get(key, 0) + 1 <= last else -2
         if not (
             keys.DEALER.state in contents.hashes
-            and contents.hashes.keys() <= {key for writer in writers for key in hashes_of(writer)}
+            and contents.hashes.keys() <= {key for writer in room.writers for key in hashes_of(writer)}
             and contents.streams.keys() == heads.keys()
             and reached == marks
             and all(_KEY.fullmatch(key) for key in (*heads, *marks))

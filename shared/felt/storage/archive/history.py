@@ -7,13 +7,9 @@ from felt.base.limits import MAX_PAGE
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.segments import Archive
-from felt.storage.store import Store, WriterState, read_shards
+from felt.storage.store import Store, read_state
 
 PLACE = keys.BANK.key("archive")  # a hash, whose `folder` is where the archiver last wrote
-
-
-async def read_writers(store: Store) -> list[keys.Writer]:
-    return [*await read_shards(store), keys.BANK]
 
 
 def writer_of(log: str) -> keys.Writer:
@@ -27,12 +23,12 @@ def is_record(key: str) -> bool:
 
 async def read_marks(store: Store, writer: keys.Writer) -> dict[str, int]:
     """How many of each log's first entries are in the archive."""
-    return {key: int(mark) for key, mark in (await store.mapping(keys.archived(writer))).items()}
+    return {key: int(mark) for key, mark in (await store.mapping(writer.archived)).items()}
 
 
 async def find_archive(store: Store, folder: Path) -> Archive:
     """The room's archive in `folder`; or, if it is not there, where the archiver says that it is."""
-    room = WriterState(await store.mapping(keys.DEALER.state)).room
+    room = (await read_state(store, keys.DEALER)).room
     archive = Archive(folder, room)
     if archive.is_empty and (noted := (await store.mapping(PLACE)).get("folder")):
         return archive if (elsewhere := Archive(Path(noted), room)).is_empty else elsewhere
@@ -43,14 +39,13 @@ class History:
     """The broker and the archive as one. Safe while the archiver moves entries from one to the other."""
 
     def __init__(self, store: Store, folder: Path | None = None) -> None:
-        self.store, self._folder = store, folder
-        self.has_archive = folder is not None
+        self.store, self.folder = store, folder
         self.on_read: Callable[[int], object] = lambda entries: None
 
     async def archive(self) -> Archive:
-        if self._folder is None:
+        if self.folder is None:
             raise StoreDamagedError("The entries that are needed have moved to the archive.")
-        return await find_archive(self.store, self._folder)
+        return await find_archive(self.store, self.folder)
 
     async def mark(self, key: str) -> int:
         return (await read_marks(self.store, writer_of(key))).get(key, 0)

@@ -73,12 +73,9 @@ class Restore:
         # With a new id it has an archive of its own, and a service left over from the old room halts.
         self._room = secrets.token_hex(8)
         self._mark = ""
+        self._shards = [s for s in map(keys.shard, range(MAX_SHARDS)) if s.state in backup.contents.hashes]
+        self._keys = {*chain(*map(hashes_of, [keys.BANK, *self._shards])), *backup.contents.streams, PLACE}
         self.on_written: Callable[[int], object] = lambda entries: None
-
-    @property
-    def _keys(self) -> set[str]:
-        writers = [keys.BANK, *self._shards()]
-        return {*chain(*map(hashes_of, writers)), *self._backup.contents.streams, PLACE}
 
     async def check_empty(self) -> None:
         """Raises FeltError if the broker holds any of a room."""
@@ -97,20 +94,12 @@ class Restore:
         if not await self._store.script(_CLAIM, [keys.DEALER.state], [self._mark, mark]):
             raise occupied(self._place)
         self._mark = mark.decode()
-        passing = [
-            keys.REQUESTS,
-            keys.ADMIN,
-            *(key for shard in self._shards() for key in (shard.commands, shard.heartbeat)),
-        ]
-        for key in [*left.keys, *passing]:
+        passing = [key for shard in self._shards for key in (shard.commands, shard.heartbeat)]
+        for key in [*left.keys, keys.REQUESTS, keys.ADMIN, *passing]:
             if key != keys.DEALER.state:
                 await self._store.call("DEL", key)
         if left.room:
             shutil.rmtree(Archive(self._folder, left.room).path, ignore_errors=True)
-
-    def _shards(self) -> list[keys.Shard]:
-        hashes = self._backup.contents.hashes
-        return [shard for shard in map(keys.shard, range(MAX_SHARDS)) if shard.state in hashes]
 
     async def load(self, make_safe: Callable[[Batch], Awaitable[None]]) -> None:
         """`make_safe` adds to a last commit of each shard's."""
@@ -121,7 +110,7 @@ class Restore:
             renamed = {"room": self._room} if "room" in fields and key.endswith("}:state") else {}
             for page in _pages((fields | renamed).items()):
                 await self._store.call("HSET", key, *chain(*page))
-        for shard in self._shards():
+        for shard in self._shards:
             if not (state := await self._store.acquire(shard, self._room)):
                 raise FeltError(f"A dealer is at work on {self._place}; stop it, and restore again.")
             batch = Batch(await read_heads(self._store, shard), shard)
@@ -144,9 +133,8 @@ class Restore:
     async def _load_stream(self, key: str) -> None:
         entries = ([entry_id, *chain(*fields.items())] for entry_id, fields in self._backup.entries(key))
         for page in _pages(entries):
-            await self._store.script(
-                _LOAD, [key], [part for parts in page for part in (str(len(parts)), *parts)]
-            )
+            arguments = [part for parts in page for part in (str(len(parts)), *parts)]
+            await self._store.script(_LOAD, [key], arguments)
             self.on_written(len(page))
 
 

@@ -7,7 +7,7 @@ slow bank, unless a dealer has since taken a credit that the bank's part does no
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from felt.base.errors import FeltError
@@ -40,7 +40,7 @@ redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2])
 
 def hashes_of(writer: keys.Writer) -> list[str]:
     own = [writer.tables, writer.lobby, writer.visits] if isinstance(writer, keys.Shard) else [keys.SNAPSHOT]
-    return [writer.state, writer.heads, keys.archived(writer), *own]
+    return [writer.state, writer.heads, writer.archived, *own]
 
 
 class MovedOnError(FeltError):
@@ -49,47 +49,54 @@ class MovedOnError(FeltError):
 
 @dataclass
 class RoomSnapshot:
-    writers: list[keys.Writer] = field(default_factory=list)
+    shards: Sequence[keys.Shard]
     hashes: dict[str, dict[str, str]] = field(default_factory=dict)
     vaults: dict[str, list[Entry]] = field(default_factory=dict)
 
     @property
+    def writers(self) -> list[keys.Writer]:
+        return [keys.BANK, *self.shards]
+
+    @property
     def heads(self) -> dict[str, int]:
-        return {key: int(head) for writer in self.writers for key, head in self.hashes[writer.heads].items()}
+        return {key: int(n) for w in self.writers for key, n in self.hashes.get(w.heads, {}).items()}
 
     @property
     def marks(self) -> dict[str, int]:
-        return {
-            key: int(n) for writer in self.writers for key, n in self.hashes[keys.archived(writer)].items()
-        }
+        return {key: int(n) for w in self.writers for key, n in self.hashes.get(w.archived, {}).items()}
 
     @property
     def cursors(self) -> dict[str, Cursor]:
-        """Of each stream that a service reads."""
-        sources = [(key, state) for state in map(self._state, self.writers) for key in _sources(state)]
-        unread = {
-            key: Cursor() for d in self.writers if isinstance(d, keys.Shard) for key in (d.feed, d.credits)
-        }
-        return unread | {key: state.cursor(key) for key, state in sources}
+        """Of each relay that a service reads."""
+        feeds = {shard.feed: self._state(keys.BANK).cursor(shard.feed) for shard in self.shards}
+        return feeds | {shard.credits: self._state(shard).cursor(shard.credits) for shard in self.shards}
 
     def _state(self, writer: keys.Writer) -> WriterState:
         return WriterState(self.hashes[writer.state])
 
     def is_consistent(self) -> bool:
         heads, cursors = self.heads, self.cursors
-        credits = [writer.credits for writer in self.writers if isinstance(writer, keys.Shard)]
         has_vaults = all(key in self.vaults for key in heads if _is_vault(key))
-        return has_vaults and all(cursors[key].number <= heads.get(key, 0) for key in credits)
+        return has_vaults and all(cursors[s.credits].number <= heads.get(s.credits, 0) for s in self.shards)
+
+    async def take_in(self, store: RedisStore, writer: keys.Writer, vaults: Sequence[str] = ()) -> None:
+        hashes = hashes_of(writer)
+        found = await store.script(_READ, [*hashes, *vaults], [len(hashes)])
+        self.hashes.update(zip(hashes, map(as_mapping, found), strict=False))
+        self.vaults.update(zip(vaults, map(as_entries, found[len(hashes) :]), strict=True))
 
     def portable_hashes(self) -> dict[str, dict[str, str]]:
         """The id in a cursor or a trimming mark is a time, which another broker's clock may be behind."""
         hashes, heads = {key: dict(fields) for key, fields in self.hashes.items() if fields}, self.heads
         for writer in self.writers:
-            for name in [name for name in self.hashes[writer.state] if name.startswith("trim ")]:
-                del hashes[writer.state][name]
-            for key in _sources(state := self._state(writer)):
-                count = state.cursor(key).number if key in heads else 0
-                hashes[writer.state][cursor_field(key)] = str(Cursor(START, count))
+            state = self._state(writer)
+            for name in state.fields:
+                kind, _, key = name.partition(" ")
+                if kind == "trim":
+                    del hashes[writer.state][name]
+                elif name == cursor_field(key):
+                    count = state.cursor(key).number if key in heads else 0
+                    hashes[writer.state][name] = str(Cursor(START, count))
         return hashes
 
     async def working_entries(self, store: RedisStore, key: str) -> AsyncIterator[Entry]:
@@ -111,29 +118,19 @@ class RoomSnapshot:
         if cursor:
             raise MovedOnError(f"{key} has lost entries {count + 1} to {head}, which nobody has read.")
 
-    @property
-    def working_streams(self) -> list[str]:
-        return [key for key in self.heads if not is_record(key)]
-
 
 def _is_vault(key: str) -> bool:
     return keys.is_log(key) and not is_record(key)
-
-
-def _sources(state: WriterState) -> list[str]:
-    return [name.partition(" ")[2] for name in state.fields if name.startswith(cursor_field(""))]
 
 
 async def take_snapshot(store: RedisStore) -> RoomSnapshot:
     for attempt in range(_TRIES):
         shards = await read_shards(store)
         vaults = {shard: list(filter(_is_vault, await read_heads(store, shard))) for shard in shards}
-        snapshot = RoomSnapshot()
-        async with AsyncExitStack() as stack:
-            if attempt >= _TRIES_UNPAUSED:
-                await stack.enter_async_context(_bank_paused(store))
-            await _read_writer(store, snapshot, keys.BANK, [])
-            await asyncio.gather(*(_read_writer(store, snapshot, shard, vaults[shard]) for shard in shards))
+        snapshot = RoomSnapshot(shards)
+        async with nullcontext() if attempt < _TRIES_UNPAUSED else _bank_paused(store):
+            await snapshot.take_in(store, keys.BANK)
+            await asyncio.gather(*(snapshot.take_in(store, shard, vaults[shard]) for shard in shards))
         if snapshot.is_consistent() and await read_shards(store, len(shards)) == shards:
             return snapshot
     raise FeltError("The dealer has taken credits that the bank never sent; run 'felt audit'.")
@@ -148,13 +145,3 @@ async def _bank_paused(store: RedisStore) -> AsyncIterator[None]:
         yield
     finally:
         await store.release(keys.BANK, owner)
-
-
-async def _read_writer(
-    store: RedisStore, snapshot: RoomSnapshot, writer: keys.Writer, vaults: Sequence[str]
-) -> None:
-    snapshot.writers.append(writer)
-    hashes = hashes_of(writer)
-    found = await store.script(_READ, [*hashes, *vaults], [len(hashes)])
-    snapshot.hashes.update(zip(hashes, map(as_mapping, found), strict=False))
-    snapshot.vaults.update(zip(vaults, map(as_entries, found[len(hashes) :]), strict=True))

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
@@ -34,11 +34,6 @@ class Segment(NamedTuple):
     key: str
     first: int
     last: int
-
-    @classmethod
-    def named(cls, key: str, name: str) -> Self | None:
-        match = _NAME.fullmatch(name)
-        return cls(key, int(match[1]), int(match[2])) if match else None
 
     @property
     def size(self) -> int:
@@ -108,7 +103,8 @@ class Archive:
     def segments(self, key: str) -> list[Segment]:
         try:
             with os.scandir(self.path / log_folder(key)) as files:
-                return sorted(filter(None, (Segment.named(key, file.name) for file in files)))
+                names = (_NAME.fullmatch(file.name) for file in files)
+                return sorted(Segment(key, int(name[1]), int(name[2])) for name in names if name)
         except (FileNotFoundError, NotADirectoryError):
             return []
 
@@ -155,9 +151,8 @@ class Archive:
         self.sync(segment)
 
     def sync(self, segment: Segment) -> None:
-        folder = (self.path / segment.path).parent
-        for each in (folder, self.path):
-            sync_folder(each)
+        sync_folder((self.path / segment.path).parent)
+        sync_folder(self.path)
 
     def set_aside(self, segment: Segment) -> Path:
         path = self.path / segment.path

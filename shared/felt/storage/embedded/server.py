@@ -75,9 +75,8 @@ class _Handler(BaseRequestHandler):
 
     def _log_in(self, user: bytes, password: bytes) -> object:
         name = user.decode(errors="replace")
-        if name in self.server.passwords and hmac.compare_digest(
-            self.server.passwords[name].encode(), password
-        ):
+        right = self.server.passwords.get(name)
+        if right is not None and hmac.compare_digest(right.encode(), password):
             self._client.user = name
             return b"OK"
         return SimpleError("WRONGPASS invalid username-password pair or user is disabled.")

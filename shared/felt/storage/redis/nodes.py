@@ -3,6 +3,7 @@
 import ssl
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from felt.base import metrics
@@ -101,14 +102,11 @@ class Nodes:
 
     async def _ask_sentinel(self, address: Address) -> Address:
         connection, server = await self._greet(address, self._location.sentinel_login)
-        try:
+        question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")
+        with closing(connection):
             if server.get(b"mode") != b"sentinel":
                 raise self.down("is no Sentinel; drop +sentinel from the URL, or give the Sentinels' ports")
-            (reply,) = await connection.ask(
-                [("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._location.primary or "")]
-            )
-        finally:
-            connection.close()
+            (reply,) = await connection.ask([question])
         if not isinstance(reply, list):
             raise self.down(
                 f"refused: {reply}" if reply else "watches no primary of that name; check the URL"

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 
+from felt.base.runtime import cancel_all
 from felt.storage.redis.nodes import tag_of
 from felt.storage.store import Entry
 
@@ -52,6 +53,4 @@ class SlotReader:
         return self._waiters[slot]
 
     async def close(self) -> None:
-        for waiter in self._waiters.values():
-            waiter.cancel()
-        await asyncio.gather(*self._waiters.values(), return_exceptions=True)
+        await cancel_all(*self._waiters.values())

@@ -10,12 +10,12 @@ from typing import Any, Self
 from felt.base import metrics
 from felt.base.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.messages.batch import Batch
-from felt.messages.keys import WRITERS, Writer
+from felt.messages.keys import DEALER, Writer
 from felt.storage.redis import scripts
 from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, ReplyError
 from felt.storage.redis.location import locate
 from felt.storage.redis.nodes import Nodes, tag_of
-from felt.storage.redis.slots import SlotReader
+from felt.storage.redis.slots import Found, SlotReader
 from felt.storage.store import START, Entry, FencedError, StoreDownError, StrayEntryError, WriterState
 
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
@@ -95,11 +95,8 @@ class RedisStore:
         return WriterState(as_mapping(flat)) if flat else None
 
     async def beat(self, writer: Writer, owner: str, epoch: int) -> bool:
-        return bool(
-            await self._script(
-                scripts.BEAT, [writer.state, writer.heartbeat], [owner, _LEASE_MILLISECONDS, epoch]
-            )
-        )
+        keys = [writer.state, writer.heartbeat]
+        return bool(await self._script(scripts.BEAT, keys, [owner, _LEASE_MILLISECONDS, epoch]))
 
     async def release(self, writer: Writer, owner: str) -> None:
         await self._script(scripts.RELEASE, [writer.state, writer.heartbeat], [owner])
@@ -124,11 +121,10 @@ class RedisStore:
             raise FencedError(f"Another {writer.role} has taken over.")
 
     async def submit(self, key: str, payloads: Sequence[bytes]) -> None:
-        await self._script(
-            scripts.SUBMIT_COMMANDS if key.endswith(":commands") else scripts.SUBMIT, [key], payloads
-        )
+        source = scripts.SUBMIT_COMMANDS if key.endswith(":commands") else scripts.SUBMIT
+        await self._script(source, [key], payloads)
 
-    async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> dict[str, list[Entry]]:
+    async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> Found:
         assert wait_seconds < TIMEOUT_SECONDS - (_REPLICA_MILLISECONDS / 1000 if self._replicas else 0)
         if self._nodes.is_cluster is None:
             await self.ping()
@@ -136,9 +132,7 @@ class RedisStore:
             return await self._slots.read(after, count, wait_seconds)
         return await self._read(after, count, wait_seconds)
 
-    async def _read(
-        self, after: Mapping[str, str], count: int, wait_seconds: float
-    ) -> dict[str, list[Entry]]:
+    async def _read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> Found:
         block = ("BLOCK", int(wait_seconds * 1000) + 1) if wait_seconds > 0 else ()  # 0 would wait for ever
         streams = await self._fetch(
             next(iter(after)), "XREAD", "COUNT", count, *block, "STREAMS", *after, *after.values()
@@ -186,7 +180,7 @@ class RedisStore:
     async def ping(self) -> None:
         await self.call("PING")
 
-    async def risks(self, writer: Writer = WRITERS[0]) -> list[str]:
+    async def risks(self, writer: Writer = DEALER) -> list[str]:
         """How the writer's server is set up to lose data. One that hides its settings gets no blame."""
         await self.is_at_work(writer)  # which finds that server
         if (major := self._nodes.version.partition(".")[0]).isdecimal() and int(major) < _OLDEST_VERSION:

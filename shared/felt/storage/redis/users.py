@@ -18,10 +18,8 @@ class Grant:
     """Commands, and the keys that they may name."""
 
     def __init__(self, commands: str | Iterable[str], *patterns: str) -> None:
-        self.commands, self.patterns = (
-            commands.split() if isinstance(commands, str) else list(commands),
-            patterns,
-        )
+        self.commands = commands.split() if isinstance(commands, str) else list(commands)
+        self.patterns = patterns
         self._matches = re.compile("|".join(map(translate, patterns)).encode()).match
 
     def allows(self, command: str, keys: Sequence[bytes]) -> bool:
