@@ -43,8 +43,7 @@ Encrypt = Annotated[
 UseKey = Annotated[
     str | None,
     Option(
-        metavar="WHICH",
-        help="Hand this room the key last used at HOST:PORT, the 'shared' key, or its 'own'.",
+        metavar="WHICH", help="Hand this room the key last used at HOST:PORT, the 'shared' key, or its 'own'."
     ),
 ]
 Advertise = Annotated[str | None, Option(metavar="ADDR", help="The address in links and the QR code.")]

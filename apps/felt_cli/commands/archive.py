@@ -22,8 +22,7 @@ _POLL_SECONDS = 0.2
 async def archive(
     room: RoomRecord,
     keep: Annotated[
-        int | None,
-        Option(metavar="N", min=0, help="Leave each log its newest N entries; by default 2,000."),
+        int | None, Option(metavar="N", min=0, help="Leave each log its newest N entries; by default 2,000.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:

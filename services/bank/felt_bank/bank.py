@@ -14,25 +14,8 @@ from felt.base.records import encode, read_type, reader
 from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event, Settled
 from felt.engine.terms import Terms
-from felt.messages import keys
+from felt.messages import keys, kinds
 from felt.messages.batch import Batch, Kind, Moment
-from felt.messages.kinds import (
-    KEYLESS,
-    BankRequest,
-    BuyCredit,
-    BuyRequest,
-    Credit,
-    FeedEntry,
-    HostAnswer,
-    HostOrder,
-    JoinRequest,
-    KickCredit,
-    OpeningAnswer,
-    Power,
-    Refusal,
-    ResumeCredit,
-    SitCredit,
-)
 from felt_bank import host
 from felt_bank.books import Account, Books
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
@@ -74,33 +57,37 @@ class Bank:
         self._books, self._refill = books, refill
         self._entries: list[LedgerEntry] = []
         self._looks = {look_of(account.name) for account in books.accounts.values()}
-        self._credits: list[tuple[int, Credit]] = []  # each with its shard
-        self._answers: list[OpeningAnswer | HostAnswer] = []
+        self._credits: list[tuple[int, kinds.Credit]] = []  # each with its shard
+        self._answers: list[kinds.OpeningAnswer | kinds.HostAnswer] = []
         self._at = 0
 
-    def handle(self, message: FeedEntry | BankRequest | HostOrder, now: Moment) -> None:
+    def handle(self, message: kinds.FeedEntry | kinds.BankRequest | kinds.HostOrder, now: Moment) -> None:
         self._at = now.at
         match message:
-            case FeedEntry():
+            case kinds.FeedEntry():
                 self._follow(message)
-            case JoinRequest():
+            case kinds.JoinRequest():
                 try:
                     self._credits.append(self._join(message))
                 except RefusedError as error:
                     self._answers.append(
-                        OpeningAnswer(client_id=message.client_id, xid=message.xid, refusal=Refusal.of(error))
+                        kinds.OpeningAnswer(
+                            client_id=message.client_id, xid=message.xid, refusal=kinds.Refusal.of(error)
+                        )
                     )
-            case BuyRequest():
-                credit = BuyCredit(client_id=message.client_id, sitting=message.sitting, id=message.id)
+            case kinds.BuyRequest():
+                credit = kinds.BuyCredit(client_id=message.client_id, sitting=message.sitting, id=message.id)
                 try:
                     self._credits.append((message.shard, replace(credit, chips=self._buy(message))))
                 except RefusedError as error:
-                    self._credits.append((message.shard, replace(credit, refusal=Refusal.of(error))))
-            case HostOrder():
+                    self._credits.append((message.shard, replace(credit, refusal=kinds.Refusal.of(error))))
+            case kinds.HostOrder():
                 try:
-                    self._answers.append(HostAnswer(xid=message.xid, done=True, message=self._obey(message)))
+                    self._answers.append(
+                        kinds.HostAnswer(xid=message.xid, done=True, message=self._obey(message))
+                    )
                 except BadInputError as error:
-                    self._answers.append(HostAnswer(xid=message.xid, done=False, message=str(error)))
+                    self._answers.append(kinds.HostAnswer(xid=message.xid, done=False, message=str(error)))
 
     def tick(self, now: Moment) -> None:
         """The bank has no clocks: a hold ends only by the dealer's logged answer."""
@@ -119,17 +106,17 @@ class Bank:
         self._entries, self._credits, self._answers = [], [], []
         return relayed
 
-    def _obey(self, order: HostOrder) -> str:
+    def _obey(self, order: kinds.HostOrder) -> str:
         if order.xid in self._books.host_orders:
             return "That is done."
         entry, message = host.decide(order, self._books, self._at)
         self._post(entry)
         account = self._books.account(entry.name)
-        if order.power in (Power.KICK, Power.BAN) and account and (sitting := account.sitting):
-            self._credits.append((sitting.shard, KickCredit(sitting=sitting.number)))
+        if order.power in (kinds.Power.KICK, kinds.Power.BAN) and account and (sitting := account.sitting):
+            self._credits.append((sitting.shard, kinds.KickCredit(sitting=sitting.number)))
         return message
 
-    def _join(self, request: JoinRequest) -> tuple[int, Credit]:
+    def _join(self, request: kinds.JoinRequest) -> tuple[int, kinds.Credit]:
         account = self._books.account(request.name)
         if account:
             _check_entry(account, request)
@@ -137,11 +124,11 @@ class Bank:
             raise RefusedError(Code.BUSY, "Too many new names have come from your address; try again later.")
         sitting = account.sitting if account else None
         earlier = account.joins.get(request.xid) if account else None
-        if isinstance(earlier, Refusal):
+        if isinstance(earlier, kinds.Refusal):
             raise RefusedError(earlier.code, earlier.message)
         if sitting and earlier in (None, sitting.number):
             self._take_key(sitting.account, request)
-            return sitting.shard, ResumeCredit(
+            return sitting.shard, kinds.ResumeCredit(
                 client_id=request.client_id,
                 xid=request.xid,
                 sitting=sitting.number,
@@ -152,7 +139,7 @@ class Bank:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
         return request.shard, self._begin_sitting(request, account)
 
-    def _begin_sitting(self, request: JoinRequest, account: Account | None) -> Credit:
+    def _begin_sitting(self, request: kinds.JoinRequest, account: Account | None) -> kinds.Credit:
         if request.refusal:
             raise RefusedError(request.refusal.code, request.refusal.message)
         assert request.terms is not None
@@ -177,7 +164,7 @@ class Bank:
             xid=request.xid,
             shard=request.shard,
         )
-        return SitCredit(
+        return kinds.SitCredit(
             client_id=request.client_id,
             xid=request.xid,
             name=name,
@@ -192,11 +179,11 @@ class Bank:
             enrolled=account is None,
         )
 
-    def _take_key(self, account: Account, request: JoinRequest) -> None:
+    def _take_key(self, account: Account, request: kinds.JoinRequest) -> None:
         if account.key_hash != request.key_hash:
             self._record(Movement.REKEYED, account.name, {}, key_hash=request.key_hash)
 
-    def _buy(self, request: BuyRequest) -> int:
+    def _buy(self, request: kinds.BuyRequest) -> int:
         sitting = self._books.sittings.get(request.sitting)
         if sitting is None or sitting.over:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
@@ -217,9 +204,9 @@ class Bank:
     def _refill_for(self, worth: int, terms: Terms) -> int:
         return OPENING_CHIPS - worth if self._refill and worth < terms.least <= OPENING_CHIPS else 0
 
-    def _follow(self, commit: FeedEntry) -> None:
+    def _follow(self, commit: kinds.FeedEntry) -> None:
         for answer in commit.answers:
-            if isinstance(answer, OpeningAnswer) and answer.welcome and answer.welcome.resumed:
+            if isinstance(answer, kinds.OpeningAnswer) and answer.welcome and answer.welcome.resumed:
                 sitting, xid = self._books.sittings[answer.welcome.sitting or 0], answer.xid
                 if xid not in sitting.account.joins:
                     self._record(Movement.RESUMED, sitting.account.name, {}, sitting=sitting.number, xid=xid)
@@ -259,7 +246,7 @@ class Bank:
         self._entries.append(entry)
 
 
-def _check_entry(account: Account, request: JoinRequest) -> None:
+def _check_entry(account: Account, request: kinds.JoinRequest) -> None:
     if account.banned:
         raise RefusedError(Code.BANNED, f"The host has banned {account.name} from this room.")
     if account.key_hash != request.key_hash and not _may_claim(account, request):
@@ -270,11 +257,11 @@ def _check_entry(account: Account, request: JoinRequest) -> None:
         )
 
 
-def _may_claim(account: Account, request: JoinRequest) -> bool:
+def _may_claim(account: Account, request: kinds.JoinRequest) -> bool:
     if account.key_hash:
-        return account.key_hash.startswith(KEYLESS) and account.sitting is None
+        return account.key_hash.startswith(kinds.KEYLESS) and account.sitting is None
     # After a reset, a lost device that reconnects by itself must not take the name back.
-    return not (request.resume or request.xid in account.joins or request.key_hash.startswith(KEYLESS))
+    return not (request.resume or request.xid in account.joins or request.key_hash.startswith(kinds.KEYLESS))
 
 
 def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:
@@ -288,7 +275,7 @@ def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:
     return chips
 
 
-def _purchase(request: BuyRequest, funds: int, refill: int, at_table: int) -> int:
+def _purchase(request: kinds.BuyRequest, funds: int, refill: int, at_table: int) -> int:
     if request.chips == 0:
         raise RefusedError(Code.BAD_AMOUNT, "Buy at least one chip.")
     available, most = funds + refill, request.terms.most

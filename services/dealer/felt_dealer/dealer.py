@@ -9,35 +9,18 @@ from felt.base.errors import Code, RefusedError, shown
 from felt.engine.commands import Leave, Sit, Stay
 from felt.engine.events import Departure
 from felt.engine.state import Occupant
+from felt.messages import kinds
 from felt.messages.batch import Batch, Moment, RolledBackError
-from felt.messages.kinds import (
-    BuyCredit,
-    CommandAnswer,
-    Credit,
-    DealerCommand,
-    EdgeAtWork,
-    KickCredit,
-    LostCommit,
-    OpeningAnswer,
-    Order,
-    PlayCommand,
-    Presence,
-    Refusal,
-    ResumeCredit,
-    SitCredit,
-    Void,
-    WatchCommand,
-)
 from felt.protocol.replies import Welcome
 from felt_dealer.floor import Floor, LiveTable
 from felt_dealer.output import Output, Visit
 from felt_dealer.roll_call import RollCaller
 
-_NOT_SEATED = Refusal(code=Code.NOT_SEATED, message="You no longer have a seat.")
-_STALE = Refusal(code=Code.STALE, message="A later command has been handled.")
-_REPLACED = Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
-_SETTLING = Refusal(code=Code.BUSY, message="The bank is still closing your last sitting.")
-_GAME_MISSING = Refusal(
+_NOT_SEATED = kinds.Refusal(code=Code.NOT_SEATED, message="You no longer have a seat.")
+_STALE = kinds.Refusal(code=Code.STALE, message="A later command has been handled.")
+_REPLACED = kinds.Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
+_SETTLING = kinds.Refusal(code=Code.BUSY, message="The bank is still closing your last sitting.")
+_GAME_MISSING = kinds.Refusal(
     code=Code.NO_SUCH_TABLE, message="Your seat and chips wait at a game that the room cannot deal just now."
 )
 
@@ -46,28 +29,28 @@ class Dealer:
     def __init__(self, floor: Floor, now: Moment) -> None:
         self._floor, self._roll = floor, RollCaller(now)
 
-    def handle(self, message: Credit | DealerCommand, now: Moment) -> None:
+    def handle(self, message: kinds.Credit | kinds.DealerCommand, now: Moment) -> None:
         match message:
-            case PlayCommand():
+            case kinds.PlayCommand():
                 self._play(message, now)
-            case Presence():
+            case kinds.Presence():
                 if found := self._floor.find(message.sitting):
                     found[0].clocks.heard(found[1].seat, now.clock)
-            case SitCredit():
+            case kinds.SitCredit():
                 self._sit(message, now)
-            case ResumeCredit():
+            case kinds.ResumeCredit():
                 self._resume(message, now)
-            case BuyCredit():
+            case kinds.BuyCredit():
                 self._buy(message, now)
-            case WatchCommand():
+            case kinds.WatchCommand():
                 self._watch(message, now)
-            case KickCredit():
+            case kinds.KickCredit():
                 if (found := self._floor.find(message.sitting)) and found[1].leaving is not Departure.KICKED:
                     with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
                         self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
-            case EdgeAtWork():
+            case kinds.EdgeAtWork():
                 self._roll.heard(message, now)
-            case LostCommit():
+            case kinds.LostCommit():
                 raise RolledBackError(
                     f"the broker went back, and has lost entry {message.number} of "
                     f"{self._floor.shard.feed}, which players have seen"
@@ -89,19 +72,19 @@ class Dealer:
         output, self._floor.output = self._floor.output, Output()
         return output.write(batch)
 
-    def _sit(self, credit: SitCredit, now: Moment) -> None:
+    def _sit(self, credit: kinds.SitCredit, now: Moment) -> None:
         assert self._floor.find(credit.sitting) is None
         sit = Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players, credit.promise)
         try:
             self._floor.seat(sit, credit.rules, credit.table, now, alone=credit.new_table)
         except RefusedError as error:
-            refusal = Refusal.of(error)
-            self._floor.output.voids.append(Void(sitting=credit.sitting, id=0, refusal=refusal))
+            refusal = kinds.Refusal.of(error)
+            self._floor.output.voids.append(kinds.Void(sitting=credit.sitting, id=0, refusal=refusal))
             self._answer_opening(credit, refusal)
         else:
             self._admit(credit, now, resumed=False)
 
-    def _resume(self, credit: ResumeCredit, now: Moment) -> None:
+    def _resume(self, credit: kinds.ResumeCredit, now: Moment) -> None:
         if not (found := self._floor.find(credit.sitting)):
             gone = _NOT_SEATED if credit.only_resume else _SETTLING
             self._answer_opening(credit, _GAME_MISSING if credit.sitting in self._floor.visits else gone)
@@ -110,25 +93,27 @@ class Dealer:
         else:
             self._admit(credit, now, resumed=credit.resumed)
 
-    def _admit(self, credit: SitCredit | ResumeCredit, now: Moment, *, resumed: bool) -> None:
+    def _admit(self, credit: kinds.SitCredit | kinds.ResumeCredit, now: Moment, *, resumed: bool) -> None:
         found, visit = self._floor.find(credit.sitting), self._floor.visits.get(credit.sitting)
         assert found is not None
         live, occupant = found
         if visit is None or (visit.client_id, visit.xid) != (credit.client_id, credit.xid):
             # Whoever resumes counts on from the last accepted id, so an earlier refusal must not bind them.
             self._floor.remember(credit.sitting, Visit(client_id=credit.client_id, xid=credit.xid))
-            came_back = isinstance(credit, ResumeCredit) and resumed and not credit.only_resume
+            came_back = isinstance(credit, kinds.ResumeCredit) and resumed and not credit.only_resume
             if came_back and occupant.leaving:
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
         live.clocks.commanded(occupant.seat, now.clock)
         self._answer_opening(credit, self._welcome(live, occupant, now, resumed=resumed))
 
-    def _watch(self, command: WatchCommand, now: Moment) -> None:
+    def _watch(self, command: kinds.WatchCommand, now: Moment) -> None:
         if live := self._floor.tables.get(command.table):
             self._answer_opening(command, self._welcome(live, None, now, resumed=False))
         else:
-            refusal = Refusal(code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}.")
+            refusal = kinds.Refusal(
+                code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}."
+            )
             self._answer_opening(command, refusal)
 
     def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
@@ -148,38 +133,46 @@ class Dealer:
         own = {"seat": occupant.seat, "name": occupant.name, "sitting": occupant.sitting}
         return place.model_copy(update={**own, "next_id": occupant.last_id + 1, "resumed": resumed})
 
-    def _answer_opening(self, to: SitCredit | ResumeCredit | WatchCommand, answer: Welcome | Refusal) -> None:
+    def _answer_opening(
+        self, to: kinds.SitCredit | kinds.ResumeCredit | kinds.WatchCommand, answer: Welcome | kinds.Refusal
+    ) -> None:
         welcome, refusal = (answer, None) if isinstance(answer, Welcome) else (None, answer)
-        enrolled = isinstance(to, SitCredit) and to.enrolled
+        enrolled = isinstance(to, kinds.SitCredit) and to.enrolled
         self._floor.output.answers.append(
-            OpeningAnswer(
+            kinds.OpeningAnswer(
                 client_id=to.client_id, xid=to.xid, enrolled=enrolled, welcome=welcome, refusal=refusal
             )
         )
 
-    def _play(self, command: PlayCommand, now: Moment) -> None:
+    def _play(self, command: kinds.PlayCommand, now: Moment) -> None:
         assert command.order.op != "buy", "chips come only from the bank"
         _, refusal = self._once(command, command.order, None, now)
         if command.order.op == "leave" and refusal is _NOT_SEATED:
             refusal = None  # a resend: the seat is gone, as was asked
         self._answer_command(command, command.order.id, refusal)
 
-    def _buy(self, credit: BuyCredit, now: Moment) -> None:
-        order = Order(op="buy", id=credit.id, chips=credit.chips)
+    def _buy(self, credit: kinds.BuyCredit, now: Moment) -> None:
+        order = kinds.Order(op="buy", id=credit.id, chips=credit.chips)
         applied, refusal = self._once(credit, order, credit.refusal, now)
         if not applied and credit.refusal is None:
-            void = Void(sitting=credit.sitting, id=credit.id, refusal=refusal or _STALE)
+            void = kinds.Void(sitting=credit.sitting, id=credit.id, refusal=refusal or _STALE)
             self._floor.output.voids.append(void)
         self._answer_command(credit, credit.id, refusal)
 
-    def _answer_command(self, to: PlayCommand | BuyCredit, command_id: int, refusal: Refusal | None) -> None:
+    def _answer_command(
+        self, to: kinds.PlayCommand | kinds.BuyCredit, command_id: int, refusal: kinds.Refusal | None
+    ) -> None:
         self._floor.output.answers.append(
-            CommandAnswer(client_id=to.client_id, sitting=to.sitting, id=command_id, refusal=refusal)
+            kinds.CommandAnswer(client_id=to.client_id, sitting=to.sitting, id=command_id, refusal=refusal)
         )
 
     def _once(
-        self, sender: PlayCommand | BuyCredit, order: Order, refusal: Refusal | None, now: Moment
-    ) -> tuple[bool, Refusal | None]:
+        self,
+        sender: kinds.PlayCommand | kinds.BuyCredit,
+        order: kinds.Order,
+        refusal: kinds.Refusal | None,
+        now: Moment,
+    ) -> tuple[bool, kinds.Refusal | None]:
         """Apply an order unless its id has had an answer. Returns whether it was, and the answer."""
         if not (found := self._floor.find(sender.sitting)):
             return False, _NOT_SEATED
@@ -196,7 +189,7 @@ class Dealer:
             try:
                 self._floor.play(live, order.at_table(occupant.seat), now)
             except RefusedError as error:
-                refusal = Refusal.of(error)
+                refusal = kinds.Refusal.of(error)
             else:
                 return True, None
         if refusal.code != Code.BUSY:
@@ -204,23 +197,25 @@ class Dealer:
         return False, refusal
 
 
-def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> Refusal | None:
+def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> kinds.Refusal | None:
     if command_id == occupant.last_id > 0:
         return None
     return visit.refusal if visit.refusal and command_id == visit.refused_id else _STALE
 
 
-def _why_not_back(credit: ResumeCredit, live: LiveTable, occupant: Occupant) -> Refusal | None:
+def _why_not_back(credit: kinds.ResumeCredit, live: LiveTable, occupant: Occupant) -> kinds.Refusal | None:
     """A seat that is about to be freed is not handed back. Its player may then sit down afresh."""
     state = live.table.state
     if not (credit.resumed and occupant.leaving):
         return None
     if occupant.leaving is Departure.KICKED:
         if credit.only_resume:
-            return Refusal(code=Code.NOT_SEATED, message=f"The host has removed you from {state.name}.")
+            return kinds.Refusal(code=Code.NOT_SEATED, message=f"The host has removed you from {state.name}.")
         why = "The host has removed you from"
     elif live.table.format.is_locked or credit.only_resume:
         return None
     else:
         why = "You are leaving"
-    return Refusal(code=Code.BUSY, message=f"{why} {state.name}; you can sit again when this round ends.")
+    return kinds.Refusal(
+        code=Code.BUSY, message=f"{why} {state.name}; you can sit again when this round ends."
+    )

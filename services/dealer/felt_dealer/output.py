@@ -9,15 +9,7 @@ from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.messages import keys
 from felt.messages.batch import Batch, Kind
-from felt.messages.kinds import (
-    CommandAnswer,
-    FeedEntry,
-    OpeningAnswer,
-    Refusal,
-    RollCall,
-    TableEvents,
-    Void,
-)
+from felt.messages.kinds import CommandAnswer, FeedEntry, OpeningAnswer, Refusal, RollCall, TableEvents, Void
 from felt.protocol.replies import Listing, wire_event
 
 

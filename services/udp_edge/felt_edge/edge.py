@@ -12,20 +12,7 @@ from felt.engine.interface.events import Event
 from felt.engine.registry import event_reader
 from felt.engine.terms import Terms
 from felt.engine.views import view
-from felt.messages import keys
-from felt.messages.kinds import (
-    BuyRequest,
-    CommandAnswer,
-    FeedEntry,
-    JoinRequest,
-    OpeningAnswer,
-    Order,
-    PlayCommand,
-    Presence,
-    Refusal,
-    TableEvents,
-    WatchCommand,
-)
+from felt.messages import keys, kinds
 from felt.protocol import replies
 from felt.protocol.access import Access
 from felt.protocol.requests import BadRequestError, Command, Opening, Sync, read_request
@@ -35,9 +22,9 @@ from felt_edge.outbox import OVERLOADED, Outbound, Outbox
 from felt_edge.sessions import Peer, Repeats, Session, Sessions
 
 _STALLED_SECONDS = 1
-_REJOIN = Refusal(code=Code.REJOIN, message="Join again.")
-_REPLACED = Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
-_WATCHING = Refusal(code=Code.NOT_SEATED, message="You are only watching.")
+_REJOIN = kinds.Refusal(code=Code.REJOIN, message="Join again.")
+_REPLACED = kinds.Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
+_WATCHING = kinds.Refusal(code=Code.NOT_SEATED, message="You are only watching.")
 
 
 class Edge:
@@ -55,7 +42,7 @@ class Edge:
         except BadRequestError as error:
             session = self.sessions.find(error.token, sender)
             peer, limit = (session.peer, MAX_REPLY_BYTES) if session else (sender.at_port(error.port), limit)
-            self.outbox.refuse(peer, Refusal.of(error), xid=error.xid, command_id=error.id, limit=limit)
+            self.outbox.refuse(peer, kinds.Refusal.of(error), xid=error.xid, command_id=error.id, limit=limit)
             return
         if isinstance(request, (Command, Sync)):
             command_id = request.id if isinstance(request, Command) else None
@@ -76,7 +63,7 @@ class Edge:
         sitting = session.place.sitting
         if sitting and now > session.reported_at + KEEPALIVE_SECONDS * 2 / 3 and self.outbox.room:
             session.reported_at = now
-            self.outbox.post(session.shard.commands, Presence(sitting=sitting))
+            self.outbox.post(session.shard.commands, kinds.Presence(sitting=sitting))
         if after < self.lobby.heads[session.place.table]:
             self.lookups[session] = after
         else:
@@ -116,10 +103,12 @@ class Edge:
         if command.op != "buy":
             fields = vars(command).copy()
             del fields["token"]
-            play = PlayCommand(client_id=session.client_id, sitting=sitting, order=Order(**fields))
+            play = kinds.PlayCommand(
+                client_id=session.client_id, sitting=sitting, order=kinds.Order(**fields)
+            )
             self.outbox.post(session.shard.commands, play)
             return
-        request = BuyRequest(
+        request = kinds.BuyRequest(
             client_id=session.client_id,
             sitting=sitting,
             id=command.id,
@@ -129,7 +118,7 @@ class Edge:
         )
         self.outbox.post(keys.REQUESTS, request)
 
-    def follow(self, commit: FeedEntry, now: float) -> None:
+    def follow(self, commit: kinds.FeedEntry, now: float) -> None:
         """Pass on one of a dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
         logs = [(log, list(map(event_reader(log.game), log.events))) for log in commit.logs if log.events]
         self.lobby.update(commit.tables)
@@ -137,7 +126,7 @@ class Edge:
             self.lobby.note_head(log.table, events[-1].seq)
         oks: dict[Session, int] = {}
         for answer in commit.answers:
-            if isinstance(answer, OpeningAnswer):
+            if isinstance(answer, kinds.OpeningAnswer):
                 self.handshakes.answer(answer, now)
             elif session := self._answer_command(answer):
                 self._progress[session.shard.number] = now, session.passed_on_at
@@ -149,7 +138,9 @@ class Edge:
         for session, command_id in oks.items():
             self._send(session, (), ok=command_id)
 
-    def _push(self, log: TableEvents, events: Sequence[Event], oks: dict[Session, int], now: float) -> None:
+    def _push(
+        self, log: kinds.TableEvents, events: Sequence[Event], oks: dict[Session, int], now: float
+    ) -> None:
         # An event without secrets is its own view, and goes to everyone as the dealer wrote it.
         secret = [index for index, event in enumerate(events) if view(event, None) is not event]
         wire = cast(list[bytes], log.events.copy())
@@ -164,7 +155,7 @@ class Edge:
                 for session in self.sessions.audience(log.table):
                     session.place = session.place.model_copy(update={"rule_set": event.rule_set})
 
-    def _answer_command(self, answer: CommandAnswer) -> Session | None:
+    def _answer_command(self, answer: kinds.CommandAnswer) -> Session | None:
         """Returns the session that is owed an `ok`."""
         session = self.sessions.of_sitting(answer.sitting)
         if session is None or session.client_id != answer.client_id:
@@ -189,15 +180,18 @@ class Edge:
             data = replies.event_datagrams(table, self.lobby.heads[table], wire)[0]
         self.outbox.datagrams.append((data, session.peer))
 
-    def put_off(self, messages: Sequence[Outbound], busy: Refusal, now: float) -> None:
+    def put_off(self, messages: Sequence[Outbound], busy: kinds.Refusal, now: float) -> None:
         """Tell the senders to try again. That is safe even if the broker did store these."""
         for message in messages:
             match message:
-                case JoinRequest(client_id=client, xid=xid) | WatchCommand(client_id=client, xid=xid):
-                    self.handshakes.answer(OpeningAnswer(client_id=client, xid=xid, refusal=busy), now)
-                case BuyRequest(id=number) | PlayCommand(order=Order(id=number)):
+                case (
+                    kinds.JoinRequest(client_id=client, xid=xid)
+                    | kinds.WatchCommand(client_id=client, xid=xid)
+                ):
+                    self.handshakes.answer(kinds.OpeningAnswer(client_id=client, xid=xid, refusal=busy), now)
+                case kinds.BuyRequest(id=number) | kinds.PlayCommand(order=kinds.Order(id=number)):
                     client, sitting = message.client_id, message.sitting
-                    answer = CommandAnswer(client_id=client, sitting=sitting, id=number, refusal=busy)
+                    answer = kinds.CommandAnswer(client_id=client, sitting=sitting, id=number, refusal=busy)
                     self._answer_command(answer)
 
     def expire(self, now: float) -> None:

@@ -16,16 +16,7 @@ from felt.base.runtime import in_background
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.engine.registry import event_reader
-from felt.messages import keys
-from felt.messages.kinds import (
-    EdgeAtWork,
-    LostCommit,
-    OpeningAnswer,
-    Refusal,
-    RollCall,
-    read_answer,
-    read_feed,
-)
+from felt.messages import keys, kinds
 from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
@@ -45,18 +36,14 @@ _SURVEY_SECONDS = 1
 _SURVEYS_PER_EXPIRY = 5
 _REPORT_SECONDS = 1
 _TEXT_SECONDS = 0.25
-_CANNOT_STORE = Refusal(code=Code.BUSY, message="The room cannot store anything just now.")
+_CANNOT_STORE = kinds.Refusal(code=Code.BUSY, message="The room cannot store anything just now.")
 
 log = structlog.get_logger()
 
 
 class Relay:
     def __init__(
-        self,
-        store: Store,
-        send: Callable[[bytes, Peer], None],
-        chance: Random,
-        access: Access | None = None,
+        self, store: Store, send: Callable[[bytes, Peer], None], chance: Random, access: Access | None = None
     ) -> None:
         access = access or Access()
         self._edge, self._store, self._send = Edge(chance, access), store, send
@@ -115,7 +102,7 @@ class Relay:
                     self._put_off(batch, _CANNOT_STORE)
                     self._uptime.note_outage()
 
-    def _put_off(self, messages: list[Outbound], busy: Refusal) -> None:
+    def _put_off(self, messages: list[Outbound], busy: kinds.Refusal) -> None:
         if messages:
             self._edge.put_off(messages, busy, self.now())
             self._flush()
@@ -154,8 +141,8 @@ class Relay:
             for shard in self._shards:
                 self._report_to(shard)
 
-    def _report_to(self, shard: keys.Shard, call: RollCall | None = None) -> None:
-        report = EdgeAtWork(seconds=self._uptime.seconds_since_outage(), call=call)
+    def _report_to(self, shard: keys.Shard, call: kinds.RollCall | None = None) -> None:
+        report = kinds.EdgeAtWork(seconds=self._uptime.seconds_since_outage(), call=call)
         self._edge.outbox.post(shard.commands, report)
         self._has_outbound.set()
 
@@ -177,7 +164,7 @@ class Relay:
             is_lost = (await read_heads(self._store, shard)).get(shard.feed, 0) < shown.number
         while is_lost:
             await check_room(self._store)
-            await self._store.submit(shard.commands, [encode(LostCommit(number=shown.number))])
+            await self._store.submit(shard.commands, [encode(kinds.LostCommit(number=shown.number))])
             await asyncio.sleep(_REPORT_SECONDS)
 
     async def _survey(self) -> None:
@@ -202,10 +189,10 @@ class Relay:
     async def _take(self, key: str, entry: Entry) -> None:
         try:
             if key == keys.ANSWERS:
-                if isinstance(answer := read_answer(entry.data), OpeningAnswer):
+                if isinstance(answer := kinds.read_answer(entry.data), kinds.OpeningAnswer):
                     self._edge.handshakes.answer(answer, self.now())
             elif (number := entry.number) is not None:
-                commit = read_feed(entry.data)
+                commit = kinds.read_feed(entry.data)
                 if commit.menu and key == keys.FEED:
                     self._edge.lobby.set_menu(commit.menu)
                 self._edge.follow(commit, self.now())

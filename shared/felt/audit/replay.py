@@ -10,31 +10,9 @@ from felt.base.limits import FORMAT
 from felt.base.records import encode
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError
-from felt.engine.commands import (
-    Buy,
-    ChangeRules,
-    Command,
-    EndTurn,
-    Leave,
-    Move,
-    Ready,
-    Seed,
-    ShuffledUndealt,
-    Sit,
-    StartRound,
-)
+from felt.engine import commands
+from felt.engine import events as e
 from felt.engine.dealing import dealing_of
-from felt.engine.events import (
-    Bought,
-    CardSource,
-    Joined,
-    Leaving,
-    Left,
-    Readied,
-    RoundOpened,
-    RulesChanged,
-    Shuffled,
-)
 from felt.engine.formats import format_of
 from felt.engine.interface.events import Dealt, Event, Moved, Settled
 from felt.engine.proof_events import Promised, Retired, Seeded, Withheld
@@ -43,7 +21,7 @@ from felt.engine.table import Table
 from felt.engine.views import view
 
 MAX_ROUND_EVENTS = 1_000_000
-_MAY_COME_AHEAD = (Shuffled.type, Withheld.type, Retired.type)
+_MAY_COME_AHEAD = (e.Shuffled.type, Withheld.type, Retired.type)
 
 
 class ReplayError(FeltError):
@@ -71,7 +49,7 @@ class Replay:
             _opening(event)
         elif event.seq != events[-1].seq + 1:
             raise ReplayError(event, f"follows event {events[-1].seq}: events are missing or out of order")
-        elif type(event) is RoundOpened:
+        elif type(event) is e.RoundOpened:
             self._round = [_opening(event)]
             self._check([*events, event], is_head=False)
             return events
@@ -88,7 +66,7 @@ class Replay:
 
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = events[0], events[-1]
-        assert isinstance(opened, RoundOpened)
+        assert isinstance(opened, e.RoundOpened)
         dealing, self.was_played = dealing_of(game_named(opened.game)), False
         cards = dealing.order(events)
         unsettled = not any(isinstance(event, Settled) for event in events)
@@ -107,8 +85,8 @@ class Replay:
             self._count_cards([event for event in events if event.seq < error.event.seq], decks)
             raise
         self._count_cards(events, decks)
-        closed = isinstance(last, RoundOpened) and last is not opened
-        over = closed or (bool(unlogged) and isinstance(unlogged[0], RoundOpened))
+        closed = isinstance(last, e.RoundOpened) and last is not opened
+        over = closed or (bool(unlogged) and isinstance(unlogged[0], e.RoundOpened))
         if not over and (unlogged or not is_head):
             raise _cut_short(last)
         self._table = table if closed and not unlogged else None
@@ -118,8 +96,8 @@ class Replay:
     def _count_cards(self, events: Sequence[Event], decks: int) -> None:
         seen = self._seen
         for event in events:
-            if type(event) is Shuffled:
-                seen = self._seen = {} if event.source is CardSource.NEW_SHOE else None
+            if type(event) is e.Shuffled:
+                seen = self._seen = {} if event.source is e.CardSource.NEW_SHOE else None
             elif (cards := event._drawn()) and seen is not None:
                 for card in cards:
                     times = seen[card] = seen.get(card, 0) + 1
@@ -135,7 +113,7 @@ def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> li
             if (cause := events[index]).type in _MAY_COME_AHEAD:
                 if is_head and isinstance(cause, Retired) and cause is last:
                     break  # the change of rules that caused it opens the next round
-                if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
+                if not (later := [one for one in events[index : index + 4] if not _comes_ahead(one)]):
                     raise _cut_short(last)
                 cause = later[0]
             expected = _cause(table, cause, last)
@@ -150,8 +128,8 @@ def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> li
     return expected
 
 
-def _opening(event: Event) -> RoundOpened:
-    if not isinstance(event, RoundOpened):
+def _opening(event: Event) -> e.RoundOpened:
+    if not isinstance(event, e.RoundOpened):
         raise ReplayError(event, "comes first, but a log starts with round_opened: its beginning is missing")
     start = event.start
     if start is None:
@@ -173,8 +151,8 @@ def _opening(event: Event) -> RoundOpened:
 
 def _comes_ahead(event: Event) -> bool:
     """Whether it is logged just before the event that its command is known by."""
-    if isinstance(event, Shuffled):
-        return event.source is not CardSource.UNDEALT
+    if isinstance(event, e.Shuffled):
+        return event.source is not e.CardSource.UNDEALT
     return isinstance(event, (Withheld, Retired))
 
 
@@ -185,7 +163,7 @@ def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
     except RefusedError as refusal:
         raise ReplayError(logged, f"breaks the rules: {refusal.message.rstrip('.')}") from None
     except OutOfCardsError:
-        if isinstance(last, RoundOpened):
+        if isinstance(last, e.RoundOpened):
             raise ReplayError(logged, "leads the rules to a card that the round does not have") from None
         raise _cut_short(last) from None
     except BadInputError as error:
@@ -194,34 +172,40 @@ def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
         ) from None
 
 
-def _command(event: Event, table: Table) -> Command:
+def _command(event: Event, table: Table) -> commands.Command:
     state = table.state
-    if type(event) is Readied:
-        return Ready(event.seat, event.id, event.round, event.bet)
+    if type(event) is e.Readied:
+        return commands.Ready(event.seat, event.id, event.round, event.bet)
     if isinstance(event, Moved):
         turn = state.turn.seq if state.turn else 0
-        return EndTurn() if event.timed_out else Move(event.seat, event.id, turn, event.action, event._to())
+        return (
+            commands.EndTurn()
+            if event.timed_out
+            else commands.Move(event.seat, event.id, turn, event.action, event._to())
+        )
     if command := table.format.cause_of(event):
         return command
     match event:
-        case Joined():
-            return Sit(event.name, event.sitting, event.chips, event.bot, event.players, event.promise)
-        case Bought():
-            return Buy(event.seat, event.id, event.amount)
-        case Left() | Leaving():
-            return Leave(event.seat, event.id, event.reason)
+        case e.Joined():
+            return commands.Sit(
+                event.name, event.sitting, event.chips, event.bot, event.players, event.promise
+            )
+        case e.Bought():
+            return commands.Buy(event.seat, event.id, event.amount)
+        case e.Left() | e.Leaving():
+            return commands.Leave(event.seat, event.id, event.reason)
         case Seeded():
-            return Seed(event.seat, event.id, event.root, event.seed, event.promise)
+            return commands.Seed(event.seat, event.id, event.root, event.seed, event.promise)
         case Promised():
-            return Seed(event.seat, event.id, None, None, event.promise)
-        case Shuffled():
-            return ShuffledUndealt()
+            return commands.Seed(event.seat, event.id, None, None, event.promise)
+        case e.Shuffled():
+            return commands.ShuffledUndealt()
         case Dealt():
-            return StartRound()
-        case RulesChanged():
-            return ChangeRules(event.rule_set)
-        case RoundOpened() if event.start:
-            return ChangeRules(event.start.rules, announced=False)
+            return commands.StartRound()
+        case e.RulesChanged():
+            return commands.ChangeRules(event.rule_set)
+        case e.RoundOpened() if event.start:
+            return commands.ChangeRules(event.start.rules, announced=False)
     raise ReplayError(event, "has no cause: the rules are waiting for a player here")
 
 
@@ -242,9 +226,9 @@ def _compare(logged: Event, expected: Event, whole_round: Sequence[Event]) -> No
 def _viewers(events: Iterable[Event]) -> Iterator[str | None]:
     yield None
     for event in events:
-        if isinstance(event, RoundOpened):
+        if isinstance(event, e.RoundOpened):
             yield from (seated.name for seated in event.seats)
-        elif isinstance(event, Joined):
+        elif isinstance(event, e.Joined):
             yield event.name
 
 

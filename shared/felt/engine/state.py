@@ -6,21 +6,8 @@ from functools import cache
 from typing import Any
 
 from felt.base.errors import Code, RefusedError
+from felt.engine import events as e
 from felt.engine.dealing import dealing_of
-from felt.engine.events import (
-    TABLE_EVENTS,
-    Bought,
-    Departure,
-    Joined,
-    Leaving,
-    Left,
-    Readied,
-    RoundOpened,
-    RoundStart,
-    Seated,
-    Started,
-    Stayed,
-)
 from felt.engine.interface.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.engine.interface.game import Carry, Entrant, Round
 from felt.engine.interface.rules import Rules
@@ -39,11 +26,11 @@ class Occupant:
     bot: bool
     last_id: int = 0
     bet: int | None = None  # None until ready
-    leaving: Departure | None = None
+    leaving: e.Departure | None = None
 
 
 class TableState:
-    def __init__(self, opened: RoundOpened) -> None:
+    def __init__(self, opened: e.RoundOpened) -> None:
         assert opened.start is not None, "a table is built from the log, not from datagrams"
         self._adopt(opened.start.rules)
         self._open(opened)
@@ -52,7 +39,7 @@ class TableState:
         self.rules, self.game = rules, game_named(rules.game)
         self.dealing, self._cut = dealing_of(self.game), rules.shoe_cut()
 
-    def _open(self, event: RoundOpened) -> None:
+    def _open(self, event: e.RoundOpened) -> None:
         start = event.start
         assert start is not None
         if start.rules is not self.rules:
@@ -76,7 +63,7 @@ class TableState:
         self.seq = event.seq
         _step_for(type(event))(self, event)
 
-    def _evolve_ready(self, event: Readied) -> None:
+    def _evolve_ready(self, event: e.Readied) -> None:
         occupant = self.seats[event.seat]
         occupant.bet = event.bet
         if event.id is not None:
@@ -86,21 +73,21 @@ class TableState:
         if isinstance(event, SeatEvent) and event.id is not None:
             self.seats[event.seat].last_id = event.id
         match event:
-            case Joined():
+            case e.Joined():
                 self.seats[event.seat] = Occupant(
                     event.seat, event.name, event.sitting, event.chips, event.bot
                 )
                 self.players = event.players or self.players
                 self.shoe.note_promise(event.seat, event.promise)
-            case Started():
+            case e.Started():
                 self.players = event.players
-            case Stayed():
+            case e.Stayed():
                 self.seats[event.seat].leaving = None
-            case Bought():
+            case e.Bought():
                 self.seats[event.seat].chips = event.chips
-            case Leaving():
+            case e.Leaving():
                 self.seats[event.seat].leaving = event.reason
-            case Left():
+            case e.Left():
                 del self.seats[event.seat]
                 self.shoe.note_promise(event.seat, None)
                 if not self.seats:
@@ -143,22 +130,22 @@ class TableState:
     def new_play(self) -> Round:
         return self.game.start(self.rules, self._entrants(), self.carry)
 
-    def next_round(self, rules: Rules, *, auto: bool, players: int | None) -> RoundOpened:
+    def next_round(self, rules: Rules, *, auto: bool, players: int | None) -> e.RoundOpened:
         seated, sittings, ids, leaving = [], [], [], {}
         for seat, o in sorted(self.seats.items()):
-            seated.append(Seated(seat=seat, name=o.name, chips=o.chips, bot=o.bot))
+            seated.append(e.Seated(seat=seat, name=o.name, chips=o.chips, bot=o.bot))
             sittings.append(o.sitting)
             ids.append(o.last_id)
             if o.leaving:
                 leaving[seat] = o.leaving
         same_shoe = rules is self.rules and not (self.shoe.proof and self.shoe.is_spent)
-        return RoundOpened(
+        return e.RoundOpened(
             round=self.round + 1,
             game=rules.game,
             rules=self.rules_name,
             seats=tuple(seated),
             auto=auto,
-            start=RoundStart(
+            start=e.RoundStart(
                 table=self.name,
                 rules=rules,
                 sittings=tuple(sittings),
@@ -195,12 +182,12 @@ _Step = Callable[[TableState, Any], None]
 def _step_for(kind: type[Event]) -> _Step:
     """By class, since `match` would try one class after another for every event."""
     by_base: dict[type[Event], _Step] = {
-        RoundOpened: TableState._open,
-        Readied: TableState._evolve_ready,
+        e.RoundOpened: TableState._open,
+        e.Readied: TableState._evolve_ready,
         Dealt: TableState._evolve_deal,
         Turn: TableState._evolve_turn,
         Moved: TableState._evolve_move,
         Settled: TableState._evolve_result,
     }
-    otherwise = TableState._evolve_seats if kind in TABLE_EVENTS else TableState._evolve_game
+    otherwise = TableState._evolve_seats if kind in e.TABLE_EVENTS else TableState._evolve_game
     return next((step for base, step in by_base.items() if issubclass(kind, base)), otherwise)

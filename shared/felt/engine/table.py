@@ -8,29 +8,9 @@ from msgspec.structs import force_setattr, replace
 from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_CHIPS
 from felt.cards.shoe import Shoe
-from felt.engine.commands import (
-    Buy,
-    ChangeRules,
-    Command,
-    EndTurn,
-    Leave,
-    Move,
-    Ready,
-    Seed,
-    ShuffledUndealt,
-    Sit,
-    StartRound,
-)
+from felt.engine import commands
+from felt.engine import events as e
 from felt.engine.croupier import Croupier
-from felt.engine.events import (
-    Bought,
-    Joined,
-    Leaving,
-    Readied,
-    RoundOpened,
-    RoundStart,
-    RulesChanged,
-)
 from felt.engine.formats import format_of
 from felt.engine.interface.events import Dealt, Event, Settled, Turn
 from felt.engine.interface.rules import Rules
@@ -41,9 +21,9 @@ _LONG_ROUND_EVENTS = 500
 _MOST_EVENTS_AT_ONCE = 1000  # so that a faulty game cannot hold up every other table
 
 
-def first_round(table: str, rules_name: str, rules: Rules, at: int) -> RoundOpened:
-    start = RoundStart(table=table, rules=rules)
-    return RoundOpened(seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), start=start)
+def first_round(table: str, rules_name: str, rules: Rules, at: int) -> e.RoundOpened:
+    start = e.RoundStart(table=table, rules=rules)
+    return e.RoundOpened(seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), start=start)
 
 
 class Table:
@@ -52,7 +32,7 @@ class Table:
     # Release one logged no results for a hand that had no pot. A replay of such a hand sets this.
     omits_empty_results = False
 
-    def __init__(self, opened: RoundOpened, shoe: Shoe) -> None:
+    def __init__(self, opened: e.RoundOpened, shoe: Shoe) -> None:
         self.croupier = Croupier(opened, shoe)
         self.state = self.croupier.state
         self.format = format_of(self.state.rules)(self.croupier)
@@ -60,7 +40,7 @@ class Table:
     @classmethod
     def restore(cls, last_round: Sequence[Event], shoe: Shoe) -> Self:
         opened, *rest = last_round
-        assert isinstance(opened, RoundOpened)
+        assert isinstance(opened, e.RoundOpened)
         table = cls(opened, shoe)
         for event in rest:
             table.state.evolve(event)
@@ -86,33 +66,33 @@ class Table:
         self._shuffle_if_due()
         return self.croupier.events
 
-    def handle(self, command: Command, at: int) -> list[Event]:
+    def handle(self, command: commands.Command, at: int) -> list[Event]:
         """Apply a command, and all that the house does before it must wait again."""
         croupier = self.croupier
         croupier.events, croupier.at = [], at
         match command:
-            case Move():
+            case commands.Move():
                 self._move(command)
-            case Ready():
+            case commands.Ready():
                 self._ready(command)
-            case Sit():
+            case commands.Sit():
                 self._sit(command)
-            case Buy():
+            case commands.Buy():
                 self._buy(command)
-            case Leave():
+            case commands.Leave():
                 self._leave(command)
-            case Seed():
+            case commands.Seed():
                 croupier.take_seed(command)
-            case EndTurn():
+            case commands.EndTurn():
                 self._move_by_default(self._awaited_turn(), timed_out=True)
-            case StartRound():
+            case commands.StartRound():
                 if not self.enough_are_ready():
                     raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
                 self._start()
-            case ShuffledUndealt():
+            case commands.ShuffledUndealt():
                 croupier.note_reshuffle()
                 return croupier.events  # the room is stopped, so nothing more happens
-            case ChangeRules():
+            case commands.ChangeRules():
                 self._change_rules(command)
             case _:
                 self.format.handle(command)
@@ -121,14 +101,14 @@ class Table:
         self._proceed()
         return croupier.events
 
-    def _sit(self, command: Sit) -> None:
+    def _sit(self, command: commands.Sit) -> None:
         state, rules = self.state, self.state.rules
         if not self.free_seats:
             why = "has begun, and takes no late entry" if self.format.is_locked else "has no free seat"
             raise RefusedError(Code.TABLE_FULL, f"{state.name} {why}.")
         self.format.check_entry(rules, command)
         self.croupier.emit(
-            Joined(
+            e.Joined(
                 seat=next(seat for seat in range(rules.seats) if seat not in state.seats),
                 name=command.name,
                 sitting=command.sitting,
@@ -141,7 +121,7 @@ class Table:
         if not state.shoe.size:
             self.croupier.shuffle(self.format.needed)
 
-    def _ready(self, command: Ready) -> None:
+    def _ready(self, command: commands.Ready) -> None:
         state, occupant = self.state, self.state.occupant(command.seat)
         if command.round < state.round:
             raise RefusedError(Code.STALE, f"That round is over; this is round {state.round}.")
@@ -159,9 +139,9 @@ class Table:
             raise RefusedError(Code.BAD_AMOUNT, f"Bet from {least} to {most} chips.")
         if bet > occupant.chips or (not occupant.chips and state.rules.buy_in_limits()[0]):
             raise RefusedError(Code.NO_FUNDS, f"You have only {occupant.chips} chips at the table.")
-        self.croupier.emit(Readied(seat=command.seat, id=command.id, bet=bet))
+        self.croupier.emit(e.Readied(seat=command.seat, id=command.id, bet=bet))
 
-    def _move(self, command: Move) -> None:
+    def _move(self, command: commands.Move) -> None:
         turn = self._awaited_turn()
         if turn.seat != command.seat:
             raise RefusedError(Code.NOT_YOUR_TURN, f"It is {self.state.seats[turn.seat].name}'s turn.")
@@ -191,7 +171,7 @@ class Table:
             raise AssertionError(f"default_action gave '{action}', which the game refused") from refusal
         self._emit_play(replace(moved, timed_out=timed_out))
 
-    def _buy(self, command: Buy) -> None:
+    def _buy(self, command: commands.Buy) -> None:
         occupant = self.state.occupant(command.seat)
         self.format.check_buy()
         if self.is_playing(occupant):
@@ -204,15 +184,15 @@ class Table:
         if command.chips < 1 or chips > most:
             raise RefusedError(Code.BAD_AMOUNT, f"Buy at least one chip, up to a stack of {most}.")
         self.croupier.emit(
-            Bought(
+            e.Bought(
                 seat=command.seat, id=command.id, sitting=occupant.sitting, amount=command.chips, chips=chips
             )
         )
 
-    def _leave(self, command: Leave) -> None:
+    def _leave(self, command: commands.Leave) -> None:
         state, occupant = self.state, self.state.occupant(command.seat)
         if self.is_playing(occupant):
-            self.croupier.emit(Leaving(seat=command.seat, id=command.id, reason=command.reason))
+            self.croupier.emit(e.Leaving(seat=command.seat, id=command.id, reason=command.reason))
             return
         last = len(state.seats) == 1
         if last:
@@ -221,7 +201,7 @@ class Table:
         if last and state.seq - state.opened.seq > _LONG_ROUND_EVENTS:
             self._open_round(state.rules)
 
-    def _change_rules(self, command: ChangeRules) -> None:
+    def _change_rules(self, command: commands.ChangeRules) -> None:
         state, rules = self.state, command.rules
         is_busy = state.play is not None or self.format.is_locked
         if is_busy or rules.game != state.rules.game or rules == state.rules:
@@ -229,7 +209,7 @@ class Table:
         if not format_of(rules).can_take_over(self.format, rules):
             raise RefusedError(Code.NOT_NOW, "The new rules do not suit those who are seated.")
         if command.announced:
-            self.croupier.emit(RulesChanged(rule_set=rules))
+            self.croupier.emit(e.RulesChanged(rule_set=rules))
         self.croupier.retire()
         self.format = format_of(rules)(self.croupier)
         self._open_round(rules)

@@ -5,17 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from felt.audit.verdicts import Verdict
-from felt.engine.events import (
-    Bought,
-    Joined,
-    Leaving,
-    Left,
-    Placed,
-    Readied,
-    RoundOpened,
-    RulesChanged,
-    Stayed,
-)
+from felt.engine import events as e
 from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.engine.interface.scene import Hand, Place, Scene
 from felt.presentation.displays import display_of
@@ -50,23 +40,23 @@ class Painter:
     def _paint_seats(self, event: Event) -> None:
         scene, places = self.scene, self.scene.places
         match event:
-            case RoundOpened():
+            case e.RoundOpened():
                 self._open(event)
-            case RulesChanged():
+            case e.RulesChanged():
                 scene.size = event.rule_set.seats
-            case Joined():
+            case e.Joined():
                 places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
-            case Left():
+            case e.Left():
                 if (place := places.pop(event.seat)).hands:
                     scene.departed[event.seat] = replace(
                         place, note="Left", ready=False, leaving=False, bet=0
                     )
-            case Readied():
+            case e.Readied():
                 places[event.seat].ready, places[event.seat].bet = True, event.bet
-            case Bought():
+            case e.Bought():
                 places[event.seat].chips = event.chips
-            case Leaving() | Stayed():
-                places[event.seat].leaving = isinstance(event, Leaving)
+            case e.Leaving() | e.Stayed():
+                places[event.seat].leaving = isinstance(event, e.Leaving)
             case Dealt():
                 scene.departed = {}
                 scene.playing, scene.centre, scene.pot, scene.result = True, Hand([]), 0, []
@@ -82,10 +72,10 @@ class Painter:
                 scene.turn = None
             case Settled():
                 places[event.seat].chips, places[event.seat].net = event.chips, event.net
-            case Placed():
+            case e.Placed():
                 scene.playing = False  # one who is out hears of no further round
 
-    def _open(self, event: RoundOpened) -> None:
+    def _open(self, event: e.RoundOpened) -> None:
         scene, before = self.scene, self.scene.places
         scene.round, scene.auto = event.round, event.auto
         scene.playing, scene.turn, scene.places = False, None, {}

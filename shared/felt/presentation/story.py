@@ -3,21 +3,7 @@
 from collections.abc import Iterable
 
 from felt.cards.card import DECK_SIZE
-from felt.engine.events import (
-    Bought,
-    CardSource,
-    Departure,
-    Joined,
-    Leaving,
-    Left,
-    Placed,
-    Readied,
-    RoundOpened,
-    RulesChanged,
-    Shuffled,
-    Started,
-    Stayed,
-)
+from felt.engine import events as e
 from felt.engine.interface.events import Event, Turn, Unknown
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
@@ -25,11 +11,11 @@ from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
 
 _DEPARTURES = {
-    Departure.ASKED: "leaves",
-    Departure.FINISHED: "leaves",
-    Departure.IDLE: "has been idle too long, and leaves",
-    Departure.MADE_ROOM: "makes room for a person, and leaves",
-    Departure.KICKED: "is removed by the host, and leaves",
+    e.Departure.ASKED: "leaves",
+    e.Departure.FINISHED: "leaves",
+    e.Departure.IDLE: "has been idle too long, and leaves",
+    e.Departure.MADE_ROOM: "makes room for a person, and leaves",
+    e.Departure.KICKED: "is removed by the host, and leaves",
 }
 
 
@@ -55,39 +41,39 @@ class Narrator:
         match event:
             case Unknown():
                 return []
-            case RoundOpened():
+            case e.RoundOpened():
                 self._names = {seated.seat: seated.name for seated in event.seats}
                 seats = ", ".join(f"{_label(s.name, s.bot)} {s.chips:,}" for s in event.seats)
                 return [f"Round {event.round}: {seats or 'the table is empty'}."]
-            case Joined():
+            case e.Joined():
                 self._names[event.seat] = event.name
                 asks = f", and asks for {event.players} players" if event.players else ""
                 who = _label(event.name, event.bot)
                 return [f"{who} takes seat {event.seat} with {event.chips:,} chips{asks}."]
-            case Started():
+            case e.Started():
                 return [f"{self._named(event.seat)} calls the start, with {event.players} players."]
-            case Stayed():
+            case e.Stayed():
                 return [f"{self._named(event.seat)} is back."]
-            case Placed():
+            case e.Placed():
                 result = "wins the tournament" if event.place == 1 else f"finishes in place {event.place}"
                 return [f"{named(event.name)} {result}."]
-            case Readied():
+            case e.Readied():
                 return [f"{self._named(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
-            case Bought():
+            case e.Bought():
                 return [f"{self._named(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
-            case Leaving(reason=Departure.KICKED):
+            case e.Leaving(reason=e.Departure.KICKED):
                 return [f"{self._named(event.seat)} is removed by the host, once this hand is settled."]
-            case Leaving():
+            case e.Leaving():
                 return [f"{self._named(event.seat)} is leaving, and makes no more moves."]
-            case Left(called_off=True):
+            case e.Left(called_off=True):
                 return [
                     f"{named(event.name)} takes back {event.chips:,} chips: the tournament is called off."
                 ]
-            case RulesChanged():
+            case e.RulesChanged():
                 return [f"The host has changed the rules. The table now has {event.rule_set.stakes()}."]
-            case Left():
+            case e.Left():
                 return [f"{named(event.name)} {_DEPARTURES[event.reason]} with {event.chips:,} chips."]
-            case Shuffled():
+            case e.Shuffled():
                 return [_shuffle(event)]
             case Withheld():
                 return [f"The seed that {self._named(seat)} promised did not come." for seat in event.seats]
@@ -112,17 +98,17 @@ def _label(name: str, bot: bool) -> str:
     return f"{named(name)} (bot)" if bot else named(name)
 
 
-def _shuffle(event: Shuffled) -> str:
+def _shuffle(event: e.Shuffled) -> str:
     match event.source:
-        case CardSource.NEW_SHOE if event.cards == DECK_SIZE:
+        case e.CardSource.NEW_SHOE if event.cards == DECK_SIZE:
             return "The dealer starts a new deck."
-        case CardSource.NEW_SHOE:
+        case e.CardSource.NEW_SHOE:
             return f"The dealer starts a new shoe of {event.cards} cards."
-        case CardSource.DISCARDS:
+        case e.CardSource.DISCARDS:
             return f"The shoe is empty: the dealer shuffles the {event.cards} discards."
-        case CardSource.FRESH_DECK:
+        case e.CardSource.FRESH_DECK:
             return "The shoe is empty: the dealer opens a fresh deck."
-        case CardSource.UNDEALT:
+        case e.CardSource.UNDEALT:
             return (
                 f"After a restore or a loss of data, the {event.cards} undealt cards are shuffled, unproven."
             )

@@ -6,29 +6,21 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_core import from_json
 
+from felt.base import limits
 from felt.base.errors import Code, RefusedError, first_fault, shown
-from felt.base.limits import (
-    MAX_CHIPS,
-    MAX_COMMAND_ID,
-    MAX_DATAGRAM_BYTES,
-    MAX_KEY_CHARACTERS,
-    MAX_SEATS,
-    MAX_XID_CHARACTERS,
-    PROTOCOL_VERSION,
-)
 from felt.base.names import clean_name
 from felt.base.records import Model
 from felt.engine.registry import all_actions
 
-_Number = Annotated[int, Field(ge=0, le=MAX_COMMAND_ID)]
-_Amount = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
+_Number = Annotated[int, Field(ge=0, le=limits.MAX_COMMAND_ID)]
+_Amount = Annotated[int, Field(ge=0, le=limits.MAX_CHIPS)]
 _Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 _AMOUNT_FIELDS = ("bet", "chips", "buy_in", "to")
 
 
 def _echoable(xid: str) -> str:
-    if not xid.isprintable() or len(xid) > MAX_XID_CHARACTERS:
-        raise ValueError(f"it has at most {MAX_XID_CHARACTERS} printable characters")
+    if not xid.isprintable() or len(xid) > limits.MAX_XID_CHARACTERS:
+        raise ValueError(f"it has at most {limits.MAX_XID_CHARACTERS} printable characters")
     return xid
 
 
@@ -39,7 +31,7 @@ class Request(Model, frozen=True, strict=True):
 class Opening(Request, frozen=True):
     """A request made without a token."""
 
-    v: int = PROTOCOL_VERSION
+    v: int = limits.PROTOCOL_VERSION
     xid: Annotated[str, AfterValidator(_echoable)] | None = None
     cookie: str = ""
     port: int | None = Field(None, ge=1, le=65535)
@@ -57,14 +49,14 @@ class Join(Opening, frozen=True):
     code: str | None = Field(None, repr=False)
     xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
     name: Annotated[str, AfterValidator(clean_name)]
-    key: str = Field(min_length=1, max_length=MAX_KEY_CHARACTERS, repr=False)
+    key: str = Field(min_length=1, max_length=limits.MAX_KEY_CHARACTERS, repr=False)
     table: str | None = None
     rules: str | None = None
     buy_in: _Amount | None = None
     resume: bool = False
     new_table: bool = False
     bot: bool = False
-    players: int | None = Field(None, ge=2, le=MAX_SEATS)
+    players: int | None = Field(None, ge=2, le=limits.MAX_SEATS)
     promise: _Hash | None = None
 
 
@@ -139,9 +131,11 @@ class BadRequestError(RefusedError):
         super().__init__(code, message)
         xid, number, token = fields.get("xid"), fields.get("id"), fields.get("token")
         self.xid = (
-            xid if isinstance(xid, str) and xid.isprintable() and len(xid) <= MAX_XID_CHARACTERS else None
+            xid
+            if isinstance(xid, str) and xid.isprintable() and len(xid) <= limits.MAX_XID_CHARACTERS
+            else None
         )
-        self.id = number if type(number) is int and 0 <= number <= MAX_COMMAND_ID else None
+        self.id = number if type(number) is int and 0 <= number <= limits.MAX_COMMAND_ID else None
         self.token = token if isinstance(token, str) else None
         port = fields.get("port")
         self.port = port if type(port) is int and 1 <= port <= 65535 else None
@@ -149,7 +143,7 @@ class BadRequestError(RefusedError):
 
 def read_request(data: bytes) -> Request | None:
     """The request in a datagram, or None for one that deserves no answer."""
-    if len(data) > MAX_DATAGRAM_BYTES:
+    if len(data) > limits.MAX_DATAGRAM_BYTES:
         return None
     try:
         fields = from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False, cache_strings="keys")
@@ -158,8 +152,8 @@ def read_request(data: bytes) -> Request | None:
     # Answering an error would let one forged datagram set two rooms talking for ever.
     if not isinstance(fields, dict) or (op := fields.get("op")) == "error":
         return None
-    if fields.get("v", PROTOCOL_VERSION) != PROTOCOL_VERSION:
-        raise BadRequestError(Code.VERSION, f"This room speaks version {PROTOCOL_VERSION}.", fields)
+    if fields.get("v", limits.PROTOCOL_VERSION) != limits.PROTOCOL_VERSION:
+        raise BadRequestError(Code.VERSION, f"This room speaks version {limits.PROTOCOL_VERSION}.", fields)
     if not isinstance(op, str) or op not in models():
         raise BadRequestError(Code.BAD_REQUEST, f"Unknown op {shown(op, 20)}.", fields)
     try:

@@ -19,15 +19,7 @@ from felt.engine.registry import event_classes, event_reader
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.messages.kinds import TableEvents
-from felt.storage.store import (
-    Cursor,
-    Store,
-    StoreDownError,
-    read_heads,
-    read_shards,
-    read_state,
-    tip,
-)
+from felt.storage.store import Cursor, Store, StoreDownError, read_heads, read_shards, read_state, tip
 
 _ENTRIES_HELD = 20_000  # while many tables' logs are read side by side
 _LOOK_SECONDS = 1  # between tries of a broker that is down, and between looks for a new shard

@@ -5,14 +5,7 @@ from enum import StrEnum
 from math import ceil
 from typing import Annotated, ClassVar, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    PlainSerializer,
-    StrictFloat,
-    StrictInt,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, PlainSerializer, StrictFloat, StrictInt, model_validator
 
 from felt.base.limits import MAX_SEATS
 from felt.base.records import Model
@@ -26,10 +19,7 @@ def _whole_as_int(seconds: float) -> float:
 
 
 Seconds = Annotated[
-    StrictFloat,
-    Field(gt=0, le=86_400),
-    AfterValidator(_whole_as_int),
-    PlainSerializer(_whole_as_int),
+    StrictFloat, Field(gt=0, le=86_400), AfterValidator(_whole_as_int), PlainSerializer(_whole_as_int)
 ]
 
 
