@@ -138,17 +138,24 @@ async def wait_for_broker(url: str, check: Callable[[], None]) -> None:
 
 
 @asynccontextmanager
+async def own_broker(folder: DataFolder, wanted: BrokerKind | None) -> AsyncIterator[BrokerNote]:
+    """Run the broker of a folder whose lock the caller holds, and then give up the lock."""
+    async with AsyncExitStack() as stack:
+        stack.callback(folder.unlock)
+        broker, note = await start_broker(folder, wanted, "warning")
+        stack.push_async_callback(broker.stop)
+        await wait_for_broker(note.reader_url, broker.check_started)
+        yield note
+
+
+@asynccontextmanager
 async def folder_broker(data: Path) -> AsyncIterator[tuple[BrokerNote, bool]]:
     """How to reach a folder's broker, and whether its room runs. A stopped room's broker runs meanwhile."""
     folder = DataFolder(data)
     if folder.read_note() is None:
         raise FeltError(f"{folder.path} holds no room; start one with 'felt up', or give --data or --redis.")
     if await folder.wait_for_lock(_LOCK_WAIT_SECONDS):
-        async with AsyncExitStack() as stack:
-            stack.callback(folder.unlock)
-            broker, note = await start_broker(folder, None, "warning")
-            stack.push_async_callback(broker.stop)
-            await wait_for_broker(note.reader_url, broker.check_started)
+        async with own_broker(folder, None) as note:
             yield note, False
     elif folder.room_is_running and (running := folder.read_note()):
         yield running, True

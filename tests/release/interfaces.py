@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum
-from typing import get_args
+from typing import Literal, get_args, get_origin
 
 from release.library import literal
 
@@ -33,6 +33,8 @@ def _facts(parameter):
         yield "may be repeated"
     if getattr(parameter, "is_flag", False):
         yield "is a switch"
+    elif get_origin(kind) is Literal:
+        yield from (f"takes {literal(choice)}" for choice in get_args(kind))
     elif issubclass(kind, Enum):
         yield from (f"takes {literal(choice.value)}" for choice in kind)
     else:

@@ -1,5 +1,3 @@
-"""`felt accept-loss`."""
-
 import secrets
 from random import SystemRandom
 

@@ -1,5 +1,3 @@
-"""`felt accounts`."""
-
 import json
 import sys
 from collections.abc import AsyncIterator

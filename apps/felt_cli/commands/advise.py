@@ -1,5 +1,3 @@
-"""`felt advise`."""
-
 import json
 from typing import Annotated
 

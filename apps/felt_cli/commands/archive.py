@@ -1,5 +1,3 @@
-"""`felt archive`."""
-
 import asyncio
 import json
 from typing import Annotated

@@ -1,5 +1,3 @@
-"""`felt audit`."""
-
 import json
 from dataclasses import asdict
 

@@ -1,18 +1,15 @@
-"""`felt backup`."""
-
-import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, Annotated
 
 from typer import Argument
 
-from felt.base.errors import BadInputError, FeltError, printable
-from felt.base.files import sync_folder, sync_to_disk
+from felt.base.errors import BadInputError, printable
+from felt.base.files import replacing
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup import write_backup
 from felt.storage.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
@@ -54,7 +51,7 @@ def _may_replace(path: Path) -> bool:
 
 async def back_up(room: RoomRecord, path: Path) -> None:
     files, piped = _folder_files(room.settings), str(path) == "-"
-    with _piping() if piped else _replacing(path) as file:
+    with _piping() if piped else _replacing(path.resolve()) as file:
         with room.progress("Backing up", await room.size()):
             await write_backup(room.store, room.history, files, file)
         size = file.tell()
@@ -97,26 +94,13 @@ def _piping() -> Iterator[IO[bytes]]:
         sys.stdout.buffer.flush()
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """The old file stands until the new is whole and on disk. The next run removes a killed one's draft."""
-    path = path.resolve()
+def _replacing(path: Path) -> AbstractContextManager[IO[bytes]]:
+    """The next run removes a killed one's draft."""
     prefix = f".{path.name}.draft-"
     for stale in path.parent.iterdir():
         if stale.name.startswith(prefix):
             stale.unlink(missing_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=prefix)
-    try:
-        with os.fdopen(descriptor, "w+b") as file:
-            yield file
-            file.flush()
-            sync_to_disk(descriptor)
-        if not Path(draft).exists():
-            raise FeltError(f"Another backup to {path} has begun since this one; let it finish.")
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    sync_folder(path.parent)
+    return replacing(path, prefix)
 
 
 def checked(file: IO[bytes], name: str) -> Backup:

@@ -1,5 +1,3 @@
-"""`felt bot`."""
-
 from typing import Annotated
 
 from typer import Option

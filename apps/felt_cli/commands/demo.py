@@ -1,5 +1,3 @@
-"""`felt demo`."""
-
 from typing import Annotated
 from urllib.parse import urlencode
 

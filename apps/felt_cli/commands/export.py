@@ -1,9 +1,6 @@
-"""`felt export`."""
-
 import sys
 from collections.abc import Callable
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -16,10 +13,7 @@ from felt_cli import options
 from felt_cli.log_excerpts import SeatViewer, span_of, with_shoe_events
 from felt_cli.room_record import RoomRecord, read_room
 
-
-class LogFormat(StrEnum):
-    JSONL = "jsonl"
-    PHH = "phh"
+LogFormat = Literal["jsonl", "phh"]
 
 
 def export(
@@ -27,7 +21,7 @@ def export(
     round_number: options.Round = None,
     seat: options.Seat = None,
     public: Annotated[bool, Option("--public", help="Only what a spectator could see.")] = False,
-    file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = LogFormat.JSONL,
+    file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = "jsonl",
     data: options.Data = None,
     redis: options.Redis = None,
     archive: options.Archive = None,
@@ -35,7 +29,7 @@ def export(
 ) -> None:
     if public and seat is not None:
         raise BadInputError("Give --seat or --public, not both.")
-    write = _export_phh if file_format is LogFormat.PHH else _export_log
+    write = _export_phh if file_format == "phh" else _export_log
     see = SeatViewer(seat) if public or seat is not None else lambda event: event
 
     async def job(room: RoomRecord) -> None:

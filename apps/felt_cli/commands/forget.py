@@ -1,5 +1,3 @@
-"""`felt forget`."""
-
 from typing import Annotated
 
 from typer import Argument, Option

@@ -1,10 +1,7 @@
-"""`felt health`."""
-
 import asyncio
 import http.client
 from contextlib import closing
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -24,13 +21,7 @@ from felt_house.health import check_archiver, check_writer
 _EDGE_SECONDS = 4
 
 
-class Service(StrEnum):
-    DEALER = "dealer"
-    BANK = "bank"
-    EDGE = "edge"
-    WEB = "web"
-    ARCHIVER = "archiver"
-    METRICS = "metrics"
+Service = Literal["dealer", "bank", "edge", "web", "archiver", "metrics"]
 
 
 def health(

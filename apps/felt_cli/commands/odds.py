@@ -1,5 +1,3 @@
-"""`felt odds`."""
-
 import json
 from collections.abc import Mapping
 

@@ -1,5 +1,3 @@
-"""`felt play`."""
-
 import asyncio
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`felt rebuild-books`."""
-
 import secrets
 
 from felt_bank.snapshot import ledger_head, rebuild_snapshot

@@ -1,5 +1,3 @@
-"""`felt redis-url`."""
-
 from felt.base.errors import FeltError
 from felt_cli import options
 from felt_cli.settings import Settings, load

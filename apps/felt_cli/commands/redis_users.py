@@ -1,13 +1,33 @@
-"""`felt redis-users`."""
-
+import secrets
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
 from felt.base.errors import printable
-from felt_house.passwords import write_users
+from felt.base.files import write_private
+from felt.storage.redis.location import read_password
+from felt.storage.redis.users import USERS, acl_lines
 
 
 def redis_users(folder: Annotated[Path, Argument(help="Where the passwords are kept.")]) -> None:
-    print(printable(f"Start Redis with --aclfile {write_users(folder.absolute())}"))
+    print(printable(f"Start Redis with --aclfile {_write_users(folder.absolute())}"))
+
+
+def _write_users(folder: Path) -> Path:
+    """Make each password that is missing, and the ACL file for them all, whose path is returned.
+
+    Each has a folder of its own, so that a container can be given one and not the others.
+    """
+    passwords = {}
+    for user in USERS:
+        path = folder / user / "password"
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (path.exists() and read_password(path)):
+            write_private(path, secrets.token_hex(24) + "\n")
+        passwords[user] = read_password(path)
+    acl = folder / "redis" / "users.acl"
+    acl.parent.mkdir(exist_ok=True)
+    write_private(acl, acl_lines(passwords))
+    acl.chmod(0o644)  # Redis runs as another user, and this holds only hashes
+    return acl

@@ -1,5 +1,3 @@
-"""`felt replay`."""
-
 import json
 import signal
 import sys

@@ -1,5 +1,3 @@
-"""`felt restore`."""
-
 import shutil
 import sys
 import tempfile
@@ -24,7 +22,7 @@ from felt_cli.progress import progress_bar
 from felt_cli.room_record import room_settings
 from felt_cli.settings import Settings
 from felt_dealer.recovery import reshuffle_undealt
-from felt_house.broker import start_broker, wait_for_broker
+from felt_house.broker import own_broker
 from felt_house.folder import BrokerKind, DataFolder
 
 
@@ -107,8 +105,4 @@ async def _start_own_broker(settings: Settings, stack: AsyncExitStack) -> str:
     folder, kind = DataFolder(settings.folder), BrokerKind(settings.broker) if settings.broker else None
     if not folder.try_lock():
         raise occupied(str(folder.path))
-    stack.callback(folder.unlock)
-    broker, note = await start_broker(folder, kind, "warning")
-    stack.push_async_callback(broker.stop)
-    await wait_for_broker(note.url, broker.check_started)
-    return note.url
+    return (await stack.enter_async_context(own_broker(folder, kind))).url

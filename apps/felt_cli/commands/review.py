@@ -1,5 +1,3 @@
-"""`felt review`."""
-
 from pathlib import Path
 from typing import Annotated
 

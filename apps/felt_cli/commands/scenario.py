@@ -1,5 +1,3 @@
-"""`felt scenario`."""
-
 import json
 import sys
 from pathlib import Path

@@ -15,8 +15,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from typer import Option
 
 from felt.base.errors import BadInputError, FeltError, shown
@@ -28,6 +26,7 @@ from felt.games.blackjack.strategy.simulation import Session, Tally
 from felt.games.blackjack.strategy.values import column
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
+from felt_cli.progress import progress_bar
 
 # The sessions are the same on any number of cores, and so is the result.
 _SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}
@@ -69,15 +68,7 @@ def simulate(
 
 def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) -> Tally:
     size, tally, every = _SESSION_ROUNDS[strategy], Tally(), max(1, rounds // _PLOTTED_POINTS)
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    with bar:
-        task = bar.add_task("Dealing", total=rounds)
+    with progress_bar("Dealing", rounds) as advance:
         chart = {} if strategy == "exact" else {up: column(rules, up, on_disk) for up in VALUES}
         sessions = (
             Session(rules, strategy, chart, seed, first, min(size, rounds - first), every)
@@ -87,7 +78,7 @@ def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) ->
         with closing(_played(sessions, min(_cores(), rounds // (2 * size)))) as parts:
             for part in parts:
                 tally.add(part)
-                bar.advance(task, part.rounds)
+                advance(part.rounds)
     return tally
 
 

@@ -1,5 +1,3 @@
-"""`felt streams`."""
-
 import json
 from contextlib import suppress
 

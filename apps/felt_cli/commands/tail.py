@@ -1,5 +1,3 @@
-"""`felt tail`."""
-
 import sys
 from collections import deque
 from collections.abc import Iterator

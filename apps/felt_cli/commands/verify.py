@@ -1,5 +1,3 @@
-"""`felt verify`."""
-
 import json
 import sys
 from collections import Counter

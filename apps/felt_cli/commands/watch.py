@@ -1,5 +1,3 @@
-"""`felt watch`."""
-
 from typing import Annotated
 
 from typer import Argument

@@ -2,6 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import Input, Static
 
 from felt.base.errors import Code
 from felt.client import FeltError, RefusedError, UntrustedRoomError
@@ -9,16 +15,46 @@ from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
 from felt.presentation.seat import SeatController
 from felt.protocol.replies import Listing
-from felt_terminal.arrival import Ask, SeatRequest, Venue
+from felt_terminal.arrival import Ask, Query, SeatRequest, Venue
 from felt_terminal.commentary import first_meeting
 from felt_terminal.device_link import DeviceLink
 from felt_terminal.fullscreen.controls import Controls
 from felt_terminal.fullscreen.device_link import DeviceLinkScreen
 from felt_terminal.fullscreen.lobby import LobbyScreen, Purpose
 from felt_terminal.fullscreen.program import Program
-from felt_terminal.fullscreen.query import QueryScreen
+from felt_terminal.fullscreen.styles import BAD, key_caps, words
 from felt_terminal.fullscreen.table import TableScreen
 from felt_terminal.sitting import Sitting
+
+
+class QueryScreen(Screen[str]):
+    DEFAULT_CSS = """
+    QueryScreen { align: center middle; }
+    QueryScreen > * { width: 60; max-width: 100%; }
+    QueryScreen Static { padding: 0 1; }
+    QueryScreen Input { width: 60; }
+    QueryScreen Input:focus { border: tall #ffd75f; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "app.quit")]
+
+    def __init__(self, query: Query) -> None:
+        super().__init__()
+        self._query = query
+
+    def compose(self) -> ComposeResult:
+        yield Static(words(self._query.question, "bold"))
+        yield Input(self._query.default or "")
+        yield Static(id="fault")
+        yield Static(key_caps([("enter", "Continue"), ("escape", "Quit")]))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            answer = self._query.clean(event.value)
+        except ValueError as error:
+            self.query_one("#fault", Static).update(words(f"Not that one: {error}.", BAD))
+            return
+        if self.is_active:
+            self.dismiss(answer)
 
 
 class Navigation:

@@ -11,9 +11,9 @@ import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, TextIO
 
-from felt.base.errors import BadInputError, printable
+from felt.base.errors import BadInputError, FeltError, printable
 from felt.base.limits import MAX_TOML_BYTES
 
 # tomllib takes quadratic time and memory over a key of very many dotted parts.
@@ -100,18 +100,26 @@ def sync_to_disk(descriptor: int) -> None:
     os.fsync(descriptor)  # noqa: TID251
 
 
-def write_private(path: Path, text: str) -> None:
-    """Replace a file, readable by its owner alone, so that a crash leaves either the old text or the new."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+@contextmanager
+def replacing(path: Path, draft_prefix: str = ".draft-") -> Iterator[IO[bytes]]:
+    """Replace a file, readable by its owner alone, so that a crash leaves either the old one or the new."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=draft_prefix)
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
+        with os.fdopen(descriptor, "w+b") as file:
+            yield file
             file.flush()
             sync_to_disk(descriptor)
+        if not Path(draft).exists():
+            raise FeltError(f"Another felt has begun to write {path} since this one; let it finish.")
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def write_private(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def sync_folder(folder: Path) -> None:

@@ -2,10 +2,9 @@
 
 from felt.engine.interface.game import Dealing, Game
 from felt.games.duel.bot import DuelBot
-from felt.games.duel.dealing import dealing_order, misdeal
 from felt.games.duel.display import DuelDisplay, tell
 from felt.games.duel.events import EVENTS
-from felt.games.duel.round import PRESETS, DuelRound, DuelRules
+from felt.games.duel.round import PRESETS, DuelRound, DuelRules, dealing_order, misdeal
 
 DUEL = Game(
     rules=DuelRules,
