@@ -13,12 +13,14 @@ from felt.base.errors import FeltError, printable, unknown
 from felt.storage.archive.history import History, is_record
 from felt.storage.lease import HALTED
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import WriterState, read_heads, read_writers
+from felt.storage.store import read_heads, read_state, read_writers
 from felt.storage.table_logs import TableLog, read_logs
 from felt_cli import options
 from felt_cli.progress import progress_bar
 from felt_cli.settings import Settings, load
 from felt_house.broker import folder_broker
+
+_Job = Callable[["RoomRecord"], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class RoomRecord:
 
     async def size(self) -> int:
         """How many entries the ledger and the tables' logs have."""
-        heads = [await read_heads(self.store, writer) for writer in await read_writers(self.store)]
-        return sum(head for writer in heads for key, head in writer.items() if is_record(key))
+        heads = await read_heads(self.store, *await read_writers(self.store))
+        return sum(head for key, head in heads.items() if is_record(key))
 
     @contextmanager
     def progress(self, title: str, entries: int, *, printing: bool = False) -> Iterator[None]:
@@ -71,7 +73,8 @@ def on_room(
             config: options.Config = None,
             **own: object,
         ) -> None:
-            read_room(config, data, redis, partial(job, **own), archive, writable=writable)
+            settings = room_settings(config, data, redis, archive=archive)
+            read_room(settings, partial(job, **own), writable=writable)
 
         # Typer finds a command's flags in its signature, and lists them in that order.
         _, *own = signature(job).parameters.values()
@@ -84,26 +87,18 @@ def on_room(
     return command_of
 
 
-def read_room(
-    config: Path | None,
-    data: Path | None,
-    redis: str | None,
-    job: Callable[[RoomRecord], Awaitable[None]],
-    archive: Path | None = None,
-    *,
-    writable: bool = False,
-) -> None:
-    runtime.run(_read(room_settings(config, data, redis, archive=archive), job, writable))
+def read_room(settings: Settings, job: _Job, *, writable: bool = False) -> None:
+    runtime.run(_read(settings, job, writable))
 
 
-async def _read(settings: Settings, job: Callable[[RoomRecord], Awaitable[None]], writable: bool) -> None:
+async def _read(settings: Settings, job: _Job, writable: bool) -> None:
     async with AsyncExitStack() as stack:
         url, running = settings.redis, True
         if not url:
             note, running = await stack.enter_async_context(folder_broker(settings.folder))
             url = note.url if writable else note.reader_url
         store = await stack.enter_async_context(RedisStore(url))
-        states = [WriterState(await store.mapping(writer.state)) for writer in await read_writers(store)]
+        states = [await read_state(store, writer) for writer in await read_writers(store)]
         for state in states:
             state.check_format()
         if not any(state.fields for state in states):

@@ -1,8 +1,10 @@
 """Settings: a flag outranks a FELT_ variable, which outranks a line in felt.toml."""
 
 import os
+from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, ValidationError
@@ -17,6 +19,7 @@ from felt.engine.registry import DEFAULT_RULES, presets
 from felt.protocol.access import Access, Limits, Whole
 
 _PREFIX = "FELT_"
+T = TypeVar("T")
 
 
 def _at_home(path: Path) -> Path:
@@ -88,6 +91,11 @@ class Settings(BaseSettings, Access):
     @property
     def rule_sections(self) -> dict[str, Any]:
         return self._rule_sections
+
+    def pass_to(self, taker: Callable[..., T], **others: object) -> T:
+        """Call it with each setting that one of its parameters is named after. `others` outrank those."""
+        wanted = signature(taker).parameters.keys() & Settings.model_fields.keys()
+        return taker(**{name: getattr(self, name) for name in wanted} | others)
 
     def chosen_menu(self) -> Menu:
         """The room's menu, with --rules for its default."""

@@ -24,7 +24,7 @@ async def stream_keys(store: RedisStore) -> list[str]:
     """Every stream but the vaults, which are not for reading."""
     shards = await read_shards(store)
     writers = [*shards, keys.BANK]
-    written = {key for writer in writers for key in await read_heads(store, writer)}
+    written = set(await read_heads(store, *writers))
     logs = sorted(filter(is_record, written - {keys.LEDGER}), key=table_order)
     dead = [writer.dead for writer in writers if writer.dead in written]
     return [*cursor_owners(shards), keys.ANSWERS, keys.LEDGER, *logs, *dead]

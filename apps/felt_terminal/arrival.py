@@ -75,8 +75,8 @@ class Venue:
     advertise: str | None = None
     is_own: bool = False
 
-    async def find(self) -> FoundRoom:
-        room, *_ = await find_rooms(host=self.host, port=self.port, timeout=_FIND_SECONDS)
+    async def find(self, rules: str | None = None) -> FoundRoom:
+        room, *_ = await find_rooms(host=self.host, port=self.port, rules=rules, timeout=_FIND_SECONDS)
         if self.host is None or is_broadcast(self.host):  # else its fingerprint is kept under the name given
             self.host = room.host
         return room

@@ -25,7 +25,10 @@ class Rack:
             smallest = min(+self._chips)
             self._chips[smallest] -= 1
             owed -= smallest
-        self._add(-owed, DENOMINATIONS)
+        change = -owed
+        for chip in DENOMINATIONS:
+            self._chips[chip] += change // chip
+            change %= chip
 
     def swap(self, chip: int, wanted: int | None = None) -> bool:
         """Change chips of one value for their worth in another; by default the next smaller."""
@@ -34,10 +37,5 @@ class Rack:
         if chip == wanted or not {chip, wanted} <= set(DENOMINATIONS) or self._chips[chip] < worth // chip:
             return False
         self._chips[chip] -= worth // chip
-        self._add(worth, (wanted,))
+        self._chips[wanted] += worth // wanted
         return True
-
-    def _add(self, worth: int, denominations: tuple[int, ...]) -> None:
-        for chip in denominations:
-            self._chips[chip] += worth // chip
-            worth %= chip

@@ -8,8 +8,10 @@ from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError
 from felt.client.analysis import can_review, review_of
 from felt.client.player import session_of
+from felt.engine.interface.bot import Decision
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.sentences import sentence
 from felt.presentation.painter import Painter
 from felt_web.history import before_round, whole_rounds
 from felt_web.room_client import RoomClient
@@ -87,8 +89,7 @@ def _frames(rules: Rules, events: list[Event]) -> list[dict[str, object]]:
 
 async def _of_round(rules: Rules, events: list[Event], name: str) -> dict[str, object]:
     review = await review_of(rules, events, name)
-    decisions = [{"seq": d.seq, "mistake": d.mistake, "sentence": d.sentence} for d in review.decisions]
-    return {"name": name, "summary": review.summary[1:], "decisions": decisions}
+    return {"name": name, "summary": review.summary[1:], "decisions": list(map(_told, review.decisions))}
 
 
 async def _of_evening(room: RoomClient, first: Message, last: int, name: str) -> dict[str, object]:
@@ -97,8 +98,9 @@ async def _of_evening(room: RoomClient, first: Message, last: int, name: str) ->
             events = [event async for event in whole_rounds(spectator, max(0, last - _EVENING_EVENTS), last)]
         review = await review_of(spectator.rules, events, name)
     worst = sorted((d for d in review.decisions if d.mistake), key=lambda d: -d.cost)[:_MISTAKES_SHOWN]
-    return {
-        "name": name,
-        "summary": review.summary,
-        "mistakes": [{"round": d.round, "sentence": d.sentence} for d in worst],
-    }
+    return {"name": name, "summary": review.summary, "mistakes": list(map(_told, worst))}
+
+
+def _told(decision: Decision) -> dict[str, object]:
+    words = sentence(decision.sentence).with_suit_signs()
+    return {"seq": decision.seq, "round": decision.round, "mistake": decision.mistake, "sentence": words}

@@ -134,3 +134,11 @@ def test_every_reference_scenario_gives_its_stated_result():
             r"Right: nets = (\[.*\]), cards_used = (\d+)", Path(result["file"]).read_text()
         ).groups()
         assert (result["ok"], result["nets"], result["cards_used"]) == (True, json.loads(nets), int(used))
+
+
+def test_settings_are_passed_by_their_names_unless_another_value_is_given():
+    def taker(host, port, bots=0, colour="green"):
+        return host, port, bots, colour
+
+    settings = load(None, host="attic", port=7, bots=3, pace=2)
+    assert settings.pass_to(taker, port=8) == ("attic", 8, 3, "green")

@@ -37,13 +37,12 @@ async def accounts(
             lines = _statement(room.history, head, account.name)
             await (_print_json(_standing(books, account), lines) if as_json else _print_statement(lines))
         return
-    richest = sorted(books.accounts.values(), key=lambda a: books.purse(a) + books.at_table(a), reverse=True)
+    in_all = {a.name: books.purse(a) + books.at_table(a) for a in books.accounts.values()}
+    richest = sorted(books.accounts.values(), key=lambda account: in_all[account.name], reverse=True)
     if as_json:
         print(json.dumps([_standing(books, account) for account in richest]))
     else:
-        rows = (
-            (a.name, books.purse(a), books.at_table(a), books.purse(a) + books.at_table(a)) for a in richest
-        )
+        rows = ((a.name, books.purse(a), books.at_table(a), in_all[a.name]) for a in richest)
         Screen().table(("Name", "Balance", "At table", "In all"), rows)
 
 

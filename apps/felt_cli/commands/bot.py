@@ -38,17 +38,8 @@ def bot(
     note_own_room(settings)
     results = OwnResults(screen := Screen())
     autoplay = Autoplay(settings.pace, bet, rounds, results.tell, screen.say, strategy=strategy)
-    house_bot = HouseBot(
-        autoplay,
-        Keyring(settings.keys),
-        settings.host,
-        settings.port,
-        settings.rules,
-        settings.table,
-        results.seated,
-        players,
-        settings.code,
-        settings.encrypt,
-        use_key,
+    keyring = Keyring(settings.keys)
+    house_bot = settings.pass_to(
+        HouseBot, autoplay=autoplay, keyring=keyring, seated=results.seated, players=players, use_key=use_key
     )
     runtime.run(runtime.until_stopped(house_bot.run(settings.name)))

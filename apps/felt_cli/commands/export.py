@@ -11,7 +11,7 @@ from felt.engine.interface.events import Event
 from felt.storage.table_logs import TableLog
 from felt_cli import options
 from felt_cli.log_excerpts import SeatViewer, span_of, with_shoe_events
-from felt_cli.room_record import RoomRecord, read_room
+from felt_cli.room_record import RoomRecord, read_room, room_settings
 
 LogFormat = Literal["jsonl", "phh"]
 
@@ -37,7 +37,7 @@ def export(
         with room.progress("Exporting", log.head, printing=True):
             await write(log, round_number, see)
 
-    read_room(config, data, redis, job, archive)
+    read_room(room_settings(config, data, redis, archive=archive), job)
 
 
 async def _export_log(log: TableLog, round_number: int | None, see: Callable[[Event], Event]) -> None:

@@ -5,10 +5,7 @@ from typer import Argument, Option
 
 from felt.base import runtime
 from felt.base.errors import BadInputError
-from felt.client import find_rooms
-from felt.client.discovery import is_broadcast
 from felt.client.keyring import Keyring
-from felt.client.room_keys import RoomKeys
 from felt.client.room_links import RoomLink, is_local, read_link
 from felt_cli import options
 from felt_cli.browser import open_window
@@ -61,34 +58,15 @@ def play(
         port=port or linked.port,
     )
     note_own_room(settings)
-    if gui:
-        runtime.run(runtime.until_stopped(_play_in_browser(settings, linked.key, use_key)))
-        return
     # Settings that name both a room and its address for others speak of one room; a flag may name any.
-    is_own = bool(settings.host) and not (host or linked.host)
-    venue = Venue(
-        settings.host,
-        settings.port,
-        settings.code,
-        settings.encrypt,
-        advertise=settings.advertise,
-        is_own=is_own,
-    )
+    venue = settings.pass_to(Venue, is_own=bool(settings.host) and not (host or linked.host))
     keyring = Keyring(settings.keys)
-    request = SeatRequest(
-        settings.name,
-        settings.rules,
-        settings.table,
-        buy_in,
-        players,
-        demo,
-        rounds,
-        linked.key,
-        use_key=use_key,
-        pace=settings.pace,
-        confirm_folds=settings.confirm_folds,
+    request = settings.pass_to(
+        SeatRequest, buy_in=buy_in, players=players, demo=demo, rounds=rounds, key=linked.key, use_key=use_key
     )
-    if fills_the_screen(plain):
+    if gui:
+        visit = _play_in_browser(settings, venue, keyring, request)
+    elif fills_the_screen(plain):
         from felt_terminal.fullscreen.navigation import Navigation
         from felt_terminal.fullscreen.program import Program, show
 
@@ -98,34 +76,33 @@ def play(
     runtime.run(runtime.until_stopped(visit))
 
 
-async def _play_in_browser(settings: Settings, linked_key: str | None, use_key: str | None) -> None:
+async def _play_in_browser(settings: Settings, venue: Venue, keyring: Keyring, request: SeatRequest) -> None:
     from felt_web.listener import listen
     from felt_web.local_keys import LocalKeys
     from felt_web.server import serve_web
 
-    (room, *_) = await find_rooms(host=settings.host, port=settings.port, rules=settings.rules, timeout=5)
-    keyring, listener = Keyring(settings.keys), listen("127.0.0.1", _GUI_PORT, or_any=True)
+    room = await venue.find(settings.rules)
+    listener = listen("127.0.0.1", _GUI_PORT, or_any=True)
     path = f"table?rules={settings.rules}" if settings.rules else ""
     if settings.table:
         path = f"table/{settings.table}?sit"
     # A pass to the terminal's keys goes along, so that the name has the same chips in both.
     name = settings.name or keyring.usual_name()
-    keys = RoomKeys(keyring, name, linked_key, use_key) if name else None
+    keys = request.keys(name, keyring) if name else None
     player = RoomLink(
         room.host, code=settings.code, name=name, key=keys.browser_pass() if keys else None
     ).fragment
-    host = room.host if settings.host is None or is_broadcast(settings.host) else settings.host
     print(f"The room at {room.host} is open in your browser, until Ctrl-C:")
     async with asyncio.TaskGroup() as group:
         group.create_task(
             serve_web(
                 listener,
-                host,
+                venue.host or room.host,
                 room.port,
                 keyring,
                 encrypt=settings.encrypt,
                 advertise=settings.advertise if is_local(room.host) else None,
-                local_keys=LocalKeys(keyring, keys, use_key),
+                local_keys=LocalKeys(keyring, keys, request.use_key),
             )
         )
         await open_window(f"http://127.0.0.1:{listener.getsockname()[1]}/{path}{player}")

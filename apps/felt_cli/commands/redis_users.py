@@ -11,16 +11,9 @@ from felt.storage.redis.users import USERS, acl_lines
 
 
 def redis_users(folder: Annotated[Path, Argument(help="Where the passwords are kept.")]) -> None:
-    print(printable(f"Start Redis with --aclfile {_write_users(folder.absolute())}"))
-
-
-def _write_users(folder: Path) -> Path:
-    """Make each password that is missing, and the ACL file for them all, whose path is returned.
-
-    Each has a folder of its own, so that a container can be given one and not the others.
-    """
-    passwords = {}
+    folder, passwords = folder.absolute(), {}
     for user in USERS:
+        # Each has a folder of its own, so that a container can be given one and not the others.
         path = folder / user / "password"
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (path.exists() and read_password(path)):
@@ -30,4 +23,4 @@ def _write_users(folder: Path) -> Path:
     acl.parent.mkdir(exist_ok=True)
     write_private(acl, acl_lines(passwords))
     acl.chmod(0o644)  # Redis runs as another user, and this holds only hashes
-    return acl
+    print(printable(f"Start Redis with --aclfile {acl}"))

@@ -47,9 +47,10 @@ def replay(
         for path in files:
             replayer.tell_file(path)
     else:
-        from felt_cli.room_record import read_room
+        from felt_cli.room_record import read_room, room_settings
 
-        read_room(config, data, redis, lambda room: replayer.tell_table(room, table), archive)
+        settings = room_settings(config, data, redis, archive=archive)
+        read_room(settings, lambda room: replayer.tell_table(room, table))
     raise Exit(1 if replayer.failed else 0)
 
 

@@ -90,15 +90,8 @@ async def _serve_pages(settings: Settings) -> None:
 
     listener = listen(settings.bind, settings.web_port or DEFAULT_WEB_PORT)
     print("The page is on {}, TCP port {}.".format(*listener.getsockname()), flush=True)
-    await serve_web(
-        listener,
-        settings.host or "127.0.0.1",
-        settings.port,
-        Keyring(settings.keys),
-        settings,
-        encrypt=settings.encrypt,
-        advertise=settings.advertise,
-    )
+    host, keyring = settings.host or "127.0.0.1", Keyring(settings.keys)
+    await settings.pass_to(serve_web, listener=listener, host=host, keyring=keyring, limits=settings)
 
 
 @serve.command()

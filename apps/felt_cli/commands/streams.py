@@ -3,7 +3,7 @@ from contextlib import suppress
 
 from felt.messages import keys
 from felt.storage.archive.history import is_record, read_marks
-from felt.storage.store import WriterState, read_shards
+from felt.storage.store import read_shards, read_state
 from felt_cli import options
 from felt_cli.room_record import RoomRecord, on_room
 from felt_cli.stream_readers import cursor_owners, stream_keys
@@ -17,7 +17,7 @@ async def streams(room: RoomRecord, as_json: options.Json = False) -> None:
     store = room.store
     shards = await read_shards(store)
     writers, readers = [*shards, keys.BANK], cursor_owners(shards)
-    states = {writer: WriterState(await store.mapping(writer.state)) for writer in writers}
+    states = {writer: await read_state(store, writer) for writer in writers}
     marks = {key: mark for writer in writers for key, mark in (await read_marks(store, writer)).items()}
     streams: list[dict[str, str | int | None]] = []
     for key in await stream_keys(store):

@@ -19,17 +19,15 @@ def tables(
     config: options.Config = None,
 ) -> None:
     settings = load(config, host=host, port=port)
-    if not runtime.run(_show_tables(settings.host, settings.port, as_json=as_json)):
-        raise Exit(1)
+    runtime.run(_show_tables(settings.host, settings.port, as_json=as_json))
 
 
-async def _show_tables(host: str | None, port: int, *, as_json: bool) -> bool:
-    """Returns whether a room answered."""
+async def _show_tables(host: str | None, port: int, *, as_json: bool) -> None:
     try:
         rooms = await find_rooms(host=host, port=port)
     except NoRoomError as error:
         print(printable(str(error)), *_what_to_try(host, port), sep="\n  - ", file=sys.stderr)
-        return False
+        raise Exit(1) from None
     found = [(room, table) for room in rooms for table in await all_tables(room)]
     if as_json:
         listed = [
@@ -37,7 +35,7 @@ async def _show_tables(host: str | None, port: int, *, as_json: bool) -> bool:
             for room, table in found
         ]
         print(json.dumps(listed))
-        return True
+        return
     headings, screen = ("Host", "Table", "Game", "Free seats", "Bots", "Stakes", ""), Screen()
     screen.table(headings, ([room.host, *_row(table)] for room, table in found))
     for room in rooms:
@@ -47,7 +45,6 @@ async def _show_tables(host: str | None, port: int, *, as_json: bool) -> bool:
             screen.say(f"The room at {room.host} has a code; ask its host, and give it with --code.")
         if room.web_port:
             screen.say(f"In a browser: http://{room.host}:{room.web_port}/")
-    return True
 
 
 def _what_to_try(host: str | None, port: int) -> list[str]:

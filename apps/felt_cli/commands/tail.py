@@ -1,8 +1,7 @@
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Annotated, Any
 
 from pydantic_core import from_json, to_json
@@ -66,23 +65,17 @@ class Tail:
         key = await self._key(room)
         self._check_types(key)
         reader, kept = await self._reader(room, key), deque[_Item](maxlen=self.last)
+        take = self._show if self.last is None else kept.extend
         with room.progress("Reading", reader.size, printing=self.last is None):
             async for entry in reader.stored():
-                kept.extend(self._items(key, entry))
-                while self.last is None and kept:
-                    self._show(kept.popleft())
-        for item in kept:
-            self._show(item)
+                take(self._items(key, entry))
+        self._show(kept)
         if not (self._shown or self.follow):
             print("No event matches.", file=sys.stderr)
         if self.follow and not room.running:
             print("The room is not running, so there is nothing to follow.", file=sys.stderr)
         elif self.follow:
-            await reader.follow(partial(self._show_entry, key))
-
-    def _show_entry(self, key: str, entry: Entry) -> None:
-        for item in self._items(key, entry):
-            self._show(item)
+            await reader.follow(lambda entry: self._show(self._items(key, entry)))
 
     def _check_types(self, key: str) -> None:
         if key in self._feeds or is_record(key):
@@ -148,10 +141,11 @@ class Tail:
             line.after(f"{table} {event.seq}  ") for line in narrator.tell(event)
         ]
 
-    def _show(self, item: _Item) -> None:
-        self._shown = True
-        if self.as_json:
-            print(to_json(item[0]).decode(), flush=self.follow)
-        else:
-            for line in item[1]:
-                self._screen.say(line)
+    def _show(self, items: Iterable[_Item]) -> None:
+        for fields, lines in items:
+            self._shown = True
+            if self.as_json:
+                print(to_json(fields).decode(), flush=self.follow)
+            else:
+                for line in lines:
+                    self._screen.say(line)

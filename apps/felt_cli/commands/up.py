@@ -42,28 +42,12 @@ def up(
 
 
 async def _host(settings: Settings) -> None:
-    room = Room(
+    room = settings.pass_to(
+        Room,
         data=settings.data if settings.redis else settings.folder,
-        redis=settings.redis,
-        broker=settings.broker,
-        shards=settings.shards,
-        archive=settings.archive,
-        keep_events=settings.keep_events,
-        certificate=settings.certificate,
-        metrics_port=settings.metrics_port,
-        bind=settings.bind,
-        port=settings.port,
-        web_port=settings.web_port,
-        advertise=settings.advertise,
         rules=settings.rule_sections,
-        default_rules=settings.default_rules,
-        refill=settings.refill,
-        text_from=settings.text_from,
         code=settings.room_code,
-        require_encryption=settings.require_encryption,
         limits=settings.limits,
-        bots=settings.bots,
-        pace=settings.pace,
         log_level=settings.log_level or "warning",
     )
     async with room:

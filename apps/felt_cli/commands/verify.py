@@ -48,9 +48,10 @@ def verify(
         for path in files:
             verifier.check_file(path)
     else:
-        from felt_cli.room_record import read_room
+        from felt_cli.room_record import read_room, room_settings
 
-        read_room(config, data, redis, lambda room: verifier.check_tables(room, table), archive)
+        settings = room_settings(config, data, redis, archive=archive)
+        read_room(settings, lambda room: verifier.check_tables(room, table))
     raise Exit(1 if verifier.failed else 0)
 
 

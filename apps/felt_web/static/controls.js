@@ -5,6 +5,8 @@ import { chipButton, DENOMINATIONS } from "./pieces.js";
 
 const KEY_NAMES = { enter: "↵", arrowleft: "←", arrowright: "→", " ": "space" };
 
+export const moveRow = (...children) => h(".row.moves", ...children);
+
 export function button(kind, label, key, click) {
   return h(
     `button.${kind}`,
@@ -58,11 +60,7 @@ function amountField(label, { least, most }, start, enter, changed) {
 
 export function betControls(ask, send) {
   const ready = (amount) => send({ do: "ready", round: ask.round, amount });
-  if (!ask.most)
-    return h(
-      ".row.moves",
-      button("primary", "Ready", "enter", () => ready(null)),
-    );
+  if (!ask.most) return moveRow(button("primary", "Ready", "enter", () => ready(null)));
   const last = Math.min(ask.most, Math.max(ask.least, Number(sessionStorage.getItem("bet"))));
   const label = h("span", `Bet ${number(last)}${sessionStorage.getItem("bet") ? " again" : ""}`);
   const amount = amountField(
@@ -76,7 +74,7 @@ export function betControls(ask, send) {
     sessionStorage.setItem("bet", amount.value());
     ready(amount.value());
   }
-  return [amount.chips, h(".row.moves", button("primary", label, "enter", bet))];
+  return [amount.chips, moveRow(button("primary", label, "enter", bet))];
 }
 
 export function turnControls(ask, send) {
@@ -97,8 +95,7 @@ export function turnControls(ask, send) {
   });
   return [
     sizing?.nodes,
-    h(
-      ".row.moves",
+    moveRow(
       buttons,
       button("quiet", "Hint", "?", () => send({ do: "hint" })),
     ),

@@ -82,13 +82,3 @@ export function listenForKeys() {
     }
   });
 }
-
-const SUIT_SIGNS = { s: "♠", h: "♥", d: "♦", c: "♣" };
-
-/** A sentence that names no player, with its cards written as 10♥. The table's own come written so. */
-export function prose(text) {
-  return text.replace(
-    /\b([2-9TJQKA])([shdc])\b/g,
-    (_, rank, suit) => rank.replace("T", "10") + SUIT_SIGNS[suit],
-  );
-}

@@ -1,5 +1,5 @@
 // The replay viewer.
-import { button } from "./controls.js";
+import { button, moveRow } from "./controls.js";
 import { showMessage } from "./dialogs.js";
 import { h, region, replayPath, tablePath } from "./dom.js";
 import { playArea } from "./felt.js";
@@ -34,8 +34,7 @@ function view(page, state, send) {
     steps.forEach((step, other) => step.setAttribute("aria-current", other === at ? "step" : "false"));
     log.scrollTop = steps[at].offsetTop - log.clientHeight / 2;
     area.controls(Boolean(timer), (playing) =>
-      h(
-        ".row.moves",
+      moveRow(
         button("move", "Back", "arrowleft", () => jump(at - 1)),
         button("primary", playing ? "Pause" : "Play", " ", play),
         button("move", "Step", "arrowright", () => jump(at + 1)),

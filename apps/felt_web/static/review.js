@@ -1,14 +1,14 @@
 // The review of a round, and of a player's evening up to it.
-import { h, prose, replayPath } from "./dom.js";
+import { h, replayPath } from "./dom.js";
 import { currentName } from "./identity.js";
 
 export function verdictOn({ mistake, sentence }) {
-  return h(`p.${mistake ? "down" : "up"}`, prose(sentence));
+  return h(`p.${mistake ? "down" : "up"}`, sentence);
 }
 
 function evening({ summary, mistakes }, table) {
   const mistake = ({ round, sentence }) =>
-    h("li", h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", prose(sentence));
+    h("li", h("a", { href: replayPath(table, round) }, `Round ${round}`), " ", sentence);
   return [
     h("p", summary.join(" ")),
     mistakes.length > 0 &&

@@ -1,5 +1,5 @@
 // The table's page.
-import { betControls, button, turnControls } from "./controls.js";
+import { betControls, button, moveRow, turnControls } from "./controls.js";
 import { showMessage } from "./dialogs.js";
 import { banner, h, number, region, replayPath, tablePath, toast } from "./dom.js";
 import { playArea } from "./felt.js";
@@ -177,8 +177,7 @@ export async function showTable(page, tools, table) {
 
   function controls({ ask, me, may, scene, finished, fold_queued }) {
     if (me === null)
-      return h(
-        ".row.moves",
+      return moveRow(
         parted
           ? h("span", { role: "alert" }, parted)
           : h("span.muted", finished ? "Your game is over." : "You are watching."),
@@ -188,16 +187,14 @@ export async function showTable(page, tools, table) {
     if (ask?.kind === "question") return turnControls(ask, send);
     if (ask?.kind === "stake") return betControls(ask, send);
     if (ask)
-      return h(
-        ".row.moves",
+      return moveRow(
         h("span", ask.words),
         ask.offers.map(({ action, label, key }) => button("primary", label, key, () => send({ do: action }))),
       );
     const mover = scene.places[scene.turn];
     const foldAhead = () => send({ do: "fold", on: !fold_queued });
     const alone = !scene.playing && !scene.auto && may.invite;
-    return h(
-      ".row.moves",
+    return moveRow(
       h(
         "span.muted",
         mover
