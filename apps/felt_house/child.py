@@ -57,23 +57,14 @@ async def _serve_broker(journal: str, port: int, passwords: dict[str, str]) -> N
     await asyncio.Event().wait()
 
 
-async def _serve_web(
-    fd: int | None,
-    bind: str,
-    web_port: int,
-    host: str,
-    port: int,
-    keys: str,
-    limits: dict[str, Any],
-    advertise: str | None,
-) -> None:
+async def _serve_web(fd: int | None, bind: str, web_port: int, keys: str, limits: Any, **room: Any) -> None:
     from felt.client.keyring import Keyring
     from felt.protocol.access import Limits
     from felt_web.listener import listen
     from felt_web.server import serve_web
 
     listener = listen(bind, web_port) if fd is None else socket.socket(fileno=fd)
-    await serve_web(listener, host, port, Keyring(Path(keys)), Limits(**limits), advertise=advertise)
+    await serve_web(listener, keyring=Keyring(Path(keys)), limits=Limits(**limits), **room)
 
 
 async def _serve(name: str, orders: dict[str, Any]) -> None:

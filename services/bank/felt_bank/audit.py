@@ -124,29 +124,23 @@ async def _check_ledger(history: History, posted: defaultdict[str, _Postings], r
     return head
 
 
-class _Dues:
-    """What each of a table's events, taken in order, must do to the ledger."""
-
-    def __init__(self, table: str) -> None:
-        self._table = table
-        self._names: dict[int, str] = {}  # of the open sittings
-
-    def entry(self, event: Event) -> LedgerEntry | None:
-        if not isinstance(event, MONEY_EVENTS):
-            return None
-        if isinstance(event, Joined):
-            self._names[event.sitting] = event.name
-        find = self._names.pop if isinstance(event, Left) else self._names.get
-        return entry_for(event, self._table, find(event.sitting, ""))
+def _entry_due(event: Event, table: str, names: dict[int, str]) -> LedgerEntry | None:
+    """What a table's next event must do to the ledger. It keeps in `names` those of the open sittings."""
+    if not isinstance(event, MONEY_EVENTS):
+        return None
+    if isinstance(event, Joined):
+        names[event.sitting] = event.name
+    find = names.pop if isinstance(event, Left) else names.get
+    return entry_for(event, table, find(event.sitting, ""))
 
 
 async def _replay(log: TableLog, last: int, result: Audit) -> tuple[_Postings, int]:
     """What is due for the events up to `last`, and how many entries are due for later ones."""
-    replay, dues, due, later = Replay(), _Dues(log.table), _Postings(), 0
+    replay, names, due, later = Replay(), dict[int, str](), _Postings(), 0
     async for page in log.pages():
         for event in page:
             replay.add(event)
-            if entry := dues.entry(event):
+            if entry := _entry_due(event, log.table, names):
                 if event.seq <= last:
                     due.add(entry)
                 else:
@@ -167,9 +161,9 @@ async def _entries_of(history: History, table: str, head: int) -> AsyncIterator[
 async def _compare(
     log: TableLog, last: int, entries: AsyncIterator[tuple[int, LedgerEntry]], result: Audit
 ) -> None:
-    dues, posted = _Dues(log.table), await anext(entries, None)
+    names, posted = dict[int, str](), await anext(entries, None)
     async for event in log.events(1, min(last, log.head)):
-        due = dues.entry(event)
+        due = _entry_due(event, log.table, names)
         if posted and posted[0] == event.seq:
             if due is None:
                 result.report(f"{log.table}: the ledger posts event {event.seq}, which moved no chips.")

@@ -28,7 +28,8 @@ class LogCheck:
             self._replay.add(event)  # it refuses any other beginning
             assert isinstance(event, RoundOpened) and event.start
             self._verifier.begin(event.start.rules, *self._shoe_at(event))
-        self._note(self._verifier.add(event))
+        for verdict in self._verifier.add(event):
+            self.verdicts[verdict.round] = verdict
         if self._begun:
             self._replay.add(event)
         self._begun = True
@@ -36,12 +37,8 @@ class LogCheck:
     def finish(self, *, is_head: bool) -> None:
         for event in self._outside:
             if isinstance(event, Retired):
-                self._note(self._verifier.add_later(event))
+                self.verdicts |= {verdict.round: verdict for verdict in self._verifier.add_later(event)}
         self._replay.finish(is_head=is_head)
-
-    def _note(self, verdicts: Sequence[Verdict]) -> None:
-        for verdict in verdicts:
-            self.verdicts[verdict.round] = verdict
 
     def _shoe_at(self, opened: RoundOpened) -> tuple[ShoeCheck | None, list[str]]:
         if (in_use := ShoeInUse.at(opened)) is None:

@@ -1,7 +1,6 @@
 """The shoe of a replay, which gives back whatever the log says that the real one gave."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 
 from felt.cards import Card
 from felt.cards.provable import Prover
@@ -19,25 +18,16 @@ class LoggedShoe(StackedShoe, Prover):
     def __init__(self, cards: Iterable[Card], events: Sequence[Event]) -> None:
         super().__init__(cards)
         self._events = events
+        self._roots = (e.root for e in events if isinstance(e, Shuffled) and e.root)
+        self._secrets = (e.secret for e in events if isinstance(e, Retired) and e.secret)
+        self._proofs = (e for e in events if isinstance(e, Proved))
         self.is_provable = Shuffled not in map(type, events) or not any(
             isinstance(e, Shuffled) and e.source is CardSource.NEW_SHOE and not e.root for e in events
         )
 
     def pick(self, options: Sequence[int]) -> int:
-        self._picked = next((e._picked() for e in self._events if isinstance(e, Dealt)), None)
-        return super().pick(options)
-
-    @cached_property
-    def _roots(self) -> Iterator[str]:
-        return (e.root for e in self._events if isinstance(e, Shuffled) and e.root)
-
-    @cached_property
-    def _secrets(self) -> Iterator[str]:
-        return (e.secret for e in self._events if isinstance(e, Retired) and e.secret)
-
-    @cached_property
-    def _proofs(self) -> Iterator[Proved]:
-        return (e for e in self._events if isinstance(e, Proved))
+        picked = next((e._picked() for e in self._events if isinstance(e, Dealt)), None)
+        return picked if picked in options else super().pick(options)
 
     def commit(self, size: int, *, by_card: bool) -> str:
         return next(self._roots, _NOT_LOGGED)

@@ -48,8 +48,8 @@ class ShuffledShoe:
 class StackedShoe:
     """Deals the given cards in turn, whatever is shuffled: for replays and scenarios."""
 
-    def __init__(self, cards: Iterable[Card], picked: int | None = None) -> None:
-        self._cards, self._picked = list(cards), picked
+    def __init__(self, cards: Iterable[Card]) -> None:
+        self._cards = list(cards)
         self.used = 0
 
     def renew(self, shuffle: Shuffle, decks: int) -> None:
@@ -69,4 +69,4 @@ class StackedShoe:
         return card
 
     def pick(self, options: Sequence[int]) -> int:
-        return next((option for option in options if option == self._picked), options[-1])
+        return options[-1]

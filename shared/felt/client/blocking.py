@@ -23,10 +23,7 @@ _P = ParamSpec("_P")
 
 
 def _wait(work: Awaitable[_T], loop: asyncio.AbstractEventLoop) -> _T:
-    async def awaited() -> _T:
-        return await work
-
-    future = asyncio.run_coroutine_threadsafe(awaited(), loop)
+    future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, timeout=None), loop)
     try:
         return future.result()
     finally:

@@ -100,12 +100,8 @@ def tell(event: Event, who: Who) -> list[str]:
             return [f"{who(event.seat)} doubles to {event.bet}: {_arrival(event)}."]
         case e.Drew():
             return [f"{who(event.seat)}'s hand {event.hand + 1} gets {_arrival(event)}."]
-        case e.Stood():
-            return [f"{who(event.seat)} stands{', out of time' if event.timed_out else ''}."]
-        case e.Split():
-            return [f"{who(event.seat)} splits."]
-        case e.Surrendered():
-            return [f"{who(event.seat)} surrenders."]
+        case e.Stood() | e.Split() | e.Surrendered():
+            return [f"{who(event.seat)} {event.action}s{', out of time' if event.timed_out else ''}."]
         case e.Insured():
             return [f"{who(event.seat)} insures for {event.stake}."]
         case e.Declined():

@@ -103,9 +103,8 @@ class Archiver:
                 "Name that folder with --archive, or move it while no archiver runs."
             )
         if archive.is_empty:
-            for writer in await read_writers(self._store):
-                for key, mark in (await read_marks(self._store, writer)).items():
-                    archive.covering(key, 1, mark)
+            for key, mark in (await read_marks(self._store, *await read_writers(self._store))).items():
+                archive.covering(key, 1, mark)
         return archive
 
     async def _move_log(self, archive: Archive, backlog: Backlog) -> None:

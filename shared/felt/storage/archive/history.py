@@ -21,9 +21,9 @@ def is_record(key: str) -> bool:
     return key == keys.LEDGER or keys.is_table_log(key)
 
 
-async def read_marks(store: Store, writer: keys.Writer) -> dict[str, int]:
+async def read_marks(store: Store, *writers: keys.Writer) -> dict[str, int]:
     """How many of each log's first entries are in the archive."""
-    return {key: int(mark) for key, mark in (await store.mapping(writer.archived)).items()}
+    return {key: int(mark) for w in writers for key, mark in (await store.mapping(w.archived)).items()}
 
 
 async def find_archive(store: Store, folder: Path) -> Archive:

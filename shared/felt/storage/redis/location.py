@@ -101,9 +101,7 @@ def _login(credentials: str, options: dict[str, str]) -> Login:
         return Login(user or "default", read_password(Path(options["password_file"])))
     if colon:
         return Login(user or "default", password)
-    if user:
-        return Login("default", user, may_be_a_name=True)
-    return Login("default", None)
+    return Login("default", user or None, may_be_a_name=bool(user))
 
 
 def _address(host: str, default_port: int) -> Address:

@@ -82,8 +82,7 @@ class Nodes:
     async def _find(self, tag: str) -> Address:
         """On a Cluster any node will do, since it names the right one."""
         if self._homes:
-            self._homes[tag] = next(iter(self._homes.values()))
-            return self._homes[tag]
+            return self._homes.setdefault(tag, next(iter(self._homes.values())))
         failure: Exception = ConnectionError()
         for known in list(self._known):
             try:

@@ -55,6 +55,7 @@ class ColumnSolver:
         self._pairs = {card: hands.following[hands.following[0, card - 1], card - 1] for card in VALUES}
         self._natural = hands.following[hands.following[0, ACE - 1], TEN - 1]
         self._may_surrender: Flags = (hands.cards == 2) & hands.may_hit & (rules.surrender is Surrender.LATE)
+        self._surrendered: Floats = SURRENDERED * hands.played
         self._splits = {
             card: SplitHands(rules, card, up, without(shoe, [card, card]), rules.max_hands)
             for card in (VALUES if rules.max_hands > 1 else ())
@@ -109,10 +110,6 @@ class ColumnSolver:
         cells = [_CELLS[best] for best in scores.argmax(axis=0)]
         hard, soft = {t: cells[t] for t in HARD_TOTALS}, {t: cells[22 + t] for t in SOFT_TOTALS}
         return Column(hard, soft, pair_cells)
-
-    @property
-    def _surrendered(self) -> Floats:
-        return SURRENDERED * self._hands.played
 
     def _surrenders(self, column: Column) -> Flags:
         surrenders = _plan(column, self._hands)[2].copy()
