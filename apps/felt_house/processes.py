@@ -48,10 +48,6 @@ class Child:
         fds = [] if orders.get("fd") is None else [orders["fd"]]
         return cls(name, command, json.dumps(orders).encode() + b"\n", fds=fds, env=env or {})
 
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
     def _start(self) -> None:
         # In a group of its own, so that Ctrl-C reaches only the parent, which stops its children in order.
         process = self._process = subprocess.Popen(
@@ -66,7 +62,7 @@ class Child:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         loop, self._ended = asyncio.get_running_loop(), asyncio.Event()
-        self._started_at, self._last_words = loop.time(), ""
+        self.pid, self._started_at, self._last_words = process.pid, loop.time(), ""
         self._missed_beats: int | None = None  # None until the first, since a long history is slow to load
         threading.Thread(target=self._attend, args=(process, self._ended, loop), daemon=True).start()
 

@@ -27,7 +27,7 @@ class LoggedShoe(StackedShoe, Prover):
 
     def pick(self, options: Sequence[int]) -> int:
         picked = next((e._picked() for e in self._events if isinstance(e, Dealt)), None)
-        return picked if picked in options else super().pick(options)
+        return next((option for option in options if option == picked), options[-1])
 
     def commit(self, size: int, *, by_card: bool) -> str:
         return next(self._roots, _NOT_LOGGED)

@@ -33,12 +33,6 @@ class _Round:
     fault: str = ""
 
 
-@dataclass(slots=True)
-class _OwnSeed:
-    seat: int
-    answered_by: int | None = None  # the table's newest event when the dealer answered
-
-
 class Verifier:
     """It checks where the cards came from, not that they were played by the rules: `Replay` does that."""
 
@@ -52,7 +46,8 @@ class Verifier:
         self._names: dict[int, str] = {}
         self._pending: list[tuple[Verdict, int, Sequence[Card]]] = []  # with their first positions
         self._notes: list[str] = []  # for the next verdict
-        self._own: _OwnSeed | None = None
+        self._own_seat: int | None = None  # once the viewer has sent its seed for this shoe
+        self._own_answered_by: int | None = None  # the table's newest event when the dealer answered that
         self._owes_an_excuse = False  # for the shoe that was last abandoned
         self._last_deal: Dealt | None = None
         self._vacated: set[int] = set()  # since the last deal
@@ -104,11 +99,11 @@ class Verifier:
 
     def seed_sent(self, seat: int) -> None:
         """The viewer has revealed its seed for the shoe that is waiting for it."""
-        self._own = _OwnSeed(seat)
+        self._own_seat, self._own_answered_by = seat, None
 
     def seed_answered(self, head: int) -> None:
-        if self._own and self._own.answered_by is None:
-            self._own.answered_by = head
+        if self._own_seat is not None and self._own_answered_by is None:
+            self._own_answered_by = head
 
     def _opened(self, event: RoundOpened) -> None:
         self._judge()
@@ -158,7 +153,7 @@ class Verifier:
     def _commit(self, event: Shuffled) -> None:
         replaced = self.shoe is not None or self._owes_an_excuse or self._round.dealt is not None
         self._drop_shoe()
-        self._own, self._owes_an_excuse = None, False
+        self._own_seat, self._own_answered_by, self._owes_an_excuse = None, None, False
         if event.root is not None:
             self.shoe, self.is_random = ShoeCheck.committed(event), True
         if replaced:
@@ -176,13 +171,13 @@ class Verifier:
         if self.shoe is None:
             raise BrokenProofError(f"The seed of {self._who(event.seat)} came before the dealer's root.")
         self.shoe.take_seed(event)
-        self.shoe.own_seed |= self._own is not None and self._own.seat == event.seat
+        self.shoe.own_seed |= event.seat == self._own_seat
 
     def _withheld(self, event: Withheld) -> None:
         if self.shoe:
             self.shoe.withheld = event.seats
         for seat in event.seats:
-            if self._own and seat == self._own.seat:
+            if seat == self._own_seat:
                 self._notes.append("Your seed was sent but not used: it came late, or the dealer dropped it.")
             else:
                 self._notes.append(f"The seed that {self._who(seat)} promised did not come.")
@@ -196,7 +191,7 @@ class Verifier:
         if (shoe := self.shoe) is None or shoe.commitment is None:
             return
         self._notes += shoe.seal()
-        if (own := self._own) and not shoe.own_seed and (own.answered_by or event.seq) < event.seq:
+        if not shoe.own_seed and (self._own_answered_by or event.seq) < event.seq:
             raise BrokenProofError("The dealer had your seed in time, and dropped it.")
         assert self._dealing is not None
         if self._dealing.next_pick and event.hands and (afresh or last):

@@ -44,9 +44,7 @@ def words(key: str, label: str) -> Iterator[int]:
 def below(bound: int, stream: Iterator[int]) -> int:
     """A number from 0 to `bound` - 1. Words that would favour the low ones are passed over."""
     limit = _WORD_VALUES - _WORD_VALUES % bound
-    while (word := next(stream)) >= limit:
-        pass
-    return word % bound
+    return next(word for word in stream if word < limit) % bound
 
 
 def permutation(size: int, key: str, label: str) -> list[int]:

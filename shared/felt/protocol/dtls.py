@@ -17,9 +17,7 @@ _VERSION = 0xFEFD  # DTLS 1.2
 _CIPHERS = b"ECDHE+AESGCM:ECDHE+CHACHA20"
 _MAX_RECORD_BYTES = 1 << 14
 
-
-class BrokenError(Exception):
-    """The other end has closed the connection, or the handshake has failed."""
+BrokenError = SSL.Error  # the other end has closed the connection, or the handshake has failed
 
 
 def new_context() -> SSL.Context:
@@ -69,13 +67,9 @@ class Channel:
         """Take the handshake as far as a datagram allows. Returns what to send."""
         if data:
             self._ssl.bio_write(data)
-        try:
+        with suppress(SSL.WantReadError):
             self._ssl.do_handshake()
             self.is_open = True
-        except SSL.WantReadError:
-            pass
-        except SSL.Error as error:
-            raise BrokenError from error
         return self._take_flight()
 
     def unseal(self, data: bytes) -> list[bytes]:
@@ -85,21 +79,16 @@ class Channel:
             if not is_sealed(record):
                 continue
             self._ssl.bio_write(record)
-            try:
+            try:  # noqa: SIM105 (every move comes this way, and `suppress` is slower)
                 messages.append(self._ssl.recv(_MAX_RECORD_BYTES))
             except SSL.WantReadError:
                 pass
-            except SSL.Error as error:
-                raise BrokenError from error
             if record[0] != APPLICATION_DATA:  # the handshake's end again, which OpenSSL may have answered
                 self._take_flight()
         return messages
 
     def seal(self, message: bytes) -> bytes:
-        try:
-            self._ssl.send(message)
-        except SSL.Error as error:
-            raise BrokenError from error
+        self._ssl.send(message)
         return self._output()
 
     def close(self) -> bytes:

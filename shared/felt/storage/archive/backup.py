@@ -12,7 +12,7 @@ from felt.base.records import read_type
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup_file import BackupWriter, Contents
 from felt.storage.archive.history import History, is_record
-from felt.storage.archive.room_snapshot import MovedOnError, RoomSnapshot, take_snapshot
+from felt.storage.archive.room_snapshot import MovedOnError, take_snapshot
 from felt.storage.redis.store import RedisStore
 from felt.storage.store import Entry
 
@@ -39,21 +39,17 @@ async def _write(
         # The relays come first, before their writers trim them.
         for key in sorted(filterfalse(is_record, snapshot.heads), key=lambda key: key in snapshot.vaults):
             await writer.add_stream(key, snapshot.working_entries(store, key))
-        await _add_logs(writer, snapshot, history)
+        marks, archive = snapshot.marks, await history.archive()
+        for key, head in snapshot.heads.items():
+            if is_record(key):
+                await writer.add_stream(key, _log_entries(history, key, marks.get(key, 0) + 1, head))
+        for key, mark in marks.items():
+            for segment in archive.covering(key, 1, mark):
+                packed = archive.packed(segment)
+                history.on_read(len(segment.unpack(packed, archive.path / segment.path)))
+                writer.add_segment(segment, packed)
         writer.finish(files)
     return writer.contents
-
-
-async def _add_logs(writer: BackupWriter, snapshot: RoomSnapshot, history: History) -> None:
-    marks, archive = snapshot.marks, await history.archive()
-    for key, head in snapshot.heads.items():
-        if is_record(key):
-            await writer.add_stream(key, _log_entries(history, key, marks.get(key, 0) + 1, head))
-    for key, mark in marks.items():
-        for segment in archive.covering(key, 1, mark):
-            packed = archive.packed(segment)
-            history.on_read(len(segment.unpack(packed, archive.path / segment.path)))
-            writer.add_segment(segment, packed)
 
 
 async def _log_entries(history: History, key: str, first: int, last: int) -> AsyncIterator[Entry]:
