@@ -6,6 +6,7 @@ import pytest
 
 from felt.base.errors import FeltError
 from felt.client.analysis import can_review, edge_of, review_of
+from felt.engine.commands import StartRound
 from felt.engine.interface.bot import Bot
 from felt.engine.interface.events import Turn
 from felt.engine.interface.rules import Rules
@@ -23,7 +24,10 @@ def test_the_default_bot_is_never_refused_in_any_game(preset):
     for seed in range(10):
         played = Played(seed=seed, base=preset).sit("p0", "p1", players=2)
         rules = played.state.rules
-        played.ready(0, 1, bet=Bot()._bet(rules, 1000))
+        if played.table.format.deals_itself:
+            played.do(StartRound())
+        else:
+            played.ready(0, 1, bet=Bot()._bet(rules, 1000))
         while turn := played.state.turn:
             advice = Bot().advise(rules, turn, [view(event, f"p{turn.seat}") for event in played.log])
             played.move(advice.action, advice.to)

@@ -15,7 +15,21 @@ from felt.audit.replay import Replay, ReplayError
 from felt.base.errors import RefusedError
 from felt.base.records import encode
 from felt.cards.shoe import ShuffledShoe
-from felt.engine.commands import Buy, EndTurn, Leave, Move, Ready, Sit, StartRound
+from felt.engine.commands import (
+    Buy,
+    EndTurn,
+    Leave,
+    MoreTime,
+    Move,
+    Pause,
+    Ready,
+    Resume,
+    Say,
+    Sit,
+    SitIn,
+    SitOut,
+    StartRound,
+)
 from felt.engine.registry import all_actions
 from felt.engine.table import Table
 from felt.engine.views import view
@@ -39,6 +53,8 @@ FIELDS = {
     "surrender": st.sampled_from(["late", "none"]),
     **dict.fromkeys(["hit_soft_17", "peek", "double_after_split", "resplit_aces"], st.booleans()),
     **dict.fromkeys(["hit_split_aces", "insurance", "any_21_wins"], st.booleans()),
+    **dict.fromkeys(["timeouts_to_sit_out", "time_bank_seconds", "rathole_seconds"], st.integers(0, 2)),
+    **dict.fromkeys(["top_up_in_round", "chat"], st.booleans()),
 }
 
 
@@ -57,6 +73,11 @@ def any_command(played, chance):
     if roll < 0.18:
         stray = Move(seat, number, chance.choice([0, state.seq]), chance.choice(all_actions()))
         return chance.choice([Leave(seat, number), Buy(seat, number, 50), EndTurn(), StartRound(), stray])
+    if roll < 0.22:
+        asked = [SitOut(seat, number), SitIn(seat, number), MoreTime(seat, number), Say(seat, number, "hm")]
+        return chance.choice([*asked, Resume() if state.paused else Pause()])
+    if state.paused and roll < 0.5:
+        return Resume()
     if turn := state.turn:
         return Move(
             turn.seat, number, turn.seq, "split" if "split" in turn.actions else chance.choice(turn.actions)

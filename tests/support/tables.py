@@ -16,9 +16,9 @@ from felt.engine.table import Table, first_round
 class Played:
     """A table that keeps its log."""
 
-    def __init__(self, cards=None, seed=0, **rules):
+    def __init__(self, cards=None, seed=0, opener=None, **rules):
         self.shoe = ShuffledShoe(Random(seed)) if cards is None else StackedShoe(parse_cards(cards))
-        opened = first_round("test-1", "test", build_rules(rules), at=0)
+        opened = first_round("test-1", "test", build_rules(rules), at=0, opener=opener)
         self.table = Table(opened, self.shoe)
         self.state = self.table.state
         self.log = [opened, *self.table.begin()]

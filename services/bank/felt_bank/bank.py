@@ -177,6 +177,7 @@ class Bank:
             new_table=request.new_table,
             promise=request.promise,
             enrolled=account is None,
+            own=request.own,
         )
 
     def _take_key(self, account: Account, request: kinds.JoinRequest) -> None:

@@ -57,3 +57,5 @@ def _outcome(order: HostOrder, account: Account, books: Books) -> str:
             return f"{name} may join again."
         case Power.RESET_KEY:
             return f"Whoever next joins as {name} gets the name and its chips, so have them join now."
+        case _:
+            raise BadInputError(f"This bank cannot {order.power}; upgrade it.")

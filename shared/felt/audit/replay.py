@@ -4,24 +4,29 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import asdict
 
+from felt.audit.logged_commands import command_behind
 from felt.audit.logged_shoe import LoggedShoe
 from felt.base.errors import BadInputError, FeltError, RefusedError
 from felt.base.limits import FORMAT
 from felt.base.records import encode
 from felt.cards import Card
 from felt.cards.shoe import OutOfCardsError
-from felt.engine import commands
-from felt.engine import events as e
 from felt.engine.dealing import dealing_of
+from felt.engine.events import (
+    CardSource,
+    Joined,
+    RoundOpened,
+    Shuffled,
+)
 from felt.engine.formats import format_of
-from felt.engine.interface.events import Dealt, Event, Moved, Settled
-from felt.engine.proof_events import Promised, Retired, Seeded, Withheld
+from felt.engine.interface.events import Event, Settled
+from felt.engine.proof_events import Retired, Withheld
 from felt.engine.registry import game_named
 from felt.engine.table import Table
 from felt.engine.views import view
 
 MAX_ROUND_EVENTS = 1_000_000
-_MAY_COME_AHEAD = (e.Shuffled.type, Withheld.type, Retired.type)
+_MAY_COME_AHEAD = (Shuffled.type, Withheld.type, Retired.type)
 
 
 class ReplayError(FeltError):
@@ -49,7 +54,7 @@ class Replay:
             _opening(event)
         elif event.seq != events[-1].seq + 1:
             raise ReplayError(event, f"follows event {events[-1].seq}: events are missing or out of order")
-        elif type(event) is e.RoundOpened:
+        elif type(event) is RoundOpened:
             self._round = [_opening(event)]
             self._check([*events, event], is_head=False)
             return events
@@ -66,7 +71,7 @@ class Replay:
 
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
         opened, last = events[0], events[-1]
-        assert isinstance(opened, e.RoundOpened)
+        assert isinstance(opened, RoundOpened)
         dealing, self.was_played = dealing_of(game_named(opened.game)), False
         cards = dealing.order(events)
         unsettled = not any(isinstance(event, Settled) for event in events)
@@ -85,8 +90,9 @@ class Replay:
             self._count_cards([event for event in events if event.seq < error.event.seq], decks)
             raise
         self._count_cards(events, decks)
-        closed = isinstance(last, e.RoundOpened) and last is not opened
-        over = closed or (bool(unlogged) and isinstance(unlogged[0], e.RoundOpened))
+        closed = isinstance(last, RoundOpened) and last is not opened
+        over = closed or (bool(unlogged) and isinstance(unlogged[0], RoundOpened))
+        over = over or (is_head and not unlogged and bool(table.state.may_show))
         if not over and (unlogged or not is_head):
             raise _cut_short(last)
         self._table = table if closed and not unlogged else None
@@ -96,8 +102,8 @@ class Replay:
     def _count_cards(self, events: Sequence[Event], decks: int) -> None:
         seen = self._seen
         for event in events:
-            if type(event) is e.Shuffled:
-                seen = self._seen = {} if event.source is e.CardSource.NEW_SHOE else None
+            if type(event) is Shuffled:
+                seen = self._seen = {} if event.source is CardSource.NEW_SHOE else None
             elif (cards := event._drawn()) and seen is not None:
                 for card in cards:
                     times = seen[card] = seen.get(card, 0) + 1
@@ -113,7 +119,7 @@ def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> li
             if (cause := events[index]).type in _MAY_COME_AHEAD:
                 if is_head and isinstance(cause, Retired) and cause is last:
                     break  # the change of rules that caused it opens the next round
-                if not (later := [one for one in events[index : index + 4] if not _comes_ahead(one)]):
+                if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
                     raise _cut_short(last)
                 cause = later[0]
             expected = _cause(table, cause, last)
@@ -128,8 +134,8 @@ def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> li
     return expected
 
 
-def _opening(event: Event) -> e.RoundOpened:
-    if not isinstance(event, e.RoundOpened):
+def _opening(event: Event) -> RoundOpened:
+    if not isinstance(event, RoundOpened):
         raise ReplayError(event, "comes first, but a log starts with round_opened: its beginning is missing")
     start = event.start
     if start is None:
@@ -141,72 +147,44 @@ def _opening(event: Event) -> e.RoundOpened:
     seats = {seated.seat for seated in event.seats if 0 <= seated.seat < start.rules.seats}
     if not len(seats) == len(event.seats) == len(start.sittings) == len(start.ids):
         raise ReplayError(event, "lists seats that do not agree with its 'start'")
-    sound = 0 <= start.shoe_position <= start.shoe_size and start.promises.keys() <= seats
+    sound = (
+        0 <= start.shoe_position <= start.shoe_size and {*start.promises, *start.notes, *event.out} <= seats
+    )
     if event.game != start.rules.game or not sound:
         raise ReplayError(event, "has a 'start' that no table can have")
     if not format_of(start.rules).can_open(event):
-        raise ReplayError(event, "goes on with a tournament that cannot be under way")
+        raise ReplayError(
+            event,
+            "goes on with a tournament that cannot be under way"
+            if event.auto
+            else "is not dealt as its rules say",
+        )
     return event
 
 
 def _comes_ahead(event: Event) -> bool:
     """Whether it is logged just before the event that its command is known by."""
-    if isinstance(event, e.Shuffled):
-        return event.source is not e.CardSource.UNDEALT
+    if isinstance(event, Shuffled):
+        return event.source is not CardSource.UNDEALT
     return isinstance(event, (Withheld, Retired))
 
 
 def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
     """Run the command that the logged event records."""
+    if (command := command_behind(logged, table)) is None:
+        raise ReplayError(logged, "has no cause: the rules are waiting for a player here")
     try:
-        return table.handle(_command(logged, table), logged.at)
+        return table.handle(command, logged.at)
     except RefusedError as refusal:
         raise ReplayError(logged, f"breaks the rules: {refusal.message.rstrip('.')}") from None
     except OutOfCardsError:
-        if isinstance(last, e.RoundOpened):
+        if isinstance(last, RoundOpened):
             raise ReplayError(logged, "leads the rules to a card that the round does not have") from None
         raise _cut_short(last) from None
     except BadInputError as error:
         raise ReplayError(
             logged, f"leads to a showdown that cannot be judged: {str(error).rstrip('.')}"
         ) from None
-
-
-def _command(event: Event, table: Table) -> commands.Command:
-    state = table.state
-    if type(event) is e.Readied:
-        return commands.Ready(event.seat, event.id, event.round, event.bet)
-    if isinstance(event, Moved):
-        turn = state.turn.seq if state.turn else 0
-        return (
-            commands.EndTurn()
-            if event.timed_out
-            else commands.Move(event.seat, event.id, turn, event.action, event._to())
-        )
-    if command := table.format.cause_of(event):
-        return command
-    match event:
-        case e.Joined():
-            return commands.Sit(
-                event.name, event.sitting, event.chips, event.bot, event.players, event.promise
-            )
-        case e.Bought():
-            return commands.Buy(event.seat, event.id, event.amount)
-        case e.Left() | e.Leaving():
-            return commands.Leave(event.seat, event.id, event.reason)
-        case Seeded():
-            return commands.Seed(event.seat, event.id, event.root, event.seed, event.promise)
-        case Promised():
-            return commands.Seed(event.seat, event.id, None, None, event.promise)
-        case e.Shuffled():
-            return commands.ShuffledUndealt()
-        case Dealt():
-            return commands.StartRound()
-        case e.RulesChanged():
-            return commands.ChangeRules(event.rule_set)
-        case e.RoundOpened() if event.start:
-            return commands.ChangeRules(event.start.rules, announced=False)
-    raise ReplayError(event, "has no cause: the rules are waiting for a player here")
 
 
 def _compare(logged: Event, expected: Event, whole_round: Sequence[Event]) -> None:
@@ -226,9 +204,9 @@ def _compare(logged: Event, expected: Event, whole_round: Sequence[Event]) -> No
 def _viewers(events: Iterable[Event]) -> Iterator[str | None]:
     yield None
     for event in events:
-        if isinstance(event, e.RoundOpened):
+        if isinstance(event, RoundOpened):
             yield from (seated.name for seated in event.seats)
-        elif isinstance(event, e.Joined):
+        elif isinstance(event, Joined):
             yield event.name
 
 

@@ -10,7 +10,7 @@ from felt.base.errors import BadInputError, FeltError, RefusedError, first_fault
 from felt.base.limits import OPENING_CHIPS
 from felt.cards import Card, parse_cards
 from felt.cards.shoe import StackedShoe
-from felt.engine.commands import Move, Ready, Sit
+from felt.engine.commands import EndShowing, Move, Ready, Sit, StartRound
 from felt.engine.events import Shuffled
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
@@ -91,8 +91,11 @@ def _play(scenario: _Scenario, rules: Rules, shoe: StackedShoe) -> Iterator[list
     try:
         for seat, player in enumerate(scenario.seats):
             yield table.handle(Sit(player.name, seat + 1, player.chips, players=len(scenario.seats)), at=0)
-        for seat, player in enumerate(scenario.seats):
-            yield table.handle(Ready(seat, next(ids), opened.round, player.bet), at=0)
+        if opened.auto:
+            yield table.handle(StartRound(), at=0)
+        else:
+            for seat, player in enumerate(scenario.seats):
+                yield table.handle(Ready(seat, next(ids), opened.round, player.bet), at=0)
     except RefusedError as refusal:
         raise FeltError(f"{player.name} cannot play: {refusal}") from None
     for number, typed in enumerate(scenario.actions, 1):
@@ -100,6 +103,8 @@ def _play(scenario: _Scenario, rules: Rules, shoe: StackedShoe) -> Iterator[list
     if turn := table.state.turn:
         name = table.state.seats[turn.seat].name
         raise FeltError(f"The actions ran out: {name} may still {', '.join(turn.actions)}.")
+    if table.state.may_show:
+        yield table.handle(EndShowing(), at=0)
 
 
 def _act(table: Table, number: int, typed: str, command_id: int) -> list[Event]:

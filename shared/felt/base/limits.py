@@ -13,9 +13,12 @@ MAX_NAME_BYTES = 32
 MAX_XID_CHARACTERS = 32
 MAX_KEY_CHARACTERS = 256
 MAX_CODE_CHARACTERS = 32
+MAX_CHAT_CHARACTERS = 200
+MAX_CHAT_BYTES = 600
 MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser keeps exact
 
 MAX_SEATS = 9
+MAX_BARRED = 32  # the names that a table remembers of those whom its opener has removed
 MAX_SHARDS = 64
 MAX_TABLES = 20_000  # on one shard, unless a setting says otherwise
 TABLES_PER_SHARD = 100_000  # of one rule set

@@ -1,4 +1,4 @@
-"""A table's three clocks. They live in memory only, so they start afresh after an outage."""
+"""A table's clocks. They live in memory only, so they start afresh after an outage."""
 
 from collections.abc import Iterable, Iterator
 from math import inf
@@ -6,9 +6,10 @@ from operator import itemgetter
 from typing import cast
 
 from felt.base.limits import PRESENCE_SECONDS
-from felt.engine.commands import Command, EndTurn, Leave, StartRound
+from felt.engine.commands import Command, EndShowing, EndTurn, Leave, StartRound
 from felt.engine.events import Departure, Joined, Readied, RoundOpened, Shuffled
 from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.player_events import MayShow, Resumed
 from felt.engine.table import Table
 
 SEED_SECONDS = 3  # the longest that a deal is put off for a seed
@@ -21,6 +22,7 @@ class Clocks:
         self._table, self._state = table, table.state
         self._turn_began = self._shuffled_at = self._readied_at = now
         self._ready_began: float | None = None
+        self._is_showing = False
         self._active = dict.fromkeys(table.state.seats, now)
         self._present = dict(self._active)
         self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
@@ -46,11 +48,14 @@ class Clocks:
         self._present[seat] = now
 
     def observe(self, events: Iterable[Event], now: float) -> None:
+        pause_began = now
         for event in events:
             match event.type:  # which is quicker to match than its class
                 case Turn.type:
                     self._turn_began = now
                 case RoundOpened.type:
+                    if self._is_showing:  # which took place in the pause, and does not make it longer
+                        pause_began, self._is_showing = self._turn_began, False
                     for seat in self._kept_waiting - self._timed_out:
                         self._active[seat] = now
                     self._kept_waiting, self._ready_began = set(), None
@@ -63,24 +68,33 @@ class Clocks:
                 case Joined.type:
                     self.commanded(seat := cast(Joined, event).seat, now)
                     self._kept_waiting.add(seat)
+                case MayShow.type:
+                    self._turn_began, self._is_showing = now, True
+                case Resumed.type:
+                    self._active = dict.fromkeys(self._active, now)
                 case _ if isinstance(event, Moved) and event.timed_out:
                     self._timed_out.add(event.seat)
         if not self._enough_are_ready():
             self._ready_began = None
         elif self._ready_began is None:
-            self._ready_began = now
+            self._ready_began = pause_began
 
     def _enough_are_ready(self) -> bool:
         """Bots never hurry a person."""
         state = self._state
         if not self._table.enough_are_ready():
             return False
-        return any(not o.bot for o in state.ready()) or all(o.bot for o in state.seats.values())
+        if self._table.format.deals_itself or any(not o.bot for o in state.ready()):
+            return True
+        return all(o.bot or o.out for o in state.seats.values())
 
     def next(self) -> tuple[float, Command] | None:
         """When the first clock runs out, and what happens then."""
-        if self._state.play is not None:
-            return self._turn_began + self._state.rules.turn_seconds, _END_TURN
+        state = self._state
+        if state.may_show:
+            return self._turn_began + (state.rules._showing_seconds() or 0), EndShowing()
+        if state.play is not None:
+            return self._turn_began + state.rules.turn_seconds + state.extra_seconds, _END_TURN
         return min(self._between_rounds(), key=itemgetter(0), default=None)
 
     def _between_rounds(self) -> Iterator[tuple[float, Command]]:
@@ -90,12 +104,12 @@ class Clocks:
         if self._ready_began is not None:
             deal = self._ready_began + table_format.wait_seconds
             if state.awaits_seeds:
-                if not table_format.deals_itself and len(state.ready()) == len(state.seats):
+                if not table_format.deals_itself and not state.awaits_readies:
                     deal = min(deal, self._readied_at + SEED_SECONDS)
                 deal = max(deal, self._shuffled_at + SEED_SECONDS)
             yield deal, StartRound()
         for seat, occupant in state.seats.items():
-            if occupant.bet is not None and not table_format.deals_itself:
+            if state.paused or (occupant.bet is not None and not table_format.is_locked):
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
             else:
                 deadline = self._active[seat] + rules.idle_seconds

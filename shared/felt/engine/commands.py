@@ -17,6 +17,7 @@ class Sit(Command):
     bot: bool = False
     players: int | None = None
     promise: str | None = None
+    returning: bool = False  # with what they took from this game, which may be over its largest buy-in
 
 
 class Ready(Command):
@@ -79,12 +80,80 @@ class CallOff(Command):
     """End a tournament that has not begun, or that all have left. Each takes back the stack they have."""
 
 
+class SitOut(Command):
+    """Keep the seat, but be left out of the rounds to come."""
+
+    seat: int
+    id: int | None
+
+
+class SitIn(Command):
+    """Be dealt in again. One who `posts` pays to be dealt in at once, where they would wait for the blind."""
+
+    seat: int
+    id: int | None
+    posts: bool = False
+
+
+class MoreTime(Command):
+    """Draw on the time bank for the awaited turn."""
+
+    seat: int
+    id: int | None
+
+
+class Show(Command):
+    """Show a hand that the round did not turn up."""
+
+    seat: int
+    id: int | None
+
+
+class Say(Command):
+    seat: int
+    id: int | None
+    text: str
+
+
+class Pause(Command):
+    """Deal no further round. It comes from the seat of the table's opener, or with no seat from the host."""
+
+    seat: int | None = None
+    id: int | None = None
+
+
+class Resume(Command):
+    seat: int | None = None
+    id: int | None = None
+
+
+class SetBlinds(Command):
+    """From the table's opener, for the next hand on."""
+
+    seat: int
+    id: int | None
+    small_blind: int
+    big_blind: int
+
+
+class Expel(Command):
+    """From the table's opener: the player of that name leaves with their chips, and may not come back."""
+
+    seat: int
+    id: int | None
+    name: str
+
+
+class EndShowing(Command):
+    """The time for showing hands ran out."""
+
+
 class EndTurn(Command):
     """The turn clock ran out."""
 
 
 class StartRound(Command):
-    """The ready clock, or the pause between the rounds of a tournament, ran out."""
+    """The ready clock, or the pause before a round that deals itself, ran out."""
 
 
 class ShuffledUndealt(Command):

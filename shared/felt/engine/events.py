@@ -6,6 +6,7 @@ from felt.base.limits import FORMAT
 from felt.base.records import Record, always
 from felt.engine.interface.events import Event, SeatEvent
 from felt.engine.interface.rules import Rules
+from felt.engine.player_events import PLAYER_EVENTS, Pauser
 from felt.engine.proof_events import PROOF_EVENTS, Digest, ShoeProof
 
 
@@ -24,6 +25,14 @@ class Seated(Record):
     bot: bool = False
 
 
+class SeatNotes(Record):
+    """What a table remembers of a seat from round to round."""
+
+    posts: bool = False  # its player has chosen to, and has not been dealt in since
+    timeouts: int = 0  # in a row; counted only where they can sit a player out
+    time_used: int = 0  # seconds of the time bank
+
+
 class RoundStart(Record):
     """What else a round needs to stand alone. `sittings` and `ids` run parallel to the event's `seats`."""
 
@@ -40,12 +49,15 @@ class RoundStart(Record):
     leaving: dict[int, Departure] = {}
     promises: dict[int, Digest] = {}  # for the next shoe
     proof: ShoeProof | None = None
+    notes: dict[int, SeatNotes] = {}
+    opener: str | None = None  # the player whose own table this is
+    barred: tuple[str, ...] = ()  # those whom the opener has removed
 
 
 class RoundOpened(Event):
     """The last round is over. `start` is in the log, but is too large to travel in a datagram.
 
-    `auto` marks a round of a tournament under way, which is dealt after a pause with no `ready`.
+    `auto` marks a round that is dealt after a pause with no `ready`. The seats in `out` are sitting out.
     """
 
     type = "round_opened"
@@ -53,11 +65,16 @@ class RoundOpened(Event):
     rules: str
     seats: tuple[Seated, ...]
     auto: bool = False
+    out: tuple[int, ...] = ()
+    paused: Pauser | None = None
     start: RoundStart | None = None
 
 
 class Joined(SeatEvent):
-    """`players` is how many the opener of a tournament asks for, and `promise` is for the next shoe."""
+    """`players` is how many the opener of a tournament asks for, and `promise` is for the next shoe.
+
+    One who is `returning` brings back what they took from this game, even beyond its largest buy-in.
+    """
 
     type = "joined"
     name: str
@@ -66,6 +83,7 @@ class Joined(SeatEvent):
     bot: bool = always(False)
     players: int | None = None
     promise: Digest | None = None
+    returning: bool = False
 
 
 class Readied(SeatEvent):
@@ -164,5 +182,6 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     Stayed,
     Placed,
     RulesChanged,
+    *PLAYER_EVENTS,
     *PROOF_EVENTS,
 )

@@ -23,6 +23,15 @@ _OPS = {
     "leave",
     "start",
     "seed",
+    "sit_out",
+    "sit_in",
+    "more_time",
+    "show",
+    "say",
+    "pause",
+    "resume",
+    "set_blinds",
+    "remove",
     "error",
 }
 

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from felt.base.errors import Code, RefusedError
+from felt.base.limits import MAX_BARRED
 from felt.engine import events as e
+from felt.engine import player_events as asked
 from felt.engine.dealing import dealing_of
 from felt.engine.interface.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.engine.interface.game import Carry, Entrant, Round
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import game_named
 from felt.engine.shoe_state import ShoeState
+
+_NO_NOTES = e.SeatNotes()
 
 
 @dataclass(slots=True)
@@ -27,6 +33,14 @@ class Occupant:
     last_id: int = 0
     bet: int | None = None  # None until ready
     leaving: e.Departure | None = None
+    out: bool = False
+    notes: e.SeatNotes = _NO_NOTES
+    top_up: asked.ToppingUp | None = None
+
+    @property
+    def is_away(self) -> bool:
+        """Whether their turns are not waited for."""
+        return self.out and self.notes.timeouts > 0
 
 
 class TableState:
@@ -47,10 +61,12 @@ class TableState:
         self.opened, self.seq = event, event.seq
         self.round, self.rules_name = event.round, event.rules
         self.seats: dict[int, Occupant] = {}
-        bet = 0 if event.auto else None
         for index, s in enumerate(event.seats):
             sitting, last_id, leaving = start.sittings[index], start.ids[index], start.leaving.get(s.seat)
-            self.seats[s.seat] = Occupant(s.seat, s.name, sitting, s.chips, s.bot, last_id, bet, leaving)
+            out, notes = s.seat in event.out, start.notes.get(s.seat, _NO_NOTES)
+            self.seats[s.seat] = Occupant(
+                s.seat, s.name, sitting, s.chips, s.bot, last_id, None, leaving, out, notes
+            )
         self.name, self.shoe = start.table, ShoeState(start, self._cut)
         self.carry: Carry = start.carry
         self.players = start.players  # how many the table's opener has asked for
@@ -58,6 +74,17 @@ class TableState:
         self.play: Round | None = None  # None until the deal
         self.played: list[Event] = []  # the game's own events, but for turns and results
         self.turn: Turn | None = None
+        self.extra_seconds = 0  # that the turn has from a time bank
+        self.may_show: set[int] | None = None  # None until the round is settled and has named them
+        self.paused, self.opener, self.barred = event.paused, start.opener, start.barred
+        self.next_rules: Rules | None = None  # which its opener has set
+        self._count_in()
+
+    def _count_in(self) -> None:
+        """Before a deal that needs no confirming, all who can play are ready."""
+        if self.opened.auto and self.play is None:
+            for occupant in self.seats.values():
+                occupant.bet = 0 if occupant.chips and not occupant.out else None
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq
@@ -65,13 +92,13 @@ class TableState:
 
     def _evolve_ready(self, event: e.Readied) -> None:
         occupant = self.seats[event.seat]
-        occupant.bet = event.bet
+        occupant.bet, occupant.out = event.bet, False
+        self._note_timeout(occupant, timed_out=False)
         if event.id is not None:
             occupant.last_id = event.id
 
     def _evolve_seats(self, event: Event) -> None:
-        if isinstance(event, SeatEvent) and event.id is not None:
-            self.seats[event.seat].last_id = event.id
+        self._note_id(event)
         match event:
             case e.Joined():
                 self.seats[event.seat] = Occupant(
@@ -84,9 +111,11 @@ class TableState:
             case e.Stayed():
                 self.seats[event.seat].leaving = None
             case e.Bought():
-                self.seats[event.seat].chips = event.chips
+                self.seats[event.seat].chips, self.seats[event.seat].top_up = event.chips, None
             case e.Leaving():
                 self.seats[event.seat].leaving = event.reason
+                if self.may_show:
+                    self.may_show.discard(event.seat)
             case e.Left():
                 del self.seats[event.seat]
                 self.shoe.note_promise(event.seat, None)
@@ -94,22 +123,80 @@ class TableState:
                     self.carry, self.players = {}, None
             case _:
                 self.shoe.evolve(event)
+        self._count_in()
+
+    def _evolve_asked(self, event: Event) -> None:
+        self._note_id(event)
+        match event:
+            case asked.SatOut():
+                occupant = self.seats[event.seat]
+                occupant.out = True
+                if self.play is None:
+                    occupant.bet = None
+            case asked.SatIn():
+                occupant = self.seats[event.seat]
+                occupant.out, occupant.notes = False, replace(occupant.notes, posts=event.posts, timeouts=0)
+            case asked.TimeAdded():
+                occupant, used = self.seats[event.seat], self.rules.time_bank_seconds - event.left
+                occupant.notes = replace(occupant.notes, time_used=used)
+                self.extra_seconds += event.seconds
+            case asked.ToppingUp():
+                self.seats[event.seat].top_up = event
+            case asked.MayShow():
+                self.may_show = set(event.seats)
+            case asked.Showing() if self.may_show:
+                self.may_show.discard(event.seat)
+            case asked.ShowingEnded():
+                self.may_show = set()
+            case asked.Paused():
+                self.paused = asked.Pauser.HOST if event.seat is None else asked.Pauser.OPENER
+            case asked.Resumed():
+                self.paused = None
+            case asked.BlindsSet():
+                self.next_rules = self.rules._with_blinds(event.small_blind, event.big_blind)
+            case asked.Removed():
+                self.barred = (*self.barred, event.name)[-MAX_BARRED:]
+        self._count_in()
+
+    def _note_id(self, event: Event) -> None:
+        if (
+            isinstance(event, SeatEvent | asked.Paused | asked.Resumed)
+            and event.seat is not None
+            and event.id
+        ):
+            occupant = self.seats[event.seat]
+            occupant.last_id = max(occupant.last_id, event.id)  # a top-up may arrive after later commands
+
+    def _note_timeout(self, occupant: Occupant, *, timed_out: bool) -> None:
+        if occupant.notes.timeouts or (timed_out and self.rules.timeouts_to_sit_out):
+            occupant.notes = replace(occupant.notes, timeouts=occupant.notes.timeouts + 1 if timed_out else 0)
 
     def _evolve_deal(self, event: Dealt) -> None:
         self.entrants = self._entrants()
         self.play = self.game.start(self.rules, self.entrants, self.carry)
+        left_out = event._left_out()
+        for seat, occupant in self.seats.items():
+            if seat in left_out:
+                occupant.bet = None
+            elif occupant.bet is None:
+                if not (self.opened.auto or occupant.out):  # the ready clock ran out on them
+                    self._note_timeout(occupant, timed_out=True)
+            elif (notes := occupant.notes).posts or notes.time_used:
+                occupant.notes = replace(notes, posts=False, time_used=max(0, notes.time_used - 1))
         self.shoe.seal()
         self._evolve_game(event)
 
     def _evolve_turn(self, event: Turn) -> None:
         assert self.play is not None
-        self.turn = event
+        self.turn, self.extra_seconds = event, 0
         self.play.evolve(event)
 
     def _evolve_move(self, event: Moved) -> None:
         self.turn = None
+        occupant = self.seats[event.seat]
         if event.id is not None:
-            self.seats[event.seat].last_id = event.id
+            occupant.last_id = event.id
+        self._note_timeout(occupant, timed_out=event.timed_out)
         self._evolve_game(event)
 
     def _evolve_result(self, event: Settled) -> None:
@@ -125,19 +212,27 @@ class TableState:
 
     def _entrants(self) -> list[Entrant]:
         seated = sorted(self.seats.items())
-        return [Entrant(seat, o.name, o.sitting, o.chips, o.bet) for seat, o in seated if o.bet is not None]
+        return [
+            Entrant(seat, o.name, o.sitting, o.chips, o.bet, o.notes.posts)
+            for seat, o in seated
+            if o.bet is not None
+        ]
 
     def new_play(self) -> Round:
         return self.game.start(self.rules, self._entrants(), self.carry)
 
     def next_round(self, rules: Rules, *, auto: bool, players: int | None) -> e.RoundOpened:
-        seated, sittings, ids, leaving = [], [], [], {}
+        seated, sittings, ids, leaving, out, notes = [], [], [], {}, [], {}
         for seat, o in sorted(self.seats.items()):
             seated.append(e.Seated(seat=seat, name=o.name, chips=o.chips, bot=o.bot))
             sittings.append(o.sitting)
             ids.append(o.last_id)
             if o.leaving:
                 leaving[seat] = o.leaving
+            if o.out:
+                out.append(seat)
+            if o.notes != _NO_NOTES:
+                notes[seat] = o.notes
         same_shoe = rules is self.rules and not (self.shoe.proof and self.shoe.is_spent)
         return e.RoundOpened(
             round=self.round + 1,
@@ -145,6 +240,8 @@ class TableState:
             rules=self.rules_name,
             seats=tuple(seated),
             auto=auto,
+            out=tuple(out),
+            paused=self.paused,
             start=e.RoundStart(
                 table=self.name,
                 rules=rules,
@@ -158,6 +255,9 @@ class TableState:
                 leaving=leaving,
                 promises=dict(self.shoe.promises),
                 proof=self.shoe.proof if same_shoe else None,
+                notes=notes,
+                opener=self.opener,
+                barred=self.barred,
             ),
         )
 
@@ -172,7 +272,12 @@ class TableState:
     @property
     def awaits_seeds(self) -> bool:
         commitment = self.shoe.commitment
-        return commitment is not None and any(not self.seats[seat].leaving for seat in commitment.awaited)
+        awaited = [self.seats[seat] for seat in commitment.awaited] if commitment else []
+        return any(not (occupant.leaving or occupant.out) for occupant in awaited)
+
+    @property
+    def awaits_readies(self) -> bool:
+        return any(occupant.bet is None and not occupant.out for occupant in self.seats.values())
 
 
 _Step = Callable[[TableState, Any], None]
@@ -188,6 +293,7 @@ def _step_for(kind: type[Event]) -> _Step:
         Turn: TableState._evolve_turn,
         Moved: TableState._evolve_move,
         Settled: TableState._evolve_result,
+        **dict.fromkeys(asked.PLAYER_EVENTS, TableState._evolve_asked),
     }
     otherwise = TableState._evolve_seats if kind in e.TABLE_EVENTS else TableState._evolve_game
     return next((step for base, step in by_base.items() if issubclass(kind, base)), otherwise)

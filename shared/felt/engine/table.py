@@ -1,29 +1,34 @@
 """A table: commands go in, and events or a refusal come out."""
 
 from collections.abc import Sequence
-from typing import Self
-
-from msgspec.structs import force_setattr, replace
+from typing import Self, cast
 
 from felt.base.errors import Code, RefusedError
-from felt.base.limits import MAX_CHIPS
 from felt.cards.shoe import Shoe
-from felt.engine import commands
+from felt.engine import attendance, buying, commands, moves, powers
 from felt.engine import events as e
 from felt.engine.croupier import Croupier
 from felt.engine.formats import format_of
-from felt.engine.interface.events import Dealt, Event, Settled, Turn
+from felt.engine.formats.cash_game import CashGame
+from felt.engine.interface.events import Dealt, Event, Settled
+from felt.engine.interface.game import RoundWithShowing
 from felt.engine.interface.rules import Rules
+from felt.engine.player_events import MayShow, Removed, Showing, ShowingEnded
 from felt.engine.state import Occupant
 
-# A round of more events ends when the table empties, dealt or not, so that it can be archived.
+# So that it can be archived, a longer round ends, dealt or not, when the table empties or is only talking.
 _LONG_ROUND_EVENTS = 500
 _MOST_EVENTS_AT_ONCE = 1000  # so that a faulty game cannot hold up every other table
 
 
-def first_round(table: str, rules_name: str, rules: Rules, at: int) -> e.RoundOpened:
-    start = e.RoundStart(table=table, rules=rules)
-    return e.RoundOpened(seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), start=start)
+def first_round(
+    table: str, rules_name: str, rules: Rules, at: int, opener: str | None = None
+) -> e.RoundOpened:
+    """`opener` is the player whose own table it is."""
+    start, auto = e.RoundStart(table=table, rules=rules, opener=opener), format_of(rules) is CashGame
+    return e.RoundOpened(
+        seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), auto=auto, start=start
+    )
 
 
 class Table:
@@ -58,7 +63,8 @@ class Table:
         return occupant.bet is not None and (self.state.play is not None or self.format.is_locked)
 
     def enough_are_ready(self) -> bool:
-        return self.state.play is None and len(self.state.ready()) >= max(self.format.needed, 1)
+        state = self.state
+        return state.play is None and not state.paused and len(state.ready()) >= max(self.format.needed, 1)
 
     def begin(self) -> list[Event]:
         """What the house does after the `round_opened` that this table was made from."""
@@ -72,19 +78,21 @@ class Table:
         croupier.events, croupier.at = [], at
         match command:
             case commands.Move():
-                self._move(command)
+                self._emit_play(moves.move(croupier, command))
             case commands.Ready():
-                self._ready(command)
+                croupier.emit(moves.ready(self.format, command))
             case commands.Sit():
                 self._sit(command)
             case commands.Buy():
-                self._buy(command)
+                self.format.check_buy()
+                in_round = self.is_playing(self.state.occupant(command.seat))
+                croupier.emit(buying.buy(self.state, command, in_round=in_round))
             case commands.Leave():
                 self._leave(command)
             case commands.Seed():
                 croupier.take_seed(command)
             case commands.EndTurn():
-                self._move_by_default(self._awaited_turn(), timed_out=True)
+                self._move_by_default(timed_out=True)
             case commands.StartRound():
                 if not self.enough_are_ready():
                     raise RefusedError(Code.NOT_NOW, "Too few players are ready for a deal.")
@@ -95,17 +103,48 @@ class Table:
             case commands.ChangeRules():
                 self._change_rules(command)
             case _:
-                self.format.handle(command)
-                if not self.state.seats:
-                    self._open_round(self.state.rules)
+                self._handle_rare(command)
         self._proceed()
         return croupier.events
+
+    def _handle_rare(self, command: commands.Command) -> None:
+        state, emit = self.state, self.croupier.emit
+        match command:
+            case commands.SitOut():
+                emit(attendance.sit_out(self.format, command))
+            case commands.SitIn():
+                emit(attendance.sit_in(self.format, command))
+            case commands.MoreTime():
+                emit(attendance.more_time(state, command))
+            case commands.Show():
+                self._show(command)
+            case commands.EndShowing() if state.may_show:
+                emit(ShowingEnded())
+            case commands.Say():
+                self._say(command)
+            case commands.Pause():
+                emit(powers.pause(state, command))
+            case commands.Resume():
+                emit(powers.resume(state, command))
+            case commands.SetBlinds():
+                emit(powers.set_blinds(state, command))
+                if state.play is None:
+                    self.croupier.retire()
+                    self._open_next_round()
+            case commands.Expel():
+                self._expel(command)
+            case _:
+                self.format.handle(command)
+                if not state.seats:
+                    self._open_round(state.rules)
 
     def _sit(self, command: commands.Sit) -> None:
         state, rules = self.state, self.state.rules
         if not self.free_seats:
             why = "has begun, and takes no late entry" if self.format.is_locked else "has no free seat"
             raise RefusedError(Code.TABLE_FULL, f"{state.name} {why}.")
+        if command.name in state.barred:
+            raise RefusedError(Code.BANNED, f"{state.opener} has removed you from {state.name}.")
         self.format.check_entry(rules, command)
         self.croupier.emit(
             e.Joined(
@@ -116,78 +155,44 @@ class Table:
                 bot=command.bot,
                 players=None if state.seats else self.format.size_to_log(command.players),
                 promise=command.promise,
+                returning=command.returning,
             )
         )
         if not state.shoe.size:
             self.croupier.shuffle(self.format.needed)
 
-    def _ready(self, command: commands.Ready) -> None:
-        state, occupant = self.state, self.state.occupant(command.seat)
-        if command.round < state.round:
-            raise RefusedError(Code.STALE, f"That round is over; this is round {state.round}.")
-        if command.round > state.round:
-            raise RefusedError(Code.NOT_NOW, f"That round has not opened; this is round {state.round}.")
-        if state.play is not None:
-            raise RefusedError(Code.NOT_NOW, "The cards are dealt; wait for the next round.")
-        if self.format.deals_itself:
-            raise RefusedError(Code.NOT_NOW, "The next hand comes by itself.")
-        if occupant.bet is not None:
-            raise RefusedError(Code.NOT_NOW, "You are ready already.")
-        least, most = state.rules.bet_limits()
-        bet = command.bet if most else 0
-        if bet is None or not least <= bet <= most:
-            raise RefusedError(Code.BAD_AMOUNT, f"Bet from {least} to {most} chips.")
-        if bet > occupant.chips or (not occupant.chips and state.rules.buy_in_limits()[0]):
-            raise RefusedError(Code.NO_FUNDS, f"You have only {occupant.chips} chips at the table.")
-        self.croupier.emit(e.Readied(seat=command.seat, id=command.id, bet=bet))
+    def _move_by_default(self, *, timed_out: bool) -> None:
+        self._emit_play(moves.default_move(self.croupier, timed_out=timed_out))
+        self._sit_out_absentees()
 
-    def _move(self, command: commands.Move) -> None:
-        turn = self._awaited_turn()
-        if turn.seat != command.seat:
-            raise RefusedError(Code.NOT_YOUR_TURN, f"It is {self.state.seats[turn.seat].name}'s turn.")
-        if turn.seq != command.turn:
-            raise RefusedError(Code.STALE, f"That answers another turn; yours is event {turn.seq}.")
-        if command.action not in turn.actions:
+    def _sit_out_absentees(self) -> None:
+        for event in attendance.absentees(self.format):
+            self.croupier.emit(event)
+
+    def _show(self, command: commands.Show) -> None:
+        if command.seat not in (self.state.may_show or ()):
             raise RefusedError(
-                Code.ILLEGAL, f"You cannot {command.action} now, only {', '.join(turn.actions)}."
+                Code.NOT_NOW, "A hidden hand that was not folded may be shown just after its end."
             )
-        if command.action in self.state.game._sized_actions:
-            turn._check_amount(command.action, command.to)
-        assert self.state.play is not None
-        moved = self.state.play.decide(turn, command.action, command.to, self.croupier)
-        force_setattr(moved, "id", command.id)
-        self._emit_play(moved)
+        self.croupier.emit(Showing(seat=command.seat, id=command.id))
+        self._emit_play(cast(RoundWithShowing, self.state.play).show(command.seat))
 
-    def _move_by_default(self, turn: Turn, *, timed_out: bool) -> None:
-        play = self.state.play
-        assert play is not None
-        action = play.default_action(turn, leaving=not timed_out)
-        assert action not in self.state.game._sized_actions, (
-            f"default_action gave '{action}', which needs an amount"
-        )
-        try:
-            moved = play.decide(turn, action, None, self.croupier)
-        except RefusedError as refusal:
-            raise AssertionError(f"default_action gave '{action}', which the game refused") from refusal
-        self._emit_play(replace(moved, timed_out=timed_out))
+    def _say(self, command: commands.Say) -> None:
+        state = self.state
+        self.croupier.emit(attendance.say(state, command))
+        if state.play is None and self._round_is_long():
+            self.croupier.retire()
+            self._open_round(state.rules)
 
-    def _buy(self, command: commands.Buy) -> None:
-        occupant = self.state.occupant(command.seat)
-        self.format.check_buy()
-        if self.is_playing(occupant):
-            raise RefusedError(Code.NOT_NOW, "Buy chips between rounds.")
-        chips = occupant.chips + command.chips
-        least, limit = self.state.rules.buy_in_limits()
-        most = limit or MAX_CHIPS
-        if limit and not occupant.chips and chips < least:
-            raise RefusedError(Code.BAD_AMOUNT, f"To come back in, buy at least {least} chips.")
-        if command.chips < 1 or chips > most:
-            raise RefusedError(Code.BAD_AMOUNT, f"Buy at least one chip, up to a stack of {most}.")
-        self.croupier.emit(
-            e.Bought(
-                seat=command.seat, id=command.id, sitting=occupant.sitting, amount=command.chips, chips=chips
-            )
-        )
+    def _round_is_long(self) -> bool:
+        return self.state.seq - self.state.opened.seq > _LONG_ROUND_EVENTS
+
+    def _expel(self, command: commands.Expel) -> None:
+        """They first play out a round that they are in, or the opener could win any pot by removing them."""
+        occupant = powers.to_expel(self.format, command)
+        self.croupier.emit(Removed(seat=command.seat, id=command.id, name=occupant.name))
+        if not self.is_playing(occupant):
+            self._leave(commands.Leave(occupant.seat, reason=e.Departure.KICKED))
 
     def _leave(self, command: commands.Leave) -> None:
         state, occupant = self.state, self.state.occupant(command.seat)
@@ -198,7 +203,7 @@ class Table:
         if last:
             self.croupier.retire()
         self.croupier.free(occupant, command.reason, command.id)
-        if last and state.seq - state.opened.seq > _LONG_ROUND_EVENTS:
+        if last and self._round_is_long():
             self._open_round(state.rules)
 
     def _change_rules(self, command: commands.ChangeRules) -> None:
@@ -219,6 +224,7 @@ class Table:
         dealt = self.state.new_play().proceed(self.croupier)
         assert isinstance(dealt, Dealt), "a round begins with its Dealt event"
         self._emit_play(dealt)
+        self._sit_out_absentees()
 
     def _emit_play(self, event: Event) -> None:
         self.croupier.emit(event)
@@ -234,10 +240,13 @@ class Table:
                 "A round never ends; does evolve take in each event?"
             )
             if (turn := state.turn) is not None:
-                if not state.seats[turn.seat].leaving:
+                occupant = state.seats[turn.seat]
+                if not (occupant.leaving or occupant.is_away):
                     return
-                self._move_by_default(turn, timed_out=False)
+                self._move_by_default(timed_out=not occupant.leaving)
             elif (event := play.proceed(self.croupier)) is None:
+                if self._awaits_showing():
+                    return
                 self._close_round()
             elif self.omits_empty_results and isinstance(event, Settled) and not event.net:
                 play.evolve(event)
@@ -246,16 +255,34 @@ class Table:
 
     def _all_are_ready(self) -> bool:
         """So that the deal need not wait for a clock."""
-        if any(occupant.bet is None for occupant in self.state.seats.values()):
+        if self.state.awaits_readies:
             return False
         return self.enough_are_ready() and not (self.format.deals_itself or self.state.awaits_seeds)
 
+    def _awaits_showing(self) -> bool:
+        state = self.state
+        if state.may_show is None and (seconds := state.rules._showing_seconds()):
+            hidden = [state.seats[seat] for seat in cast(RoundWithShowing, state.play).may_show()]
+            if seats := tuple(o.seat for o in hidden if not (o.leaving or o.is_away)):
+                self.croupier.emit(MayShow(seats=seats, seconds=seconds))
+        return bool(state.may_show)
+
     def _close_round(self) -> None:
         state = self.state
+        for seat, occupant in sorted(state.seats.items()) if state.barred else ():
+            if occupant.name in state.barred and not occupant.leaving:
+                self.croupier.emit(e.Leaving(seat=seat, reason=e.Departure.KICKED))
         if state.shoe.is_spent or all(occupant.leaving for occupant in state.seats.values()):
             self.croupier.retire()
+        for bought in buying.top_ups(state):
+            self.croupier.emit(bought)
         self.format.end_round()
-        self._open_round(state.rules)
+        self._open_next_round()
+
+    def _open_next_round(self) -> None:
+        if rules := self.state.next_rules:
+            self.croupier.emit(e.RulesChanged(rule_set=rules))
+        self._open_round(rules or self.state.rules)
 
     def _open_round(self, rules: Rules) -> None:
         players = self.format.size_to_log(self.state.players)
@@ -266,8 +293,3 @@ class Table:
         """The shuffle comes before the bets, so that everyone knows which shoe they are betting into."""
         if self.state.shoe.is_spent:
             self.croupier.shuffle(self.format.needed)
-
-    def _awaited_turn(self) -> Turn:
-        if self.state.turn is None:
-            raise RefusedError(Code.NOT_NOW, "No move is awaited.")
-        return self.state.turn

@@ -13,11 +13,13 @@ class Terms(Record):
 
     least: int
     most: int | None = None
+    rathole_seconds: int = 0  # for which a player must bring back what they took from these rules
+    own: bool = False  # a player chose these terms, so they must not set the size of a refill
 
     @classmethod
-    def of(cls, rules: Rules) -> Self:
+    def of(cls, rules: Rules, *, own: bool = False) -> Self:
         least, most = rules.buy_in_limits()
-        return cls(least=least, most=most)
+        return cls(least=least, most=most, rathole_seconds=rules.rathole_seconds, own=own)
 
     def check(self, chips: int) -> None:
         if not self.least <= chips <= (self.most or MAX_CHIPS):

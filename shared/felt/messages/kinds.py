@@ -9,6 +9,7 @@ from msgspec import Raw, field
 from felt.base.errors import RefusedError
 from felt.base.records import Record, reader
 from felt.engine import commands
+from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
 from felt.engine.terms import Terms
 from felt.protocol.replies import Listing, Welcome
@@ -39,6 +40,13 @@ class Refusal(Record):
         return cls(code=error.code, message=error.message)
 
 
+class OwnTable(Record):
+    """A table that a player opens by sitting down at it. The edge has checked the rules."""
+
+    rule_set: Rules
+    private: bool = False
+
+
 class JoinRequest(ClientMessage):
     """In place of `terms` there is a `refusal` if no new sitting may begin; a resume needs neither.
 
@@ -61,6 +69,7 @@ class JoinRequest(ClientMessage):
     players: int | None = None
     new_table: bool = False
     promise: str | None = None
+    own: OwnTable | None = None
 
 
 class BuyRequest(ClientMessage):
@@ -74,10 +83,13 @@ class BuyRequest(ClientMessage):
 
 class Power(StrEnum):
     GIVE = "give"
+    TAKE = "take"
     KICK = "kick"
     BAN = "ban"
     UNBAN = "unban"
     RESET_KEY = "reset-key"
+    PAUSE = "pause"
+    RESUME = "resume"
 
 
 class HostOrder(Message):
@@ -86,8 +98,9 @@ class HostOrder(Message):
     kind = "host"
     xid: str
     power: Power
-    name: str
+    name: str = ""
     chips: int = 0
+    table: str | None = None  # to pause or resume; without it, all
 
 
 class HostAnswer(Message):
@@ -102,6 +115,14 @@ class HostAnswer(Message):
 class KickCredit(Message):
     kind = "kick"
     sitting: int
+
+
+class PauseCredit(Message):
+    """The host pauses or resumes a table, or with none named every table of the shard."""
+
+    kind = "pause"
+    paused: bool
+    table: str | None = None
 
 
 class SitCredit(ClientMessage):
@@ -119,6 +140,8 @@ class SitCredit(ClientMessage):
     new_table: bool = False
     promise: str | None = None
     enrolled: bool = False  # the account was opened for this
+    own: OwnTable | None = None
+    returning: bool = False  # with what they took from this game, which may be over its largest buy-in
 
 
 class ResumeCredit(ClientMessage):
@@ -254,7 +277,7 @@ class FeedEntry(Record):
 
 
 BankRequest = JoinRequest | BuyRequest
-Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit
+Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit | PauseCredit
 DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
 
 read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)

@@ -1,10 +1,15 @@
 """A format is how a table is run, whatever its game: when a round starts, who comes and goes, and the end."""
 
+from felt.engine.formats.cash_game import CashGame
 from felt.engine.formats.confirm_each_round import Format
 from felt.engine.formats.freezeout import Freezeout
 from felt.engine.interface.rules import Rules
 
-FORMATS: dict[str, type[Format]] = {"confirm each round": Format, "freezeout": Freezeout}
+FORMATS: dict[str, type[Format]] = {
+    "confirm each round": Format,
+    "cash game": CashGame,
+    "freezeout": Freezeout,
+}
 
 
 def format_of(rules: Rules) -> type[Format]:

@@ -1,5 +1,7 @@
 """The usual format. Any other overrides what it does otherwise."""
 
+from msgspec.structs import replace
+
 from felt.base.errors import Code, RefusedError
 from felt.engine.commands import Command, Sit
 from felt.engine.croupier import Croupier
@@ -12,12 +14,15 @@ from felt.engine.terms import Terms
 class Format:
     """Players come, buy and go between rounds, and each round waits for them to confirm it."""
 
+    allows_sitting_out = True
+
     def __init__(self, croupier: Croupier) -> None:
         self.croupier, self.state = croupier, croupier.state
 
     @classmethod
     def check_entry(cls, rules: Rules, sit: Sit) -> None:
-        Terms.of(rules).check(sit.chips)
+        terms = Terms.of(rules)
+        (replace(terms, most=None) if sit.returning else terms).check(sit.chips)
 
     @classmethod
     def can_take_over(cls, old: "Format", rules: Rules) -> bool:
@@ -56,7 +61,8 @@ class Format:
     @property
     def wait_seconds(self) -> float:
         """From when enough are ready until the deal."""
-        return self.state.rules.ready_seconds
+        pause = self.state.rules._pause_seconds()
+        return pause if pause and self.deals_itself else self.state.rules.ready_seconds
 
     def size_to_log(self, asked: int | None) -> int | None:
         """How many players the table is to have, in a format that lets its opener say."""

@@ -12,6 +12,8 @@ from felt.engine.state import Occupant
 class Freezeout(Format):
     """Players gather and confirm once. Rounds then follow by themselves, until one has every chip."""
 
+    allows_sitting_out = False
+
     @classmethod
     def check_entry(cls, rules: Rules, sit: Sit) -> None:
         super().check_entry(rules, sit)
@@ -45,11 +47,6 @@ class Freezeout(Format):
     @property
     def needed(self) -> int:
         return len(self.state.seats) if self.is_locked else self.size
-
-    @property
-    def wait_seconds(self) -> float:
-        pause = self.state.rules.tournament_pause()
-        return pause if pause and self.is_locked else super().wait_seconds
 
     @property
     def _is_deserted(self) -> bool:

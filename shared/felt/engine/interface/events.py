@@ -56,6 +56,10 @@ class Dealt(Event):
         """What the deal got from `Luck._pick`, if it asked."""
         return None
 
+    def _left_out(self) -> Sequence[int]:
+        """The seats of the entrants who must wait for a later round."""
+        return ()
+
 
 class Turn(Event):
     """A move is awaited."""

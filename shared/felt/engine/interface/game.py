@@ -34,6 +34,7 @@ class Entrant:
     sitting: int
     chips: int
     bet: int
+    _posts: bool = False  # a blind out of turn, if that is what it takes to be dealt in
 
     def settled(self, net: int) -> Settled:
         """Its result, where it has won `net` chips."""
@@ -59,6 +60,15 @@ class Round(Protocol):
     def carry(self) -> Carry:
         """Asked once the round is over. It is forgotten when the table empties."""
         return {}
+
+
+class RoundWithShowing(Round, Protocol):
+    """The round of a game whose rules give `_showing_seconds`."""
+
+    def may_show(self) -> Sequence[int]:
+        """Asked once the round is settled: the seats whose hands are hidden, and could still be shown."""
+
+    def show(self, seat: int) -> Event: ...
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from enum import StrEnum
 from math import ceil
+from operator import not_
 from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, StrictFloat, StrictInt, model_validator
 
+from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_SEATS
 from felt.base.records import Model
 from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
@@ -41,6 +43,12 @@ class Rules(Model, frozen=True):
     idle_seconds: Seconds = 300
     shuffle: ShuffleKind = ShuffleKind.RANDOM
     faro_passes: StrictInt = Field(1, ge=1, le=1000)
+    # These are written only where they are set, since every round stores its rules.
+    timeouts_to_sit_out: StrictInt = Field(0, ge=0, le=100, exclude_if=not_)
+    time_bank_seconds: StrictInt = Field(0, ge=0, le=3600, exclude_if=not_)
+    rathole_seconds: StrictInt = Field(0, ge=0, le=86_400, exclude_if=not_)
+    top_up_in_round: bool = Field(False, exclude_if=not_)
+    chat: bool = Field(True, exclude_if=bool)
 
     @model_validator(mode="after")
     def _seats_suffice(self) -> Self:
@@ -79,7 +87,20 @@ class Rules(Model, frozen=True):
         return None
 
     def _format_name(self) -> str:
-        return "freezeout" if self.tournament_pause() else "confirm each round"
+        if self.tournament_pause():
+            return "freezeout"
+        return "cash game" if self._pause_seconds() else "confirm each round"
+
+    def _pause_seconds(self) -> float | None:
+        """Where rounds are dealt without confirming, the seconds between them."""
+        return self.tournament_pause()
+
+    def _showing_seconds(self) -> float | None:
+        """How long a settled round stays open for those who may show their hands, if it does."""
+        return None
+
+    def _with_blinds(self, small: int, big: int) -> Self:
+        raise RefusedError(Code.ILLEGAL, "This game has no blinds.")
 
     def _may_have_no_pot(self) -> bool:
         return False

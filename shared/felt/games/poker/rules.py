@@ -1,9 +1,11 @@
 """Hold'em's rule fields and presets."""
 
+from operator import not_
 from typing import Literal, Self
 
-from pydantic import Field, StrictInt, model_validator
+from pydantic import Field, StrictInt, ValidationError, model_validator
 
+from felt.base.errors import Code, RefusedError, first_fault
 from felt.base.limits import MAX_BET, MAX_SEATS
 from felt.engine.interface.rules import Rules, Seconds
 
@@ -21,6 +23,7 @@ class HoldemRules(Rules, frozen=True):
     max_buy_in: StrictInt = Field(1000, ge=1, le=MAX_BET)
     freezeout: bool = False
     pause_seconds: Seconds = 3
+    deals_itself: bool = Field(False, exclude_if=not_)
 
     @model_validator(mode="after")
     def _fields_agree(self) -> Self:
@@ -47,6 +50,21 @@ class HoldemRules(Rules, frozen=True):
     def tournament_pause(self) -> float | None:
         return self.pause_seconds if self.freezeout else None
 
+    def _pause_seconds(self) -> float | None:
+        return self.pause_seconds if self.freezeout or self.deals_itself else None
+
+    def _with_blinds(self, small: int, big: int) -> Self:
+        if self.freezeout:
+            raise RefusedError(Code.ILLEGAL, "A freezeout's blinds rise by themselves.")
+        if big > self.max_buy_in:
+            raise RefusedError(
+                Code.BAD_AMOUNT, f"The big blind is at most the largest buy-in, {self.max_buy_in}."
+            )
+        try:
+            return self.model_validate(self.model_dump() | {"small_blind": small, "big_blind": big})
+        except ValidationError as error:
+            raise RefusedError(Code.BAD_AMOUNT, f"{first_fault(error)}.") from None
+
     def _may_have_no_pot(self) -> bool:
         return not self.small_blind
 
@@ -61,6 +79,14 @@ class HoldemRules(Rules, frozen=True):
 
 
 PRESETS = {
+    "cash": HoldemRules(
+        deals_itself=True,
+        timeouts_to_sit_out=2,
+        time_bank_seconds=60,
+        rathole_seconds=3600,
+        top_up_in_round=True,
+        idle_seconds=900,
+    ),
     "holdem": HoldemRules(),
     "freezeout": HoldemRules(freezeout=True, min_buy_in=1000, blind_step=10),
 }
