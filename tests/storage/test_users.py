@@ -4,6 +4,7 @@ import pytest
 import redis
 
 from felt.messages import keys
+from felt.storage.archive.history import PLACE
 from felt.storage.redis.users import OWNER, USERS
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
@@ -17,6 +18,7 @@ RIGHTS = {
     VAULT: [{"dealer"}] * 4,
     keys.vault("t-1"): [{"dealer"}] * 4,
     LOG: [ALL - {"bank"}, {"dealer"}, {"dealer", "archiver"}, {"dealer"}],
+    SHARD.key("refusals:t-1200001"): [ALL - {"bank"}, {"dealer"}, {"dealer"}, {"dealer"}],
     SHARD.feed: [ALL, {"dealer"}, {"dealer"}, {"dealer"}],
     SHARD.commands: [ALL - {"bank", "edge"}, {"dealer", "edge"}, {"dealer"}, {"dealer"}],
     keys.LEDGER: [ALL - {"dealer", "edge"}, {"bank"}, {"bank", "archiver"}, {"bank"}],
@@ -79,7 +81,9 @@ def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):
     assert who_may("XREAD", "STREAMS", SHARD.feed, VAULT, 0, 0) == {"dealer"}
     for writer in (SHARD, keys.BANK):
         assert who_may("HGETALL", writer.state) == ALL
+        assert who_may("HGETALL", writer.archived) == ALL
         assert who_may("HSET", writer.state, "halted", "x") == {writer.role}
+    assert who_may("HGETALL", PLACE) == ALL - {"dealer"}
     who_may("XADD", VAULT, "*", "a", "b")
     assert who_may("RENAME", VAULT, keys.BANK.key("copy")) == set()
     for command in [("FLUSHALL",), ("CONFIG", "GET", "dir"), ("ACL", "LIST"), ("SLOWLOG", "GET")]:

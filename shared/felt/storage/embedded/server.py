@@ -16,9 +16,8 @@ from fakeredis._clients._tcp_server import encode_reply
 from fakeredis._helpers import SimpleError
 from fakeredis._socket._resp import extract_command
 
-from felt.messages.keys import READABLE
 from felt.storage.embedded.engine import KEY_READS, KEYLESS, Client, Engine
-from felt.storage.redis.users import OWNER, READER, SERVICES, Grant
+from felt.storage.redis.users import OWNER, READABLE, READER, SERVICES, Grant
 
 _GRANTS = {**SERVICES, READER: [Grant(KEY_READS | KEYLESS, *READABLE)]}
 _MAX_BYTES_BEFORE_AUTH = 4096

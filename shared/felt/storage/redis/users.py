@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import translate
 
-from felt.messages.keys import ANSWERS, BANK, LEDGER, READABLE, REQUESTS
+from felt.messages import keys as room_keys
+from felt.messages.keys import ANSWERS, BANK, LEDGER, REQUESTS
 
 OWNER, READER = "default", "reader"
+READABLE = tuple(dict.fromkeys([*room_keys.READABLE, "felt:{*}:refusals:*"]))
 
 _READS = "xread xrange xrevrange xlen hget hgetall hlen hkeys get exists"
 _SCRIPTS = "eval evalsha"
@@ -51,7 +53,7 @@ SERVICES: Mapping[str, Sequence[Grant]] = {
     ),
     "edge": (
         Grant(f"{_SCRIPTS} xadd", *_of_shards("commands"), REQUESTS, BANK.dead),
-        Grant(_READS, *_of_shards("feed table:* tables lobby"), ANSWERS, *_WRITERS),
+        Grant(_READS, *_of_shards("feed table:* refusals:* tables lobby"), ANSWERS, *_WRITERS, _ARCHIVE),
         Grant("xlen", *_of_shards("commands"), REQUESTS),
         _WAITING,
     ),
