@@ -1,21 +1,23 @@
 """Settings: a flag outranks a FELT_ variable, which outranks a line in felt.toml."""
 
 import os
+import re
 from collections.abc import Callable
 from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from felt.base.errors import BadInputError, first_fault, nearest, shown, unknown
 from felt.base.files import read_toml
-from felt.base.limits import DEFAULT_PORT, KEEP_EVENTS, MAX_SHARDS
+from felt.base.limits import DEFAULT_PORT, KEEP_EVENTS, MAX_SHARDS, OPENING_CHIPS
 from felt.base.names import clean_name
 from felt.engine.menu import Menu, build_menu
 from felt.engine.registry import DEFAULT_RULES, presets
+from felt.engine.terms import MAX_STARTING_CHIPS
 from felt.protocol.access import Access, Limits, Whole
 
 _PREFIX = "FELT_"
@@ -31,6 +33,11 @@ def _at_home(path: Path) -> Path:
         raise ValueError(
             f"there is no user {shown(path.parts[0][1:])}; for your own home, write ~/"
         ) from None
+
+
+def _as_list(names: object) -> object:
+    """A variable holds text: `cash,omaha`, or a list as the file would have it."""
+    return re.findall(r"""[^][\s,"']+""", names) if isinstance(names, str) else names
 
 
 _Folder = Annotated[Path, AfterValidator(_at_home)]
@@ -52,7 +59,9 @@ class Settings(BaseSettings, Access):
     advertise: str | None = None
     bots: Whole = Field(2, ge=0, le=100)
     default_rules: str = DEFAULT_RULES
+    offer: Annotated[list[str] | None, NoDecode, BeforeValidator(_as_list)] = None
     refill: bool = True
+    starting_chips: Whole = Field(OPENING_CHIPS, ge=1, le=MAX_STARTING_CHIPS)
     log_level: Literal["debug", "info", "warning", "error"] | None = None
     host: str | None = None
     name: Annotated[str, AfterValidator(clean_name)] | None = None
@@ -97,8 +106,12 @@ class Settings(BaseSettings, Access):
         wanted = signature(taker).parameters.keys() & Settings.model_fields.keys()
         return taker(**{name: getattr(self, name) for name in wanted} | others)
 
+    def menu(self) -> Menu:
+        """What the room offers."""
+        return build_menu(self.rule_sections, self.default_rules, self.offer)
+
     def chosen_menu(self) -> Menu:
-        """The room's menu, with --rules for its default."""
+        """Every rule set, offered or not, with --rules for the default."""
         return build_menu(self.rule_sections, self.rules or self.default_rules)
 
     def needed_redis(self) -> str:

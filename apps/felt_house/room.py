@@ -6,7 +6,7 @@ import secrets
 import socket
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from pathlib import Path
 from typing import Literal, Self
@@ -15,7 +15,7 @@ import structlog
 from pydantic import ValidationError
 
 from felt.base.errors import BadInputError, FeltError, first_fault, unknown
-from felt.base.limits import DEFAULT_WEB_PORT, KEEP_EVENTS, MAX_SHARDS
+from felt.base.limits import DEFAULT_WEB_PORT, KEEP_EVENTS, MAX_SHARDS, OPENING_CHIPS
 from felt.client import FoundRoom, NoRoomError, Player, find_rooms, join, watch
 from felt.client.autoplay import Autoplay
 from felt.client.discovery import all_rules
@@ -25,6 +25,7 @@ from felt.client.known_rooms import note_own
 from felt.client.room_keys import RoomKeys
 from felt.engine.menu import build_menu
 from felt.engine.registry import DEFAULT_RULES
+from felt.engine.terms import MAX_STARTING_CHIPS
 from felt.messages import keys
 from felt.protocol.access import Access, Limits
 from felt.storage.redis.store import RedisStore
@@ -73,7 +74,9 @@ class Room:
         advertise: str | None = None,
         rules: Mapping[str, Mapping[str, object]] | None = None,
         default_rules: str = DEFAULT_RULES,
+        offer: Sequence[str] | None = None,
         refill: bool = True,
+        starting_chips: int = OPENING_CHIPS,
         text_from: Literal["private", "anywhere", "nowhere"] = "private",
         code: str | None = None,
         require_encryption: bool = False,
@@ -84,6 +87,8 @@ class Room:
     ) -> None:
         if not 1 <= shards <= MAX_SHARDS:
             raise BadInputError(f"A room has from 1 to {MAX_SHARDS} shards, not {shards}.")
+        if type(starting_chips) is not int or not 1 <= starting_chips <= MAX_STARTING_CHIPS:
+            raise BadInputError(f"starting_chips is a whole number from 1 to {MAX_STARTING_CHIPS:,}.")
         self._shards, self._owner = shards, secrets.token_hex(8)
         self._archive, self._keep_events = _absolute(archive), keep_events
         self._certificate, self._metrics_port = _absolute(certificate), metrics_port
@@ -94,7 +99,8 @@ class Room:
             limits or {}, code=code or None, text_from=text_from, require_encryption=require_encryption
         )
         self._given_code = code and self._access.code
-        self._menu, self._refill = build_menu(rules or {}, default_rules), refill
+        self._menu = build_menu(rules or {}, default_rules, offer)
+        self._refill, self._starting_chips = refill, starting_chips
         self._bots, self._pace, self._log_level = bots, pace, log_level
         self._web_port, self._advertise = web_port, advertise
         self._stack = AsyncExitStack()

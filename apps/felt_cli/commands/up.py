@@ -46,6 +46,7 @@ async def _host(settings: Settings) -> None:
         Room,
         data=settings.data if settings.redis else settings.folder,
         rules=settings.rule_sections,
+        bots=_bots(settings),
         code=settings.room_code,
         limits=settings.limits,
         log_level=settings.log_level or "warning",
@@ -53,6 +54,12 @@ async def _host(settings: Settings) -> None:
     async with room:
         print("\n".join(map(printable, _invitation(room, settings))), flush=True)
         await room.serve_forever()
+
+
+def _bots(settings: Settings) -> int:
+    """Bots sit at the default table. Where `offer` has moved that, they would take friends' chips unasked."""
+    asked_for = "bots" in settings.model_fields_set
+    return settings.bots if asked_for or settings.menu().default == settings.default_rules else 0
 
 
 def _invitation(room: Room, settings: Settings) -> list[str]:

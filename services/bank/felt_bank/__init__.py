@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from felt.base.limits import OPENING_CHIPS
 from felt.messages import keys
 from felt.messages.batch import Moment
 from felt.messages.kinds import read_bank_request, read_feed, read_host_order
@@ -22,9 +23,10 @@ def _sources(shards: Sequence[keys.Shard]) -> list[Source]:
     ]
 
 
-def bank_role(*, refill: bool) -> Role:
+def bank_role(*, refill: bool, starting_chips: int = OPENING_CHIPS) -> Role:
     async def restore(store: Store, heads: Mapping[str, int], now: Callable[[], Moment]) -> Bank:
-        return SnapshotBank((await read_books(History(store))).books, refill=refill)
+        books = (await read_books(History(store))).books
+        return SnapshotBank(books, refill=refill, starting_chips=starting_chips)
 
     return Role(
         writer=keys.BANK,

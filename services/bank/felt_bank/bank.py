@@ -53,8 +53,8 @@ def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
 
 
 class Bank:
-    def __init__(self, books: Books, *, refill: bool) -> None:
-        self._books, self._refill = books, refill
+    def __init__(self, books: Books, *, refill: bool, starting_chips: int = OPENING_CHIPS) -> None:
+        self._books, self._refill, self._starting_chips = books, refill, starting_chips
         self._entries: list[LedgerEntry] = []
         self._looks = {look_of(account.name) for account in books.accounts.values()}
         self._credits: list[tuple[int, kinds.Credit]] = []  # each with its shard
@@ -143,12 +143,13 @@ class Bank:
         if request.refusal:
             raise RefusedError(request.refusal.code, request.refusal.message)
         assert request.terms is not None
-        name, funds = (account.name, self._books.purse(account)) if account else (request.name, OPENING_CHIPS)
+        opening = self._starting_chips
+        name, funds = (account.name, self._books.purse(account)) if account else (request.name, opening)
         refill = self._refill_for(funds, request.terms)
         chips = _buy_in(request.buy_in, funds + refill, request.terms)
         if account is None:
             self._claim_look(name)
-            self._move(Movement.OPENED, name, MINT, purse(name), OPENING_CHIPS, key_hash=request.key_hash)
+            self._move(Movement.OPENED, name, MINT, purse(name), opening, key_hash=request.key_hash)
         else:
             self._take_key(account, request)
         if refill:
@@ -203,7 +204,8 @@ class Bank:
         return chips
 
     def _refill_for(self, worth: int, terms: Terms) -> int:
-        return OPENING_CHIPS - worth if self._refill and worth < terms.least <= OPENING_CHIPS else 0
+        level = self._starting_chips if terms.own else max(self._starting_chips, terms.least)
+        return level - worth if self._refill and worth < terms.least <= level else 0
 
     def _follow(self, commit: kinds.FeedEntry) -> None:
         for answer in commit.answers:
@@ -283,7 +285,7 @@ def _purchase(request: kinds.BuyRequest, funds: int, refill: int, at_table: int)
     if most and at_table >= most:
         raise RefusedError(Code.BAD_AMOUNT, f"Nobody may buy beyond a stack of {most}.")
     chips = request.chips or (min(available, most - at_table) if most else available)
-    if refill and chips <= OPENING_CHIPS:
+    if refill and chips <= available + at_table:
         chips = min(chips, available)  # one with 5 chips left who asks for 1,000 means "back to 1,000"
     if not 0 < chips <= available:
         raise RefusedError(Code.NO_FUNDS, f"You have {funds} chips in the bank.")

@@ -1,6 +1,6 @@
 """The rule sets that a room offers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic import ValidationError
 
@@ -18,8 +18,10 @@ class Menu(Model, frozen=True):
     off: dict[str, str] = {}  # rule sets that this machine cannot deal, and why
 
 
-def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> Menu:
-    """The presets, and the `[rules.NAME]` sections of the settings."""
+def build_menu(
+    sections: Mapping[str, object], default: str = DEFAULT_RULES, offer: Sequence[str] | None = None
+) -> Menu:
+    """The presets, and the `[rules.NAME]` sections of the settings; or only those that `offer` names."""
     rules, off = dict(presets()), {}
     for name, section in sections.items():
         if not RULES_NAME.fullmatch(name):
@@ -41,9 +43,25 @@ def build_menu(sections: Mapping[str, object], default: str = DEFAULT_RULES) -> 
     off |= {
         name: why for name, each in rules.items() if (why := installed_games()[each.game]._why_unavailable())
     }
+    if offer is not None:
+        _check_offer(offer, default, list(rules | off))
+        rules = {name: rules[name] for name in offer if name in rules}
+        off = {name: off[name] for name in offer if name in off}
+        if default not in offer:
+            default = next((name for name in offer if name not in off), offer[0])
     if default in off:
         raise BadInputError(off[default])
     return Menu(default=default, rules={name: rules[name] for name in rules if name not in off}, off=off)
+
+
+def _check_offer(offer: Sequence[str], default: str, known: list[str]) -> None:
+    if isinstance(offer, str) or not offer:
+        raise BadInputError('offer is a list of one or more rule sets, such as ["cash", "vegas"].')
+    for name in offer:
+        if name not in known:
+            raise BadInputError(f"In offer: {unknown('rule set', name, known)}")
+    if default not in (*offer, DEFAULT_RULES):
+        raise BadInputError(f"default_rules is {shown(default)}, so offer must name it too.")
 
 
 def build_rules(section: Mapping[str, object], bases: Mapping[str, Rules] | None = None) -> Rules:

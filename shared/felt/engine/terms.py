@@ -7,6 +7,8 @@ from felt.base.limits import MAX_CHIPS
 from felt.base.records import Record
 from felt.engine.interface.rules import Rules
 
+MAX_STARTING_CHIPS = 1_000_000_000  # a thousandth of the most that one may have, to leave room to win
+
 
 class Terms(Record):
     """The least and most chips that a newcomer may bring: all that the bank needs to know of the rules."""
@@ -19,7 +21,8 @@ class Terms(Record):
     @classmethod
     def of(cls, rules: Rules, *, own: bool = False) -> Self:
         least, most = rules.buy_in_limits()
-        return cls(least=least, most=most, rathole_seconds=rules.rathole_seconds, own=own)
+        seconds = 0 if rules.tournament_pause() else rules.rathole_seconds  # in a tournament all start equal
+        return cls(least=least, most=most, rathole_seconds=seconds, own=own)
 
     def check(self, chips: int) -> None:
         if not self.least <= chips <= (self.most or MAX_CHIPS):
