@@ -194,6 +194,9 @@ class Dealer:
                 return True, None
         if refusal.code != Code.BUSY:
             self._floor.remember(sender.sitting, replace(visit, refused_id=order.id, refusal=refusal))
+            state = live.table.state
+            if refused := live.refusals.note(state, occupant, order, refusal, now.at):
+                self._floor.output.refusals.append((state.name, refused))
         return False, refusal
 
 

@@ -8,7 +8,7 @@ import heapq
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from random import Random
 
@@ -29,6 +29,7 @@ from felt.messages import keys
 from felt.messages.batch import Moment, RebuildError
 from felt.protocol.replies import Listing, listing_of
 from felt_dealer.output import Output, Visit
+from felt_dealer.refusal_trail import RefusalTrail
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import secret_of
 
@@ -47,6 +48,7 @@ class LiveTable:
     room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
     closes: float = inf  # while it is an extra table, and empty
     closed: bool = False  # it is not offered, but is opened again before any new one
+    refusals: RefusalTrail = field(default_factory=RefusalTrail)
 
 
 class Floor:

@@ -9,8 +9,19 @@ from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.messages import keys
 from felt.messages.batch import Batch, Kind
-from felt.messages.kinds import CommandAnswer, FeedEntry, OpeningAnswer, Refusal, RollCall, TableEvents, Void
+from felt.messages.kinds import (
+    CommandAnswer,
+    FeedEntry,
+    OpeningAnswer,
+    Refusal,
+    Refused,
+    RollCall,
+    TableEvents,
+    Void,
+)
 from felt.protocol.replies import Listing, wire_event
+
+_REFUSALS_KEPT = 200  # of each table
 
 
 class Visit(Record):
@@ -30,6 +41,7 @@ class Output:
         self.visits: dict[int, Visit | None] = {}
         self.answers: list[OpeningAnswer | CommandAnswer] = []
         self.voids: list[Void] = []
+        self.refusals: list[tuple[str, Refused]] = []  # each with its table
         self.menu: Menu | None = None
         self.roll_call: RollCall | None = None
 
@@ -43,6 +55,8 @@ class Output:
             batch.set(shard.tables, table, encode(listing))
         for sitting, visit in self.visits.items():
             batch.set(shard.visits, str(sitting), None if visit is None else encode(visit))
+        for table, refused in self.refusals:
+            batch.append(keys.refusals(table), Kind.RELAY, "refused", encode(refused), keep=_REFUSALS_KEPT)
         if self.menu:
             batch.set(shard.lobby, "menu", encode(self.menu))
         metrics.MOVES.add(sum(type(a) is CommandAnswer and a.refusal is None for a in self.answers))

@@ -57,7 +57,7 @@ SNAPSHOT = BANK.key("snapshot")
 READABLE = (
     "felt:{bank}:*",
     *(f"felt:{{*}}:{name}" for name in ("table:*", "tables", "lobby", "visits", "feed", "commands")),
-    *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead", "archived")),
+    *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead", "archived", "refusals:*")),
 )
 
 
@@ -68,6 +68,11 @@ def table_log(table: str) -> str:
 
 def vault(table: str) -> str:
     return shard_of(table).key(f"vault:{table}")
+
+
+def refusals(table: str) -> str:
+    """The newest of the commands that the table refused."""
+    return shard_of(table).key(f"refusals:{table}")
 
 
 def is_table_log(key: str) -> bool:

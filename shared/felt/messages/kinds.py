@@ -199,6 +199,27 @@ class PlayCommand(ClientMessage):
     order: Order
 
 
+class Refused(Record):
+    """A command that a table refused, when its newest event was number `after`.
+
+    Only so many are kept for each turn. `left_out` counts this player's since the last that was kept.
+    """
+
+    at: int
+    after: int
+    round: int
+    seat: int
+    name: str
+    op: str
+    id: int
+    to: int | None = None
+    bet: int | None = None
+    chips: int | None = None
+    code: str
+    message: str
+    left_out: int = 0
+
+
 class WatchCommand(ClientMessage):
     kind = "watch"
     xid: str
@@ -285,4 +306,5 @@ read_credit: Callable[[bytes], Credit] = reader(Credit)
 read_command: Callable[[bytes], DealerCommand] = reader(DealerCommand)
 read_host_order: Callable[[bytes], HostOrder] = reader(HostOrder)
 read_answer: Callable[[bytes], OpeningAnswer | HostAnswer] = reader(OpeningAnswer | HostAnswer)
+read_refused: Callable[[bytes], Refused] = reader(Refused)
 read_feed: Callable[[bytes], FeedEntry] = reader(FeedEntry)
