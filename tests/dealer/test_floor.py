@@ -1,4 +1,6 @@
+import time
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,8 +9,8 @@ from felt.engine.commands import Leave, Sit
 from felt.engine.menu import build_menu
 from felt.messages.batch import Moment
 from felt.messages.kinds import WatchCommand
+from felt.presentation.clock import Clock
 from felt_dealer.floor import Floor
-from felt_terminal.fullscreen.clock import Clock
 from support.writers import Writers
 
 
@@ -53,5 +55,6 @@ def test_a_welcome_tells_what_is_left_of_a_turn_and_the_terminal_believes_it():
     writers.dealer.handle(WatchCommand(client_id="l", xid="w", table=ann.table), Moment(12, 0))
     place, turn = writers.floor.output.answers[-1].welcome, writers.floor.tables[ann.table].table.state.turn
     assert (ann.seconds_left, place.seconds_left) == (None, 18)
-    (clock := Clock(backlog=place.head)).correct(place, turn)
+    seat = SimpleNamespace(scene=SimpleNamespace(turn=turn.seat), last_turn=turn)
+    (clock := Clock(seat, place.head, time.monotonic, time.time)).correct(place)
     assert 10 < clock.seconds <= 18

@@ -1,6 +1,7 @@
 """The table's screen, for a player or a spectator."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,10 +16,10 @@ from felt.audit.verdicts import Proof
 from felt.client import Player
 from felt.client.player import session_of
 from felt.engine.interface.rules import ShuffleKind
+from felt.presentation.clock import Clock
 from felt.presentation.seat import SeatController
 from felt_terminal.commentary import PATIENCE_SECONDS
 from felt_terminal.fullscreen import drawing, styles
-from felt_terminal.fullscreen.clock import Clock
 from felt_terminal.fullscreen.controls import Controls, Panel, waiting
 from felt_terminal.fullscreen.styles import BAD, FAINT, GOLD, GOOD, words
 
@@ -53,7 +54,8 @@ class TableScreen(Screen[None]):
         self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
         self._show_link = show_link
         self._commands = controls.commands if controls else None
-        self._clock = Clock(backlog=max((event.seq for event in player.events), default=0))
+        backlog = max((event.seq for event in player.events), default=0)
+        self._clock = Clock(seat, backlog, time.monotonic, time.time)
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
         self._changed = asyncio.Event()
@@ -87,7 +89,7 @@ class TableScreen(Screen[None]):
     async def _listen(self) -> None:
         async for event in self._player:
             self._seat.see(event)
-            self._clock.see(event, self._seat)
+            self._clock.see(event)
             if self._commands:
                 self._commands.see(event)
             self._changed.set()
@@ -115,9 +117,7 @@ class TableScreen(Screen[None]):
         warning = self._seat.painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
         height -= len(alarm)
-        self._clock.correct(
-            session_of(self._player).welcome, None if scene.turn is None else self._seat.last_turn
-        )
+        self._clock.correct(session_of(self._player).welcome)
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
         said = self._commands.note if self._commands else ""

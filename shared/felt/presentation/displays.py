@@ -1,5 +1,7 @@
 """Each game's `Display`."""
 
+from collections.abc import Mapping
+
 from felt.engine.interface.display import Display
 from felt.engine.interface.rules import Rules, ShuffleKind
 from felt.engine.registry import installed_games
@@ -9,6 +11,24 @@ def display_of(name: str) -> Display:
     """The plain one, for a game that the room has and this machine has not."""
     game = installed_games().get(name)
     return game.display(name, game.events) if game else Display(name)
+
+
+def in_lobby_order(menu: Mapping[str, Rules], default: str | None) -> list[str]:
+    """The names of a room's rule sets, game by game.
+
+    The room's default comes first. Of any game's others, a cash game that deals by itself leads.
+    """
+    games = list(dict.fromkeys(menu[name].game for name in sorted(menu, key=lambda name: name != default)))
+
+    def rank(name: str) -> tuple[int, bool, bool]:
+        return games.index(menu[name].game), name != default, not is_cash_game(menu[name])
+
+    return sorted(menu, key=rank)
+
+
+def is_cash_game(rules: Rules) -> bool:
+    """Whether the table deals by itself to whoever sits in, so that nobody is ever asked to be ready."""
+    return rules._format_name() == "cash game"
 
 
 def in_words(rules: Rules) -> str:

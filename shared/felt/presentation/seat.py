@@ -1,26 +1,35 @@
 """What a seat may do now. Every front end asks here, and only draws the answer and sends the commands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from felt.audit.verdicts import Verdict
-from felt.engine.events import Joined, Left, Placed
+from felt.base.errors import Code, RefusedError
+from felt.engine.events import Departure, Joined, Left, Placed
 from felt.engine.interface.display import Move, Question
-from felt.engine.interface.events import Event, Settled, Turn
+from felt.engine.interface.events import Dealt, Event, Settled, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Place
-from felt.presentation.painter import Painter
+from felt.engine.player_events import Pauser, Removed, TimeAdded
+from felt.presentation.chat import Muting, Remark
+from felt.presentation.displays import is_cash_game
+from felt.presentation.painter import Painter, is_live
+from felt.presentation.story import PAUSERS
 
 _PARTINGS = {
     "kicked": "The host has removed you from the table.",
     "idle": "Your seat was freed because you had not played for a while.",
 }
+# The offers whose action is not itself the name of the player's command.
+_POSTS = {"post": True, "wait": False}
 
 
-def parting(own: Left) -> str | None:
-    """Why the seat is gone, unless its player knows."""
+def parting(own: Left, earlier: Iterable[Event] = ()) -> str | None:
+    """Why the seat is gone, unless its player knows. `earlier` are events of the same round."""
     why = "The tournament is called off." if own.called_off else _PARTINGS.get(own.reason)
+    if own.reason is Departure.KICKED and any(isinstance(e, Removed) and e.name == own.name for e in earlier):
+        why = "The player who opened this table has removed you from it."
     return why and f"{why} Your {own.chips:,} chips are back in the bank."
 
 
@@ -61,12 +70,15 @@ class Broke:
 
 @dataclass(frozen=True)
 class Options:
-    """What is on offer besides the prompt."""
+    """What is on offer besides the prompt and `offers`. `remove` names those whom the opener may remove."""
 
     invite: bool
     start: bool
     top_up: bool
     fold_ahead: bool
+    say: bool = False
+    set_blinds: bool = False
+    remove: tuple[str, ...] = ()
 
 
 class SeatController:
@@ -81,7 +93,10 @@ class SeatController:
         self.last_turn: Turn | None = None  # anyone's
         self.parting: str | None = None  # why the seat is gone, unless its player knows
         self.placed = False  # the player's tournament is over
+        self.muting = Muting()
         self._fold_in_round: int | None = None
+        self._time_used = 0  # of the time bank, as far as this visit has seen
+        self._removals: list[Removed] = []
 
     def see(self, event: Event) -> None:
         self.painter.add(event, self._player.verdicts_at(event))
@@ -93,9 +108,20 @@ class SeatController:
             case Placed(name=self._player.name):
                 self.placed = True
             case Left(name=self._player.name):
-                self.parting = parting(event)
+                self.parting = parting(event, self._removals)
+            case Removed(name=self._player.name):
+                self._removals = [event]
+            case TimeAdded(seat=self._player.seat):
+                self._time_used = self._player.rules.time_bank_seconds - event.left
+            case Dealt() if self.place and self.place.hands:
+                self._time_used = max(0, self._time_used - 1)
             case Joined(name=self._player.name):  # until now, the events were of an earlier sitting
-                self.parting = None
+                self.parting, self._removals, self._time_used = None, [], 0
+
+    @property
+    def chat(self) -> list[Remark]:
+        """The latest that players have said, without what is muted."""
+        return [remark for remark in self.painter.chat if self.muting.lets_through(remark.name)]
 
     @property
     def place(self) -> Place | None:
@@ -112,17 +138,60 @@ class SeatController:
 
     @property
     def short_of_players(self) -> bool:
+        scene, rules = self.scene, self._player.rules
+        if is_cash_game(rules):
+            return not scene.playing and len(self._sitting_in()) < rules.min_players
+        return not (scene.playing or scene.auto) and len(scene.places) < rules.min_players
+
+    def _sitting_in(self) -> list[Place]:
+        """Those to whom a table that deals by itself could deal next."""
+        places = self.scene.places.values()
+        return [
+            p for p in places if (p.chips or p.top_up or is_live(p, self.scene)) and not (p.out or p.leaving)
+        ]
+
+    def waiting_for(self) -> str:
+        """What the table is waiting for, in a few words."""
         scene = self.scene
-        return not (scene.playing or scene.auto) and len(scene.places) < self._player.rules.min_players
+        if scene.turn in scene.places:
+            return f"{scene.places[scene.turn].name} to move"
+        if scene.playing:
+            return ""
+        if scene.paused:
+            return f"The table is paused by {PAUSERS[scene.paused]}"
+        if scene.auto and not self.short_of_players:
+            return "The next hand is coming"
+        late = [place.name for place in scene.places.values() if not (place.ready or place.out)]
+        return (
+            "Waiting for more players"
+            if self.short_of_players or not late
+            else f"Waiting for {', '.join(late)}"
+        )
+
+    def standing(self) -> str:
+        """Why this player is not being dealt in, if that is so."""
+        if (place := self.place) is None or place.leaving:
+            return ""
+        if place.out:
+            return (
+                "You sit out from the next round." if is_live(place, self.scene) else "You are sitting out."
+            )
+        if place.posts:
+            return "You will post a blind to be dealt in."
+        return "You are waiting for the big blind." if place.waiting else ""
 
     def seconds_to_deal(self) -> float | None:
         """Between rounds, how long the table's clock runs before the deal. None while it does not."""
         rules, places = self._player.rules, self.scene.places.values()
+        if self.scene.paused:
+            return None
+        if is_cash_game(rules):
+            return None if self.short_of_players else rules._pause_seconds()
         if self.in_tournament:
             return rules.tournament_pause() if self.scene.auto else None
         ready = [place for place in places if place.ready]
         # Bots never hurry a person.
-        unhurried = all(place.bot for place in ready) and not all(place.bot for place in places)
+        unhurried = all(place.bot for place in ready) and not all(p.bot or p.out for p in places)
         return None if unhurried or len(ready) < rules.min_players else rules.ready_seconds
 
     def prompt(self) -> Question | Stake | Broke | None:
@@ -130,6 +199,8 @@ class SeatController:
         player, (least, most) = self._player, self._player.rules.bet_limits()
         if turn := player.turn:
             return self.painter.display.ask(turn, self.scene)
+        if is_cash_game(player.rules) and self._is_broke() and self._may_top_up():
+            return Broke("You are out of chips.", [Move("buy", "Buy in again", "enter")])
         if not player.can_ready:
             return None
         if player.chips < (least or min(1, player.rules.buy_in_limits()[0])):
@@ -140,16 +211,69 @@ class SeatController:
 
     def options(self) -> Options:
         player, scene, place = self._player, self.scene, self.place
-        least, most = player.rules.buy_in_limits()
-        may_hold_more = bool(least) and (most is None or player.chips < most)
-        is_opener = next(iter(scene.places), -1) == player.seat  # places are in order of arrival
-        is_live = bool(place and scene.playing and place.hands and not place.folded and place.chips)
+        came_first = next(iter(scene.places), -1) == player.seat  # places are in order of arrival
+        can_fold = bool(place and scene.playing and place.hands and not place.folded and place.chips)
+        runs_table = self._is_opener() and not (self.in_tournament and not self.gathering)
+        others = tuple(p.name for p in scene.places.values() if p is not place and not p.leaving)
         return Options(
             invite=len(scene.places) < scene.size and (self.gathering or not self.in_tournament),
-            start=self.gathering and is_opener and not self.short_of_players,
-            top_up=player.can_ready and may_hold_more and not self.in_tournament,
-            fold_ahead=scene.has_pot and is_live,
+            start=self.gathering and came_first and not self.short_of_players,
+            top_up=self._may_top_up(),
+            fold_ahead=scene.has_pot and can_fold,
+            say=place is not None and player.rules.chat,
+            set_blinds=runs_table and hasattr(player.rules, "big_blind") and not self.in_tournament,
+            remove=others if runs_table else (),
         )
+
+    def offers(self) -> list[Move]:
+        """What one key or click can do now, besides answering the prompt. `take` does it."""
+        player, scene, place = self._player, self.scene, self.place
+        if place is None or place.leaving:
+            return []
+        offers = []
+        if place.may_show:
+            offers.append(Move("show", "Show", "s"))
+        if player.turn and (left := player.rules.time_bank_seconds - self._time_used) > 0:
+            offers.append(Move("more_time", f"More time ({left} s)", "w"))
+        if place.posts and not place.out:
+            offers.append(Move("wait", "Wait for the big blind", "p"))
+        elif cost := self._cost_to_post(place):
+            offers.append(Move("post", f"Post {cost:,} now", "p"))
+        if not self.in_tournament:
+            offers.append(Move("sit_in", "Sit in", "i") if place.out else Move("sit_out", "Sit out", "i"))
+        if self._is_opener() and scene.paused != Pauser.HOST:
+            offers.append(Move("resume", "Resume", "z") if scene.paused else Move("pause", "Pause", "z"))
+        return offers
+
+    async def take(self, action: str) -> None:
+        """Do one of the `offers`. A click that comes when it is no longer among them is refused."""
+        if all(offer.action != action for offer in self.offers()):
+            raise RefusedError(Code.NOT_NOW, "That cannot be done just now.")
+        method, fields = ("sit_in", {"post": _POSTS[action]}) if action in _POSTS else (action, {})
+        await getattr(self._player, method)(**fields)
+
+    def _cost_to_post(self, place: Place) -> int:
+        """Nothing for one who was dealt the last hand, or where no game is under way without them."""
+        goes_on = sum(other is not place for other in self._sitting_in()) >= self._player.rules.min_players
+        owes = bool(place.chips) and not place.hands and (place.waiting or goes_on)
+        return self.painter.display.cost_to_post(self._player.rules) if owes else 0
+
+    def _is_opener(self) -> bool:
+        return self.place is not None and getattr(self._player, "opener", None) == self._player.name
+
+    def _is_broke(self) -> bool:
+        place = self.place
+        return place is not None and not place.chips and not is_live(place, self.scene)
+
+    def _may_top_up(self) -> bool:
+        player, scene, place = self._player, self.scene, self.place
+        least, most = player.rules.buy_in_limits()
+        has_room = bool(least) and (most is None or player.chips < most)
+        if place is None or place.leaving or place.top_up or self.in_tournament or not has_room:
+            return False
+        if place.hands and (scene.playing or scene.held_open):
+            return player.rules.top_up_in_round
+        return player.can_ready or place.out or is_cash_game(player.rules)
 
     def doubt(self, move: Move, question: Question) -> str:
         """What to ask before the move is made, if anything."""

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 
 from felt.cards.card import DECK_SIZE
 from felt.engine import events as e
-from felt.engine.interface.events import Event, Turn, Unknown
+from felt.engine import player_events as asked
+from felt.engine.interface.events import Dealt, Event, Turn, Unknown
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
+from felt.presentation.chat import CHAT_MARK, Remark
 
+PAUSERS: dict[str, str] = {asked.Pauser.HOST: "the host", asked.Pauser.OPENER: "its opener"}
 _DEPARTURES = {
     e.Departure.ASKED: "leaves",
     e.Departure.FINISHED: "leaves",
@@ -27,12 +30,19 @@ class Narrator:
         self._game = installed_games().get(game)
         self._turns = turns
         self._names = dict(enumerate(names))
+        # What was asked for earlier in this round, and explains an event at its end.
+        self._top_ups: dict[int, int] = {}  # by seat
+        self._removers: dict[str, str] = {}  # the opener's name, by that of the player removed
+        self._blinds_are_set = False
 
     def who(self, seat: int) -> str:
         return self._names.get(seat, f"Seat {seat}")
 
     def tell(self, event: Event) -> list[Sentence]:
-        return [sentence(line) for line in self._lines(event)]
+        lines = self._lines(event)
+        if isinstance(event, Dealt):
+            lines = [*lines, *(f"{self._named(seat)} waits for the big blind." for seat in event._left_out())]
+        return [sentence(line) for line in lines]
 
     def _named(self, seat: int) -> str:
         return named(self.who(seat))
@@ -43,8 +53,10 @@ class Narrator:
                 return []
             case e.RoundOpened():
                 self._names = {seated.seat: seated.name for seated in event.seats}
-                seats = ", ".join(f"{_label(s.name, s.bot)} {s.chips:,}" for s in event.seats)
-                return [f"Round {event.round}: {seats or 'the table is empty'}."]
+                self._top_ups, self._removers, self._blinds_are_set = {}, {}, False
+                return _opening(event)
+            case _ if isinstance(event, asked.PLAYER_EVENTS):
+                return self._asked(event)
             case e.Joined():
                 self._names[event.seat] = event.name
                 asks = f", and asks for {event.players} players" if event.players else ""
@@ -59,8 +71,15 @@ class Narrator:
                 return [f"{named(event.name)} {result}."]
             case e.Readied():
                 return [f"{self._named(event.seat)} {f'bets {event.bet:,}' if event.bet else 'is ready'}."]
+            case e.Bought() if event.seat in self._top_ups:
+                return [_top_up(self._named(event.seat), self._top_ups.pop(event.seat), event)]
             case e.Bought():
                 return [f"{self._named(event.seat)} buys {event.amount:,} chips, and has {event.chips:,}."]
+            case e.Leaving(reason=e.Departure.KICKED) if self.who(event.seat) in self._removers:
+                return []
+            case e.Left(reason=e.Departure.KICKED) if event.name in self._removers:
+                removed = f"{named(event.name)} is removed by {named(self._removers[event.name])}"
+                return [f"{removed}, and leaves with {event.chips:,} chips."]
             case e.Leaving(reason=e.Departure.KICKED):
                 return [f"{self._named(event.seat)} is removed by the host, once this hand is settled."]
             case e.Leaving():
@@ -69,6 +88,8 @@ class Narrator:
                 return [
                     f"{named(event.name)} takes back {event.chips:,} chips: the tournament is called off."
                 ]
+            case e.RulesChanged() if self._blinds_are_set:
+                return [f"The table now has {event.rule_set.stakes()}."]
             case e.RulesChanged():
                 return [f"The host has changed the rules. The table now has {event.rule_set.stakes()}."]
             case e.Left():
@@ -92,6 +113,61 @@ class Narrator:
                 return [f"The dealer proves card {event.position} to {owner}."]
         told = self._game.tell(event, self._named) if self._game else None
         return tell_plainly(event, self._named) if told is None else told
+
+    def _asked(self, event: Event) -> list[str]:
+        """What players do at a table besides playing."""
+        seat = getattr(event, "seat", None)
+        who = "The host" if seat is None else self._named(seat)
+        match event:
+            case asked.SatOut(timed_out=True):
+                return [f"{who} keeps running out of time, and now sits out."]
+            case asked.SatOut():
+                return [f"{who} sits out."]
+            case asked.SatIn():
+                return [f"{who} sits in{', and will post a blind rather than wait' if event.posts else ''}."]
+            case asked.TimeAdded():
+                return [f"{who} takes {event.seconds} s from the time bank, which has {event.left} s left."]
+            case asked.ToppingUp():
+                self._top_ups[event.seat] = event.amount
+                return [f"{who} asks for {event.amount:,} more chips, which arrive when this round ends."]
+            case asked.Said():
+                return [f"{CHAT_MARK} {named(event.name)}: {named(Remark.of(event).text)}"]
+            case asked.Paused():
+                return [f"{who} pauses the table: no new round is dealt."]
+            case asked.Resumed():
+                return [f"{who} resumes the game."]
+            case asked.BlindsSet():
+                self._blinds_are_set = True
+                return [
+                    f"{who} sets the blinds to {event.small_blind:,}/{event.big_blind:,} from the next hand."
+                ]
+            case asked.Removed():
+                self._removers[event.name] = self.who(event.seat)
+                return [f"{who}, who opened this table, removes {named(event.name)}."]
+            case asked.MayShow() if self._turns:
+                return [f"{self._named(each)} may show." for each in event.seats]
+            case asked.Showing() if self._turns:
+                return [f"{who} chooses to show."]
+            case asked.ShowingEnded() if self._turns:
+                return ["The time to show is over."]
+        return []
+
+
+def _opening(event: e.RoundOpened) -> list[str]:
+    seats = ", ".join(
+        f"{_label(s.name, s.bot)} {s.chips:,}{' (sitting out)' if s.seat in event.out else ''}"
+        for s in event.seats
+    )
+    paused = [f"The table is paused by {PAUSERS[event.paused]}."] if event.paused else []
+    return [f"Round {event.round}: {seats or 'the table is empty'}.", *paused]
+
+
+def _top_up(who: str, wanted: int, event: e.Bought) -> str:
+    if event.amount == wanted:
+        return f"{who} tops up by {event.amount:,}, and has {event.chips:,}."
+    if not event.amount:
+        return f"{who} has no use for the top-up now, and its {wanted:,} chips stay in the bank."
+    return f"{who} has room for only {event.amount:,} of the {wanted:,} asked for, and has {event.chips:,}."
 
 
 def _label(name: str, bot: bool) -> str:

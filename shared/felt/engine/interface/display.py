@@ -111,6 +111,10 @@ class Display:
             question.situation = [f"You hold {' '.join(held)}"]
         return question
 
+    def cost_to_post(self, rules: Any) -> int:
+        """What a newcomer may pay to be dealt in at once, where they would otherwise wait for a blind."""
+        return 0
+
     def is_result_of(self, event: Event, name: str | None) -> bool:
         """Whether the event's sentences tell this player how they did."""
         return isinstance(event, Settled) and event.name == name

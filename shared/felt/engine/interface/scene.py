@@ -42,6 +42,12 @@ class Place:
     leaving: bool = False
     net: int | None = None
     score: int | None = None
+    out: bool = False  # sitting out, from the next deal on
+    waiting: bool = False  # the last deal left them out, to wait for the big blind
+    posts: bool = False  # they would rather pay a blind than wait
+    top_up: int = 0  # chips that arrive when the round ends
+    may_show: bool = False
+    status: str = ""  # those in a few words, such as "sitting out"
 
 
 @dataclass
@@ -64,3 +70,5 @@ class Scene:
     turn: int | None = None  # the seat that is to move
     result: list[str] = field(default_factory=list)
     result_round: int = 0
+    held_open: bool = False  # the round is settled, and waits a moment for hands to be shown
+    paused: str = ""  # by the "host" or the "opener"

@@ -1,0 +1,117 @@
+"""The form with which a player opens a table of their own. Every front end shows these fields."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from felt.base.errors import BadInputError, shown
+from felt.engine.interface.rules import Rules
+from felt.engine.menu import build_rules
+
+_NUMBER = r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})"
+_ONE = re.compile(rf"{_NUMBER}(?: ?s(?:ec(?:onds?)?)?)?", re.ASCII)
+_TWO = re.compile(rf"{_NUMBER}(?: ?(?:/|-|\u2013|to|\.\.) ?| ){_NUMBER}", re.ASCII)
+_MAX_CHARACTERS = 64
+
+
+class FormError(BadInputError):
+    """`field` is the name of the one to mend."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(frozen=True)
+class FormField:
+    """A line of text. `default` is what the rule set has, written as it would be typed."""
+
+    name: str
+    label: str
+    default: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class _Line:
+    label: str
+    hint: str
+    rules: tuple[str, ...]  # the rule fields that it sets; of two, the smaller first
+    joint: str = "-"
+
+
+_LINES = {
+    "blinds": _Line("Blinds", "small and big, such as 5/10", ("small_blind", "big_blind"), "/"),
+    "buy_ins": _Line("Buy-in", "least and most, such as 200-1000", ("min_buy_in", "max_buy_in")),
+    "bets": _Line("Bets", "least and most, such as 10-500", ("min_bet", "max_bet")),
+    "seats": _Line("Seats", "a number, such as 6", ("seats",)),
+    "clock": _Line("Clock", "seconds for a move, such as 30", ("turn_seconds",)),
+}
+FIELD_NAMES = tuple(_LINES)
+
+
+def form_for(rules: Rules) -> list[FormField]:
+    """The fields that follow the choice of a rule set. Whether the table is private is asked besides."""
+    return [
+        FormField(name, line.label, line.joint.join(map(str, _values(line, rules))), line.hint)
+        for name, line in _LINES.items()
+        if all(rule in type(rules).model_fields for rule in line.rules)
+    ]
+
+
+def read_form(rules: Rules, typed: Mapping[str, str | None]) -> dict[str, int]:
+    """The rule fields that differ from `rules`. A field that is blank or missing keeps its default."""
+    defaults = {field.name: field.default for field in form_for(rules)}
+    changes: dict[str, int] = {}
+    for name, line in _LINES.items():
+        if not (text := (typed.get(name) or "").strip()) or text == defaults.get(name):
+            continue
+        if name not in defaults:
+            raise FormError(name, f"This game has no {line.label.lower()} to choose.")
+        given = zip(line.rules, read_field(name, text), strict=True)
+        changes |= {rule: value for rule, value in given if value != getattr(rules, rule)}
+    _check(rules, changes)
+    return changes
+
+
+def read_field(name: str, text: str) -> tuple[int, ...]:
+    """One field's numbers. For a least and a most, one number is both; a lone blind is the big one."""
+    line = _LINES[name]
+    plain = " ".join(unicodedata.normalize("NFKC", text[: _MAX_CHARACTERS + 1]).lower().split())
+    match = _ONE.fullmatch(plain) or (_TWO.fullmatch(plain) if len(line.rules) == 2 else None)
+    if match is None or len(text) > _MAX_CHARACTERS:
+        raise FormError(name, f"{line.label}: {shown(text)} will not do; give {line.hint}.")
+    numbers = tuple(int(number.replace(",", "")) for number in match.groups())
+    if len(numbers) < len(line.rules):
+        numbers = (numbers[0] // 2 if name == "blinds" else numbers[0], numbers[0])
+    if numbers[0] > numbers[-1]:
+        raise FormError(name, f"{line.label}: the smaller number comes first.")
+    return numbers
+
+
+def _values(line: _Line, rules: Rules) -> list[object]:
+    return [getattr(rules, rule) for rule in line.rules]
+
+
+def _check(rules: Rules, changes: Mapping[str, int]) -> None:
+    """The room checks again; here a fault is put to the field that holds it, in the form's own words."""
+    for name, line in _LINES.items():
+        try:
+            own = {rule: changes[rule] for rule in line.rules if rule in changes}
+            build_rules({"base": "chosen", **own}, {"chosen": rules})
+        except BadInputError as error:
+            raise FormError(name, f"{line.label}: {_plainly(str(error), line)}") from None
+    fields = {**dict(rules), **changes}
+    if fields.get("big_blind", 0) > (least := fields.get("min_buy_in", 0)):
+        raise FormError(
+            "buy_ins", f"Buy-in: the least, {least:,}, does not cover a big blind of {fields['big_blind']:,}."
+        )
+
+
+def _plainly(fault: str, line: _Line) -> str:
+    fault = re.sub(rf"^(?:{'|'.join(line.rules)}): ", "", fault)
+    fault = fault.replace("input should be greater than or equal to", "give at least")
+    fault = fault.replace("input should be less than or equal to", "give at most")
+    fault = fault.replace("input should be greater than", "give more than")
+    return fault.replace("min_buy_in and max_buy_in", "the least and the most").replace("_", " ")
