@@ -14,7 +14,8 @@ FROM python:3.13-slim
 RUN useradd --uid 1000 --create-home felt \
     && install -d -o felt -g felt -m 755 /secrets/redis \
     && install -d -o felt -g felt -m 700 /keys /archive /certificate \
-       /secrets/default /secrets/reader /secrets/dealer /secrets/bank /secrets/edge /secrets/archiver
+       /secrets/default /secrets/reader /secrets/dealer /secrets/bank /secrets/edge /secrets/archiver \
+       /secrets/groups
 COPY --from=build /opt/felt /opt/felt
 ENV PATH=/opt/felt/bin:$PATH PYTHONUNBUFFERED=1 FELT_KEYS=/keys
 USER felt

@@ -55,6 +55,7 @@ services:
       - bank-password:/secrets/bank
       - edge-password:/secrets/edge
       - archiver-password:/secrets/archiver
+      - groups-password:/secrets/groups
       - archive:/archive
 
   redis:
@@ -101,7 +102,8 @@ services:
       FELT_CERTIFICATE: /certificate/certificate.pem
       FELT_TRUSTED: 127.0.0.0/8 web
       FELT_WEB_PORT: "8121"
-    volumes: ["edge-password:/secrets/edge:ro", "certificate:/certificate"]
+      FELT_ARCHIVE: /archive
+    volumes: ["edge-password:/secrets/edge:ro", "certificate:/certificate", "archive:/archive:ro"]
     ports: ["2121:2121/udp"]
     healthcheck:
       <<: *health
@@ -144,3 +146,4 @@ volumes:
   bank-password:
   edge-password:
   archiver-password:
+  groups-password:

@@ -84,7 +84,8 @@ async def _serve(name: str, orders: dict[str, Any]) -> None:
         if name == "bank":
             await services.serve_bank(**orders)
         elif name == "edge":
-            await services.serve_edge(access=Access(**orders.pop("access")), **orders)
+            access, archive = Access(**orders.pop("access")), orders.pop("archive", None)
+            await services.serve_edge(access=access, archive=archive and Path(archive), **orders)
         else:
             await services.serve_dealer(menu=Menu.model_validate(orders.pop("menu")), **orders)
 

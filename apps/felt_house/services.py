@@ -5,10 +5,12 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from random import SystemRandom
 
 import structlog
 
+from felt.base.limits import OPENING_CHIPS
 from felt.base.runtime import collect_often, in_background
 from felt.engine.menu import Menu
 from felt.messages import keys
@@ -33,14 +35,18 @@ async def serve_dealer(url: str, menu: Menu, shard: int, max_tables: int, owner:
     await _serve(url, dealer_role(menu, SystemRandom(), shard, max_tables), owner)
 
 
-async def serve_bank(url: str, refill: bool, owner: str | None = None) -> None:
+async def serve_bank(
+    url: str, refill: bool, owner: str | None = None, starting_chips: int = OPENING_CHIPS
+) -> None:
     from felt_bank import bank_role
 
-    await _serve(url, bank_role(refill=refill), owner)
+    await _serve(url, bank_role(refill=refill, starting_chips=starting_chips), owner)
 
 
-async def serve_edge(url: str, bind: str, port: int, access: Access, fd: int | None = None) -> None:
-    """`fd` is a socket that is bound already."""
+async def serve_edge(
+    url: str, bind: str, port: int, access: Access, fd: int | None = None, archive: Path | None = None
+) -> None:
+    """`fd` is a socket that is bound already. `archive` is tried before the one that the room has noted."""
     from felt_edge.udp_socket import UdpSocket, serve_socket
 
     async with _broker(url, keys.DEALER) as store:

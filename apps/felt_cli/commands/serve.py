@@ -10,7 +10,6 @@ from felt.base.errors import FeltError
 from felt.base.limits import DEFAULT_WEB_PORT
 from felt.client import find_rooms
 from felt.client.keyring import Keyring
-from felt.engine.menu import build_menu
 from felt_cli import options
 from felt_cli.own_room import note_own_room
 from felt_cli.settings import Settings, load, load_flags
@@ -21,7 +20,7 @@ _EdgeHost = Annotated[str | None, Option(metavar="ADDR", help="The edge's machin
 
 @serve.command("dealer", help="Run the dealer of a --shard; beside another, as its standby.")
 @serve.command("bank", help="Run a bank; beside another, as its standby.")
-@serve.command("edge", help="Run an edge, which takes --bind and --port.")
+@serve.command("edge", help="Run an edge, which takes --bind, --port and --archive.")
 @serve.command("archiver", help="Keep moving old rounds from Redis to the folder that --archive names.")
 @serve.command("metrics", help="Serve the whole room's metrics, on --metrics-port.")
 def on_redis(
@@ -60,12 +59,13 @@ async def _serve(service: str, settings: Settings) -> None:
             stack.enter_context(exporting(settings.bind, settings.metrics_port, of_process(name)))
         match service:
             case "dealer":
-                menu = build_menu(settings.rule_sections, settings.default_rules)
-                await services.serve_dealer(url, menu, settings.shard, settings.max_tables)
+                await services.serve_dealer(url, settings.menu(), settings.shard, settings.max_tables)
             case "bank":
-                await services.serve_bank(url, settings.refill)
+                await services.serve_bank(url, settings.refill, starting_chips=settings.starting_chips)
             case "edge":
-                await services.serve_edge(url, settings.bind, settings.port, settings.access)
+                await services.serve_edge(
+                    url, settings.bind, settings.port, settings.access, archive=settings.archive_folder
+                )
             case "archiver":
                 await keep_archiving(url, settings.archive_folder, settings.keep_events)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from random import Random
 
 import structlog
@@ -25,12 +26,12 @@ from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt_edge.edge import Edge
+from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents
 from felt_edge.outbox import OVERLOADED, Outbound
-from felt_edge.sessions import Peer
+from felt_edge.sessions import Peer, Session
 from felt_edge.text_gateway import TextGateway
 from felt_edge.uptime import Uptime
 
-_EVENTS_PER_SYNC = 16  # more never fit a datagram
 _WAIT_SECONDS = 2
 _SURVEY_SECONDS = 1
 _SURVEYS_PER_EXPIRY = 5
@@ -43,12 +44,18 @@ log = structlog.get_logger()
 
 class Relay:
     def __init__(
-        self, store: Store, send: Callable[[bytes, Peer], None], chance: Random, access: Access | None = None
+        self,
+        store: Store,
+        send: Callable[[bytes, Peer], None],
+        chance: Random,
+        access: Access | None = None,
+        archive: Path | None = None,
     ) -> None:
         access = access or Access()
         self._edge, self._store, self._send = Edge(chance, access), store, send
         self._text, self._has_text = TextGateway(self._edge, chance, access), asyncio.Event()
         self._has_outbound, self._has_lookups = asyncio.Event(), asyncio.Event()
+        self._old_events = OldEvents(store, archive, self._edge, self._flush)
         self._uptime = Uptime(asyncio.get_running_loop().time)
         self.now = self._uptime.now
         self._outages_told = 0
@@ -83,7 +90,7 @@ class Relay:
 
     async def run(self) -> None:
         jobs = self._follow(), self._submit(), self._look_up(), self._keep_checking(), self._tick_text()
-        async with in_background(*jobs) as tasks:
+        async with in_background(*jobs, self._old_events.run()) as tasks:
             await asyncio.gather(*tasks)
 
     async def _submit(self) -> None:
@@ -212,17 +219,32 @@ class Relay:
     async def _look_up(self) -> None:
         while await self._has_lookups.wait():
             self._has_lookups.clear()
-            lookups, self._edge.lookups = self._edge.lookups, {}
+            lookups = self._take_recent_lookups()
+            if not lookups:
+                continue
             heads = self._edge.lobby.heads
             wanted = [
                 (keys.table_log(session.place.table), f"{after + 1}-0", f"{heads[session.place.table]}-0")
                 for session, after in lookups.items()
             ]
             with suppress(StoreDownError):  # the clients ask again
-                pages = await self._store.ranges(wanted, _EVENTS_PER_SYNC)
+                pages = await self._store.ranges(wanted, EVENTS_PER_SYNC)
                 for (session, after), page in zip(lookups.items(), pages, strict=True):
-                    self._edge.looked_up(session, after, _events(page, session.place.rule_set.game))
+                    if page and page[0].id != f"{after + 1}-0":
+                        self._old_events.ask(session, after)
+                    else:
+                        self._edge.looked_up(session, after, _events(page, session.place.rule_set.game))
                 self._flush()
+
+    def _take_recent_lookups(self) -> dict[Session, int]:
+        """Those that the broker may be able to answer. The rest go to the archive."""
+        lookups, self._edge.lookups, recent = self._edge.lookups, {}, {}
+        for session, after in lookups.items():
+            if self._old_events.is_archived(session.place.table, after + 1):
+                self._old_events.ask(session, after)
+            else:
+                recent[session] = after
+        return recent
 
     async def _tick_text(self) -> None:
         while await self._has_text.wait():

@@ -1,10 +1,10 @@
-"""Following every table: what is past comes from the tables' logs, and what is new from each shard's feed."""
+"""Following every table: what is past comes from archive and logs, and what is new from each shard's feed."""
 
 import asyncio
 import heapq
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from msgspec import Raw
@@ -19,9 +19,13 @@ from felt.engine.registry import event_classes, event_reader
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.messages.kinds import TableEvents
-from felt.storage.store import Cursor, Store, StoreDownError, read_heads, read_shards, read_state, tip
+from felt.storage.archive.history import History
+from felt.storage.archive.segments import OutOfReachError
+from felt.storage.store import Cursor, StoreDownError, read_heads, read_shards, read_state, tip
 
-_ENTRIES_HELD = 20_000  # while many tables' logs are read side by side
+# While the tables' logs are read side by side, they share this many. A file that is longer than its table's
+# share is unpacked more than once, so very many tables cost time, and not memory.
+_ENTRIES_HELD = 200_000
 _LOOK_SECONDS = 1  # between tries of a broker that is down, and between looks for a new shard
 _TURN_SECONDS = 0.05  # of waiting on one feed of many, since a cluster cannot wait on them all at once
 
@@ -35,11 +39,12 @@ class TableEvent:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """The table's events from `first` to `last` are no longer in the broker: they are in its archive."""
+    """The table's events from `first` to `last` cannot be read from here, and `reason` says why."""
 
     table: str
     first: int
     last: int
+    reason: str = field(default="", compare=False)
 
 
 class _Outline(Record):
@@ -60,8 +65,8 @@ _read_outline, _read_commit = reader(_Outline), reader(_Commit)
 class Follower:
     """`seen` is each table's last number given. It moves on as an item is given, and at no other time."""
 
-    def __init__(self, store: Store, room: str, seen: dict[str, int]) -> None:
-        self._store, self.room, self.seen = store, room, seen
+    def __init__(self, history: History, room: str, seen: dict[str, int]) -> None:
+        self._history, self._store, self.room, self.seen = history, history.store, room, seen
         self._feeds: dict[str, Cursor] = {}
 
     async def ends(self) -> dict[str, int]:
@@ -95,7 +100,7 @@ class Follower:
     async def read_logs(self, ends: dict[str, int]) -> AsyncGenerator[TableEvent | Gap]:
         """Different tables' events come in the order of their times."""
         behind = {table: end for table, end in ends.items() if end > self.seen.get(table, 0)}
-        page = max(1, min(MAX_PAGE, _ENTRIES_HELD // (len(behind) or 1)))
+        share = max(1, _ENTRIES_HELD // (len(behind) or 1))
         waiting: list[tuple[int, int, TableEvent | Gap, AsyncIterator[TableEvent | Gap]]] = []
         arrivals = count()
 
@@ -106,31 +111,45 @@ class Follower:
                 )
 
         for table, end in behind.items():
-            await draw(self._read_log(table, self.seen.get(table, 0) + 1, end, page))
+            await draw(self._read_log(table, self.seen.get(table, 0) + 1, end, share))
         while waiting:
             *_, item, log = heapq.heappop(waiting)
             self.seen[item.table] = item.last if isinstance(item, Gap) else item.event.seq
             yield item
             await draw(log)
 
-    async def _read_log(self, table: str, seq: int, last: int, page: int) -> AsyncIterator[TableEvent | Gap]:
+    async def _read_log(self, table: str, seq: int, last: int, share: int) -> AsyncIterator[TableEvent | Gap]:
         key = keys.table_log(table)
-        game = await self._game_at(key, seq)
+        # Where `seq` is archived, a later round tells the game.
+        game = await self._game_at(key, seq) or await self._game_at(key, last)
         while seq <= last:
-            (entries,) = await self._store.ranges([(key, f"{seq}-0", f"{last}-0")], page)
-            if not entries:
-                yield Gap(table, seq, last)
-                return
-            for entry in entries:
-                event = _read_event(table, game, entry.data)
-                if entry.id != f"{event.seq}-0":
-                    raise StoreDamagedError(f"Entry {entry.id} of {key} holds event {event.seq}.")
-                if event.seq > seq:
-                    yield Gap(table, seq, event.seq - 1)
+            try:
+                page = await self._history.page(key, seq, min(last, seq + share - 1))
+            except OutOfReachError as error:
+                end = await self._end_of_gap(key, error, last)
+                yield Gap(table, seq, end, str(error))
+                seq = end + 1
+                continue
+            for data in page:
+                event = _read_event(table, game, data)
+                if event.seq != seq:
+                    raise StoreDamagedError(f"Entry {seq}-0 of {key} holds event {event.seq}.")
                 if isinstance(event, RoundOpened):
                     game, event = event.game, replace(event, start=None)  # as the feed has it
                 yield TableEvent(table, game, event)
-                seq = event.seq + 1
+                seq += 1
+            page.clear()  # before the next is read
+
+    async def _end_of_gap(self, key: str, error: OutOfReachError, last: int) -> int:
+        """What is out of reach may go on past the page that was asked for."""
+        end = error.last
+        while end < last:
+            try:
+                await self._history.page(key, end + 1, last)
+                break
+            except OutOfReachError as further:
+                end = further.last
+        return min(end, last)
 
     async def _game_at(self, key: str, seq: int) -> str:
         while seq > 0 and (entries := await self._store.newest(key, 64, f"{seq}-0")):

@@ -28,6 +28,14 @@ class ArchiveBusyError(FeltError):
     pass
 
 
+class OutOfReachError(StoreDamagedError):
+    """A log's entries cannot be read, from the one that was asked for to `last`. Later ones may be."""
+
+    def __init__(self, message: str, last: int) -> None:
+        super().__init__(message)
+        self.last = last
+
+
 class Segment(NamedTuple):
     """Entries `first` to `last` of the log `key`."""
 
@@ -118,12 +126,16 @@ class Archive:
             elif segment.first > first:
                 after = min(after, segment.first)
         if first <= last:
-            raise StoreDamagedError(
-                f"Entries {first:,} to {after - 1:,} of {log_folder(key)} were archived, but are not in "
-                f"{self.path / log_folder(key)}. "
-                "Name the archive's folder with --archive, or put the files back from a backup."
-            )
+            raise self.lacks(key, first, after - 1)
         return found
+
+    def lacks(self, key: str, first: int, last: int) -> OutOfReachError:
+        return OutOfReachError(
+            f"Entries {first:,} to {last:,} of {log_folder(key)} were archived, but are not in "
+            f"{self.path / log_folder(key)}. "
+            "Name the archive's folder with --archive, or put the files back from a backup.",
+            last,
+        )
 
     def read(self, segment: Segment) -> list[bytes]:
         return segment.unpack(self.packed(segment), self.path / segment.path)
