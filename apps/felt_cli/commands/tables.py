@@ -63,5 +63,10 @@ def _what_to_try(host: str | None, port: int) -> list[str]:
 
 def _row(table: Listing) -> list[str | int]:
     bets = f"{table.min_bet:,} to {table.max_bet:,}" if table.max_bet else table.stakes or "no stakes"
-    warning = "predictable cards" if table.predictable else ""
-    return [table.table, table.game, f"{table.free} of {table.seats}", table.bots, bets, warning]
+    notes = (
+        table.opener and f"opened by {table.opener}",
+        table.paused and "paused",
+        table.predictable and "predictable cards",
+    )
+    remarks = ", ".join(note for note in notes if note)
+    return [table.table, table.game, f"{table.free} of {table.seats}", table.bots, bets, remarks]

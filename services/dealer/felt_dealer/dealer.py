@@ -6,13 +6,16 @@ from msgspec.structs import replace
 
 from felt.audit.shoe_check import ShoeInUse
 from felt.base.errors import Code, RefusedError, shown
+from felt.base.names import fold_name
 from felt.engine.commands import Leave, Sit, Stay
 from felt.engine.events import Departure
-from felt.engine.state import Occupant
+from felt.engine.state import Occupant, TableState
 from felt.messages import kinds
 from felt.messages.batch import Batch, Moment, RolledBackError
+from felt.protocol.allowance import Allowance
 from felt.protocol.replies import Welcome
-from felt_dealer.floor import Floor, LiveTable
+from felt_dealer.floor import Floor
+from felt_dealer.live_table import LiveTable
 from felt_dealer.output import Output, Visit
 from felt_dealer.roll_call import RollCaller
 
@@ -23,11 +26,16 @@ _SETTLING = kinds.Refusal(code=Code.BUSY, message="The bank is still closing you
 _GAME_MISSING = kinds.Refusal(
     code=Code.NO_SUCH_TABLE, message="Your seat and chips wait at a game that the room cannot deal just now."
 )
+_TOPPING_UP = kinds.Refusal(code=Code.NOT_NOW, message="Your top-up arrives when this round ends.")
+_TALKATIVE = kinds.Refusal(code=Code.NOT_NOW, message="You are talking too fast; wait a few seconds.")
+_REMOVED_ALREADY = kinds.Refusal(code=Code.NOT_NOW, message="That player has been removed already.")
+CHAT_LINES, CHAT_SECONDS = 5, 10  # for each name: so many at once, and then in every such time
 
 
 class Dealer:
     def __init__(self, floor: Floor, now: Moment) -> None:
         self._floor, self._roll = floor, RollCaller(now)
+        self._chat = Allowance(CHAT_LINES, CHAT_SECONDS)
 
     def handle(self, message: kinds.Credit | kinds.DealerCommand, now: Moment) -> None:
         match message:
@@ -48,6 +56,8 @@ class Dealer:
                 if (found := self._floor.find(message.sitting)) and found[1].leaving is not Departure.KICKED:
                     with suppress(RefusedError):  # at a table whose game cannot be dealt on this machine
                         self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
+            case kinds.PauseCredit():
+                self._floor.pause(message.table, now, paused=message.paused)
             case kinds.EdgeAtWork():
                 self._roll.heard(message, now)
             case kinds.LostCommit():
@@ -74,9 +84,20 @@ class Dealer:
 
     def _sit(self, credit: kinds.SitCredit, now: Moment) -> None:
         assert self._floor.find(credit.sitting) is None
-        sit = Sit(credit.name, credit.sitting, credit.chips, credit.bot, credit.players, credit.promise)
+        sit = Sit(
+            credit.name,
+            credit.sitting,
+            credit.chips,
+            credit.bot,
+            credit.players,
+            credit.promise,
+            credit.returning,
+        )
         try:
-            self._floor.seat(sit, credit.rules, credit.table, now, alone=credit.new_table)
+            if credit.own:
+                self._floor.seat_opener(sit, credit.rules, credit.own, now)
+            else:
+                self._floor.seat(sit, credit.rules, credit.table, now, alone=credit.new_table)
         except RefusedError as error:
             refusal = kinds.Refusal.of(error)
             self._floor.output.voids.append(kinds.Void(sitting=credit.sitting, id=0, refusal=refusal))
@@ -127,6 +148,8 @@ class Dealer:
             rule_set=state.rules,
             shoe=ShoeInUse.at(state.opened),
             seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
+            opener=state.opener,
+            private=live.private,
         )
         if occupant is None:
             return place
@@ -185,6 +208,7 @@ class Dealer:
             return False, _NOT_SEATED
         # A client sends its seeds by itself, so they do not show that its player is there.
         (live.clocks.heard if order.op == "seed" else live.clocks.commanded)(occupant.seat, now.clock)
+        refusal = self._objection(order, live.table.state, occupant, now) or refusal
         if refusal is None:
             try:
                 self._floor.play(live, order.at_table(occupant.seat), now)
@@ -199,6 +223,20 @@ class Dealer:
                 self._floor.output.refusals.append((state.name, refused))
         return False, refusal
 
+    def _objection(
+        self, order: kinds.Order, state: TableState, who: Occupant, now: Moment
+    ) -> kinds.Refusal | None:
+        match order.op:
+            case "buy" if who.top_up:
+                return _TOPPING_UP  # the bank's `busy` would hold up their moves until the round ended
+            case "say" if state.rules.chat and not self._chat.spend(who.name, now.clock):
+                return _TALKATIVE
+            case "remove" if who.name == state.opener and fold_name(order.name) in map(
+                fold_name, state.barred
+            ):
+                return _REMOVED_ALREADY
+        return None
+
 
 def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> kinds.Refusal | None:
     if command_id == occupant.last_id > 0:
@@ -212,6 +250,10 @@ def _why_not_back(credit: kinds.ResumeCredit, live: LiveTable, occupant: Occupan
     if not (credit.resumed and occupant.leaving):
         return None
     if occupant.leaving is Departure.KICKED:
+        if occupant.name in state.barred:
+            return kinds.Refusal(
+                code=Code.NOT_SEATED, message=f"{state.opener} has removed you from {state.name}."
+            )
         if credit.only_resume:
             return kinds.Refusal(code=Code.NOT_SEATED, message=f"The host has removed you from {state.name}.")
         why = "The host has removed you from"

@@ -2,13 +2,13 @@
 
 Only a table that plays the menu's rules takes newcomers. So the buy-in that the bank works out from the menu
 is one that the table takes, and nobody begins a game under rules that the host has since changed.
+A player's own table keeps its rules, whatever becomes of the menu, and takes those who ask for it by name.
 """
 
 import heapq
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from math import inf
 from random import Random
 
@@ -18,37 +18,31 @@ from felt.base.errors import Code, RefusedError, shown
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
 from felt.cards.provable import ProvableShoe
 from felt.engine.clocks import Clocks
-from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Sit
+from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Pause, Resume, Sit
 from felt.engine.events import Departure, Joined, Left, RulesChanged, Shuffled
 from felt.engine.formats import format_of
 from felt.engine.interface.events import Event
+from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
+from felt.engine.player_events import Paused, Pauser, Resumed
 from felt.engine.state import Occupant
 from felt.engine.table import Table, first_round
 from felt.messages import keys
 from felt.messages.batch import Moment, RebuildError
+from felt.messages.kinds import OwnTable
+from felt.protocol.own_tables import own_rules
 from felt.protocol.replies import Listing, listing_of
+from felt_dealer.live_table import LiveTable
 from felt_dealer.output import Output, Visit
-from felt_dealer.refusal_trail import RefusalTrail
+from felt_dealer.own_tables import OwnTables
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import secret_of
 
-_CHANGES = frozenset((Shuffled, Joined, Left, RulesChanged))  # of more than a table's own state
+_CHANGES = frozenset(
+    (Shuffled, Joined, Left, RulesChanged, Paused, Resumed)
+)  # of more than a table's own state
 
 log = structlog.get_logger()
-
-
-@dataclass(slots=True)
-class LiveTable:
-    table: Table
-    shoe: ProvableShoe
-    clocks: Clocks
-    listing: Listing | None  # as it is stored
-    alarm: float = inf  # no later than its first clock runs out
-    room: tuple[int, int, int] = (0, 0, 0)  # free seats, players and bots, as last listed
-    closes: float = inf  # while it is an extra table, and empty
-    closed: bool = False  # it is not offered, but is opened again before any new one
-    refusals: RefusalTrail = field(default_factory=RefusalTrail)
 
 
 class Floor:
@@ -67,16 +61,30 @@ class Floor:
         self.visits: dict[int, Visit] = {}
         self.menu, self.chance, self.shard, self._max_tables = menu, chance, keys.shard(shard), max_tables
         self._sittings: dict[int, tuple[LiveTable, int]] = {}
-        self._opened: Counter[str] = Counter()  # tables, by rules
+        self._opened: Counter[str] = Counter()  # the room's tables, by rules
+        self._own = OwnTables(self.shard, chance, max_tables)
+        self.paused = False  # by the host, so that a table that opens is paused too
         self._vacancies = Vacancies()
         self._alarms: list[tuple[float, str]] = []
         self.held: dict[str, LiveTable] = {}  # whose clock has run out, if its players could be heard
 
-    def add(self, table: Table, shoe: ProvableShoe, now: Moment, listing: Listing | None = None) -> LiveTable:
+    def add(
+        self,
+        table: Table,
+        shoe: ProvableShoe,
+        now: Moment,
+        listing: Listing | None = None,
+        *,
+        private: bool = False,
+    ) -> LiveTable:
         state, closed = table.state, bool(listing and listing.closed)
         live = LiveTable(table, shoe, Clocks(table, now.clock), listing, closed=closed)
+        live.private = private or bool(listing and listing.private)
         self.tables[state.name] = live
-        self._opened[state.rules_name] += 1
+        if state.opener:
+            self._own.add(state.opener, state.name)
+        else:
+            self._opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
         self._relist(live, now)
         self._set_alarm(live)
@@ -101,6 +109,9 @@ class Floor:
         self.visits[sitting] = self.output.visits[sitting] = visit
 
     def seat(self, sit: Sit, rules: str, table: str | None, now: Moment, *, alone: bool) -> None:
+        if table in self.tables and (own := self.tables[table]).table.state.opener:
+            self._seat_at(own, sit, now)
+            return
         if rules not in self.menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
         format_of(self.menu.rules[rules]).check_entry(self.menu.rules[rules], sit)
@@ -109,17 +120,56 @@ class Floor:
             raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
         live = self.tables[table] if table else self._open(rules, now)
         if not self._plays_the_menu(live):
-            raise _outdated(live)
-        if not live.table.free_seats and not sit.bot:
+            raise live.outdated()
+        self._seat_at(live, sit, now)
+
+    def seat_opener(self, sit: Sit, rules: str, own: OwnTable, now: Moment) -> None:
+        """Every check comes first, so that a refusal leaves no table behind."""
+        if (base := self.menu.rules.get(rules)) is None:
+            raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(rules)}.")
+        rule_set = own_rules(base, dict(own.rule_set))  # the menu may have changed since the edge checked
+        format_of(rule_set).check_entry(rule_set, sit)
+        self._own.check_room_for(sit.name)
+        if len(self.tables) >= self._max_tables:
+            raise RefusedError(Code.BUSY, "The room may open no more tables.")
+        name = self._own.new_name(rules, sit.sitting, private=own.private)
+        self.play(self._begin(name, rules, rule_set, now, sit.name, private=own.private), sit, now)
+
+    def _seat_at(self, live: LiveTable, sit: Sit, now: Moment) -> None:
+        if not (live.table.free_seats or sit.bot or sit.name in live.table.state.barred):
+            format_of(rules := live.table.state.rules).check_entry(rules, sit)
             self._make_room(live, now)
         self.play(live, sit, now)
 
+    def pause(self, table: str | None, now: Moment, *, paused: bool) -> None:
+        """For the host. Resuming the whole room leaves a table that only its opener has paused."""
+        if table is None:
+            self.paused = self.output.paused = paused
+        for name in self.tables if table is None else self.tables.keys() & {table}:
+            live = self.tables[name]
+            if name not in self._stopped and (paused or table or live.table.state.paused is Pauser.HOST):
+                with suppress(RefusedError):  # it is so already
+                    self.play(live, Pause() if paused else Resume(), now)
+
     def _open(self, rules: str, now: Moment) -> LiveTable:
         number = self.shard.number * TABLES_PER_SHARD + self._opened[rules] + 1
-        opened = first_round(f"{rules}-{number}", rules, self.menu.rules[rules], now.at)
-        shoe = ProvableShoe(self.chance)
-        live = self.add(Table(opened, shoe), shoe, now)
+        return self._begin(f"{rules}-{number}", rules, self.menu.rules[rules], now)
+
+    def _begin(
+        self,
+        name: str,
+        rules: str,
+        rule_set: Rules,
+        now: Moment,
+        opener: str | None = None,
+        *,
+        private: bool = False,
+    ) -> LiveTable:
+        opened, shoe = first_round(name, rules, rule_set, now.at, opener), ProvableShoe(self.chance)
+        live = self.add(Table(opened, shoe), shoe, now, private=private)
         self._record(live, [opened, *live.table.begin()], now)
+        if self.paused:
+            self.play(live, Pause(), now)
         return live
 
     def _make_room(self, live: LiveTable, now: Moment) -> None:
@@ -147,7 +197,7 @@ class Floor:
 
     def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        if self._plays_the_menu(live):
+        if self._plays_the_menu(live) or state.opener:
             return
         rules = self.menu.rules.get(state.rules_name)
         may_stay = rules and format_of(rules).can_take_over(live.table.format, rules)
@@ -177,23 +227,25 @@ class Floor:
                     del self._sittings[event.sitting]
                     self.visits.pop(event.sitting, None)
                     self.output.visits[event.sitting] = None
-                case RulesChanged():
+                case RulesChanged() | Paused() | Resumed():
                     self._relist(live, now)
-        if live.room != _room_at(live.table):
+        if live.room != live.room_now():
             self._relist(live, now)
 
     def _relist(self, live: LiveTable, now: Moment) -> None:
-        state, takes_newcomers = live.table.state, self._plays_the_menu(live)
-        live.room = _room_at(live.table)
+        state = live.table.state
+        takes_newcomers = bool(state.opener) or self._plays_the_menu(live)
+        live.room = live.room_now()
         is_first = state.name == f"{state.rules_name}-1"
-        if state.rules_name not in self.menu.rules:
+        if state.rules_name not in self.menu.rules and not state.opener:
             live.closed = not state.seats
         elif state.seats or is_first:
             live.closed = False
         stays = state.seats or live.closed or is_first
         live.closes = inf if stays else now.clock + state.rules.idle_seconds
-        self._vacancies.note(live.table, takes_newcomers=takes_newcomers)
-        listing = listing_of(live.table, closed=live.closed)
+        if not state.opener:
+            self._vacancies.note(live.table, takes_newcomers=takes_newcomers)
+        listing = listing_of(live.table, closed=live.closed, private=live.private)
         if state.seats and not takes_newcomers:
             listing = listing.model_copy(update={"free": 0, "bots": 0})
         if listing != live.listing:
@@ -218,9 +270,9 @@ class Floor:
             self._set_alarm(live)
         while self.due() <= now.clock:
             alarm, name = heapq.heappop(self._alarms)
-            live = self.tables[name]
-            if alarm != live.alarm:
+            if name not in self.tables or alarm != self.tables[name].alarm:
                 continue
+            live = self.tables[name]
             live.alarm = inf
             live.clocks.start_afresh(counts_from)
             clock = live.clocks.next()
@@ -230,9 +282,15 @@ class Floor:
                     continue
                 self._run_out(live, clock[1], now)
             elif live.closes <= now.clock:
-                live.closed = True
-                self._relist(live, now)
+                self._close(live, now)
             self._set_alarm(live)
+
+    def _close(self, live: LiveTable, now: Moment) -> None:
+        live.closed, state = True, live.table.state
+        self._relist(live, now)
+        if state.opener:
+            self._own.remove(state.opener, state.name)
+            del self.tables[state.name]
 
     def _run_out(self, live: LiveTable, command: Command, now: Moment) -> None:
         """One game's fault must not stop the other tables."""
@@ -245,16 +303,3 @@ class Floor:
                 "a game failed, so its table's clocks are stopped", table=state.name, game=state.game.name
             )
             raise RebuildError(f"{state.name} may be half changed.") from None
-
-
-def _room_at(table: Table) -> tuple[int, int, int]:
-    return table.free_seats, len(table.state.seats), len(table.bots_to_spare())
-
-
-def _outdated(live: LiveTable) -> RefusedError:
-    state = live.table.state
-    if state.play is not None and not live.table.format.is_locked:
-        return RefusedError(Code.BUSY, f"{state.name} is finishing a round under the room's earlier rules.")
-    return RefusedError(
-        Code.TABLE_FULL, f"{state.name} still plays by the room's earlier rules, and takes nobody new."
-    )

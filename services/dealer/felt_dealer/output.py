@@ -43,6 +43,7 @@ class Output:
         self.voids: list[Void] = []
         self.refusals: list[tuple[str, Refused]] = []  # each with its table
         self.menu: Menu | None = None
+        self.paused: bool | None = None  # the whole shard, if the host has just changed that
         self.roll_call: RollCall | None = None
 
     def write(self, batch: Batch) -> dict[str, int]:
@@ -59,6 +60,8 @@ class Output:
             batch.append(keys.refusals(table), Kind.RELAY, "refused", encode(refused), keep=_REFUSALS_KEPT)
         if self.menu:
             batch.set(shard.lobby, "menu", encode(self.menu))
+        if self.paused is not None:
+            batch.set(shard.lobby, "paused", b"1" if self.paused else None)
         metrics.MOVES.add(sum(type(a) is CommandAnswer and a.refusal is None for a in self.answers))
         commit = FeedEntry(
             logs=logs,

@@ -36,11 +36,13 @@ async def restore(
             raise BadInputError(
                 f"In this room '{listing.rules}' has been {listing.game}; rename the new rules."
             )
-        if listing.game not in installed_games() and not listing.closed:  # until its game is back
+        # Until its game is back. A player's own table is not closed, since that would be for ever.
+        if listing.game not in installed_games() and not (listing.closed or listing.opener):
             floor.output.listings[listing.table] = listing.model_copy(update={"closed": True})
     tables = [table async for table in _stored_tables(store, listings, heads, floor.chance)]
     visits = await store.mapping(floor.shard.visits)
     floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
+    floor.paused = "paused" in await store.mapping(floor.shard.lobby)
     start = now()  # after all the reading, so that it costs no player any of their time
     for table, shoe, listing in tables:
         floor.add(table, shoe, start, listing)
@@ -69,7 +71,9 @@ async def _listings(store: Store, shard: keys.Shard, heads: Mapping[str, int]) -
     listings = await read_listings(store, [shard])
     if {key for key in heads if keys.is_table_log(key)} - set(map(keys.table_log, listings)):
         raise missing(shard.tables)
-    return [listings[name] for name in sorted(listings, key=table_order)]
+    # A player's own table is never opened again, so only its log is kept.
+    in_use = (name for name, listing in listings.items() if not (listing.opener and listing.closed))
+    return [listings[name] for name in sorted(in_use, key=table_order)]
 
 
 async def _stored_tables(

@@ -29,6 +29,7 @@ class Admission:
         self._joins = Allowance(access.joins_per_minute, 60)
         self._wrong_keys = Allowance(access.wrong_keys_per_minute, 60)
         self._accounts = Allowance(access.new_accounts_per_hour, 3600)
+        self._tables = Allowance(access.new_accounts_per_hour, 3600)  # which are stored for ever too
 
     def objection(self, request: Join | Watch, peer: Peer, now: float) -> Refusal | None:
         if self._encrypted_only and not peer.secure:
@@ -55,6 +56,9 @@ class Admission:
 
     def may_enrol(self, peer: Peer, now: float) -> bool:
         return peer.trusted or self._accounts.spend(peer.host, now)
+
+    def may_open_table(self, peer: Peer, now: float) -> bool:
+        return peer.trusted or self._tables.spend(peer.host, now)
 
     def settle(self, peer: Peer, answer: OpeningAnswer, now: float, *, might_enrol: bool) -> None:
         """Once for each key that was tried."""

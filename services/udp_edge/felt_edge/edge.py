@@ -113,7 +113,7 @@ class Edge:
             sitting=sitting,
             id=command.id,
             chips=command.chips,
-            terms=Terms.of(session.place.rule_set),
+            terms=Terms.of(session.place.rule_set, own=bool(session.place.opener)),
             shard=session.shard.number,
         )
         self.outbox.post(keys.REQUESTS, request)
@@ -197,6 +197,9 @@ class Edge:
     def expire(self, now: float) -> None:
         self.sessions.expire(now)
         self.handshakes.expire(now)
+        if closed := self.lobby.heads.keys() - self.lobby.tables.keys():  # players' own
+            for table in closed - self.sessions.tables_in_use():
+                del self.lobby.heads[table]
 
     def _send(self, session: Session, events: Sequence[bytes], ok: int | None = None) -> None:
         table = session.place.table

@@ -24,6 +24,9 @@ from felt_edge.sessions import Peer, Repeats, Sessions
 _OPENING = Refusal(code=Code.BUSY, message="The room is still opening.")
 _BAD_COOKIE = Refusal(code=Code.COOKIE, message="Discover again.")
 _CROWDED = Refusal(code=Code.BUSY, message="The room has as many spectators as it may.")
+_MANY_TABLES = Refusal(
+    code=Code.NOT_NOW, message="Too many tables have been opened from your address; try again later."
+)
 
 
 @dataclass
@@ -38,6 +41,7 @@ class _Handshake:
     answer: bytes | None = None
     on_trial: tuple[str, str] | None = None  # the name and key that the admission has charged for
     might_enrol: bool = False
+    may_open: bool = False  # a table of its own, for which the admission has charged
 
 
 class Handshakes:
@@ -110,7 +114,10 @@ class Handshakes:
         rules = join.rules or menu.default
         if join.table is not None:
             rules = rules_of_table(join.table) or join.table
-        terms = self._lobby.terms(rules, join.table)
+        terms, own = self._lobby.terms(join, rules)
+        if own and not handshake.may_open:
+            handshake.may_open = self._admission.may_open_table(peer, now)
+            terms = terms if handshake.may_open else _MANY_TABLES
         request = JoinRequest(
             client_id=client_id,
             xid=join.xid,
@@ -128,6 +135,7 @@ class Handshakes:
             players=join.players,
             new_table=join.new_table,
             promise=join.promise,
+            own=own,
         )
         self._outbox.post(keys.REQUESTS, request)
         return None

@@ -107,12 +107,15 @@ class Sessions:
     def of_sitting(self, sitting: int | None) -> Session | None:
         return self._by_place.get(sitting) if sitting else None
 
+    def tables_in_use(self) -> set[str]:
+        return {session.place.table for session in self._by_token.values()}
+
     def audience(self, table: str) -> list[Session]:
         return list(self._audiences.get(table, ()))
 
     def replace(self, session: Session) -> None:
         session.replaced = True
-        self._audiences[session.place.table].pop(session, None)
+        self._stop_pushing(session)
 
     def dismiss(self, session: Session, now: float) -> None:
         """No more is pushed to it, but its token answers for a while."""
@@ -120,7 +123,13 @@ class Sessions:
         # One that was replaced must go on hearing so, or its client would take the seat back.
         if not session.replaced:
             session.expires = min(session.expires, now + PARTING_SECONDS)
-        self._audiences[session.place.table].pop(session, None)
+        self._stop_pushing(session)
+
+    def _stop_pushing(self, session: Session) -> None:
+        audience = self._audiences[session.place.table]
+        audience.pop(session, None)
+        if not audience:
+            del self._audiences[session.place.table]
 
     def expire(self, now: float) -> None:
         for session in list(self._by_token.values()):

@@ -91,7 +91,7 @@ def _why_not(error: Exception, bind: str, port: int) -> str:
     return f"{bind} is not an IPv4 address of this machine; give one with --bind, or 0.0.0.0 for all."
 
 
-async def serve_socket(store: Store, udp: UdpSocket, access: Access) -> None:
+async def serve_socket(store: Store, udp: UdpSocket, access: Access, archive: Path | None = None) -> None:
     with udp.socket:
         loop, trust = asyncio.get_running_loop(), Trust(access.trusted)
         pem = certificate.open_pem(Path(access.certificate)) if access.certificate else certificate.make_pem()
@@ -99,7 +99,7 @@ async def serve_socket(store: Store, udp: UdpSocket, access: Access) -> None:
         access = access.model_copy(update={"certificate": access.certificate or "(in memory)"})
         chance = SystemRandom()
         datagrams = DatagramFilter(pem, access, udp.send, lambda token, by: relay.knows(token, by), chance)
-        relay: Relay = Relay(store, datagrams.send, chance, access)
+        relay: Relay = Relay(store, datagrams.send, chance, access, archive)
         loop.add_reader(udp.socket, lambda: relay.receive(datagrams.admit(udp.drain(trust), relay.now())))
         address = "{}:{}".format(*udp.socket.getsockname())
         log.info("listening", address=address, fingerprint=certificate.fingerprint_in(pem))

@@ -7,6 +7,7 @@ from felt.audit.verdicts import Proof, Verdict
 from felt.base.errors import FeltError, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
 from felt.client.known_rooms import UntrustedRoomError
+from felt.client.links import RoomLink, read_link
 from felt.client.player import Player, join, watch
 
 __all__ = [
@@ -16,9 +17,11 @@ __all__ = [
     "Player",
     "Proof",
     "RefusedError",
+    "RoomLink",
     "UntrustedRoomError",
     "Verdict",
     "find_rooms",
     "join",
+    "read_link",
     "watch",
 ]

@@ -61,6 +61,14 @@ class Player:
     chips: int = _mirrored("chips")
     can_ready: bool = _mirrored("can_ready")
     turn: Turn | None = _mirrored("turn")
+    sitting_out: bool = _mirrored("sitting_out")
+    waiting_for_big_blind: bool = _mirrored("waiting_for_big_blind")
+    can_show: bool = _mirrored("can_show")
+    topping_up: int = _mirrored("topping_up")
+    paused: bool = _mirrored("paused")
+    opener: str | None = _mirrored("opener")
+    is_opener: bool = _mirrored("is_opener")
+    private: bool = _mirrored("private")
     events: Sequence[Event] = _mirrored("events")
     hole_cards: tuple[Card, ...] = _mirrored("hole_cards")
     board: tuple[Card, ...] = _mirrored("board")
@@ -91,6 +99,36 @@ class Player:
 
     def buy(self, chips: int | None = None) -> None:
         _wait(self._player.buy(chips), self._loop)
+
+    def sit_out(self) -> bool:
+        return _wait(self._player.sit_out(), self._loop)
+
+    def sit_in(self, post: bool = False) -> bool:
+        return _wait(self._player.sit_in(post), self._loop)
+
+    def more_time(self) -> bool:
+        return _wait(self._player.more_time(), self._loop)
+
+    def show(self) -> bool:
+        return _wait(self._player.show(), self._loop)
+
+    def say(self, text: str) -> None:
+        _wait(self._player.say(text), self._loop)
+
+    def pause(self) -> bool:
+        return _wait(self._player.pause(), self._loop)
+
+    def resume(self) -> bool:
+        return _wait(self._player.resume(), self._loop)
+
+    def set_blinds(self, small: int, big: int) -> bool:
+        return _wait(self._player.set_blinds(small, big), self._loop)
+
+    def remove(self, name: str) -> bool:
+        return _wait(self._player.remove(name), self._loop)
+
+    def link(self) -> str:
+        return _wait(self._player.link(), self._loop)
 
     def leave(self) -> None:
         _wait(self._player.leave(), self._loop)

@@ -87,7 +87,9 @@ async def find_rooms(
 
 def _appeal(room: FoundRoom, rules: str | None) -> tuple[bool, int, bool, bool]:
     """A free seat counts most, and then people to play with."""
-    tables = [table for table in room.tables if table.rules == (rules or room.default_rules)]
+    tables = [
+        table for table in room.tables if table.rules == (rules or room.default_rules) and not table.opener
+    ]
     free = [table for table in tables if table.free]
     company = max((table.seats - table.free - table.bots for table in free), default=0)
     return bool(free), company, any(table.bots for table in tables), bool(tables)

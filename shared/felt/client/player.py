@@ -13,6 +13,7 @@ from felt.base.limits import DEFAULT_PORT
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
 from felt.client.keyring import Keyring
+from felt.client.links import link_to_table
 from felt.client.room_keys import KeyAttempts, RoomKeys
 from felt.client.session import Session
 from felt.engine.interface.events import Event, Turn
@@ -73,6 +74,44 @@ class Player:
         return turn if turn and turn.seq != self._answered_turn and self._session.up_to_date else None
 
     @property
+    def sitting_out(self) -> bool:
+        return self._session.connection.view.out
+
+    @property
+    def waiting_for_big_blind(self) -> bool:
+        """Whether the last deal left this player out for that. `sit_in(post=True)` pays to come in sooner."""
+        view = self._session.connection.view
+        return view.waiting and not view.out
+
+    @property
+    def can_show(self) -> bool:
+        """Whether `show` would turn this player's hand up. False while there are events still to take."""
+        return self._session.connection.view.may_show and self._session.up_to_date
+
+    @property
+    def topping_up(self) -> int:
+        """The chips that were asked for in this round, and come when it ends."""
+        return self._session.connection.view.top_up
+
+    @property
+    def paused(self) -> bool:
+        return self._session.connection.view.paused is not None
+
+    @property
+    def opener(self) -> str | None:
+        """The player whose own table this is. None at one of the room's."""
+        return self._session.welcome.opener
+
+    @property
+    def is_opener(self) -> bool:
+        return self.name is not None and self.name == self.opener
+
+    @property
+    def private(self) -> bool:
+        """Whether the table is in no list, so that only those who are told its name can find it."""
+        return self._session.welcome.private
+
+    @property
     def events(self) -> Sequence[Event]:
         """This round's, as far as they have arrived."""
         return tuple(self._session.connection.view.events)
@@ -125,9 +164,59 @@ class Player:
         return in_time
 
     async def buy(self, chips: int | None = None) -> None:
-        """Bring chips from the bank between rounds: by default all, with a refill for one who is broke."""
+        """Bring chips from the bank: by default all, with a refill for one who is broke.
+
+        In mid-round, at a table that allows it, this returns at once and the chips come when the round ends.
+        """
         await self._session.command("buy", chips=chips)
-        await self._session.until(lambda: self._session.connection.caught_up or self._session.closed)
+        await self._catch_up()
+
+    async def sit_out(self) -> bool:
+        """Keep the seat, but be left out from the next round on. False if that is so already."""
+        return await self._change("sit_out")
+
+    async def sit_in(self, post: bool = False) -> bool:
+        """Be dealt in again; with `post`, by paying a blind and not waiting for it. False if so already."""
+        if changed := await self._change("sit_in", post=post):
+            self._readied_round = 0  # sitting out took back any `ready`
+        return changed
+
+    async def more_time(self) -> bool:
+        """Draw on the time bank. False if it is not this player's turn, or they have just emptied it."""
+        try:
+            return await self._change("more_time")
+        except RefusedError:
+            if self._session.connection.view.bank_is_empty:
+                return False
+            raise
+
+    async def show(self) -> bool:
+        """Show a hand that the round did not turn up. False if it is too late, or there is none."""
+        return await self._change("show")
+
+    async def say(self, text: str) -> None:
+        """Tell the table one line. It is refused if it is empty or too long, or comes too fast."""
+        await self._session.command("say", text=text)
+
+    async def pause(self) -> bool:
+        """As the table's opener, have no further round dealt. False if it is paused already."""
+        return await self._change("pause")
+
+    async def resume(self) -> bool:
+        """As the table's opener, end your pause. False if there is none."""
+        return await self._change("resume")
+
+    async def set_blinds(self, small: int, big: int) -> bool:
+        """As the table's opener, from the next hand on. False if they are so already."""
+        return await self._change("set_blinds", small_blind=small, big_blind=big)
+
+    async def remove(self, name: str) -> bool:
+        """As the table's opener, unseat a player for good, after any round they are in. False if done."""
+        return await self._change("remove", name=name)
+
+    async def link(self) -> str:
+        """An invitation to this table, with the room's code, for a browser, `felt play` or `read_link`."""
+        return str(await link_to_table(self._session.room, self.table, self._session.opening.code))
 
     async def leave(self) -> None:
         """Give up the seat. In a round the hand stands, and events go on until the round ends."""
@@ -149,7 +238,16 @@ class Player:
             raise connection.failure
         raise StopAsyncIteration
 
-    async def _in_time(self, op: str, **fields: int | None) -> bool:
+    async def _change(self, op: str, **fields: object) -> bool:
+        """When it returns, the properties show the change."""
+        changed = await self._in_time(op, **fields)
+        await self._catch_up()
+        return changed
+
+    async def _catch_up(self) -> None:
+        await self._session.until(lambda: self._session.connection.caught_up or self._session.closed)
+
+    async def _in_time(self, op: str, **fields: object) -> bool:
         try:
             await self._session.command(op, **fields)
         except RefusedError as refusal:
@@ -174,6 +272,8 @@ async def join(
     buy_in: int | None = None,
     players: int | None = None,
     new_table: bool = False,
+    own: Mapping[str, object] | None = None,
+    private: bool = False,
     resume: bool = False,
     bot: bool = False,
     code: str | None = None,
@@ -188,6 +288,9 @@ async def join(
     one, and gives up its seat to a person when the table is full. `players` is how many a tournament is to
     have. `new_table` asks for an empty table, and `resume` for nothing but the seat that the name holds.
     `code` is the room's word, if its host has set one.
+
+    `own` opens a table of the player's own, which plays `rules` with these fields changed, such as
+    `{"small_blind": 25, "big_blind": 50}`. Others join it by its `table`. `private` opens one in no list.
 
     The visit is encrypted unless `encrypt` is false. A room on another machine is remembered by its
     fingerprint, and UntrustedRoomError is raised if that changes or if a later visit would be in plain.
@@ -205,6 +308,8 @@ async def join(
             resume=resume,
             bot=bot,
             code=code,
+            own=None if own is None else dict(own),
+            private=private,
         )
     except ValidationError as error:
         raise RefusedError(Code.BAD_REQUEST, f"{first_fault(error)}.") from None

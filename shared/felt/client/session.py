@@ -6,9 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from math import inf
 from random import SystemRandom
 
-from pydantic import ValidationError
-
-from felt.base.errors import Code, FeltError, RefusedError, first_fault
+from felt.base.errors import Code, FeltError, RefusedError
 from felt.client.discovery import FoundRoom, all_tables
 from felt.client.room_keys import KeyAttempts
 from felt.client.transport import Transport
@@ -50,6 +48,7 @@ class Session:
         self.connection = Connection(opening, SystemRandom(), self._loop.time())
         self.opening, self._keys = opening, keys
         self.has_left = False
+        self._urgent = 0  # commands other than chat that wait to be sent
         self._listed_bets: dict[str, int] | None = None
         self._send: Send | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -76,6 +75,10 @@ class Session:
         return self.connection.welcome
 
     @property
+    def room(self) -> FoundRoom:
+        return self._room
+
+    @property
     def rules(self) -> Rules:
         rules = self.welcome.rule_set
         return _ListedRules(**dict(rules), **self._listed_bets) if self._listed_bets else rules
@@ -91,7 +94,8 @@ class Session:
     @property
     def in_a_round(self) -> bool:
         view = self.connection.view
-        return view.ready and (view.dealt or view.auto) and not self.closed
+        in_a_tournament = view.auto and bool(self.rules.tournament_pause())
+        return view.ready and (view.dealt or in_a_tournament) and not self.closed
 
     def outage(self, patience_seconds: float) -> str | None:
         """Why commands get no answer just now."""
@@ -125,12 +129,16 @@ class Session:
             with suppress(FeltError, TimeoutError):  # then the idle clock frees the seat
                 await asyncio.wait_for(self.leave(), _LEAVE_SECONDS)
 
-    async def command(self, op: str, **fields: int | None) -> None:
-        await self.until(lambda: self.connection.idle)
+    async def command(self, op: str, **fields: object) -> None:
+        """One is in flight at a time. Chat goes last, so a move waits for one line of it at most."""
+        is_urgent = op != "say"
+        self._urgent += is_urgent
         try:
-            pending = self.connection.command(op, self._loop.time(), **fields)
-        except ValidationError as error:
-            raise RefusedError(Code.BAD_AMOUNT, f"{first_fault(error)}.") from None
+            await self.until(lambda: self.connection.idle and (is_urgent or not self._urgent))
+        finally:
+            self._urgent -= is_urgent
+            self._changed.set()
+        pending = self.connection.command(op, self._loop.time(), **fields)
         self._pump()
         await self.until(lambda: pending.done)
         if pending.failure:
@@ -190,6 +198,9 @@ class Session:
         await self.until(lambda: self.connection.caught_up or self.closed or lost_patience())
         if not self.connection.caught_up:
             raise self.connection.failure or self.connection.busy or self.transport.why_silent()
+        wants_own = isinstance(self.opening, Join) and self.opening.opens_a_table
+        if wants_own and not (self.welcome.opener or self.welcome.resumed):
+            raise RefusedError(Code.VERSION, "This room is too old to open a table for a player.")
         if self.welcome.rule_set.game not in installed_games():
             own = (listing for listing in await all_tables(self._room) if listing.table == self.welcome.table)
             self._listed_bets = next((each.model_dump(include={"min_bet", "max_bet"}) for each in own), None)

@@ -1,8 +1,11 @@
 """Where everything is kept. The part in braces puts all that one commit touches in one Cluster slot."""
 
+import re
 from functools import cache, lru_cache
 
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
+
+_OWN_TABLE = re.compile("([0-9]{0,2})(?:t[0-9]+|p[0-9a-z]+)")
 
 
 class Writer:
@@ -35,9 +38,20 @@ def shard(number: int) -> Shard:
     return Shard(number)
 
 
+def own_table(rules: str, on: Shard, mark: str) -> str:
+    """The name of a player's own table. `mark` is `t` and a number, or `p` and a private table's secret."""
+    return f"{rules}-{on.number or ''}{mark}"
+
+
+def is_own_table(table: str) -> bool:
+    return bool(_OWN_TABLE.fullmatch(table.rpartition("-")[2]))
+
+
 def shard_of(table: str) -> Shard:
-    """`vegas-2` is on shard 0, and `vegas-100002` on shard 1."""
+    """`vegas-2` and `vegas-t7` are on shard 0, and `vegas-100002` and `vegas-1t7` on shard 1."""
     digits = table.rpartition("-")[2]
+    if own := _OWN_TABLE.fullmatch(digits):
+        return shard(int(own[1] or 0))
     return shard(int(digits) // TABLES_PER_SHARD if digits.isdecimal() and len(digits) < 9 else 0)
 
 

@@ -177,6 +177,11 @@ class Order(Record):
     root: str | None = None
     seed: str | None = None
     promise: str | None = None
+    post: bool = False
+    text: str = ""
+    small_blind: int = 0
+    big_blind: int = 0
+    name: str = ""
 
     def at_table(self, seat: int) -> commands.Command:
         match self.op:
@@ -190,6 +195,24 @@ class Order(Record):
                 return commands.Seed(seat, self.id, self.root, self.seed, self.promise)
             case "buy":
                 return commands.Buy(seat, self.id, self.chips or 0)
+            case "sit_out":
+                return commands.SitOut(seat, self.id)
+            case "sit_in":
+                return commands.SitIn(seat, self.id, self.post)
+            case "more_time":
+                return commands.MoreTime(seat, self.id)
+            case "show":
+                return commands.Show(seat, self.id)
+            case "say":
+                return commands.Say(seat, self.id, self.text)
+            case "pause":
+                return commands.Pause(seat, self.id)
+            case "resume":
+                return commands.Resume(seat, self.id)
+            case "set_blinds":
+                return commands.SetBlinds(seat, self.id, self.small_blind, self.big_blind)
+            case "remove":
+                return commands.Expel(seat, self.id, self.name)
         return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 

@@ -19,7 +19,7 @@ from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event, SeatEvent, Unknown
 from felt.engine.registry import event_reader
 from felt.protocol.replies import Welcome
-from felt.protocol.requests import Discover, Join, Order, Watch
+from felt.protocol.requests import Discover, Join, Order, Watch, order_of
 from felt.protocol.seat_view import SeatView
 from felt.protocol.seeds import Seeds
 
@@ -116,6 +116,7 @@ class Connection:
         self._synced_at = self._advanced_at = now
         self.recalled: list[Event] = []
         self.recall_failure: RefusedError | None = None
+        self.recall_oldest = 0  # with a `recall_failure`: the next event that the edge may have
         self._recall_after = 0
         self._resend, self._repair, self._recall = _Backoff(chance), _Backoff(chance), _Backoff(chance)
         self._resend.start(now)
@@ -128,7 +129,7 @@ class Connection:
     def caught_up(self) -> bool:
         return self.welcome is not None and self.seq >= self.head
 
-    def command(self, op: str, now: float, **fields: int | None) -> Pending:
+    def command(self, op: str, now: float, **fields: object) -> Pending:
         assert self._owners is None, "one command at a time"
         pending = self._owners = self._numbered(op, fields)
         if self.stage is Stage.CLOSED:
@@ -138,7 +139,7 @@ class Connection:
         return pending
 
     def _numbered(self, op: str, fields: Mapping[str, object]) -> Pending:
-        pending = Pending(Order.model_validate({"op": op, "id": self._next_id, **fields}))
+        pending = Pending(order_of(op, self._next_id, fields))
         self._next_id += 1
         return pending
 
@@ -272,6 +273,7 @@ class Connection:
             self.close(refusal_in(message))
         elif message.get("after") == self._recall_after and self._recall.due < inf:
             self.recall_failure = refusal_in(message)
+            self.recall_oldest = oldest if isinstance(oldest := message.get("oldest"), int) else 0
             self._recall.stop()
 
     def _enter(self, stage: Stage, now: float) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import to_json
 
 from felt.audit.shoe_check import ShoeInUse
@@ -33,9 +34,14 @@ class Listing(Model, frozen=True):
     predictable: bool = Field(False, exclude_if=not_)
     closed: bool = Field(False, exclude_if=not_)  # an idle extra table, which is not offered
     stakes: str | None = None  # in words, where the bets do not tell them
+    opener: str | None = Field(None, exclude_if=not_)  # the player whose own table it is
+    paused: bool = Field(False, exclude_if=not_)
+    # These are for the edge, which sends them to nobody. Only a player's own table has a `rule_set` here.
+    private: SkipJsonSchema[bool] = Field(False, exclude_if=not_)
+    rule_set: SkipJsonSchema[AnyRules | None] = Field(None, exclude_if=not_)
 
 
-def listing_of(table: Table, *, closed: bool = False) -> Listing:
+def listing_of(table: Table, *, closed: bool = False, private: bool = False) -> Listing:
     state = table.state
     least, most = state.rules.bet_limits()
     return Listing(
@@ -50,6 +56,10 @@ def listing_of(table: Table, *, closed: bool = False) -> Listing:
         bots=len(table.bots_to_spare()),
         stakes=state.rules.stakes() if state.rules.buy_in_limits()[1] else None,
         predictable=state.rules.shuffle is not ShuffleKind.RANDOM,
+        opener=state.opener,
+        paused=bool(state.paused),
+        private=private,
+        rule_set=state.rules if state.opener and not closed else None,
     )
 
 
@@ -80,6 +90,8 @@ class Welcome(Model, frozen=True):
     rule_set: AnyRules
     shoe: ShoeInUse | None = None  # as it was when this round opened
     seconds_left: int | None = Field(None, exclude_if=lambda left: left is None)  # of a turn that is awaited
+    opener: str | None = Field(None, exclude_if=not_)  # the player whose own table it is
+    private: bool = Field(False, exclude_if=not_)
 
 
 def wire_event(event: Event) -> bytes:
@@ -99,8 +111,11 @@ def error(code: str, message: str, *, xid: str | None, command_id: int | None, l
 
 
 def archived(table: str, after: int, oldest: int) -> bytes:
-    """The answer to a `sync` for events that have left the broker."""
-    message = f"Events of {table} before {oldest} are in the room's archive; its host can export them."
+    """The answer to a `sync` for events that have left the broker, and that the edge cannot read."""
+    message = (
+        f"Events {after + 1} to {oldest - 1} of {table} are archived where this edge cannot read them; "
+        "ask the host."
+    )
     fields = {"code": Code.ARCHIVED, "message": message, "table": table, "after": after, "oldest": oldest}
     return to_json({"op": "error", **fields})
 

@@ -1,27 +1,37 @@
 """What a client sends, and how a datagram is read."""
 
+from collections.abc import Mapping
 from functools import cache
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationError
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from felt.base import limits
 from felt.base.errors import Code, RefusedError, first_fault, shown
 from felt.base.names import clean_name
 from felt.base.records import Model
 from felt.engine.registry import all_actions
+from felt.protocol.chat import clean_chat
 
 _Number = Annotated[int, Field(ge=0, le=limits.MAX_COMMAND_ID)]
 _Amount = Annotated[int, Field(ge=0, le=limits.MAX_CHIPS)]
 _Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-_AMOUNT_FIELDS = ("bet", "chips", "buy_in", "to")
+_AMOUNT_FIELDS = ("bet", "chips", "buy_in", "to", "small_blind", "big_blind")
+_MAX_OWN_BYTES = 400  # so that a join fits a datagram
 
 
 def _echoable(xid: str) -> str:
     if not xid.isprintable() or len(xid) > limits.MAX_XID_CHARACTERS:
         raise ValueError(f"it has at most {limits.MAX_XID_CHARACTERS} printable characters")
     return xid
+
+
+def _few(fields: dict[str, object]) -> dict[str, object]:
+    if len(to_json(fields, serialize_unknown=True)) > _MAX_OWN_BYTES:
+        raise ValueError(f"it takes at most {_MAX_OWN_BYTES} bytes; give only the fields that are to change")
+    return fields
 
 
 class Request(Model, frozen=True, strict=True):
@@ -58,6 +68,12 @@ class Join(Opening, frozen=True):
     bot: bool = False
     players: int | None = Field(None, ge=2, le=limits.MAX_SEATS)
     promise: _Hash | None = None
+    own: Annotated[dict[str, object], AfterValidator(_few)] | None = None
+    private: bool = Field(False, exclude_if=not_)
+
+    @property
+    def opens_a_table(self) -> bool:
+        return (self.own is not None or self.private) and not self.resume
 
 
 class Watch(Opening, frozen=True):
@@ -103,6 +119,29 @@ class _Move(Command, frozen=True):
     turn: _Number
 
 
+class _SitIn(Command, frozen=True):
+    post: bool = False
+
+
+class _Say(Command, frozen=True):
+    text: Annotated[str, AfterValidator(clean_chat)]
+
+
+class _SetBlinds(Command, frozen=True):
+    small_blind: _Amount
+    big_blind: _Amount
+
+
+class _Remove(Command, frozen=True):
+    name: Annotated[str, AfterValidator(clean_name)]
+
+
+_WITH_OWN_FIELDS: dict[str, type[Command]] = {
+    "sit_in": _SitIn,
+    "say": _Say,
+    "set_blinds": _SetBlinds,
+    "remove": _Remove,
+}
 _MODELS: dict[str, type[Request]] = {
     "discover": Discover,
     "join": Join,
@@ -115,7 +154,25 @@ _MODELS: dict[str, type[Request]] = {
     "leave": Command,
     "start": Command,
     "seed": Command,
+    "sit_out": Command,
+    "more_time": Command,
+    "show": Command,
+    "pause": Command,
+    "resume": Command,
+    **_WITH_OWN_FIELDS,
 }
+
+
+def order_of(op: str, number: int, fields: Mapping[str, object]) -> Order:
+    """A command for a client to send. It is refused here as the edge would refuse it."""
+    try:
+        return _WITH_OWN_FIELDS.get(op, Order).model_validate({"op": op, "id": number, "token": "", **fields})
+    except ValidationError as error:
+        raise RefusedError(_code_of(error), f"{first_fault(error)}.") from None
+
+
+def _code_of(error: ValidationError) -> Code:
+    return Code.BAD_AMOUNT if error.errors()[0]["loc"][0] in _AMOUNT_FIELDS else Code.BAD_REQUEST
 
 
 @cache
@@ -159,5 +216,4 @@ def read_request(data: bytes) -> Request | None:
     try:
         return models()[op].model_validate(fields)
     except ValidationError as error:
-        code = Code.BAD_AMOUNT if error.errors()[0]["loc"][0] in _AMOUNT_FIELDS else Code.BAD_REQUEST
-        raise BadRequestError(code, f"{first_fault(error)}.", fields) from None
+        raise BadRequestError(_code_of(error), f"{first_fault(error)}.", fields) from None
