@@ -12,10 +12,14 @@ def describe(entry: LedgerEntry) -> str:
             return f"refilled with {chips:,}"
         case Movement.RESERVED:
             return f"{chips:,} set aside for a table"
+        case Movement.POSTED if entry.id and not chips:
+            return f"bought nothing at {entry.table}"
         case Movement.POSTED:
             return f"{'bought' if entry.id else 'sat down with'} {chips:,} at {entry.table}"
         case Movement.VOIDED:
             return f"{chips:,} returned ({entry.refusal.code if entry.refusal else 'refused'})"
+        case Movement.RETURNED:
+            return f"{chips:,} of a top-up returned unused"
         case Movement.SETTLED:
             verb = "lost" if entry.postings.get("house", 0) > 0 else "won"
             return f"{verb} {chips:,} in round {entry.round} at {entry.table}"
@@ -27,6 +31,8 @@ def describe(entry: LedgerEntry) -> str:
             return "came back to the seat"
         case Movement.GIVEN:
             return f"given {chips:,} by the host"
+        case Movement.TAKEN:
+            return f"{chips:,} taken by the host"
         case Movement.KICKED:
             return "sent from the table by the host"
         case Movement.BANNED:
@@ -35,3 +41,7 @@ def describe(entry: LedgerEntry) -> str:
             return "let back in by the host"
         case Movement.RESET:
             return "key reset by the host"
+        case Movement.PAUSED:
+            return f"{entry.table or 'every table'} paused by the host"
+        case Movement.UNPAUSED:
+            return f"{entry.table or 'every table'} resumed by the host"

@@ -28,6 +28,7 @@ from felt.engine.registry import DEFAULT_RULES
 from felt.engine.terms import MAX_STARTING_CHIPS
 from felt.messages import keys
 from felt.protocol.access import Access, Limits
+from felt.storage.archive.history import note_place
 from felt.storage.redis.store import RedisStore
 from felt.storage.redis.users import READER
 from felt.storage.store import StoreDownError, read_shards
@@ -197,12 +198,16 @@ class Room:
         # So that the accounts which release one opened here still open. A new room has no certificate yet.
         with suppress(FeltError, OSError):
             note_own(self.fingerprint)
-        self._start_services(udp)
+        archive = self._archive or (folder.archive if folder else None)
+        self._start_services(udp, archive)
         await self._wait_until_ready(store)
+        if archive:  # so that followers find it, even if the data folder has moved
+            async with RedisStore(self._url("archiver")) as as_archiver:
+                await note_place(as_archiver, archive)
         if page:
             self._start_web(page)
         supervisor.keep_alive()
-        if archive := self._archive or (folder and folder.archive):
+        if archive:
             supervisor.keep_archiving(store, archive, self._keep_events)
         supervisor.run(self._run_bots())
 
@@ -246,12 +251,21 @@ class Room:
     def _url(self, user: str) -> str:
         return self._note.url_of(user) if self._note else self._redis or ""
 
-    def _start_services(self, udp: socket.socket) -> None:
+    def _start_services(self, udp: socket.socket, archive: Path | None) -> None:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
-        self._supervisor.start("bank", refill=self._refill, owner=self._owner)
+        self._supervisor.start(
+            "bank", refill=self._refill, starting_chips=self._starting_chips, owner=self._owner
+        )
         self._start_dealers(self._shards)
         access = self._access.model_dump(mode="json")
-        self._supervisor.start("edge", fd=_to_inherit(udp), bind=self._bind, port=self._port, access=access)
+        self._supervisor.start(
+            "edge",
+            fd=_to_inherit(udp),
+            bind=self._bind,
+            port=self._port,
+            access=access,
+            archive=archive and str(archive),
+        )
 
     def _start_dealers(self, shards: int) -> None:
         menu, most = self._menu.model_dump(mode="json"), self._access.max_tables

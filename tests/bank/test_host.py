@@ -1,7 +1,12 @@
 import pytest
 
-from felt.messages.kinds import HostOrder, Power
-from support.writers import Writers
+from felt.messages import keys
+from felt.messages.batch import Batch
+from felt.messages.kinds import HostOrder, PauseCredit, Power, read_credit
+from felt_bank.bank import Bank
+from felt_bank.books import Books
+from support.cash_writers import CashWriters
+from support.writers import NOW, Writers
 
 
 def order(writers, power, name="ann", chips=0, xid=None):
@@ -36,7 +41,10 @@ def test_the_host_hears_where_a_gift_is_that_the_player_is_not_told_and_how_they
 @pytest.mark.parametrize(
     ("power", "name", "chips", "words"),
     [
-        ("give", "anne", 5, "did you mean 'ann'"),
+        ("take", "anne", 5, "did you mean 'ann'"),
+        ("take", "ann", 0, "at least one chip"),
+        ("give", "a\u200bnn", 5, "invisible"),
+        ("give", "newcomer", 10**12, "nobody more than"),
         ("give", "ann", 0, "at least one chip"),
         ("give", "ann", 10**12, "nobody more than"),
         ("kick", "ann", 0, "not at a table"),
@@ -92,3 +100,38 @@ def test_after_a_reset_the_next_key_takes_the_seat_and_the_old_device_cannot():
     assert writers.join("ann", "x4", key_hash="new").sitting == seat.sitting
     writers.restart_bank()
     assert writers.join("ann", "x5") == "bad_key"
+
+
+@pytest.mark.parametrize("key_hash", ["a key", "address:1"])
+def test_a_gift_to_a_new_name_is_called_new_and_waits_for_whoever_joins_with_it(key_hash):
+    writers = CashWriters(starting_chips=300)
+    writers.join("ann")
+    message = writers.host("give", "anne", 250, xid="same").message
+    assert all(words in message for words in ("new name", "550 chips", "meant ann", "admin take anne 250"))
+    writers.restart_bank()
+    writers.host("give", "anne", 250, xid="same")
+    assert writers.ask("anne", key_hash=key_hash).chips == 550
+    assert writers.ask("anne", key_hash="another").code == "bad_key"
+
+
+def test_taking_undoes_a_gift_but_never_reaches_below_zero_or_onto_a_table():
+    writers = Writers()
+    writers.join("ann")
+    order(writers, "give", chips=250)
+    done, message = order(writers, "take", chips=251)
+    assert not done and "only 250 chips" in message and "1,000 at a table" in message
+    assert order(writers, "take", chips=250)[0] and writers.chips("ann") == (0, 1000)
+
+
+@pytest.mark.parametrize(("table", "reached"), [(None, [0, 1]), ("cash-100001", [1]), ("cash-200001", [])])
+def test_a_pause_is_recorded_and_goes_once_to_each_shard_that_it_concerns(table, reached):
+    bank, batch = Bank(Books(), refill=True, shards=[keys.shard(0), keys.shard(1)]), Batch({}, keys.BANK)
+    for power in (Power.PAUSE, Power.PAUSE, Power.RESUME):
+        bank.handle(HostOrder(xid=power, power=power, table=table), NOW)
+    bank.flush(batch)
+    written = {key: append.entries for key, append in batch.appends.items() if key != keys.ANSWERS}
+    assert [kind for kind, _ in written.pop(keys.LEDGER, [])] == (["paused", "unpaused"] if reached else [])
+    assert {key: [read_credit(data) for _, data in entries] for key, entries in written.items()} == {
+        keys.shard(number).credits: [PauseCredit(paused=paused, table=table) for paused in (True, False)]
+        for number in reached
+    }

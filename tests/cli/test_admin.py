@@ -24,8 +24,13 @@ def test_each_power_works_on_a_running_room_shows_in_the_statement_and_keeps_the
         assert phone.join("ann", key="another")["code"] == "banned"
         admin("unban", "ann")
         assert "did you mean 'ann'" in admin("kick", "anne", status=1)
+        admin("take", "ann", 250)
+        assert "new name" in admin("give", "zed", 5)
+        assert "did you mean 'stacked-1'" in admin("pause", "--table", "staked-1", status=1)
+        assert "Every table is paused" in admin("pause")
+        assert "stacked-1 deals again" in admin("resume", "--table", "stacked-1")
         (account,) = json.loads(felt("accounts", "ann", "--json", "--data", room.data).stdout)
         kinds = [line["type"] for line in account["statement"]]
-        assert kinds[3:] == ["given", "reset", "kicked", "settled", "left", "banned", "unbanned"]
+        assert kinds[3:] == ["given", "reset", "kicked", "settled", "left", "banned", "unbanned", "taken"]
         assert room.audit()["behind"] == 0
     assert "not running" in admin("give", "ann", 1, status=1)

@@ -3,12 +3,15 @@ import json
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from felt.base.errors import BadInputError, FeltError
+from felt_cli.commands.up import _bots
 from felt_cli.settings import load
+from felt_house import Room
 from felt_house.folder import DataFolder
 from support.needs import shared
 from support.ports import reserved_port
@@ -142,3 +145,24 @@ def test_settings_are_passed_by_their_names_unless_another_value_is_given():
 
     settings = load(None, host="attic", port=7, bots=3, pace=2)
     assert settings.pass_to(taker, port=8) == ("attic", 8, 3, "green")
+
+
+@pytest.mark.parametrize("offer", ["cash,duel", " cash, duel ", '["cash", "duel"]'])
+def test_a_variable_lists_the_offer_with_commas_or_as_the_file_does(monkeypatch, offer):
+    monkeypatch.setenv("FELT_OFFER", offer)
+    assert list(load(None).menu().rules) == ["cash", "duel"]
+    assert load(None).chosen_menu().default == "vegas"
+
+
+@pytest.mark.parametrize(
+    ("flags", "bots"), [({}, 2), ({"offer": ["cash"]}, 0), ({"offer": ["cash"], "bots": 2}, 2)]
+)
+def test_house_bots_follow_the_default_away_from_vegas_only_if_they_are_asked_for(flags, bots):
+    assert _bots(load(None, **flags)) == bots
+
+
+@pytest.mark.parametrize("chips", [0, True, 1.5, 10**10])
+def test_starting_chips_that_make_no_sense_are_refused(chips):
+    for make in (partial(load, None), Room):
+        with pytest.raises(BadInputError, match=r"starting.chips"):
+            make(starting_chips=chips)

@@ -3,7 +3,7 @@
 import secrets
 from typing import Annotated
 
-from typer import Argument, Context, Typer
+from typer import Argument, Context, Option, Typer
 
 from felt.base.errors import BadInputError, printable
 from felt.base.names import clean_name
@@ -22,12 +22,14 @@ def _player(name: str) -> str:
 admin = Typer()
 _Name = Annotated[str, Argument(metavar="NAME", callback=_player, help="The player.")]
 _Chips = Annotated[int, Argument(metavar="N", min=1, max=10**12, help="How many chips.")]
+_Table = Annotated[str | None, Option(metavar="NAME", help="Only this table; by default the whole room.")]
 
 
-@admin.command(help="Add chips to a player's balance.")
+@admin.command("take", help="Take chips from a player's balance, to undo a slip.")
+@admin.command("give", help="Add chips to a player's balance, even before they have joined.")
 @on_room(writable=True, with_archive=False)
-async def give(room: RoomRecord, name: _Name, chips: _Chips) -> None:
-    await _order(room, "give", name, chips)
+async def on_chips(room: RoomRecord, context: Context, name: _Name, chips: _Chips) -> None:
+    await _order(room, context, name, chips)
 
 
 @admin.command("reset-key", help="Let the next key that joins with a name have it, chips and seat too.")
@@ -36,9 +38,21 @@ async def give(room: RoomRecord, name: _Name, chips: _Chips) -> None:
 @admin.command("kick", help="Free a player's seat, once any hand in play is settled.")
 @on_room(writable=True, with_archive=False)
 async def on_player(room: RoomRecord, context: Context, name: _Name) -> None:
-    await _order(room, str(context.info_name), name, 0)
+    await _order(room, context, name)
 
 
-async def _order(room: RoomRecord, power: str, name: str, chips: int) -> None:
-    order = HostOrder(xid=secrets.token_hex(8), power=Power(power), name=name, chips=chips)
+@admin.command("resume", help="Deal again after a pause.")
+@admin.command("pause", help="Deal no new round until 'resume'. A round in play is finished.")
+@on_room(writable=True, with_archive=False)
+async def on_tables(room: RoomRecord, context: Context, table: _Table = None) -> None:
+    if table is not None:
+        await room.log(table)  # which names a mistake; the bank knows no tables
+    await _order(room, context, table=table)
+
+
+async def _order(
+    room: RoomRecord, context: Context, name: str = "", chips: int = 0, table: str | None = None
+) -> None:
+    power = Power(str(context.info_name))
+    order = HostOrder(xid=secrets.token_hex(8), power=power, name=name, chips=chips, table=table)
     print(printable(await send_order(room.store, order)))

@@ -24,13 +24,19 @@ def _sources(shards: Sequence[keys.Shard]) -> list[Source]:
 
 
 def bank_role(*, refill: bool, starting_chips: int = OPENING_CHIPS) -> Role:
+    open_shards = [keys.DEALER]  # shared with the bank, which pauses them all
+
+    def sources(shards: Sequence[keys.Shard]) -> list[Source]:
+        open_shards[:] = shards
+        return _sources(shards)
+
     async def restore(store: Store, heads: Mapping[str, int], now: Callable[[], Moment]) -> Bank:
         books = (await read_books(History(store))).books
-        return SnapshotBank(books, refill=refill, starting_chips=starting_chips)
+        return SnapshotBank(books, refill=refill, starting_chips=starting_chips, shards=open_shards)
 
     return Role(
         writer=keys.BANK,
-        sources=_sources,
+        sources=sources,
         restore=restore,
         trimmer=lambda key: Trimmer(key, keys.shard(int(key.rpartition(":")[2])), keep=0),
         linger_seconds=0.03,  # each commit holds the broker up for a sync, and no move waits for the bank

@@ -20,10 +20,9 @@ from felt.storage.store import read_heads, read_state, read_writers
 from felt.storage.table_logs import TableLog, read_logs
 from felt_bank.bank import MONEY_EVENTS, entry_for
 from felt_bank.books import Books
-from felt_bank.ledger import HOUSE, LedgerEntry, Movement
+from felt_bank.ledger import FROM_TABLES, HOUSE, LedgerEntry
 from felt_bank.snapshot import as_fields, ledger_head, post, read_ledger, read_snapshot
 
-_FROM_TABLES = (Movement.POSTED, Movement.SETTLED, Movement.LEFT)
 _MAX_PROBLEMS = 100
 
 
@@ -109,7 +108,7 @@ async def _check_ledger(history: History, posted: defaultdict[str, _Postings], r
             post(books, number, entry)
         except StoreDamagedError as error:
             result.report(str(error))
-        if entry.type in _FROM_TABLES:
+        if entry.type in FROM_TABLES:
             postings = posted[entry.table or "no table"]
             if (entry.seq or 0) > postings.newest:
                 postings.add(entry)
@@ -154,7 +153,7 @@ async def _entries_of(history: History, table: str, head: int) -> AsyncIterator[
     """With its event's `seq`, each entry that went into the table's digest."""
     newest = 0
     async for _, entry in read_ledger(history, 1, head):
-        if entry.table == table and entry.type in _FROM_TABLES and (entry.seq or 0) > newest:
+        if entry.table == table and entry.type in FROM_TABLES and (entry.seq or 0) > newest:
             yield (newest := entry.seq or 0), entry
 
 

@@ -1,13 +1,14 @@
 """The bank's decisions: who may sit with how much, and what the dealer's events do to the books."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import inf
 from shlex import quote
 from typing import Any
 
 from msgspec.structs import replace
 
-from felt.base.errors import BadInputError, Code, RefusedError
+from felt.base.errors import BadInputError, Code, RefusedError, shown
 from felt.base.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.base.names import check_new_name, look_of
 from felt.base.records import encode, read_type, reader
@@ -16,7 +17,7 @@ from felt.engine.interface.events import Event, Settled
 from felt.engine.terms import Terms
 from felt.messages import keys, kinds
 from felt.messages.batch import Batch, Kind, Moment
-from felt_bank import host
+from felt_bank import buy_ins, host
 from felt_bank.books import Account, Books
 from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
 
@@ -53,7 +54,15 @@ def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
 
 
 class Bank:
-    def __init__(self, books: Books, *, refill: bool, starting_chips: int = OPENING_CHIPS) -> None:
+    def __init__(
+        self,
+        books: Books,
+        *,
+        refill: bool,
+        starting_chips: int = OPENING_CHIPS,
+        shards: Sequence[keys.Shard] = (keys.DEALER,),
+    ) -> None:
+        self._shards = shards
         self._books, self._refill, self._starting_chips = books, refill, starting_chips
         self._entries: list[LedgerEntry] = []
         self._looks = {look_of(account.name) for account in books.accounts.values()}
@@ -109,12 +118,40 @@ class Bank:
     def _obey(self, order: kinds.HostOrder) -> str:
         if order.xid in self._books.host_orders:
             return "That is done."
+        if order.power in (kinds.Power.PAUSE, kinds.Power.RESUME):
+            return self._pause(order)
+        if order.power is kinds.Power.GIVE and not self._books.account(order.name):
+            return self._give_to_newcomer(order)
         entry, message = host.decide(order, self._books, self._at)
         self._post(entry)
         account = self._books.account(entry.name)
         if order.power in (kinds.Power.KICK, kinds.Power.BAN) and account and (sitting := account.sitting):
             self._credits.append((sitting.shard, kinds.KickCredit(sitting=sitting.number)))
         return message
+
+    def _pause(self, order: kinds.HostOrder) -> str:
+        paused = order.power is kinds.Power.PAUSE
+        shards = [shard for shard in self._shards if not order.table or shard is keys.shard_of(order.table)]
+        if not shards:
+            raise BadInputError(f"This room has no {shown(order.table)}.")
+        self._record(
+            Movement.PAUSED if paused else Movement.UNPAUSED, "", {}, table=order.table, xid=order.xid
+        )
+        self._credits += [(s.number, kinds.PauseCredit(paused=paused, table=order.table)) for s in shards]
+        return host.pause_words(order)
+
+    def _give_to_newcomer(self, order: kinds.HostOrder) -> str:
+        message = host.newcomer_words(order, self._books, self._starting_chips)
+        try:
+            self._open_account(order.name, kinds.KEYLESS)  # so that whoever first joins with the name has it
+        except RefusedError as error:
+            raise BadInputError(f"No account can be opened with that {error}") from None
+        self._move(Movement.GIVEN, order.name, MINT, purse(order.name), order.chips, xid=order.xid)
+        return message
+
+    def _open_account(self, name: str, key_hash: str) -> None:
+        self._claim_look(name)
+        self._move(Movement.OPENED, name, MINT, purse(name), self._starting_chips, key_hash=key_hash)
 
     def _join(self, request: kinds.JoinRequest) -> tuple[int, kinds.Credit]:
         account = self._books.account(request.name)
@@ -142,14 +179,18 @@ class Bank:
     def _begin_sitting(self, request: kinds.JoinRequest, account: Account | None) -> kinds.Credit:
         if request.refusal:
             raise RefusedError(request.refusal.code, request.refusal.message)
-        assert request.terms is not None
-        opening = self._starting_chips
-        name, funds = (account.name, self._books.purse(account)) if account else (request.name, opening)
-        refill = self._refill_for(funds, request.terms)
-        chips = _buy_in(request.buy_in, funds + refill, request.terms)
+        terms = request.terms
+        assert terms is not None
+        name = account.name if account else request.name
+        funds = self._books.purse(account) if account else self._starting_chips
+        refill = self._refill_for(account, funds, terms)
+        taken = buy_ins.taken_from(account, request, terms, self._at) if account else None
+        if taken and min(taken.chips, funds) >= max(terms.least, 1):
+            chips = buy_ins.buy_back_in(request.buy_in, funds, terms, taken, self._at)
+        else:
+            chips = buy_ins.buy_in(request.buy_in, funds + refill, terms)
         if account is None:
-            self._claim_look(name)
-            self._move(Movement.OPENED, name, MINT, purse(name), opening, key_hash=request.key_hash)
+            self._open_account(name, request.key_hash)
         else:
             self._take_key(account, request)
         if refill:
@@ -164,6 +205,8 @@ class Bank:
             sitting=number,
             xid=request.xid,
             shard=request.shard,
+            rathole_seconds=terms.rathole_seconds,
+            own=terms.own,
         )
         return kinds.SitCredit(
             client_id=request.client_id,
@@ -179,6 +222,7 @@ class Bank:
             promise=request.promise,
             enrolled=account is None,
             own=request.own,
+            returning=chips > (terms.most or chips),
         )
 
     def _take_key(self, account: Account, request: kinds.JoinRequest) -> None:
@@ -191,21 +235,27 @@ class Bank:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
         if request.id <= sitting.last_buy:
             raise RefusedError(Code.STALE, "That purchase has been handled.")
+        if sitting.holds and sitting.holds.isdisjoint({0, request.id}):
+            # Not `busy`, on which a client would ask again and again, and so miss its turns in this round.
+            raise RefusedError(Code.NOT_NOW, "Your top-up arrives when this round ends.")
         if sitting.holds:
             raise RefusedError(Code.BUSY, "Chips are on their way to you already.")
         name, funds = sitting.account.name, self._books.purse(sitting.account)
         at_table = self._books.at_table(sitting.account)
-        refill = self._refill_for(funds + at_table, request.terms)
-        chips = _purchase(request, funds, refill, at_table)
+        refill = self._refill_for(sitting.account, funds + at_table, request.terms)
+        chips = buy_ins.purchase(request, funds, refill, at_table)
         if refill:
             self._move(Movement.REFILLED, name, MINT, purse(name), refill)
         target = hold(sitting.number, request.id)
         self._move(Movement.RESERVED, name, purse(name), target, chips, sitting=sitting.number, id=request.id)
         return chips
 
-    def _refill_for(self, worth: int, terms: Terms) -> int:
-        level = self._starting_chips if terms.own else max(self._starting_chips, terms.least)
-        return level - worth if self._refill and worth < terms.least <= level else 0
+    def _refill_for(self, account: Account | None, worth: int, terms: Terms) -> int:
+        if not self._refill or worth >= terms.least:
+            return 0
+        # Or a purchase that races a leave would hide a whole purse, and earn a refill each time.
+        worth += self._books.coming_back(account) if account else 0
+        return buy_ins.refill_for(worth, terms, self._starting_chips)
 
     def _follow(self, commit: kinds.FeedEntry) -> None:
         for answer in commit.answers:
@@ -217,6 +267,8 @@ class Bank:
             for data in log.events:
                 if read := _READERS.get(read_type(data).type):
                     event = read(data)
+                    if isinstance(event, Bought):
+                        self._return_unused(event)
                     if entry := entry_for(event, log.table, self._books.sittings[event.sitting].account.name):
                         self._post(entry)
         for void in commit.voids:
@@ -224,6 +276,15 @@ class Bank:
             name, chips = sitting.account.name, self._books.held(sitting, void.id)
             facts = {"sitting": void.sitting, "id": void.id or None, "refusal": void.refusal}
             self._move(Movement.VOIDED, name, hold(void.sitting, void.id), purse(name), chips, **facts)
+
+    def _return_unused(self, bought: Bought) -> None:
+        """A top-up that waited for the round's end may no longer fit, or its player may be leaving."""
+        sitting, source = self._books.sittings[bought.sitting], hold(bought.sitting, bought.id or 0)
+        if (rest := self._books.balance(source) - bought.amount) > 0:
+            name = sitting.account.name
+            self._move(
+                Movement.RETURNED, name, source, purse(name), rest, sitting=sitting.number, id=bought.id
+            )
 
     def _move(
         self, movement: Movement, name: str, source: str, target: str, chips: int, **facts: Any
@@ -265,28 +326,3 @@ def _may_claim(account: Account, request: kinds.JoinRequest) -> bool:
         return account.key_hash.startswith(kinds.KEYLESS) and account.sitting is None
     # After a reset, a lost device that reconnects by itself must not take the name back.
     return not (request.resume or request.xid in account.joins or request.key_hash.startswith(kinds.KEYLESS))
-
-
-def _buy_in(asked: int | None, funds: int, terms: Terms) -> int:
-    chips = min(funds, terms.most or funds) if asked is None else asked
-    if asked is not None:
-        terms.check(asked)
-    if max(chips, terms.least) > funds:
-        raise RefusedError(
-            Code.NO_FUNDS, f"That takes {max(chips, terms.least)} chips, and you have {funds}."
-        )
-    return chips
-
-
-def _purchase(request: kinds.BuyRequest, funds: int, refill: int, at_table: int) -> int:
-    if request.chips == 0:
-        raise RefusedError(Code.BAD_AMOUNT, "Buy at least one chip.")
-    available, most = funds + refill, request.terms.most
-    if most and at_table >= most:
-        raise RefusedError(Code.BAD_AMOUNT, f"Nobody may buy beyond a stack of {most}.")
-    chips = request.chips or (min(available, most - at_table) if most else available)
-    if refill and chips <= available + at_table:
-        chips = min(chips, available)  # one with 5 chips left who asks for 1,000 means "back to 1,000"
-    if not 0 < chips <= available:
-        raise RefusedError(Code.NO_FUNDS, f"You have {funds} chips in the bank.")
-    return chips

@@ -5,12 +5,21 @@ from dataclasses import dataclass, field
 from felt.base.errors import Code, FeltError
 from felt.base.limits import REMEMBERED_XIDS
 from felt.base.names import fold_name
+from felt.engine.menu import rules_of_table
 from felt.messages.kinds import Refusal
-from felt_bank.ledger import BY_HOST, HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
+from felt_bank.ledger import BY_HOST, HOUSE, MINT, ON_PLAYERS, LedgerEntry, Movement, hold, purse, stack
 
 
 class BooksError(FeltError):
     """An entry would break the books."""
+
+
+@dataclass(frozen=True)
+class Taken:
+    """The chips with which a player left a game, and until when they must bring them back to it."""
+
+    chips: int
+    until: int
 
 
 @dataclass
@@ -20,6 +29,10 @@ class Account:
     banned: bool = False
     joins: dict[str, int | Refusal] = field(default_factory=dict)  # by xid: its sitting, or why it got none
     sitting: "Sitting | None" = None
+    taken: dict[str, Taken] = field(default_factory=dict)  # by rule set, or by a player's own table
+
+    def recently_taken(self, at: int) -> dict[str, Taken]:
+        return {game: taken for game, taken in self.taken.items() if taken.until > at}
 
 
 @dataclass
@@ -32,6 +45,8 @@ class Sitting:
     holds: set[int] = field(default_factory=set)
     last_buy: int = 0
     over: bool = False  # its seat is gone, and it is kept only until its holds are voided
+    rathole_seconds: int = 0
+    own: bool = False  # it is at a player's own table
     account: Account = field(kw_only=True)
 
 
@@ -54,6 +69,11 @@ class Books:
         if (sitting := account.sitting) is None:
             return 0
         return self.balance(stack(sitting.number)) + sum(self.held(sitting, i) for i in sitting.holds)
+
+    def coming_back(self, account: Account) -> int:
+        """Chips that are still held for the player's ended sittings."""
+        ended = (s for s in self.sittings.values() if s.over and s.account is account)
+        return sum(self.held(sitting, i) for sitting in ended for i in sitting.holds)
 
     def held(self, sitting: Sitting, command_id: int) -> int:
         return self.balance(hold(sitting.number, command_id))
@@ -88,9 +108,11 @@ class Books:
                 raise BooksError(f"sitting {entry.sitting} is not open")
 
     def _obey(self, entry: LedgerEntry) -> None:
+        self.host_orders = [*self.host_orders[1 - REMEMBERED_XIDS :], entry.xid or ""]
+        if entry.type not in ON_PLAYERS:
+            return
         if (account := self.account(entry.name)) is None:
             raise BooksError(f"{entry.name} has no account")
-        self.host_orders = [*self.host_orders[1 - REMEMBERED_XIDS :], entry.xid or ""]
         if entry.type is Movement.RESET:
             account.key_hash = ""
         elif entry.type in (Movement.BANNED, Movement.UNBANNED):
@@ -102,6 +124,7 @@ class Books:
             raise BooksError(f"{entry.name} cannot begin sitting {entry.sitting}")
         self.last_sitting += 1
         account.sitting = Sitting(self.last_sitting, entry.xid or "", entry.shard, holds={0}, account=account)
+        account.sitting.rathole_seconds, account.sitting.own = entry.rathole_seconds, entry.own
         self.sittings[self.last_sitting] = account.sitting
         _remember(account, account.sitting.xid, self.last_sitting)
 
@@ -111,6 +134,8 @@ class Books:
             case Movement.RESERVED:
                 sitting.holds.add(command_id)
             case Movement.POSTED:
+                if left_behind := self.held(sitting, command_id):
+                    raise BooksError(f"it leaves {left_behind} chips held for sitting {sitting.number}")
                 sitting.holds.discard(command_id)
                 sitting.last_buy = max(sitting.last_buy, command_id)
             case Movement.VOIDED:
@@ -126,8 +151,17 @@ class Books:
                 if left_behind := self.balance(stack(sitting.number)):
                     raise BooksError(f"it leaves {left_behind} chips in sitting {sitting.number}")
                 sitting.over, account.sitting = True, None
+                _note_taken(entry, sitting)
         if sitting.over and not sitting.holds:
             del self.sittings[sitting.number]
+
+
+def _note_taken(left: LedgerEntry, sitting: Sitting) -> None:
+    account, table = sitting.account, left.table or ""
+    if sitting.rathole_seconds:
+        taken = Taken(left.postings[purse(account.name)], left.at + 1000 * sitting.rathole_seconds)
+        account.taken[table if sitting.own else rules_of_table(table)] = taken
+    account.taken = account.recently_taken(left.at)
 
 
 def _remember(account: Account, xid: str, outcome: int | Refusal) -> None:

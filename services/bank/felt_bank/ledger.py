@@ -29,19 +29,27 @@ class Movement(StrEnum):
     RESERVED = "reserved"  # purse to hold
     POSTED = "posted"  # hold to stack
     VOIDED = "voided"  # hold to purse
+    RETURNED = "returned"  # hold to purse: the part of a top-up for which the round left no room
     SETTLED = "settled"  # between house and stack
     LEFT = "left"  # stack to purse
     REKEYED = "rekeyed"  # moves nothing: a name that has no key passes to a key, or to another address
     RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
-    # The host's doing. Only the first moves chips.
+    # The host's doing. Only the first two move chips.
     GIVEN = "given"  # mint to purse
+    TAKEN = "taken"  # purse to mint
     KICKED = "kicked"
     BANNED = "banned"
     UNBANNED = "unbanned"
     RESET = "reset"  # the next key to join with the name has it
+    PAUSED = "paused"  # a table, or with none named the room; these two have no player's name
+    UNPAUSED = "unpaused"
 
 
-BY_HOST = frozenset({Movement.GIVEN, Movement.KICKED, Movement.BANNED, Movement.UNBANNED, Movement.RESET})
+FROM_TABLES = frozenset({Movement.POSTED, Movement.SETTLED, Movement.LEFT})
+ON_PLAYERS = frozenset(
+    {Movement.GIVEN, Movement.TAKEN, Movement.KICKED, Movement.BANNED, Movement.UNBANNED, Movement.RESET}
+)
+BY_HOST = ON_PLAYERS | {Movement.PAUSED, Movement.UNPAUSED}
 
 
 class LedgerEntry(Record):
@@ -60,6 +68,8 @@ class LedgerEntry(Record):
     key_hash: str | None = None
     refusal: Refusal | None = None
     shard: int = 0  # where a sitting begins
+    rathole_seconds: int = 0  # these two are of the terms on which it begins
+    own: bool = False
 
 
 read_entry: Callable[[bytes], LedgerEntry] = reader(LedgerEntry)

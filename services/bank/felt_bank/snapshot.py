@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import AsyncIterator
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import msgspec
@@ -30,10 +31,17 @@ class Snapshot(NamedTuple):
 
 def as_fields(books: Books) -> dict[str, Any]:
     """An account and its sitting refer to one another, so each is stored with the other's key."""
-    return vars(books) | {
-        "accounts": [vars(a) | {"sitting": a.sitting and a.sitting.number} for a in books.accounts.values()],
-        "sittings": [vars(s) | {"account": s.account.name} for s in books.sittings.values()],
+    return _values(books) | {
+        "accounts": [
+            _values(a) | {"sitting": a.sitting and a.sitting.number} for a in books.accounts.values()
+        ],
+        "sittings": [_values(s) | {"account": s.account.name} for s in books.sittings.values()],
     }
+
+
+def _values(record: Books | Account | Sitting) -> dict[str, Any]:
+    """Unlike `vars`, this has the defaults of fields that an older snapshot lacked."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _from_fields(stored: dict[str, Any]) -> Books:

@@ -23,9 +23,10 @@ async def send_order(store: RedisStore, order: HostOrder) -> str:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             answer = await _answer(store, order, await tip(store, keys.ANSWERS))
     except TimeoutError:
-        raise FeltError(
-            "The bank has not answered, and may yet obey; look at 'felt accounts NAME' before you try again."
-        ) from None
+        advice = (
+            "look at 'felt accounts NAME' before you try again" if order.name else "it is safe to try again"
+        )
+        raise FeltError(f"The bank has not answered, and may yet obey; {advice}.") from None
     if not answer.done:
         raise FeltError(answer.message)
     return answer.message
