@@ -8,6 +8,7 @@ from felt.base.errors import BadInputError, FeltError
 from felt.messages import keys
 from felt.messages.batch import Moment
 from felt.messages.kinds import HostOrder, Power
+from felt.storage.archive.archiver import Archiver
 from felt.storage.archive.history import History
 from felt_bank.books import Books
 from felt_bank.ledger import read_entry
@@ -85,6 +86,15 @@ async def test_the_evening_is_the_latest_run_of_play_and_is_found_without_readin
     history.on_read = reads.append
     await read_results(history, head, None, start)
     assert sum(reads) < head / 2
+
+
+async def test_results_are_the_same_from_the_archive(store, tmp_path):
+    span = len(store.ledger), None, FRIDAY + HOUR, NEXT_FRIDAY + HOUR
+    before = await read_results(History(store), *span)
+    await Archiver(store, tmp_path / "archive", keep=0).move()
+    history = History(store, tmp_path / "archive")
+    assert await history.mark(keys.LEDGER) and await history.mark(keys.table_log("holdem-1"))
+    assert await read_results(history, *span) == before
 
 
 async def test_the_command_says_its_span_and_lists_the_house_but_its_json_has_only_players(store, capsys):
