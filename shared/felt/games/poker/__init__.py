@@ -1,22 +1,34 @@
-"""Private: no-limit Texas hold'em."""
+"""Private: no-limit Texas hold'em and pot-limit Omaha, which share all but their rules and their names."""
+
+from dataclasses import replace
+from functools import partial
 
 from felt.engine.interface.game import Dealing, Game
 from felt.games.poker.bot import HoldemBot
 from felt.games.poker.dealing import dealing_order, exposed, misdeal, next_button
-from felt.games.poker.display import HoldemDisplay, tell
+from felt.games.poker.display import HoldemDisplay, OmahaDisplay
 from felt.games.poker.events import EVENTS
 from felt.games.poker.ranking import why_unavailable
-from felt.games.poker.rules import PRESETS, HoldemRules
+from felt.games.poker.rules import HOLDEM_PRESETS, OMAHA_PRESETS, HoldemRules, OmahaRules, PokerRules
 from felt.games.poker.seating import HoldemRound
+from felt.games.poker.story import tell
+
+
+def _dealing(rules: type[PokerRules]) -> Dealing:
+    return Dealing(dealing_order, partial(misdeal, hole_cards=rules._hole_cards), exposed, next_button)
+
 
 HOLDEM = Game(
     rules=HoldemRules,
-    presets=PRESETS,
+    presets=HOLDEM_PRESETS,
     events=EVENTS,
     start=HoldemRound,
     tell=tell,
     display=HoldemDisplay,
     bot=HoldemBot,
     _why_unavailable=why_unavailable,
-    _dealing=Dealing(dealing_order, misdeal, exposed, next_button),
+    _dealing=_dealing(HoldemRules),
+)
+OMAHA = replace(
+    HOLDEM, rules=OmahaRules, presets=OMAHA_PRESETS, display=OmahaDisplay, _dealing=_dealing(OmahaRules)
 )

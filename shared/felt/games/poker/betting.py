@@ -17,11 +17,14 @@ class Bettor:
 class Betting:
     """`players` runs from the button's left round to the button."""
 
-    def __init__(self, players: Sequence[Bettor], min_bet: int) -> None:
+    def __init__(self, players: Sequence[Bettor], min_bet: int, *, pot_limit: bool = False) -> None:
         self.players = players
         self.by_seat = {player.seat: player for player in players}
         self.dead = 0  # antes that buy no share of a side pot
         self.bet = 0  # to match on this street
+        self.unposted = 0  # of short or dead blinds, which the pot limit counts as paid before the flop
+        self.aggressor: Bettor | None = None  # the last to bet or raise on this street
+        self._pot_limit = pot_limit
         self._min_bet = self._full_raise = min_bet
         self._next = 0
 
@@ -37,6 +40,7 @@ class Betting:
         """Before the flop the bet is the full big blind, however short its poster is."""
         self.bet, self._full_raise = bet, max(bet, self._min_bet)
         self._next = self.players.index(after) + 1 if after else 0
+        self.unposted, self.aggressor = 0, None
         for player in self.players:
             player.street, player.acted_at = 0, None
 
@@ -47,6 +51,8 @@ class Betting:
 
     def act(self, player: Bettor, chips: int = 0) -> None:
         self.put_in(player, chips)
+        if player.street > self.bet:
+            self.aggressor = player
         self._full_raise = max(self._full_raise, player.street - self.bet)
         player.acted_at = self.bet = max(self.bet, player.street)
         self._next = self.players.index(player) + 1
@@ -74,9 +80,11 @@ class Betting:
         return None
 
     def raise_limits(self, player: Bettor) -> tuple[int, int]:
-        """A short all-in is always allowed."""
-        most = player.street + player.stack
-        return min(self.bet + self._full_raise, most), most
+        """A short all-in is always allowed. A raise of the pot is by what the pot holds after a call."""
+        least, most = self.bet + self._full_raise, player.street + player.stack
+        if self._pot_limit:
+            most = min(most, max(least, self.bet + self.pot + self.unposted + self.to_call(player)))
+        return min(least, most), most
 
     def uncalled(self) -> tuple[Bettor, int]:
         *_, second, first = sorted(self.players, key=lambda player: player.street)

@@ -1,4 +1,4 @@
-"""A sensible hold'em player: position, estimated equity and pot odds, from its own view only."""
+"""A sensible poker player: position, estimated equity and pot odds, from its own view only."""
 
 from collections.abc import Sequence
 from random import Random
@@ -8,7 +8,7 @@ from felt.cards import Card
 from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
 from felt.games.poker.events import Action, HoldemTurn
-from felt.games.poker.ranking import IDS, evaluator, why_unavailable
+from felt.games.poker.ranking import IDS, evaluator, omaha_evaluator, why_unavailable
 from felt.games.poker.sight import Sight, sight_of
 
 _TRIALS = 120
@@ -27,14 +27,15 @@ class HoldemBot(Bot):
 
 def equity(cards: Sequence[Card], board: Sequence[Card], opponents: int, chance: Random) -> float:
     """The share of the pot that the cards win against random hands, by sampling."""
-    evaluate, own, known = evaluator(), [IDS[card] for card in cards], [IDS[card] for card in board]
+    own, known, held = [IDS[card] for card in cards], [IDS[card] for card in board], len(cards)
+    evaluate = evaluator() if held == 2 else omaha_evaluator()
     unseen = [number for number in IDS.values() if number not in own and number not in known]
     won, to_come = 0.0, 5 - len(known)
     for _ in range(_TRIALS):
-        drawn = chance.sample(unseen, to_come + 2 * opponents)
+        drawn = chance.sample(unseen, to_come + held * opponents)
         full = known + drawn[:to_come]
-        mine = evaluate(*own, *full)
-        theirs = [evaluate(*drawn[at : at + 2], *full) for at in range(to_come, len(drawn), 2)]
+        mine = evaluate(*full, *own)
+        theirs = [evaluate(*full, *drawn[at : at + held]) for at in range(to_come, len(drawn), held)]
         won += (mine <= min(theirs)) / (1 + theirs.count(mine))
     return won / _TRIALS
 

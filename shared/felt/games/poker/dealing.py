@@ -1,4 +1,4 @@
-"""Which card of the deck goes where, in hold'em, and who may see it."""
+"""Which card of the deck goes where, in hold'em and Omaha, and who may see it."""
 
 from collections.abc import Sequence, Set
 from typing import TypeVar
@@ -53,27 +53,27 @@ def dealing_order(events: Sequence[Event]) -> list[Card]:
 def exposed(events: Sequence[Event]) -> list[tuple[int, str | None]]:
     dealt, event = events[0], events[-1]
     assert isinstance(dealt, HoldemDealt)
-    players = len(dealt.hands)
+    players, hole_cards = len(dealt.hands), len(dealt._drawn())
     match event:
         case HoldemDealt():
-            return list(enumerate([hand.name for hand in dealt.hands] * 2))
+            return list(enumerate([hand.name for hand in dealt.hands] * len(dealt.hands[0].cards)))
         case Turned():
-            end = 2 * players + len(event.board)
+            end = hole_cards + len(event.board)
             return [(position, None) for position in range(end - len(event.cards), end)]
         case Showed():
             first = [hand.seat for hand in dealt.hands].index(event.seat)
-            return [(first, None), (first + players, None)]
+            return [(position, None) for position in range(first, hole_cards, players)]
     return []
 
 
-def misdeal(events: Sequence[Event]) -> str | None:
+def misdeal(events: Sequence[Event], hole_cards: int) -> str | None:
     held: dict[int, tuple[Card, ...]] = {}
     board: tuple[Card, ...] = ()
     for event in events:
         match event:
             case HoldemDealt():
                 held = {hand.seat: hand.cards for hand in event.hands}
-                due = [(seat, 2) for seat in from_left_of(event.button, list(held))]
+                due = [(seat, hole_cards) for seat in from_left_of(event.button, list(held))]
                 if len(held) < 2 or [(hand.seat, len(hand.cards)) for hand in event.hands] != due:
                     return "The hands were not dealt in order from the button's left."
             case Turned():

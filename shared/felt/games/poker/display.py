@@ -1,15 +1,15 @@
-"""How hold'em looks, and its events as sentences."""
+"""How hold'em and Omaha look."""
 
 from collections.abc import Sequence
 
 from felt.cards import Card
 from felt.engine.interface.display import ALL_IN_WORDS, Display, Question
-from felt.engine.interface.events import Event, Settled
+from felt.engine.interface.events import Event
 from felt.engine.interface.scene import Place, Scene
-from felt.engine.interface.sentences import Who, named
+from felt.engine.interface.sentences import named
 from felt.games.poker import events as e
-from felt.games.poker.ranking import best_hand, why_unavailable
-from felt.games.poker.rules import HoldemRules
+from felt.games.poker.ranking import best_hand, playable, why_unavailable
+from felt.games.poker.rules import PokerRules
 from felt.games.poker.sight import sight_of
 
 _BLINDS = {e.Forced.SMALL_BLIND: "Small blind", e.Forced.BIG_BLIND: "Big blind"}
@@ -24,11 +24,11 @@ class HoldemDisplay(Display):
     keys = {"check": "c", "call": "c"}
     short_badges = {"Button": "BTN", "Small blind": "SB", "Big blind": "BB"}
 
-    def describe(self, rules: HoldemRules) -> list[str]:
+    def describe(self, rules: PokerRules) -> list[str]:
         tournament = "A tournament: play on until one has every chip."
         return [
             tournament if rules.freezeout else "A cash game: come and go between hands.",
-            f"No limit, for up to {rules.seats}.",
+            f"{'Pot' if rules._pot_limit else 'No'} limit, for up to {rules.seats}.",
             f"The ante is {rules.ante}." if rules.ante else "",
             f"The big blind antes {rules.big_blind_ante}." if rules.big_blind_ante else "",
         ]
@@ -47,7 +47,9 @@ class HoldemDisplay(Display):
                 case e.Action.RAISE:
                     move.label, move.words = "Raise to" if bet else "Bet", ("raise to", "bet", "b")
         if sizing := question.sizing:
-            sizing.step, sizing.all_in = scene.big_blind, True
+            sizing.step, sizing.all_in = scene.big_blind, turn.max_to == place.bet + place.chips
+            if not sizing.all_in:  # the pot limit, which may count a blind that was not paid
+                pot = turn.max_to - bet
             sizing.presets = [(label, bet + round(share * pot), key) for label, share, key in _POT_SHARES]
         question.situation = [*_seat_lines(scene), _holding(place, scene), f"The pot is {turn.pot:,}"]
         return question
@@ -84,11 +86,21 @@ class HoldemDisplay(Display):
                 hand = scene.places[event.seat].hands[0]
                 hand.cards = list(event.cards)
                 hand.label = f"{event.hand.capitalize()}, {event.points} points"
+            case e.Mucked():
+                hand = scene.places[event.seat].hands[0]
+                hand.outcome, hand.won = "Mucked", False
             case e.Awarded():
                 _sweep(scene)
                 for share in event.winners:
                     hand = scene.places[share.seat].hands[0]
                     hand.outcome, hand.won = "Won", True
+
+
+class OmahaDisplay(HoldemDisplay):
+    title = "Pot-limit Omaha"
+
+    def describe(self, rules: PokerRules) -> list[str]:
+        return [*super().describe(rules), "A hand is two of your four cards, with three of the board."]
 
 
 def _pay(scene: Scene, place: Place, event: e.Posted | e.Called | e.Raised) -> None:
@@ -123,13 +135,13 @@ def _name_hands(scene: Scene) -> None:
     for place in scene.places.values():
         for hand in place.hands:
             if Card.HIDDEN not in hand.cards and not why_unavailable():
-                hand.label = best_hand(hand.cards + scene.centre.cards).category.capitalize()
+                hand.label = best_hand(playable(hand.cards, scene.centre.cards)).category.capitalize()
 
 
 def _holding(place: Place, scene: Scene) -> str:
     cards, board = place.hands[0].cards, scene.centre.cards
     on = f" on {' '.join(board)}" if board else ""
-    best = "" if why_unavailable() else f": {best_hand(cards + board)}"
+    best = "" if why_unavailable() else f": {best_hand(playable(cards, board))}"
     return f"You hold {' '.join(cards)}{on}{best}."
 
 
@@ -147,43 +159,3 @@ def _seat_lines(scene: Scene) -> list[str]:
             line = f"  {place.name:20} {place.chips:>7,}  {', '.join(filter(None, notes))}"
             lines.append(named(line.rstrip()))
     return lines
-
-
-def tell(event: Event, who: Who) -> list[str]:
-    match event:
-        case e.HoldemDealt():
-            known = [hand for hand in event.hands if Card.HIDDEN not in hand.cards]
-            button = "{} has the button, and the blinds are {:,}/{:,}.".format(
-                who(event.button), *event.blinds
-            )
-            return [button, *(f"{named(hand.name)} is dealt {' '.join(hand.cards)}." for hand in known)]
-        case e.Posted():
-            kind = event.kind.replace("_", " ")
-            return [f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
-        case e.HoldemTurn():
-            return [f"{who(event.seat)} is to act: {event.to_call:,} to call, and the pot is {event.pot:,}."]
-        case e.Folded() | e.Checked():
-            return [f"{who(event.seat)} {event.action}s{', out of time' if event.timed_out else ''}."]
-        case e.Called():
-            return [f"{who(event.seat)} calls {_chips(event.amount, event.all_in)}."]
-        case e.Raised():
-            verb = "bets" if event.opening else "raises to"
-            return [f"{who(event.seat)} {verb} {_chips(event.to, event.all_in)}."]
-        case e.Returned():
-            return [f"{who(event.seat)} takes back {event.amount:,} that nobody called."]
-        case e.Turned():
-            board = "" if event.cards == event.board else f", making {' '.join(event.board)}"
-            return [f"The {event.street} is {' '.join(event.cards)}{board}. The pot is {event.pot:,}."]
-        case e.Showed():
-            hand = f"{event.hand} ({' '.join(event.best)}), {event.points} points"
-            return [f"{who(event.seat)} shows {' '.join(event.cards)}: {hand}."]
-        case e.Awarded():
-            pot = f"side pot {event.pot}" if event.pot else "the pot"
-            return [f"{who(share.seat)} wins {share.amount:,} from {pot}." for share in event.winners]
-        case Settled() if event.net:
-            return [f"{named(event.name)}: {event.net:+,}, now {event.chips:,} chips."]
-    return []
-
-
-def _chips(amount: int, all_in: bool) -> str:
-    return f"{amount:,}{', all-in' if all_in else ''}"

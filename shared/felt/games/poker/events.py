@@ -1,7 +1,8 @@
-"""Hold'em's events. An `amount` is the chips that the event moves."""
+"""The events of hold'em and Omaha. An `amount` is the chips that the event moves."""
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import zip_longest
 from typing import Self
 
 from msgspec.structs import replace
@@ -46,11 +47,14 @@ class HoldemDealt(Dealt):
     blinds: tuple[int, int]
 
     def _drawn(self) -> Sequence[Card]:
-        return [card for index in (0, 1) for hand in self.hands for card in hand.cards[index : index + 1]]
+        passes = zip_longest(*(hand.cards for hand in self.hands))
+        return [card for cards in passes for card in cards if card is not None]
 
     def _seen_by(self, viewer: str | None) -> Self:
-        blank = Card.HIDDEN, Card.HIDDEN
-        hands = tuple(hand if hand.name == viewer else replace(hand, cards=blank) for hand in self.hands)
+        hands = tuple(
+            hand if hand.name == viewer else replace(hand, cards=(Card.HIDDEN,) * len(hand.cards))
+            for hand in self.hands
+        )
         return replace(self, hands=hands)
 
     def _picked(self) -> int | None:
@@ -124,12 +128,21 @@ class Turned(Event):
 
 
 class Showed(Event):
+    """`hand`, `best` and `points` are what the `cards` make with the board so far."""
+
     type = "showed"
     seat: int
     cards: tuple[Card, ...]
     hand: Category
     best: tuple[Card, ...]
     points: int
+
+
+class Mucked(Event):
+    """A beaten hand is given up unseen."""
+
+    type = "mucked"
+    seat: int
 
 
 class Share(Record):
@@ -157,6 +170,7 @@ EVENTS = (
     Returned,
     Turned,
     Showed,
+    Mucked,
     Awarded,
     Settled,
 )

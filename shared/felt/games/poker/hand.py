@@ -1,4 +1,4 @@
-"""One hand of hold'em, from the deal to the last payout."""
+"""One hand of hold'em or Omaha, from the deal to the last payout."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from felt.engine.interface.game import Entrant, Luck
 from felt.games.poker import events as e
 from felt.games.poker.betting import Betting, Bettor
 from felt.games.poker.events import Action, Forced, Street
-from felt.games.poker.ranking import best_hand, place
+from felt.games.poker.ranking import best_hand, place, playable
 
 _NEXT_STREET = {0: (Street.FLOP, 3), 3: (Street.TURN, 1), 4: (Street.RIVER, 1)}  # by the size of the board
 _MUCKED = 10_000  # a place worse than any hand's
@@ -21,9 +21,10 @@ _MUCKED = 10_000  # a place worse than any hand's
 class Setup:
     """`entrants` runs from the button's left round to the button; `antes` and `blinds` are by seat.
 
-    The last three are for imported hands. `mucks` is the seats that gave up at the showdown, in order; at a
-    table all show. `posts` is what newcomers pay to be dealt in: live bets that do not change whose turn
-    it is. `opens_after` is the seat that acts last before the flop, if that is not the last blind's.
+    `posts` is what newcomers pay to be dealt in: live bets that do not change whose turn it is.
+
+    Two fields are for imported hands. `mucks` is the seats that gave up at the showdown, in order.
+    `opens_after` is the seat that acts last before the flop, if that is not the last blind's.
     """
 
     entrants: Sequence[Entrant]
@@ -35,22 +36,33 @@ class Setup:
     mucks: Sequence[int] = ()
     posts: Mapping[int, int] = field(default_factory=dict)
     opens_after: int | None = None
+    hole_cards: int = 2  # with four, a hand is made as in Omaha
+    pot_limit: bool = False
+    muck_losers: bool = False
+    all_in_face_up: bool = False
+    dead_small_blind: int = 0  # its size, where nobody posts it
 
 
 class Hand:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.betting = Betting([Bettor(p.seat, p.chips) for p in setup.entrants], setup.min_bet)
+        bettors = [Bettor(p.seat, p.chips) for p in setup.entrants]
+        self.betting = Betting(bettors, setup.min_bet, pot_limit=setup.pot_limit)
         self.board: tuple[Card, ...] = ()
         self._holes: dict[int, tuple[Card, ...]] = {}
         self._forced = deque(_forced_bets(setup))
         self._shown: set[int] = set()
+        self._mucked: set[int] = set()
         self._awarded = 0
         self._unsettled = deque(sorted(setup.entrants, key=lambda entrant: entrant.seat))
         last = next(reversed([*setup.blinds]), None) if setup.opens_after is None else setup.opens_after
         self.betting.open_street(
             max(setup.blinds.values(), default=0), None if last is None else self.betting.by_seat[last]
         )
+        posted = sum(
+            chips for seat, kind, chips in self._forced if kind is not Forced.ANTE and seat in setup.blinds
+        )
+        self.betting.unposted = max(0, setup.dead_small_blind + sum(setup.blinds.values()) - posted)
 
     def decide(self, turn: Turn, action: str, to: int | None, luck: Luck) -> Moved:
         assert isinstance(turn, e.HoldemTurn)
@@ -65,9 +77,9 @@ class Hand:
             case Action.RAISE:
                 turn._check_amount(action, to)
                 assert to is not None
-                opening = not self.betting.bet
+                amount, opening = to - player.street, not self.betting.bet
                 return e.Raised(
-                    seat=seat, to=to, amount=to - player.street, all_in=to == turn.max_to, opening=opening
+                    seat=seat, to=to, amount=amount, all_in=amount == player.stack, opening=opening
                 )
 
     def proceed(self, luck: Luck) -> Event | None:
@@ -75,17 +87,25 @@ class Hand:
             return self._deal(luck)
         if self._awarded:
             return self._award() or self._settle()
-        if self._shown:
-            return self._show() or self._award()
-        betting = self._post() or self._ask() or self._return() or self._turn(luck)
-        return betting or self._show() or self._award() or self._settle()  # there may be no pot to award
+        betting = self._post() or self._ask() or self._return() or self._turn_face_up() or self._turn(luck)
+        return betting or self._showdown() or self._award() or self._settle()  # there may be no pot to award
+
+    def may_show(self) -> list[int]:
+        return sorted(player.seat for player in self.betting.live if player.seat not in self._shown)
+
+    def show(self, seat: int) -> Event:
+        best = best_hand(playable(self._holes[seat], self.board))
+        return e.Showed(
+            seat=seat, cards=self._holes[seat], hand=best.category, best=best.cards, points=best.points
+        )
 
     def _deal(self, luck: Luck) -> Event:
-        entrants, blinds = self.setup.entrants, [0, 0, *self.setup.blinds.values()]
-        firsts = [luck.card() for _ in entrants]
+        setup = self.setup
+        entrants, blinds = setup.entrants, [0, setup.dead_small_blind, *setup.blinds.values()]
+        cards = [luck.card() for _ in range(setup.hole_cards * len(entrants))]
         hands = [
-            e.HoleCards(seat=p.seat, name=p.name, cards=(first, luck.card()))
-            for p, first in zip(entrants, firsts, strict=True)
+            e.HoleCards(seat=p.seat, name=p.name, cards=tuple(cards[index :: len(entrants)]))
+            for index, p in enumerate(entrants)
         ]
         return e.HoldemDealt(hands=tuple(hands), button=entrants[-1].seat, blinds=(blinds[-2], blinds[-1]))
 
@@ -125,19 +145,36 @@ class Hand:
         cards = tuple(luck.card() for _ in range(count))
         return e.Turned(street=street, cards=cards, board=self.board + cards, pot=self.betting.pot)
 
-    def _show(self) -> Event | None:
-        live = [player.seat for player in self.betting.live]
-        for seat in live if len(live) > 1 else ():
-            if seat not in self._shown and seat not in self.setup.mucks:
-                best = best_hand(self._holes[seat] + self.board)
-                return e.Showed(
-                    seat=seat,
-                    cards=self._holes[seat],
-                    hand=best.category,
-                    best=best.cards,
-                    points=best.points,
-                )
-        return None
+    def _next_to_show(self) -> int | None:
+        live, first = self.betting.live, self.betting.aggressor
+        start = live.index(first) if self.setup.muck_losers and first and not first.folded else 0
+        done = {*self._shown, *self._mucked, *self.setup.mucks}
+        seats = [player.seat for player in live[start:] + live[:start] if player.seat not in done]
+        return seats[0] if seats and len(live) > 1 else None
+
+    def _turn_face_up(self) -> Event | None:
+        """With cards still to come, and nobody left to bet against."""
+        if not self.setup.all_in_face_up or len(self.board) not in _NEXT_STREET:
+            return None
+        if (
+            sum(player.stack > 0 for player in self.betting.live) > 1
+            or (seat := self._next_to_show()) is None
+        ):
+            return None
+        return self.show(seat)
+
+    def _showdown(self) -> Event | None:
+        if (seat := self._next_to_show()) is None:
+            return None
+        return e.Mucked(seat=seat) if self.setup.muck_losers and self._is_beaten(seat) else self.show(seat)
+
+    def _is_beaten(self, seat: int) -> bool:
+        """In every pot that it is in, by a hand that has been shown."""
+        # The replay of a view lacks the cards that were mucked, and can only take them to be worse.
+        own = _MUCKED if Card.HIDDEN in self._holes[seat] else self._place(seat)
+        better = {rival for rival in self._shown if self._place(rival) < own}
+        pots = [{player.seat for player in players} for _, players in self._pots]
+        return all(seats & better for seats in pots if seat in seats)
 
     @cached_property
     def _pots(self) -> list[tuple[int, list[Bettor]]]:
@@ -155,9 +192,11 @@ class Hand:
         return e.Awarded(pot=self._awarded, amount=chips, winners=shares)
 
     def _place(self, seat: int) -> int:
+        if seat in self._mucked:
+            return _MUCKED
         if seat in self.setup.mucks:
             return _MUCKED - self.setup.mucks.index(seat)  # the last to give up had nobody left to lose to
-        return place(self._holes[seat] + self.board)
+        return place(playable(self._holes[seat], self.board))
 
     def _settle(self) -> Event | None:
         if not self._unsettled:
@@ -188,6 +227,8 @@ class Hand:
                 betting.open_street()
             case e.Showed():
                 self._shown.add(event.seat)
+            case e.Mucked():
+                self._mucked.add(event.seat)
             case e.Awarded():
                 self._awarded = event.pot + 1
                 for share in event.winners:

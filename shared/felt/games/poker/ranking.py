@@ -55,6 +55,14 @@ def evaluator() -> Callable[..., int]:
 
 
 @cache
+def omaha_evaluator() -> Callable[..., int]:
+    """The same, from a whole board and then four hole cards. It is for the bot, which ranks thousands."""
+    from phevaluator.evaluator_omaha import evaluate_omaha_cards
+
+    return evaluate_omaha_cards  # type: ignore[no-any-return]
+
+
+@cache
 def why_unavailable() -> str | None:
     try:
         evaluator()
@@ -64,12 +72,29 @@ def why_unavailable() -> str | None:
 
 
 def place(cards: Sequence[Card]) -> int:
-    """Lower is better. phevaluator would rank a duplicate card without a word, so that is refused here."""
+    """Lower is better."""
+    _check(cards)
+    return evaluator()(*(IDS[card] for card in cards))
+
+
+def playable(hole: Sequence[Card], board: Sequence[Card]) -> tuple[Card, ...]:
+    """The cards that a hand is made from: in hold'em all, and in Omaha the best two of four with three."""
+    if len(hole) == 2:
+        return (*hole, *board)
+    _check((*hole, *board))
+    pairs = combinations(_in_order(hole), 2)
+    if not board:
+        return next(pairs)
+    fives, evaluate = [two + three for two in pairs for three in combinations(board, 3)], evaluator()
+    return min(fives, key=lambda five: evaluate(*(IDS[card] for card in five)))
+
+
+def _check(cards: Sequence[Card]) -> None:
+    """phevaluator would rank a duplicate card without a word."""
     if Card.HIDDEN in cards or len(set(cards)) < len(cards):
         raise BadInputError(f"{' '.join(cards)} cannot be ranked: a card is unknown, or is there twice.")
     if reason := why_unavailable():
         raise BadInputError(reason)
-    return evaluator()(*(IDS[card] for card in cards))
 
 
 def best_hand(cards: Sequence[Card]) -> BestHand:

@@ -1,7 +1,7 @@
-"""Hold'em's rule fields and presets."""
+"""The rule fields and presets of hold'em and Omaha."""
 
 from operator import not_
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, StrictInt, ValidationError, model_validator
 
@@ -10,8 +10,10 @@ from felt.base.limits import MAX_BET, MAX_SEATS
 from felt.engine.interface.rules import Rules, Seconds
 
 
-class HoldemRules(Rules, frozen=True):
-    game: Literal["holdem"] = "holdem"
+class PokerRules(Rules, frozen=True):
+    _hole_cards: ClassVar[int] = 2
+    _pot_limit: ClassVar[bool] = False
+
     seats: StrictInt = Field(MAX_SEATS, ge=2, le=MAX_SEATS)
     min_players: StrictInt = Field(2, ge=2)
     small_blind: StrictInt = Field(5, ge=0, le=MAX_BET)
@@ -24,6 +26,8 @@ class HoldemRules(Rules, frozen=True):
     freezeout: bool = False
     pause_seconds: Seconds = 3
     deals_itself: bool = Field(False, exclude_if=not_)
+    muck_losers: bool = Field(False, exclude_if=not_)
+    all_in_face_up: bool = Field(False, exclude_if=not_)
 
     @model_validator(mode="after")
     def _fields_agree(self) -> Self:
@@ -53,6 +57,9 @@ class HoldemRules(Rules, frozen=True):
     def _pause_seconds(self) -> float | None:
         return self.pause_seconds if self.freezeout or self.deals_itself else None
 
+    def _showing_seconds(self) -> float | None:
+        return self.pause_seconds if self.muck_losers else None
+
     def _with_blinds(self, small: int, big: int) -> Self:
         if self.freezeout:
             raise RefusedError(Code.ILLEGAL, "A freezeout's blinds rise by themselves.")
@@ -78,15 +85,30 @@ class HoldemRules(Rules, frozen=True):
         return f"blinds {self.small_blind}/{self.big_blind}{rising}, buy in {span}"
 
 
-PRESETS = {
-    "cash": HoldemRules(
-        deals_itself=True,
-        timeouts_to_sit_out=2,
-        time_bank_seconds=60,
-        rathole_seconds=3600,
-        top_up_in_round=True,
-        idle_seconds=900,
-    ),
+class HoldemRules(PokerRules, frozen=True):
+    game: Literal["holdem"] = "holdem"
+
+
+class OmahaRules(PokerRules, frozen=True):
+    _hole_cards: ClassVar[int] = 4
+    _pot_limit: ClassVar[bool] = True
+
+    game: Literal["omaha"] = "omaha"
+
+
+_CASH_GAME = {
+    "deals_itself": True,
+    "muck_losers": True,
+    "all_in_face_up": True,
+    "timeouts_to_sit_out": 2,
+    "time_bank_seconds": 60,
+    "rathole_seconds": 3600,
+    "top_up_in_round": True,
+    "idle_seconds": 900,
+}
+HOLDEM_PRESETS = {
+    "cash": HoldemRules.model_validate(_CASH_GAME),
     "holdem": HoldemRules(),
     "freezeout": HoldemRules(freezeout=True, min_buy_in=1000, blind_step=10),
 }
+OMAHA_PRESETS = {"omaha": OmahaRules.model_validate(_CASH_GAME)}

@@ -7,13 +7,13 @@ from felt.engine.interface.game import Carry, Entrant, Luck
 from felt.games.poker.dealing import blind_posters, from_left_of, moved_button
 from felt.games.poker.events import Action, HoldemDealt
 from felt.games.poker.hand import Hand, Setup
-from felt.games.poker.rules import HoldemRules
+from felt.games.poker.rules import PokerRules
 
 
 class HoldemRound:
     """It carries the `button`'s seat, the sitting that had the `big_blind`, and the count of `hands`."""
 
-    def __init__(self, rules: HoldemRules, entrants: Sequence[Entrant], carry: Carry) -> None:
+    def __init__(self, rules: PokerRules, entrants: Sequence[Entrant], carry: Carry) -> None:
         self._rules, self._entrants, self._carry = rules, entrants, carry
         self._hand: Hand | None = None
 
@@ -26,6 +26,14 @@ class HoldemRound:
 
     def default_action(self, turn: Turn, *, leaving: bool) -> str:
         return Action.CHECK if Action.CHECK in turn.actions and not leaving else Action.FOLD
+
+    def may_show(self) -> Sequence[int]:
+        assert self._hand is not None
+        return self._hand.may_show()
+
+    def show(self, seat: int) -> Event:
+        assert self._hand is not None
+        return self._hand.show(seat)
 
     def evolve(self, event: Event) -> None:
         if self._hand is None:
@@ -62,4 +70,8 @@ class HoldemRound:
             min_bet=big_blind,
             dead_antes=not rules.ante,
             turn_seconds=rules.turn_seconds,
+            hole_cards=rules._hole_cards,
+            pot_limit=rules._pot_limit,
+            muck_losers=rules.muck_losers,
+            all_in_face_up=rules.all_in_face_up,
         )
