@@ -35,6 +35,7 @@ class LogCheck:
         self._begun = True
 
     def finish(self, *, is_head: bool) -> None:
+        self.verdicts |= {verdict.round: verdict for verdict in self._verifier.finish()}
         for event in self._outside:
             if isinstance(event, Retired):
                 self.verdicts |= {verdict.round: verdict for verdict in self._verifier.add_later(event)}

@@ -9,7 +9,7 @@ from felt.audit.verdicts import Proof, Verdict
 from felt.cards import Card
 from felt.cards.proofs import picked
 from felt.engine.dealing import dealing_of
-from felt.engine.events import CardSource, Joined, Left, RoundOpened, Shuffled
+from felt.engine.events import TABLE_EVENTS, CardSource, Joined, Left, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.interface.game import Dealing
 from felt.engine.interface.rules import Rules, ShuffleKind
@@ -29,7 +29,7 @@ class _Round:
     events: list[Event] = field(default_factory=list)
     dealt: Dealt | None = None
     unsettled: int = 0
-    judged: bool = False
+    judged: int = 0  # how many of the events its verdict covers
     fault: str = ""
 
 
@@ -93,6 +93,13 @@ class Verifier:
         self._seq = retired.seq
         self._close(retired.secret)
         return self.reached_at(retired.seq)
+
+    def finish(self) -> Sequence[Verdict]:
+        """No more events come, so a hand that was shown after the last results is checked now."""
+        self._seq += 1
+        if self._round.judged:
+            self._judge()
+        return self.reached_at(self._seq)
 
     def reached_at(self, seq: int) -> Sequence[Verdict]:
         return self._reached.get(seq, ())
@@ -223,23 +230,36 @@ class Verifier:
 
     def _judge(self) -> None:
         this, shoe = self._round, self.shoe
-        if this.dealt is None or this.judged:
+        if this.dealt is None:
             return
         assert self._dealing is not None
-        this.judged = True
+        judged, this.judged = this.judged, len(this.events)
+        if judged:
+            if self._dealing.exposed and any(type(e) not in TABLE_EVENTS for e in this.events[judged:]):
+                self._judge_again(self._dealing.order(this.events))
+            return
         cards, position = self._dealing.order(this.events), shoe.position if shoe else 0
         if shoe:
             shoe.position += len(cards)
-        try:
-            proof, reason = self._weigh(cards)
-        except BrokenProofError as error:
-            proof, reason = Proof.FAILED, str(error)
-            this.fault = reason
+        proof, reason = self._ruling(cards)
         verdict = Verdict(this.number, proof, bool(shoe and shoe.own_seed), reason, tuple(self._notes))
         self._notes = []
         self._reach(verdict)
         if proof is Proof.PENDING:
             self._pending.append((verdict, position, cards))
+
+    def _judge_again(self, cards: Sequence[Card]) -> None:
+        """A hand has been shown since the results."""
+        known, (proof, reason) = self.verdicts[self._round.number], self._ruling(cards)
+        if proof is not known.proof:
+            self._reach(Verdict(known.round, proof, known.own_seed, reason, known.notes))
+
+    def _ruling(self, cards: Sequence[Card]) -> tuple[Proof, str]:
+        try:
+            return self._weigh(cards)
+        except BrokenProofError as error:
+            self._round.fault = str(error)
+            return Proof.FAILED, str(error)
 
     def _weigh(self, cards: Sequence[Card]) -> tuple[Proof, str]:
         this, shoe, dealing = self._round, self.shoe, self._dealing

@@ -100,6 +100,8 @@ class Game:
     bot: type[Bot] = Bot
     display: type[Display] = Display
     _dealing: Dealing | None = None  # without it, the markings of the events' fields tell
+    # Makes a `tell` for one story, which may remember the events that it has told.
+    _teller: Callable[[], Callable[[Event, Who], list[str] | None]] | None = None
     _why_unavailable: Callable[[], str | None] = lambda: None
 
     @property

@@ -11,7 +11,7 @@ from felt.games.poker.events import EVENTS
 from felt.games.poker.ranking import why_unavailable
 from felt.games.poker.rules import HOLDEM_PRESETS, OMAHA_PRESETS, HoldemRules, OmahaRules, PokerRules
 from felt.games.poker.seating import HoldemRound
-from felt.games.poker.story import tell
+from felt.games.poker.story import Teller, tell
 
 
 def _dealing(rules: type[PokerRules]) -> Dealing:
@@ -26,6 +26,7 @@ HOLDEM = Game(
     tell=tell,
     display=HoldemDisplay,
     bot=HoldemBot,
+    _teller=Teller,
     _why_unavailable=why_unavailable,
     _dealing=_dealing(HoldemRules),
 )

@@ -13,6 +13,7 @@ from felt.games.poker.rules import PokerRules
 from felt.games.poker.sight import sight_of
 
 _BLINDS = {e.Forced.SMALL_BLIND: "Small blind", e.Forced.BIG_BLIND: "Big blind"}
+_MUCKED = "Mucked"
 _POT_SHARES = (("⅓ pot", 1 / 3, ""), ("½ pot", 1 / 2, "h"), ("¾ pot", 3 / 4, "t"), ("Pot", 1, "p"))
 
 
@@ -83,12 +84,12 @@ class HoldemDisplay(Display):
                 _sweep(scene)
                 _name_hands(scene)
             case e.Showed():
-                hand = scene.places[event.seat].hands[0]
+                place = scene.places[event.seat]
+                hand, place.note = place.hands[0], ""
                 hand.cards = list(event.cards)
                 hand.label = f"{event.hand.capitalize()}, {event.points} points"
             case e.Mucked():
-                hand = scene.places[event.seat].hands[0]
-                hand.outcome, hand.won = "Mucked", False
+                scene.places[event.seat].note = _MUCKED
             case e.Awarded():
                 _sweep(scene)
                 for share in event.winners:
@@ -128,7 +129,9 @@ def _owe(scene: Scene, bet: int) -> None:
 
 def _sweep(scene: Scene) -> None:
     for place in scene.places.values():
-        place.bet, place.owes, place.note = 0, 0, place.note if place.folded else ""
+        place.bet = place.owes = 0
+        if place.hands and not place.folded and place.note != _MUCKED:
+            place.note = ""
 
 
 def _name_hands(scene: Scene) -> None:

@@ -1,9 +1,68 @@
 """The events of hold'em and Omaha as sentences."""
 
+from collections import Counter
+from contextlib import suppress
+
+from felt.base.errors import BadInputError
 from felt.cards import Card
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.sentences import Who, named
 from felt.games.poker import events as e
+from felt.games.poker.ranking import BestHand, best_hand, playable
+from felt.games.poker.words import winning_words
+
+
+class Teller:
+    """It remembers the hand, so that it can say why a pot was won. Only shown cards count for that."""
+
+    def __init__(self) -> None:
+        self._begin(None)
+
+    def _begin(self, dealt: e.HoldemDealt | None) -> None:
+        self._live = {hand.seat for hand in dealt.hands} if dealt else set()
+        self._bets: Counter[int] = Counter()
+        self._antes: Counter[int] = Counter()
+        self._shown: dict[int, tuple[Card, ...]] = {}
+        self._hands: dict[int, BestHand] = {}  # what those make with the whole board
+        self._board: tuple[Card, ...] = ()
+
+    def __call__(self, event: Event, who: Who) -> list[str]:
+        self._remember(event)
+        if isinstance(event, e.Awarded) and event.winners and event.winners[0].seat in self._hands:
+            winners = [share.seat for share in event.winners]
+            beaten = [self._hands[seat] for seat in self._in_pot(event.pot) if seat not in winners]
+            why = winning_words(self._hands[winners[0]], beaten)
+            pot = f" from side pot {event.pot}" if event.pot else ""
+            return [f"{who(share.seat)} wins {share.amount:,}{pot} with {why}." for share in event.winners]
+        return tell(event, who)
+
+    def _remember(self, event: Event) -> None:
+        match event:
+            case e.HoldemDealt():
+                self._begin(event)
+            case e.Posted(kind=e.Forced.ANTE):
+                self._antes[event.seat] += event.amount
+            case e.Posted() | e.Called() | e.Raised():
+                self._bets[event.seat] += event.amount
+            case e.Returned():
+                self._bets[event.seat] -= event.amount
+            case e.Folded():
+                self._live.discard(event.seat)
+            case e.Showed():
+                self._shown[event.seat] = event.cards
+                if len(self._board) == len(event.best) == 5:
+                    self._hands[event.seat] = BestHand(event.hand, event.best)
+            case e.Turned():
+                self._board = event.board
+                for seat, cards in self._shown.items() if len(event.board) == 5 else ():
+                    with suppress(BadInputError):  # where hands cannot be ranked, the story does without
+                        self._hands[seat] = best_hand(playable(cards, event.board))
+
+    def _in_pot(self, pot: int) -> list[int]:
+        """The seats whose shown hands contest it. An ante that one pays alone buys no share of a side pot."""
+        paid = self._bets + self._antes if len(self._antes) > 1 else self._bets
+        levels = sorted({paid[seat] for seat in self._live})
+        return [seat for seat in self._hands if paid[seat] in levels[pot:]]
 
 
 def tell(event: Event, who: Who) -> list[str]:
