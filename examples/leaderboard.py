@@ -9,7 +9,6 @@ there and counts no round twice.
 import argparse
 import asyncio
 import json
-import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -18,33 +17,55 @@ from felt.client import FeltError
 from felt.events import Settled
 from felt.feed import Gap, TableEvent, follow
 
-
-def save_and_show(file: Path, cursor: str, won: Counter[str]) -> None:
-    draft = file.with_suffix(".draft")
-    draft.write_text(json.dumps({"cursor": cursor, "won": won}))
-    draft.replace(file)
-    print("  ".join(f"{name} {chips:+,}" for name, chips in won.most_common(10)), flush=True)
+RESULTS_A_SAVE = 200  # while it catches up with a long history
 
 
-async def keep(url: str, file: Path, once: bool) -> None:
-    saved = json.loads(file.read_text()) if file.exists() else {"cursor": None, "won": {}}
-    won = Counter[str](saved["won"])
-    async with follow(url, saved["cursor"], wait=not once) as feed:
-        async for item in feed:
-            match item:
-                case Gap(table, first, last):
-                    print(f"Events {first} to {last} of {table} are archived, and are not counted.")
-                case TableEvent(event=Settled(name=name, net=net, at=at)):
-                    won[name] += net
-                    if at / 1000 > time.time() - 60:  # not for each round of a long history
-                        save_and_show(file, feed.cursor, won)
-        save_and_show(file, feed.cursor, won)
+class Leaderboard:
+    def __init__(self, file: Path) -> None:
+        saved = json.loads(file.read_text()) if file.exists() else {}
+        self.file, self.cursor = file, saved.get("cursor")
+        self.won, self.missed = Counter[str](saved.get("won", {})), saved.get("missed", 0)
+
+    async def read(self, url: str, archive: Path | None, *, live: bool) -> None:
+        results = 0
+        async with follow(url, self.cursor, wait=live, archive=archive) as feed:
+            async for item in feed:
+                match item:
+                    case Gap(table, first, last, reason):
+                        self.missed += last + 1 - first
+                        print(f"Events {first} to {last} of {table} are not counted. {reason}")
+                    case TableEvent(event=Settled(name=name, net=net)):
+                        self.won[name] += net
+                        results += 1
+                        if live or results % RESULTS_A_SAVE == 0:
+                            self.save(feed.cursor)
+                        if live:
+                            self.show()
+            self.save(feed.cursor)
+            self.show()
+
+    def save(self, cursor: str) -> None:
+        self.cursor, draft = cursor, self.file.with_suffix(".draft")
+        draft.write_text(json.dumps({"cursor": cursor, "won": self.won, "missed": self.missed}))
+        draft.replace(self.file)
+
+    def show(self) -> None:
+        best = "  ".join(f"{name} {chips:+,}" for name, chips in self.won.most_common(10))
+        print(f"{best}  (without {self.missed:,} events)" if self.missed else best, flush=True)
+
+
+async def keep(url: str, file: Path, archive: Path | None, once: bool) -> None:
+    board = Leaderboard(file)
+    await board.read(url, archive, live=False)
+    if not once:
+        await board.read(url, archive, live=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Keep a leaderboard.")
     parser.add_argument("url", help="what 'felt redis-url' prints")
     parser.add_argument("--file", type=Path, default=Path("leaderboard.json"))
+    parser.add_argument("--archive", type=Path, help="the room's archive, if it is on another machine")
     parser.add_argument("--once", action="store_true", help="end when it is up to date")
     try:
         with suppress(KeyboardInterrupt):

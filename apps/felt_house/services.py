@@ -50,7 +50,7 @@ async def serve_edge(
     from felt_edge.udp_socket import UdpSocket, serve_socket
 
     async with _broker(url, keys.DEALER) as store:
-        await serve_socket(store, UdpSocket(bind, port, fd=fd), access)
+        await serve_socket(store, UdpSocket(bind, port, fd=fd), access, archive)
 
 
 async def serve_metrics(url: str, bind: str, port: int, keep_events: int) -> None:

@@ -1,6 +1,7 @@
 """The replay viewer, and its reviews of the play."""
 
 import asyncio
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -13,13 +14,13 @@ from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.sentences import sentence
 from felt.presentation.painter import Painter
-from felt_web.history import before_round, whole_rounds
+from felt_web.evening import review_evening
+from felt_web.history import before_round, rules_of_round, whole_rounds
 from felt_web.room_client import RoomClient
 from felt_web.shuffle_check import check_round
 from felt_web.visitor import Message, Visitor
 
-_MAX_EVENTS = 600  # of one round
-_EVENING_EVENTS = 6000
+_MAX_EVENTS = 2000  # of one round
 _MISTAKES_SHOWN = 8
 
 
@@ -27,29 +28,37 @@ async def replay(visitor: Visitor, first: Message, room: RoomClient) -> None:
     """The round is shown at once, and its shuffle's check and its review as they are worked out."""
     room.limits.count_join(visitor.address)
     async with room.watch(first.table or "", first.code) as spectator:
-        events = await _round(spectator, first.round)
+        events, is_whole = await _round(spectator, first.round)
+        rules = rules_of_round(spectator, events)
         state: dict[str, Any] = {
             "show": "replay",
             "table": spectator.table,
             "round": first.round,
             "last_round": spectator.round - 1,
-            "frames": _frames(spectator.rules, events),
+            "frames": _frames(rules, events),
+            "shortfall": not is_whole and _cut_short(spectator.table, first.round, len(events)),
         }
         visitor.show(lambda: state)
         state["shuffle"] = await check_round(spectator, events)
     visitor.show(lambda: state)
-    names = [event.name for event in events if isinstance(event, Settled) and can_review(spectator.rules)]
+    names = [event.name for event in events if isinstance(event, Settled) and can_review(rules)]
+
+    def show_progress(percent: int) -> None:
+        if percent != state.get("percent"):
+            state["percent"] = percent
+            visitor.show(lambda: state)
 
     async def review() -> None:
-        state["reviews"] = [await _of_round(spectator.rules, events, name) for name in names]
+        state["reviews"] = [await _of_round(rules, events, name) for name in names]
         while True:
             visitor.show(lambda: state)
             name = await asked.get()
             try:
                 room.limits.count_join(visitor.address)
-                state["evening"] = await _of_evening(room, first, events[-1].seq, name)
+                state["evening"] = await _of_evening(room, first, name, show_progress)
             except FeltError as error:
                 state["evening"] = {"name": name, "summary": [str(error)], "mistakes": []}
+            state["percent"] = None
 
     asked: asyncio.Queue[str] = asyncio.Queue(1)
     async with asyncio.TaskGroup() as group:
@@ -59,23 +68,30 @@ async def replay(visitor: Visitor, first: Message, room: RoomClient) -> None:
                 asked.put_nowait(name)
 
 
-async def _round(spectator: Player, number: int) -> list[Event]:
+async def _round(spectator: Player, number: int) -> tuple[list[Event], bool]:
+    """A finished round's events, and whether they are all of them."""
     if not 1 <= number < spectator.round:
         last = f"its last is {spectator.round - 1}" if spectator.round > 1 else "it has finished none"
         raise FeltError(f"{spectator.table} has no finished round {number}; {last}.")
     after, events = await before_round(spectator, number), list[Event]()
-    last_seq = min(after + _MAX_EVENTS, session_of(spectator).connection.head)
-    async for event in whole_rounds(spectator, after, last_seq):
-        if event.round > number:
+    async for event in whole_rounds(spectator, after, session_of(spectator).connection.head):
+        if event.round != number or len(events) == _MAX_EVENTS:
+            if events:
+                return events, event.round > number and event.seq == events[-1].seq + 1
             break
         events.append(event)
-    if not events:
-        raise RefusedError(
-            Code.ARCHIVED,
-            f"Round {number} of {spectator.table} is in the room's archive. Its host can show it with: "
-            f"felt replay --table {spectator.table} --round {number}",
-        )
-    return events
+    raise RefusedError(
+        Code.ARCHIVED,
+        f"Round {number} of {spectator.table} is archived where the room cannot read it just now. "
+        f"Its host can try: felt replay --table {spectator.table} --round {number}",
+    )
+
+
+def _cut_short(table: str, number: int, shown: int) -> str:
+    return (
+        f"Only this round's first {shown:,} events are shown. "
+        f"The host can show them all with: felt replay --table {table} --round {number}"
+    )
 
 
 def _frames(rules: Rules, events: list[Event]) -> list[dict[str, object]]:
@@ -92,13 +108,19 @@ async def _of_round(rules: Rules, events: list[Event], name: str) -> dict[str, o
     return {"name": name, "summary": review.summary[1:], "decisions": list(map(_told, review.decisions))}
 
 
-async def _of_evening(room: RoomClient, first: Message, last: int, name: str) -> dict[str, object]:
-    async with room.review_lock:
-        async with room.watch(first.table or "", first.code) as spectator:
-            events = [event async for event in whole_rounds(spectator, max(0, last - _EVENING_EVENTS), last)]
-        review = await review_of(spectator.rules, events, name)
+async def _of_evening(
+    room: RoomClient, first: Message, name: str, on_progress: Callable[[int], object]
+) -> dict[str, object]:
+    async with room.review_lock, room.watch(first.table or "", first.code) as spectator:
+        review, missing = await review_evening(spectator, name, on_progress)
     worst = sorted((d for d in review.decisions if d.mistake), key=lambda d: -d.cost)[:_MISTAKES_SHOWN]
-    return {"name": name, "summary": review.summary, "mistakes": list(map(_told, worst))}
+    return {
+        "name": name,
+        "summary": review.summary,
+        "mistakes": list(map(_told, worst)),
+        "shortfall": missing
+        and f"This review leaves out {missing}, which the room cannot read from its archive.",
+    }
 
 
 def _told(decision: Decision) -> dict[str, object]:

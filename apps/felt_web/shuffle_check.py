@@ -9,11 +9,11 @@ from felt.client.player import session_of
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event
 from felt.presentation.proofs import Mark, Proofs
-from felt_web.history import whole_rounds
+from felt_web.history import rules_of_round, whole_rounds
 
 _REACH_EVENTS = 3000
 _REACHES = (100, 300, 600, 1200, _REACH_EVENTS)
-_OUT_OF_REACH = "Part of its shoe is archived, or too far from this round."
+_OUT_OF_REACH = "Part of its shoe cannot be read from the archive, or is too far from this round."
 _AS_A_SPECTATOR = (
     "The cards shown are those that the dealer had committed to. "
     "A replay does not check that a seed of yours went into the shuffle."
@@ -71,8 +71,8 @@ def _last_shuffle(events: list[Event]) -> Shuffled | None:
 async def _verdict(spectator: Player, events: list[Event]) -> Verdict:
     """Of the round that `events` end with, reading on until its shoe retires."""
     verifier, number, seq = Verifier(), events[-1].round, events[0].seq - 1
-    verifier.begin(spectator.rules, None)
-    # These are today's rules, so a shoe with no commitment may have been no fault in its day.
+    verifier.begin(rules_of_round(spectator, events), None)
+    # These may be today's rules, so a shoe with no commitment may have been no fault in its day.
     verifier.is_random = None if verifier.is_random else False
 
     def add(event: Event) -> None:

@@ -94,6 +94,12 @@ def test_review_lists_each_mistake(log):
     assert "Round 2" in run("review", log, "--name", "ann", "--all")
 
 
+def test_review_says_which_rounds_the_log_lacks(log):
+    assert "leaves out" not in run("review", log, "--name", "ann")
+    log.write_text("\n".join(line for line in log.read_text().splitlines() if '"round":1,' not in line))
+    assert "This review leaves out round 1, which the log" in run("review", log, "--name", "ann")
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [('"up":"6s"', '"up":"??"'), ('"cards":["Ts","Th"],"total"', '"cards":["Ts","Th","Td"],"total"')],

@@ -297,7 +297,7 @@ def test_a_proven_round_gets_its_mark_and_a_failed_one_a_warning_that_outlasts_t
             expect(page.locator(".alarm")).to_contain_text("Round 1 FAILED the shuffle check")
 
 
-def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_archived(room, browser):
+def test_the_replay_reviews_a_round_and_an_evening_and_says_what_it_cannot_read(room, browser):
     (wire := Wire(room.port)).join("Rev", rules="reviewed")
     for moves in (["stand"], ["stand"], ["hit", "stand"]):
         wire.ready()
@@ -308,14 +308,21 @@ def test_the_replay_reviews_a_round_and_an_evening_and_says_when_a_round_is_arch
     page.locator("[data-verdict=mistake]").click()
     expect(page.locator(".advice")).to_contain_text("stood, but hitting was best")
     button(page, "Review the evening").click()
-    expect(page.locator(".reviews")).to_contain_text("2 rounds and made 2 decisions, 0.0% of them right")
+    expect(page.locator(".reviews")).to_contain_text("3 rounds and made 4 decisions, 50.0% of them right")
     expect(page.locator(".mistakes a")).to_have_count(2)
     assert_accessible(page)
     room.look("archive", "--keep", 14)
     page.reload()
-    expect(page.locator("h1")).to_contain_text("Round 2 of reviewed-1 is in the room's archive")
+    button(page, "Review the evening").click()
+    expect(page.locator(".reviews")).to_contain_text("3 rounds and made 4 decisions, 50.0% of them right")
+    expect(page.locator(".shortfall")).to_have_count(0)
+    for file in room.data.glob("archive/*/reviewed-1/*.gz"):
+        file.unlink()
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Round 2 of reviewed-1 is archived where the room cannot read")
     page.goto(f"{room.url}/replay/reviewed-1/3")
     button(page, "Review the evening").click()
     expect(page.locator(".reviews")).to_contain_text("1 round and made 2 decisions, 100.0% of them right")
+    expect(page.locator(".shortfall")).to_contain_text("leaves out rounds 1 to 2")
     page.goto(room.url)
     expect(page.locator(".offer", has_text="european")).to_contain_text("house edge 0.66%")

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from felt.audit.coverage import Coverage
 from felt.base.errors import BadInputError, FeltError
 from felt.client.chart_cache import on_disk
 from felt.engine.interface.bot import Review
@@ -27,13 +28,17 @@ def review(
     if not (name := load(config, name=name).name):
         raise BadInputError("Say whose play to review, with --name.")
     reviewer = BlackjackReviewer(name, chosen_rules(config, rules)[1] if rules else None, on_disk)
+    coverage = Coverage()
     try:
         for _, event, _ in read_log_file(file):
             reviewer.see(event)
+            coverage.see(event)
         _show(reviewer.result(), everything=everything)
     except FeltError as error:
         error.args = (f"{file}: {error}",)
         raise
+    if coverage.missing:
+        Screen().say(f"This review leaves out {coverage.missing}, which the log does not hold.", "yellow")
 
 
 def _show(review: Review, *, everything: bool) -> None:

@@ -53,7 +53,7 @@ function view(page, state, send) {
       const decision = decisionAt(index);
       if (decision) step.dataset.verdict = decision.mistake ? "mistake" : "right";
     });
-    drawReviews([state.reviews, state.evening, wanted], () => reviews(state, wanted, want));
+    drawReviews([state.reviews, state.evening, state.percent, wanted], () => reviews(state, wanted, want));
     show(at);
   }
 
@@ -88,6 +88,7 @@ function view(page, state, send) {
         h("a.button.quiet", { href: tablePath(table) }, "Live table"),
       ),
       checked,
+      Boolean(state.shortfall) && h("p.down.shortfall", state.shortfall),
       log,
       reviewed,
     ),

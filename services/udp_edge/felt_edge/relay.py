@@ -26,7 +26,7 @@ from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt_edge.edge import Edge
-from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents
+from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents, with_old_rules
 from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer, Session
 from felt_edge.text_gateway import TextGateway
@@ -233,7 +233,8 @@ class Relay:
                     if page and page[0].id != f"{after + 1}-0":
                         self._old_events.ask(session, after)
                     else:
-                        self._edge.looked_up(session, after, _events(page, session.place.rule_set.game))
+                        events = _events(page, session.place.rule_set.game)
+                        self._edge.looked_up(session, after, with_old_rules(events, session.place))
                 self._flush()
 
     def _take_recent_lookups(self) -> dict[Session, int]:

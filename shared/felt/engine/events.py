@@ -67,6 +67,9 @@ class RoundOpened(Event):
     auto: bool = False
     out: tuple[int, ...] = ()
     paused: Pauser | None = None
+    rule_set: Rules | None = (
+        None  # only in the answer to a `sync`, where the table's rules have changed since
+    )
     start: RoundStart | None = None
 
 

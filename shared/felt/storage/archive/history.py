@@ -60,14 +60,12 @@ class History:
     """The archive and the broker as one. Safe while the archiver moves entries from one to the other.
 
     Without a `folder` it reads only the broker, unless it is to `seek` the archive where the room has noted
-    it. Files are read in a thread, and the latest are kept unpacked, up to `cache_bytes`.
+    it. Files are read in a thread.
     """
 
-    def __init__(
-        self, store: Store, folder: Path | None = None, *, seek: bool = False, cache_bytes: int = 0
-    ) -> None:
+    def __init__(self, store: Store, folder: Path | None = None, *, seek: bool = False) -> None:
         self.store, self.folder = store, folder
-        self._seek, self._shelf = seek, Shelf(cache_bytes)
+        self._seek, self._shelf = seek, Shelf()
         self.on_read: Callable[[int], object] = lambda entries: None
 
     async def archive(self) -> Archive:

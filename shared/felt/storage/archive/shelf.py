@@ -3,14 +3,11 @@
 import asyncio
 from array import array
 from bisect import bisect_left
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.segments import Archive, OutOfReachError, Segment
-
-_BYTES_AN_ENTRY = 48  # that Python adds to its data
 
 
 class _Files(NamedTuple):
@@ -22,18 +19,11 @@ class _Files(NamedTuple):
     lasts: Sequence[int]
 
 
-class _Unpacked(NamedTuple):
-    entries: list[bytes]
-    size_bytes: int
-
-
 class Shelf:
-    """Remembers which files each log has, and keeps those last read unpacked, up to `cache_bytes`."""
+    """Remembers which files each log has, since a long log has too many to list for every page."""
 
-    def __init__(self, cache_bytes: int) -> None:
+    def __init__(self) -> None:
         self._files: dict[str, _Files] = {}
-        self._cache: OrderedDict[Segment, _Unpacked] = OrderedDict()
-        self._free_bytes = cache_bytes
 
     def mark(self, key: str) -> int:
         """How many of the log's entries had been archived when its files were last listed."""
@@ -50,20 +40,11 @@ class Shelf:
         if next_held > first:
             raise archive.lacks(key, first, next_held - 1)
         segment = Segment(key, firsts[index], lasts[index])
-        entries = await self._entries(archive, segment)
+        try:
+            entries = await asyncio.to_thread(archive.read, segment)
+        except StoreDamagedError as error:
+            raise OutOfReachError(str(error), segment.last) from None
         return entries[first - segment.first : last + 1 - segment.first]
-
-    async def _entries(self, archive: Archive, segment: Segment) -> list[bytes]:
-        if segment in self._cache:
-            self._cache.move_to_end(segment)
-            return self._cache[segment].entries
-        unpacked = await asyncio.to_thread(_unpack, archive, segment)
-        if segment not in self._cache:  # another task may have read it meanwhile
-            self._cache[segment] = unpacked
-            self._free_bytes -= unpacked.size_bytes
-        while self._free_bytes < 0:
-            self._free_bytes += self._cache.popitem(last=False)[1].size_bytes
-        return unpacked.entries
 
 
 def _list_files(archive: Archive, key: str, mark: int) -> _Files:
@@ -75,11 +56,3 @@ def _list_files(archive: Archive, key: str, mark: int) -> _Files:
     segments.sort(key=lambda segment: segment.last)
     firsts, lasts = array("q", (s.first for s in segments)), array("q", (s.last for s in segments))
     return _Files(archive, mark, firsts, lasts)
-
-
-def _unpack(archive: Archive, segment: Segment) -> _Unpacked:
-    try:
-        entries = archive.read(segment)
-    except StoreDamagedError as error:
-        raise OutOfReachError(str(error), segment.last) from None
-    return _Unpacked(entries, sum(map(len, entries)) + len(entries) * _BYTES_AN_ENTRY)

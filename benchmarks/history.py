@@ -1,0 +1,120 @@
+"""Measure the readers of a long history, and check that they agree.
+
+    PYTHONPATH=tests python benchmarks/history.py follow [--events 1000000] [--tables 10] [--keep FOLDER]
+    PYTHONPATH=tests python benchmarks/history.py agree [--rounds 5000] [--keep FOLDER]
+
+`follow` times a new follower. `agree` plays blackjack with `keep_events = 50`, then compares a leaderboard
+that is killed ten times with the ledger, and the browser's review with `felt review`. Needs Linux.
+"""
+
+import argparse
+import asyncio
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context
+from pathlib import Path
+
+from growth import peak_megabytes
+from long_room import build
+from room import cpu_seconds
+
+from felt.feed import TableEvent, follow
+from felt.storage.archive.history import note_place
+from felt_house.folder import DataFolder
+from support import long_rooms
+from support.histories import folder_store
+from support.ports import reserved_port
+from support.rooms import Up
+
+TARGET_EVENTS_A_SECOND = 50_000
+KILLS = 10
+
+
+def catch_up(url: str) -> str:
+    async def count() -> int:
+        events = 0
+        async with follow(url, wait=False) as feed:
+            async for item in feed:
+                assert isinstance(item, TableEvent), item
+                events += 1
+        return events
+
+    began, cpu_began = time.monotonic(), time.process_time()
+    events = asyncio.run(count())
+    seconds, cpu = time.monotonic() - began, time.process_time() - cpu_began
+    return (
+        f"{events:,} events: {events / seconds:,.0f} a second, and {events / cpu:,.0f} a CPU second "
+        f"(the target is {TARGET_EVENTS_A_SECOND:,}); peak {peak_megabytes(os.getpid()):.0f} MB"
+    )
+
+
+async def time_a_follower(data: Path, events: int, tables: int) -> None:
+    await build(data, events, tables)
+    async with folder_store(data, "redis") as store:
+        await note_place(store, data / "archive")
+        with ProcessPoolExecutor(
+            1, get_context("spawn")
+        ) as fresh:  # so that the memory is the follower's own
+            print(await asyncio.wrap_future(fresh.submit(catch_up, store.url)))
+
+
+@contextmanager
+def timed(title: str, pids: Mapping[str, int]) -> Iterator[None]:
+    began, before = time.monotonic(), {name: cpu_seconds(pid) for name, pid in pids.items()}
+    yield
+    costs = [
+        f"{name} {cpu_seconds(pid) - before[name]:.1f} CPU s, peak {peak_megabytes(pid):.0f} MB"
+        for name, pid in pids.items()
+    ]
+    print("; ".join([f"{title}: {time.monotonic() - began:.1f} s", *costs]), flush=True)
+
+
+def check_agreement(folder: Path, rounds: int) -> None:
+    async def play() -> Counter[str]:
+        async with folder_store(room.data, "redis") as store:
+            await long_rooms.play_and_archive(store, room.data / "archive", {"ann": "vegas"}, {}, rounds)
+            return await long_rooms.won_by_the_ledger(store, room.data / "archive")
+
+    port = reserved_port()
+    room = Up(folder, "redis", "--web-port", port, settings=f"keep_events = {long_rooms.KEEP}\n")
+    ledger, url = asyncio.run(play()), f"http://127.0.0.1:{port}"
+    with room, tempfile.TemporaryDirectory() as scratch:
+        redis = DataFolder(room.data).read_note().reader_url
+        won, places = long_rooms.killed_leaderboard(redis, Path(scratch, "board.json"), KILLS)
+        print(f"The ledger: {dict(ledger)}. The leaderboard, killed at {places} places: {dict(won)}.")
+        assert won == ledger
+        servers = {name: room.pids[name] for name in ("edge", "web")}
+        long_rooms.browsers_replay(url, "vegas-1", rounds)  # which loads the analyser
+        with timed("The replay of round 100", servers):
+            long_rooms.browsers_replay(url, "vegas-1", 100)
+        with timed("The browser's review", servers):
+            evening = long_rooms.browsers_replay(url, "vegas-1", 1, "ann")["evening"]
+        with timed("felt export and felt review", {}):
+            lines = long_rooms.terminals_review(room, "vegas-1", "ann")
+        long_rooms.assert_same_review(evening, lines)
+        print("Both say:", *evening["summary"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["follow", "agree"])
+    parser.add_argument("--events", type=int, default=1_000_000)
+    parser.add_argument("--tables", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=5000)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the room here, for another run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        (folder := options.keep or Path(temporary)).mkdir(exist_ok=True)
+        if options.what == "follow":
+            asyncio.run(time_a_follower(folder, options.events, options.tables))
+        else:
+            check_agreement(folder, options.rounds)
+
+
+if __name__ == "__main__":
+    main()
