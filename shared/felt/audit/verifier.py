@@ -9,7 +9,7 @@ from felt.audit.verdicts import Proof, Verdict
 from felt.cards import Card
 from felt.cards.proofs import picked
 from felt.engine.dealing import dealing_of
-from felt.engine.events import TABLE_EVENTS, CardSource, Joined, Left, RoundOpened, Shuffled
+from felt.engine.events import TABLE_EVENTS, CardSource, Joined, Left, RoundOpened, RulesChanged, Shuffled
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.interface.game import Dealing
 from felt.engine.interface.rules import Rules, ShuffleKind
@@ -42,6 +42,7 @@ class Verifier:
         self.shoe: ShoeCheck | None = None
         self.is_random: bool | None = None  # None once the rules have changed to others that are not known
         self._dealing: Dealing | None = None
+        self._rules: Rules | None = None
         self._round = _Round()
         self._names: dict[int, str] = {}
         self._pending: list[tuple[Verdict, int, Sequence[Card]]] = []  # with their first positions
@@ -56,6 +57,7 @@ class Verifier:
         self._seq = 0
         self._handlers: dict[str, Callable[[Any], None]] = {
             RoundOpened.type: self._opened,
+            RulesChanged.type: self._rules_changed,
             Joined.type: self._joined,
             Left.type: self._left,
             Shuffled.type: self._shuffled,
@@ -74,7 +76,7 @@ class Verifier:
             dealing_of(game) if game else None,
             rules.shuffle is ShuffleKind.RANDOM,
         )
-        self.shoe, self._notes = shoe, list(notes)
+        self._rules, self.shoe, self._notes = rules, shoe, list(notes)
 
     def add(self, event: Event) -> Sequence[Verdict]:
         """Returns the verdicts that this event brings."""
@@ -122,8 +124,16 @@ class Verifier:
         self._names = {seated.seat: seated.name for seated in event.seats}
         self._starts_afresh |= not event.seats
         if start := event.start:
+            self._take_up(start.rules)
             self.is_random = start.rules.shuffle is ShuffleKind.RANDOM
             self._starts_afresh |= not start.carry
+
+    def _rules_changed(self, event: RulesChanged) -> None:
+        self._take_up(event.rule_set)
+
+    def _take_up(self, rules: Rules) -> None:
+        if type(rules) is type(self._rules):  # a table never changes its game
+            self._rules = rules
 
     def _joined(self, event: Joined) -> None:
         self._names[event.seat], self.promises[event.seat] = event.name, event.promise
@@ -201,15 +211,14 @@ class Verifier:
         if not shoe.own_seed and (self._own_answered_by or event.seq) < event.seq:
             raise BrokenProofError("The dealer had your seed in time, and dropped it.")
         assert self._dealing is not None
-        if self._dealing.next_pick and event.hands and (afresh or last):
-            seats = sorted(hand.seat for hand in event.hands)
-            due = (
-                self._dealing.next_pick(seats, last, vacated)
-                if last and not afresh
-                else picked(seats, shoe.mix)
-            )
+        if not (self._dealing.misplaced and event.hands):
+            return
+        if afresh:
+            due = picked(sorted([*(hand.seat for hand in event.hands), *event._left_out()]), shoe.mix)
             if event._picked() != due:
                 raise BrokenProofError(f"The button belongs at seat {due}, so the hands went to other seats.")
+        elif last and (fault := self._dealing.misplaced(self._rules, last, event, self._names, vacated)):
+            raise BrokenProofError(fault)
 
     def _settled(self, event: Settled) -> None:
         self._round.unsettled -= 1

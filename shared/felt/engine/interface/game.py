@@ -79,8 +79,9 @@ class Dealing:
     misdeal: Callable[[Sequence[Event]], str | None]  # how a card went to the wrong hand, if one did
     # Where cards are proved one by one: the positions that the last event shows, and to whom, if not all.
     exposed: Callable[[Sequence[Event]], Sequence[tuple[int, str | None]]] | None = None
-    # What takes the place of `Luck._pick` after a first round: from the seats, the last deal and who left.
-    next_pick: Callable[[Sequence[int], Any, Set[int]], int] | None = None
+    # Where only a first round asks `Luck._pick`: how a later one departs from the rule that then holds, if
+    # it does. It takes the rules, the last deal and this one, the names by seat, and the seats left between.
+    misplaced: Callable[[Any, Any, Any, Mapping[int, str], Set[int]], str | None] | None = None
     steered_by_secrets: bool = False  # so that a view of an unfinished round cannot be checked
     needs_every_card: bool = False  # nor any view in which a card stays hidden
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from felt.engine.interface.game import Dealing, Game
 from felt.games.poker.bot import HoldemBot
-from felt.games.poker.dealing import dealing_order, exposed, misdeal, next_button
+from felt.games.poker.button_check import misplaced
+from felt.games.poker.dealing import dealing_order, exposed, misdeal
 from felt.games.poker.display import HoldemDisplay, OmahaDisplay
 from felt.games.poker.events import EVENTS
 from felt.games.poker.ranking import why_unavailable
@@ -15,7 +16,7 @@ from felt.games.poker.story import Teller, tell
 
 
 def _dealing(rules: type[PokerRules]) -> Dealing:
-    return Dealing(dealing_order, partial(misdeal, hole_cards=rules._hole_cards), exposed, next_button)
+    return Dealing(dealing_order, partial(misdeal, hole_cards=rules._hole_cards), exposed, misplaced)
 
 
 HOLDEM = Game(

@@ -1,38 +1,13 @@
 """Which card of the deck goes where, in hold'em and Omaha, and who may see it."""
 
-from collections.abc import Sequence, Set
-from typing import TypeVar
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from felt.cards import Card
 from felt.engine.interface.events import Event, could_be
+from felt.games.poker.blinds import blind_posters, from_left_of
 from felt.games.poker.events import HoldemDealt, Showed, Turned
-
-T = TypeVar("T")
-
-
-def from_left_of(button: int, seats: Sequence[int]) -> list[int]:
-    return sorted(seats, key=lambda seat: (seat <= button, seat))
-
-
-def blind_posters(order: Sequence[T]) -> tuple[T, T]:
-    """The small and the big, of players from the button's left. Heads-up, the button posts the small."""
-    return (order[1], order[0]) if len(order) == 2 else (order[0], order[1])
-
-
-def moved_button(seats: Sequence[int], button: int, big_blind: int | None) -> int:
-    """It moves on by one, or by two if that would give someone the big blind twice running."""
-    onward = from_left_of(button, seats)
-    return next(seat for seat in onward if blind_posters(from_left_of(seat, seats))[1] != big_blind)
-
-
-def next_button(seats: Sequence[int], last: HoldemDealt, vacated: Set[int]) -> int:
-    order = [hand.seat for hand in last.hands]
-    if min(len(set(seats)), len(order)) < 2:  # no hand is dealt so, and `misdeal` says that
-        return last.button
-    big_blind = blind_posters(order)[1]
-    return moved_button(sorted(set(seats)), last.button, None if big_blind in vacated else big_blind)
 
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:
@@ -76,6 +51,8 @@ def misdeal(events: Sequence[Event], hole_cards: int) -> str | None:
                 due = [(seat, hole_cards) for seat in from_left_of(event.button, list(held))]
                 if len(held) < 2 or [(hand.seat, len(hand.cards)) for hand in event.hands] != due:
                     return "The hands were not dealt in order from the button's left."
+                if not _blinds_follow_the_button(event):
+                    return "The blinds are not on the button's left."
             case Turned():
                 board += event.cards
                 if board != event.board or Card.HIDDEN in board:
@@ -85,3 +62,12 @@ def misdeal(events: Sequence[Event], hole_cards: int) -> str | None:
             ):
                 return f"Seat {event.seat} showed other cards than it was dealt."
     return None
+
+
+def _blinds_follow_the_button(dealt: HoldemDealt) -> bool:
+    if (positions := dealt.positions) is None:
+        return True
+    order = [hand.seat for hand in dealt.hands]
+    if positions.small_blind in order:
+        return blind_posters(order) == (positions.small_blind, positions.big_blind)
+    return order[0] == positions.big_blind

@@ -30,9 +30,15 @@ class HoldemDisplay(Display):
         return [
             tournament if rules.freezeout else "A cash game: come and go between hands.",
             f"{'Pot' if rules._pot_limit else 'No'} limit, for up to {rules.seats}.",
+            "A newcomer waits for the big blind, or posts one."
+            if rules.dead_button and not rules.freezeout
+            else "",
             f"The ante is {rules.ante}." if rules.ante else "",
             f"The big blind antes {rules.big_blind_ante}." if rules.big_blind_ante else "",
         ]
+
+    def cost_to_post(self, rules: PokerRules) -> int:
+        return rules.big_blind if rules.dead_button else 0
 
     def ask(self, turn: e.HoldemTurn, scene: Scene) -> Question:
         question, place = super().ask(turn, scene), scene.places[turn.seat]
@@ -113,7 +119,7 @@ def _pay(scene: Scene, place: Place, event: e.Posted | e.Called | e.Raised) -> N
         return
     place.bet, place.owes = place.bet + event.amount, max(0, min(place.owes - event.amount, place.chips))
     if isinstance(event, e.Posted):
-        place.badges.append(_BLINDS[event.kind])
+        place.badges.append("Posted" if event.out_of_turn else _BLINDS[event.kind])
     elif isinstance(event, e.Raised):
         place.note = "Bet" if event.opening else "Raise"
         _owe(scene, event.to)

@@ -39,12 +39,25 @@ class HoleCards(DealtHand):
     name: str
 
 
+class Positions(Record):
+    """The seats where the button and the blinds lie. One that lies at a seat with no hand is dead."""
+
+    button: int
+    small_blind: int
+    big_blind: int
+
+
 class HoldemDealt(Dealt):
-    """`hands` runs from the button's left round to the button."""
+    """`hands` runs from the button's left round to `button`, which is the seat that acts last.
+
+    Only a table with a dead button has `positions`, and seats that are `waiting` for the big blind.
+    """
 
     hands: tuple[HoleCards, ...]
     button: int
     blinds: tuple[int, int]
+    positions: Positions | None = None
+    waiting: tuple[int, ...] = ()
 
     def _drawn(self) -> Sequence[Card]:
         passes = zip_longest(*(hand.cards for hand in self.hands))
@@ -60,13 +73,19 @@ class HoldemDealt(Dealt):
     def _picked(self) -> int | None:
         return self.button
 
+    def _left_out(self) -> Sequence[int]:
+        return self.waiting
+
 
 class Posted(Event):
+    """A blind that is `out_of_turn` is what a player pays to be dealt in without waiting."""
+
     type = "posted"
     seat: int
     kind: Forced
     amount: int
     all_in: bool
+    out_of_turn: bool = False
 
 
 class HoldemTurn(Turn):

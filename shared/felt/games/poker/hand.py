@@ -113,9 +113,9 @@ class Hand:
         if not self._forced:
             return None
         seat, kind, amount = self._forced[0]
-        return e.Posted(
-            seat=seat, kind=kind, amount=amount, all_in=amount == self.betting.by_seat[seat].stack
-        )
+        all_in = amount == self.betting.by_seat[seat].stack
+        out_of_turn = kind is not Forced.ANTE and seat in self.setup.posts
+        return e.Posted(seat=seat, kind=kind, amount=amount, all_in=all_in, out_of_turn=out_of_turn)
 
     def _ask(self) -> Event | None:
         betting = self.betting

@@ -26,6 +26,7 @@ class PokerRules(Rules, frozen=True):
     freezeout: bool = False
     pause_seconds: Seconds = 3
     deals_itself: bool = Field(False, exclude_if=not_)
+    dead_button: bool = Field(False, exclude_if=not_)
     muck_losers: bool = Field(False, exclude_if=not_)
     all_in_face_up: bool = Field(False, exclude_if=not_)
 
@@ -98,6 +99,7 @@ class OmahaRules(PokerRules, frozen=True):
 
 _CASH_GAME = {
     "deals_itself": True,
+    "dead_button": True,
     "muck_losers": True,
     "all_in_face_up": True,
     "timeouts_to_sit_out": 2,

@@ -69,12 +69,16 @@ def tell(event: Event, who: Who) -> list[str]:
     match event:
         case e.HoldemDealt():
             known = [hand for hand in event.hands if Card.HIDDEN not in hand.cards]
-            button = "{} has the button, and the blinds are {:,}/{:,}.".format(
-                who(event.button), *event.blinds
-            )
-            return [button, *(f"{named(hand.name)} is dealt {' '.join(hand.cards)}." for hand in known)]
+            return [
+                *_positions(event, who),
+                *(f"{named(hand.name)} is dealt {' '.join(hand.cards)}." for hand in known),
+            ]
         case e.Posted():
             kind = event.kind.replace("_", " ")
+            if event.out_of_turn:
+                return [
+                    f"{who(event.seat)} posts a {kind} to be dealt in, {_chips(event.amount, event.all_in)}."
+                ]
             return [f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
         case e.HoldemTurn():
             return [f"{who(event.seat)} is to act: {event.to_call:,} to call, and the pot is {event.pot:,}."]
@@ -103,6 +107,18 @@ def tell(event: Event, who: Who) -> list[str]:
         case Settled() if event.net:
             return [f"{named(event.name)}: {event.net:+,}, now {event.chips:,} chips."]
     return []
+
+
+def _positions(dealt: e.HoldemDealt, who: Who) -> list[str]:
+    blinds, last = "the blinds are {:,}/{:,}".format(*dealt.blinds), who(dealt.button)
+    positions, seats = dealt.positions, [hand.seat for hand in dealt.hands]
+    if positions and positions.button not in seats:
+        lines = [f"The button is dead, so {last} acts last, and {blinds}."]
+    else:
+        lines = [f"{last} has the button, and {blinds}."]
+    if positions and positions.small_blind not in seats:
+        lines.append("Nobody posts the small blind.")
+    return lines
 
 
 def _chips(amount: int, all_in: bool) -> str:

@@ -1,0 +1,47 @@
+"""Checking the button from what every viewer sees, since it decides who gets which cards."""
+
+from collections.abc import Iterator, Mapping, Set
+from itertools import combinations
+
+from felt.base.limits import MAX_SEATS
+from felt.games.poker.blinds import Lineup, everybody_in, moved_button, with_dead_button
+from felt.games.poker.events import HoldemDealt
+from felt.games.poker.rules import PokerRules
+
+
+def misplaced(
+    rules: PokerRules, last: HoldemDealt, dealt: HoldemDealt, names: Mapping[int, str], vacated: Set[int]
+) -> str | None:
+    """`names` is who sits where now, and `vacated` the seats that were left since the `last` deal."""
+    seats, before = {hand.seat for hand in dealt.hands}, {hand.seat for hand in last.hands}
+    if min(len(seats), len(before)) < 2:  # no hand is dealt so, and `misdeal` says that
+        return None
+    positions = last.positions or everybody_in(last.button, before).positions
+    if rules.dead_button and last.positions:
+        wanting = {seat: names.get(seat, "") for seat in (*seats, *dealt.waiting)}
+        if len(set(wanting.values())) < len(wanting) or len(wanting) > MAX_SEATS or wanting.keys() - names:
+            return "The deal names a seat in which nobody sits."
+        lineups = list(_possible_lineups(last, seats, wanting, vacated))
+    else:
+        big_blind = None if positions.big_blind in vacated else positions.big_blind
+        lineups = [everybody_in(moved_button(seats, last.button, big_blind), seats)]
+    due = [(lineup.order[-1], lineup.positions if rules.dead_button else None) for lineup in lineups]
+    if (dealt.button, dealt.positions) in due:
+        return None
+    if dealt.button != due[0][0]:
+        return f"The button belongs at seat {due[0][0]}, so the hands went to other seats."
+    return "The button and the blinds are not where the last hand's lead."
+
+
+def _possible_lineups(
+    last: HoldemDealt, seats: Set[int], wanting: Mapping[int, str], vacated: Set[int]
+) -> Iterator[Lineup]:
+    """Two deals do not tell whether one who sat out the first of them is still paid up, so each may be."""
+    assert last.positions is not None
+    small, big = last.positions.small_blind, last.positions.big_blind
+    played = {hand.seat: hand.name for hand in last.hands}
+    paid_up = (played.keys() & wanting.keys()) - vacated
+    unsure = seats - played.keys() - set(last.waiting) - vacated
+    for count in range(len(unsure), -1, -1):
+        for also in combinations(sorted(unsure), count):
+            yield with_dead_button(wanting, (small, big), played.get(big, ""), paid_up.union(also), seats)
