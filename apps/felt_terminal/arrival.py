@@ -1,20 +1,25 @@
 """Getting to a table: the room, its code, and a name that this machine and the room both allow."""
 
 import getpass
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from felt.base.errors import Code
+from felt.base.errors import Code, unknown
 from felt.base.names import clean_code, clean_name
 from felt.client import FoundRoom, Player, RefusedError, find_rooms, join, watch
-from felt.client.discovery import is_broadcast
+from felt.client.discovery import all_rules, is_broadcast
 from felt.client.keyring import Keyring
 from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
+from felt.client.room_links import is_local
+from felt.presentation.displays import in_lobby_order, is_cash_game
+from felt.presentation.table_form import read_form
+from felt_terminal.turns import read_amount
 
 _FIND_SECONDS = 5
+_ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,14 @@ class Query:
 
 Ask = Callable[[Query], Awaitable[str]]
 _Visit = Callable[..., AbstractAsyncContextManager[Player]]  # `join` or `watch`, still without the room
+
+
+@dataclass(frozen=True)
+class OwnTableWish:
+    """A table to be opened. `typed` holds the fields of its form."""
+
+    typed: Mapping[str, str | None] = field(default_factory=dict)
+    private: bool = False
 
 
 @dataclass
@@ -48,6 +61,8 @@ class SeatRequest:
     use_key: str | None = None
     pace: float = 0  # of the demo, and of the bots that this person invites
     confirm_folds: bool = False
+    own: OwnTableWish | None = None
+    mute: bool = False
 
     def keys(self, name: str, keyring: Keyring) -> RoomKeys:
         """A link's key is for the link's name alone."""
@@ -81,11 +96,15 @@ class Venue:
             self.host = room.host
         return room
 
+    def address_for_others(self, room: FoundRoom) -> str | None:
+        return self.advertise if self.is_own or is_local(room.host) else None
+
     def watch(self, table: str, ask: Ask) -> AbstractAsyncContextManager[Player]:
         return self._unlocked(partial(watch, table), ask)
 
     @asynccontextmanager
     async def sit(self, request: SeatRequest, keyring: Keyring, ask: Ask) -> AsyncIterator[Player]:
+        request, own_table = await self._settle_own_table(request)
         first_time = keyring.usual_name() is None
         name = request.name or keyring.usual_name()
         if name is None:
@@ -96,10 +115,14 @@ class Venue:
                     name = await ask(Query(f"{name} is playing on this machine already. Another name?"))
                 stack.callback(claim.release)
                 try:
-                    visit = request.visit(name, keyring)
+                    visit = partial(request.visit(name, keyring), **own_table)
                     player = await stack.enter_async_context(self._unlocked(visit, ask))
                     break
                 except RefusedError as refusal:
+                    if refusal.code in (Code.BAD_AMOUNT, Code.NO_FUNDS) and request.buy_in is not None:
+                        await stack.aclose()
+                        request = replace(request, buy_in=await self._another_buy_in(refusal, ask))
+                        continue
                     bad_name = refusal.code == Code.BAD_REQUEST and refusal.message.startswith("name:")
                     if not (self.interactive and (bad_name or refusal.code == Code.BAD_KEY)):
                         raise
@@ -109,6 +132,26 @@ class Venue:
             if first_time:
                 keyring.set_usual_name(name)
             yield player
+
+    async def _settle_own_table(self, request: SeatRequest) -> tuple[SeatRequest, dict[str, object]]:
+        """The request with its rule set named, and the arguments with which `join` opens the table."""
+        if request.own is None:
+            return request, {}
+        room = await self.find(request.rules)
+        menu = await all_rules(room)
+        names = in_lobby_order(menu, room.default_rules)
+        name = request.rules or next((name for name in names if is_cash_game(menu[name])), names[0])
+        if name not in menu:
+            raise unknown("rule set", name, names)
+        changes = read_form(menu[name], request.own.typed)
+        return replace(request, rules=name), {"own": changes, "private": request.own.private}
+
+    async def _another_buy_in(self, refusal: RefusedError, ask: Ask) -> int | None:
+        if not self.interactive:
+            advice = "Give another --buy-in, or leave it out to bring as much as you may."
+            raise RefusedError(refusal.code, f"{refusal} {advice}") from None
+        answer = await ask(Query(f"{refusal} How many chips will you bring?", _ALL, _clean_chips, "--buy-in"))
+        return read_amount(answer)
 
     @asynccontextmanager
     async def _unlocked(self, visit: _Visit, ask: Ask) -> AsyncIterator[Player]:
@@ -127,6 +170,12 @@ class Venue:
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
             self.host, self.port = session_of(player).transport.address
             yield player
+
+
+def _clean_chips(typed: str) -> str:
+    if (chips := typed.lower().replace(",", "").replace(" ", "")) != _ALL and read_amount(chips) is None:
+        raise ValueError(f"give a whole number, or {_ALL} for as many as you may")
+    return chips
 
 
 def _login_name() -> str:

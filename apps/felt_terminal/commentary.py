@@ -10,6 +10,8 @@ from felt.client.player import session_of
 from felt.engine.events import Left, Placed, RoundOpened
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.interface.rules import ShuffleKind
+from felt.engine.player_events import Said
+from felt.presentation.chat import Muting, Remark
 from felt.presentation.displays import display_of
 from felt.presentation.painter import Painter
 from felt.presentation.proofs import Proofs
@@ -23,9 +25,14 @@ class Commentary:
     def __init__(self, screen: Screen, game: str, me: str | None = None, names: Sequence[str] = ()) -> None:
         self._screen, self._narrator, self._me = screen, Narrator(game, names=names), me
         self._proofs = Proofs()
+        self.muting = Muting()
 
     def tell(self, event: Event, verdicts: Iterable[Verdict] = ()) -> bool:
         """Returns whether there was anything to say."""
+        if isinstance(event, Said):
+            if is_heard := self.muting.lets_through(event.name):
+                self._screen.chat(Remark.of(event))
+            return is_heard
         lines, style = self._narrator.tell(event), ""
         if isinstance(event, RoundOpened):
             self._screen.say()
@@ -101,17 +108,19 @@ class OwnResults:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._player: Player | None = None
+        self._narrator = Narrator("")
         self._proofs = Proofs()
 
     def seated(self, player: Player) -> None:
-        self._player = player
+        self._player, self._narrator = player, Narrator(player.rules.game)
         greet(player, self._screen)
 
     def tell(self, event: Event) -> None:
         if (player := self._player) is None:
             return
+        lines = self._narrator.tell(event)
         departs = isinstance(event, Placed | Left) and event.name == player.name
         if departs or display_of(player.rules.game).is_result_of(event, player.name):
-            for line in Narrator(player.rules.game).tell(event):
+            for line in lines:
                 self._screen.say(line.after(f"Round {event.round}: "))
         _tell_proofs(self._screen, self._proofs, player.verdicts_at(event), only_alarm=True)

@@ -36,12 +36,11 @@ class Keyboard:
         # Unbuffered, because a thread that is stuck in a buffered file makes the interpreter abort at exit.
         data = b""
         with suppress(OSError):
-            while (
-                not data.endswith(b"\n")
-                and len(data) < _MAX_LINE_BYTES
-                and (byte := os.read(self._descriptor, 1))
-            ):
-                data += byte
+            while byte := os.read(self._descriptor, 1):
+                if len(data) < _MAX_LINE_BYTES:  # the rest is dropped, lest it be taken for the next answer
+                    data += byte
+                if byte == b"\n":
+                    break
         line = data.decode(self._encoding, errors="replace").strip("\ufeff \t\r\n") if data else None
         with suppress(RuntimeError):  # the loop has closed
             future.get_loop().call_soon_threadsafe(future.set_result, line)

@@ -8,28 +8,41 @@ from felt.client import FeltError, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
 from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
+from felt.engine.events import Joined
 from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Turn
+from felt.engine.player_events import MayShow, SatIn, SatOut
+from felt.presentation.displays import is_cash_game
+from felt.presentation.painter import is_live
 from felt.presentation.seat import Broke, Stake
-from felt_terminal import turns
+from felt_terminal import turns, typed_commands
 from felt_terminal.arrival import Venue
 from felt_terminal.chips import Rack
 from felt_terminal.commentary import Commentary
 from felt_terminal.device_link import DeviceLink
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
-from felt_terminal.sitting import Sitting
+from felt_terminal.sitting import STILL_SEATED, Sitting
 
 _QUIT = ("q", "quit", "exit", "leave")
-_HELP = ("?", "hint", "help")
+_HINT = ("?", "hint")
+_INVITE = ("bot", "invite")
 _READY = ("", "y", "yes", "ready", "bet")
 _FOLD = ("f", "fold")
 _AMOUNT = re.compile(r"(?:(bet|ready|buy)\s*)?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})?", re.ASCII)
 _SWAP = re.compile(r"swap (\d{1,3})(?: (?:for )?(\d{1,3}))?", re.ASCII)
 _ANY_TIME = (
     "bot invites a house bot, chips shows your stack, swap 100 makes change, "
-    "link lets you continue on another device, and q quits"
+    "link lets you continue on another device, help lists every command, and q quits"
 )
+_OWN_COMMANDS = {
+    "?": "on your turn, get a hint",
+    "bot": "invite a house bot",
+    "chips": "show your stack as chips; swap 100 makes change",
+    "share": "show the link that brings friends to this table",
+    "link": "continue on another device",
+    "q": "leave the table",
+}
 
 
 class PlainSeat:
@@ -37,9 +50,19 @@ class PlainSeat:
         self._sitting, self._screen, self._keyboard, self._venue = sitting, screen, keyboard, venue
         self._player, self._seat = sitting.player, sitting.seat
         self._commentary = Commentary(screen, self._player.rules.game, self._player.name)
+        self._commentary.muting = self._seat.muting
         self._asked: tuple[int, int] | None = None  # the round and turn
         self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
+        self._talks = False  # and so may be in the middle of a line when a turn comes
+        self._standing_changed = False
+
+    async def announce_own_table(self) -> None:
+        if self._player.resumed:
+            self._screen.say(STILL_SEATED)
+            return
+        await self._share(qr=False)
+        self._screen.say("This table is yours to pause and run; help lists the commands.")
 
     async def play_demo(self) -> None:
         pace, rounds = self._sitting.request.pace, self._sitting.request.rounds
@@ -52,25 +75,41 @@ class PlainSeat:
         try:
             while True:
                 await asyncio.sleep(0)  # lets an event that has arrived be taken
-                # Piped lines are answers in order, so one is taken only when there is a question.
-                listening = (not event.done() and await self._prompt()) or self._keyboard.interactive
-                line = line or (asyncio.create_task(self._keyboard.line()) if listening else None)
-                awaited = (event, line) if line and listening else (event,)
+                is_asked = not event.done() and await self._prompt()
+                line = line or asyncio.create_task(self._keyboard.line())
+                # Piped lines are answers in order, so one is kept until there is a question.
+                is_kept = line.done() and not (is_asked or self._needs_no_question(line.result()))
+                awaited = (event,) if is_kept else (event, line)
+                was_read = line.done()
                 await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
                 if event.done():
                     if (news := event.result()) is None:
                         return
                     self._tell(news)
                     event = asyncio.ensure_future(anext(self._player, None))
-                elif line:
+                elif was_read:
                     typed, line = line.result(), None
                     if typed is None or typed.lower() in _QUIT:
                         return
-                    await self._obey(" ".join(typed.lower().split()))
+                    await self._obey(typed)
         finally:
             event.cancel()
             if line:
                 line.cancel()
+
+    def _needs_no_question(self, line: str | None) -> bool:
+        player, place = self._player, self._seat.place
+        if self._keyboard.interactive:
+            return True
+        if not session_of(player).up_to_date:
+            return False
+        if line is None or line.lower() in _QUIT:
+            # No question is on its way to one who sits out, or is between hands where they are not confirmed.
+            is_idle = is_cash_game(player.rules) and not (place and is_live(place, self._seat.scene))
+            return is_idle or bool(place and place.out)
+        if typed := typed_commands.read_command(line):
+            return typed_commands.is_timely(typed, self._seat, player)
+        return line.lower() in (*_INVITE, "help", "share")
 
     def _see(self, event: Event) -> None:
         self._seat.see(event)
@@ -81,6 +120,13 @@ class PlainSeat:
         me = self._player.seat
         if isinstance(event, Dealt) and all(hand.seat != me for hand in event.hands):
             self._screen.say("You sit this round out.", "yellow")
+            self._standing_changed = True
+        if isinstance(event, Joined | SatOut | SatIn) and event.seat == me:
+            self._standing_changed = True
+        if isinstance(event, MayShow) and me in event.seats:
+            self._screen.say("Type show to show your hand.", "yellow")
+        if isinstance(event, Turn) and event.seat == me and self._talks:
+            self._screen.ring()
         if isinstance(event, Turn) and event.seat != me and session_of(self._player).up_to_date:
             self._commentary.waiting_for(event)
 
@@ -90,6 +136,9 @@ class PlainSeat:
         if action := self._seat.queued_move():
             await player.move(action)
             return False
+        if self._standing_changed and session_of(player).up_to_date:
+            self._standing_changed = False
+            self._tell_standing()
         if not (lines := self._question()):
             return False
         if self._asked != (occasion := (player.round, turn.seq if turn else -player.can_ready)):
@@ -98,12 +147,19 @@ class PlainSeat:
                 self._screen.say(line)
         return True
 
+    def _tell_standing(self) -> None:
+        ways_in = {"sit_in": "sit in to play again", "post": "post to pay a blind and be dealt in at once"}
+        ways = [ways_in[offer.action] for offer in self._seat.offers() if offer.action in ways_in]
+        if ways:
+            self._screen.say(f"{self._seat.standing()} Type {', or '.join(ways)}.".lstrip(), "yellow")
+
     def _question(self) -> list[str]:
         seat = self._seat
         start = ", start to begin with those who are here" if seat.gathering else ""
         match seat.prompt():
             case Question() as question:
-                return turns.lines(question)
+                can_stall = any(offer.action == "more_time" for offer in seat.offers())
+                return turns.lines(question, ["more time (time)"] if can_stall else [])
             case Broke(words, offers):
                 choices = "".join(f"{offer.action} to {offer.label.lower()}, or " for offer in offers)
                 return [f"{words} Type {choices}q to quit."]
@@ -112,23 +168,30 @@ class PlainSeat:
             case Stake(least, most, suggested):
                 span = f"{least:,} to {most:,} (Enter bets {suggested:,})"
                 return [f"You have {self._player.chips:,} chips. Bet {span}, ? for more, or q to quit."]
-        awaits_company = seat.place and seat.place.ready and (seat.gathering or seat.short_of_players)
+        place = seat.place
+        is_ready = place and (place.ready or (is_cash_game(self._player.rules) and not place.out))
+        awaits_company = is_ready and (seat.gathering or seat.short_of_players)
         if awaits_company and self._keyboard.interactive:
             return [f"Waiting for company. Type bot to invite a house bot{start}, or q to quit."]
         return []
 
-    async def _obey(self, typed: str) -> None:
+    async def _obey(self, line: str) -> None:
         self._asked, prompt = None, self._seat.prompt()
+        typed, command = " ".join(line.lower().split()), typed_commands.read_command(line)
+        is_chat = bool(command and command.command.action == "say")
+        self._talks |= is_chat
         try:
-            # A game's moves come first, whatever they are called.
-            is_move = isinstance(prompt, Question) and turns.read_move(typed, prompt)
+            # A game's moves come first, whatever they are called; but chat is never one.
+            is_move = not is_chat and isinstance(prompt, Question) and turns.read_move(typed, prompt)
+            if command and not is_move:
+                if answer := await typed_commands.obey(command, self._seat, self._player):
+                    self._screen.say(answer)
+                return
             if not is_move and await self._any_time(typed):
                 return
             if isinstance(prompt, Question) and (turn := self._player.turn):
                 await self._move(typed, turn, prompt)
-            elif isinstance(prompt, Broke) and typed in (offer.action for offer in prompt.offers):
-                await getattr(self._player, typed)()
-            elif prompt:
+            elif prompt and self._player.can_ready:
                 await self._stake(typed, prompt.suggested if isinstance(prompt, Stake) else None)
             elif typed in _FOLD and self._seat.options().fold_ahead:
                 self._seat.queue_fold(True)
@@ -144,7 +207,13 @@ class PlainSeat:
         player, swap = self._player, _SWAP.fullmatch(typed)
         if typed == "start":
             await player.start()
-        elif typed in ("bot", "invite"):
+        elif typed == "help":
+            usages = {each.usage: each.does for each in typed_commands.commands_for(self._seat, player)}
+            for usage, does in (usages | _OWN_COMMANDS).items():
+                self._screen.say(f"  {usage:15}{does}")
+        elif typed == "share":
+            await self._share(qr=True)
+        elif typed in _INVITE:
             self._sitting.invite_bot(self._screen.say)
         elif typed in ("link", "e"):
             found = await DeviceLink.of(RoomKeys(self._sitting.keyring, player.name or ""), self._venue)
@@ -159,11 +228,16 @@ class PlainSeat:
             return False
         return True
 
+    async def _share(self, *, qr: bool) -> None:
+        found = await DeviceLink.to_table(self._player.table, self._venue)
+        for line in (*found.advice, found.link, *(found.qr if qr else ())):
+            self._screen.say(line)
+
     async def _move(self, typed: str, turn: Turn, question: Question) -> None:
         doubted = self._doubted[1] if self._doubted and self._doubted[0] == turn.seq else None
         self._doubted = None
         answer = (doubted, None) if doubted and typed in ("y", "yes") else turns.read_move(typed, question)
-        if answer is None and typed in _HELP:
+        if answer is None and typed in _HINT:
             self._screen.say((await advice_for(self._player, turn)).reason)
         elif answer is None:
             self._screen.say("That is not one of your moves.")

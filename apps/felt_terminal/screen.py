@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from shutil import get_terminal_size
 
 from rich.console import Console
 from rich.table import Table
@@ -11,6 +12,7 @@ from rich.text import Text
 from felt.base.errors import printable
 from felt.cards import Card
 from felt.engine.interface.sentences import Sentence, face
+from felt.presentation.chat import CHAT_MARK, Remark
 
 
 def _shows_suits() -> bool:
@@ -37,6 +39,19 @@ class Screen:
             print(printable(line), flush=True)
         else:
             self._console.print(with_cards(line, style), soft_wrap=True)
+
+    def chat(self, remark: Remark) -> None:
+        """On a terminal, each line of a long remark has the mark, so that none can pass for the table's."""
+        text = Text(f"{remark.name}: {remark.text}")
+        pieces = [text]
+        if sys.stdout.isatty():
+            pieces = list(text.wrap(self._console, max(get_terminal_size().columns - len(CHAT_MARK) - 1, 1)))
+        for piece in pieces:
+            self.say(f"{CHAT_MARK} {piece.plain.rstrip()}", "cyan")
+
+    def ring(self) -> None:
+        if sys.stdout.isatty():
+            print("\a", end="", flush=True)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
         rows = list(rows)

@@ -13,11 +13,14 @@ from felt.engine.events import Left
 from felt.presentation.seat import SeatController, parting
 from felt_terminal.arrival import SeatRequest
 
+STILL_SEATED = "You still have your seat here, so no table was opened. Leave this one first."
+
 
 class Sitting:
     def __init__(self, player: Player, request: SeatRequest, keyring: Keyring) -> None:
         self.player, self.request, self.keyring = player, request, keyring
         self.seat = SeatController(player, confirm_folds=request.confirm_folds)
+        self.seat.muting.everyone = request.mute
         self._bots: list[asyncio.Task[None]] = []
 
     def invite_bot(self, complain: Callable[[str], None]) -> None:
@@ -61,7 +64,7 @@ class Sitting:
 def _fate_of_chips(session: Session) -> str:
     view, welcome = session.connection.view, session.welcome
     own = (event for event in view.events if isinstance(event, Left) and event.sitting == welcome.sitting)
-    if why := next(map(parting, own), None):
+    if why := next((parting(left, view.events) for left in own), None):
         return why
     if not (session.has_left or view.leaving):
         return "You could not give up your seat from here. Your chips are safe: play again to get them back."

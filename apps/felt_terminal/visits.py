@@ -20,6 +20,8 @@ async def play(venue: Venue, request: SeatRequest, keyring: Keyring, screen: Scr
         person = PlainSeat(sitting, screen, keyboard, venue)
         greet(player, screen)
         try:
+            if request.own:
+                await person.announce_own_table()
             async with reporting_outages(player, screen):
                 await (person.play_demo() if request.demo else person.play())
         finally:
@@ -27,7 +29,7 @@ async def play(venue: Venue, request: SeatRequest, keyring: Keyring, screen: Scr
             await sitting.leave(screen.say)
 
 
-async def spectate(venue: Venue, table: str, screen: Screen) -> None:
+async def spectate(venue: Venue, table: str, screen: Screen, *, mute: bool = False) -> None:
     keyboard = Keyboard()
     venue.interactive = keyboard.interactive
     async with (
@@ -36,6 +38,7 @@ async def spectate(venue: Venue, table: str, screen: Screen) -> None:
     ):
         greet(player, screen)
         commentary = Commentary(screen, player.rules.game)
+        commentary.muting.everyone = mute
         async for event in player:
             commentary.tell(event, player.verdicts_at(event))
 

@@ -42,9 +42,9 @@ def test_a_field_is_read_as_people_type_it(field, typed, changes):
         ({"blinds": "0.5/1"}, "blinds", "such as 5/10"),
         ({"blinds": "9" * 5000}, "blinds", "such as 5/10"),
         ({"blinds": "250/500"}, "buy_ins", "does not cover a big blind of 500"),
-        ({"seats": "10"}, "seats", "Seats: give at most 9"),
-        ({"seats": "1"}, "seats", "Seats: give at least 2"),
-        ({"clock": "0"}, "clock", "Clock: give more than 0"),
+        ({"seats": "10"}, "seats", "Seats: give from 2 to 9"),
+        ({"seats": "1"}, "seats", "Seats: give from 2 to 9"),
+        ({"clock": "0"}, "clock", "Clock: give from 5 to 300"),
         ({"bets": "1-2"}, "bets", "no bets to choose"),
     ],
 )

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Argument, Option
@@ -12,7 +13,7 @@ from felt_cli.browser import open_window
 from felt_cli.own_room import note_own_room
 from felt_cli.settings import Settings, load
 from felt_terminal import visits
-from felt_terminal.arrival import SeatRequest, Venue
+from felt_terminal.arrival import OwnTableWish, SeatRequest, Venue
 from felt_terminal.screen import Screen, fills_the_screen
 
 _GUI_PORT = 8122  # the same each time where it is free, since a browser keeps its keys by address
@@ -40,12 +41,33 @@ def play(
     port: options.Port = None,
     config: options.Config = None,
     use_key: options.UseKey = None,
+    mute: Annotated[bool, Option("--mute", help="Hide the chat.")] = False,
+    own: Annotated[
+        bool,
+        Option(
+            "--open", help="Open a table of your own, like --rules or else cash. So does each flag below."
+        ),
+    ] = False,
+    blinds: Annotated[str | None, Option(metavar="S/B", help="Your own table's, such as 5/10.")] = None,
+    buy_ins: Annotated[
+        str | None, Option(metavar="LEAST-MOST", help="Your own table's, such as 200-1000.")
+    ] = None,
+    bets: Annotated[str | None, Option(metavar="LEAST-MOST", help="Your own blackjack table's.")] = None,
+    seats: Annotated[str | None, Option(metavar="N", help="Your own table's.")] = None,
+    clock: Annotated[str | None, Option(metavar="SECONDS", help="For a move at your own table.")] = None,
+    private: Annotated[bool, Option("--private", help="Your own table is reached only by its link.")] = False,
 ) -> None:
     if rounds and not demo:
         raise BadInputError("--rounds goes with --demo; on your own, type q to leave.")
     linked = RoomLink("") if link is None else read_link(link)
     if name and linked.name:
         raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
+    form = {"blinds": blinds, "buy_ins": buy_ins, "bets": bets, "seats": seats, "clock": clock}
+    wish = OwnTableWish(form, private) if own or private or any(form.values()) else None
+    if wish and (table or linked.table):
+        raise BadInputError("A table of your own is a new one; leave out --table, or the table's link.")
+    if wish and gui:
+        raise BadInputError("In the browser, open your own table from the lobby.")
     settings = load(
         config,
         name=name or linked.name,
@@ -64,6 +86,7 @@ def play(
     request = settings.pass_to(
         SeatRequest, buy_in=buy_in, players=players, demo=demo, rounds=rounds, key=linked.key, use_key=use_key
     )
+    request = replace(request, mute=mute, own=wish, table=None if wish else request.table)
     if gui:
         visit = _play_in_browser(settings, venue, keyring, request)
     elif fills_the_screen(plain):

@@ -1,8 +1,10 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from felt.base import runtime
+from felt.base.errors import BadInputError
+from felt.client.room_links import RoomLink, read_link
 from felt_cli import options
 from felt_cli.settings import load
 from felt_terminal.arrival import Venue
@@ -11,21 +13,31 @@ from felt_terminal.visits import spectate
 
 
 def watch(
-    table: Annotated[str, Argument(help="A table, such as vegas-1.")],
+    table: Annotated[str, Argument(help="A table, such as vegas-1, or its link in quotes.")],
     plain: options.Plain = False,
     code: options.Code = None,
     encrypt: options.Encrypt = None,
     host: options.Host = None,
     port: options.Port = None,
     config: options.Config = None,
+    mute: Annotated[bool, Option("--mute", help="Hide the chat.")] = False,
 ) -> None:
-    settings = load(config, code=code, encrypt=encrypt, host=host, port=port)
+    linked = read_link(table) if "/" in table else RoomLink("", table=table)
+    if (name := linked.table) is None:
+        raise BadInputError("That link names no table; ask for the table's own link, or give its name.")
+    settings = load(
+        config,
+        code=code or linked.code,
+        encrypt=encrypt,
+        host=host or linked.host or None,
+        port=port or linked.port,
+    )
     venue = Venue(settings.host, settings.port, settings.code, settings.encrypt)
     if fills_the_screen(plain):
         from felt_terminal.fullscreen.navigation import watch_table
         from felt_terminal.fullscreen.program import Program, show
 
-        watching = show(Program(lambda program: watch_table(program, venue, table)))
+        watching = show(Program(lambda program: watch_table(program, venue, name, mute=mute)))
     else:
-        watching = spectate(venue, table, Screen(plain=True))
+        watching = spectate(venue, name, Screen(plain=True), mute=mute)
     runtime.run(runtime.until_stopped(watching))

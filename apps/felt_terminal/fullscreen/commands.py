@@ -3,23 +3,31 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from felt.base.errors import Code
+from felt.base.errors import Code, unknown
 from felt.client import FeltError, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
 from felt.client.player import session_of
 from felt.engine.interface.events import Event, Turn
+from felt_terminal import typed_commands
 from felt_terminal.sitting import Sitting
 
 
 class Commands:
-    """`note` is the latest thing to tell the player. `rounds` is how many the demo has still to play."""
+    """`note` is the latest thing to tell the player."""
 
     def __init__(self, sitting: Sitting) -> None:
-        self.demo, self.rounds, self.note = sitting.request.demo, sitting.request.rounds, ""
+        self.demo, self.note = sitting.request.demo, ""
         self.changed: Callable[[], object] = lambda: None
         self._player, self._seat, self._pace = sitting.player, sitting.seat, sitting.request.pace
         self._command: asyncio.Task[None] | None = None
         self._hint: asyncio.Task[None] | None = None
+        self._asides: set[asyncio.Task[None]] = set()
+        self._autoplay = Autoplay(self._pace, rounds=sitting.request.rounds, wanted=lambda: self.demo)
+
+    @property
+    def rounds(self) -> int | None:
+        """How many the demo has still to play."""
+        return self._autoplay.rounds
 
     @property
     def busy(self) -> bool:
@@ -28,7 +36,7 @@ class Commands:
     @property
     def finished(self) -> bool:
         """Whether the demo has played its rounds, and the last of them is over."""
-        return self.rounds == 0 and (self._player.can_ready or self._seat.in_tournament)
+        return self._autoplay.is_done(self._player) or (self.rounds == 0 and self._seat.in_tournament)
 
     def tell(self, note: str) -> None:
         self.note = note
@@ -36,7 +44,7 @@ class Commands:
 
     def see(self, event: Event) -> None:
         if self.rounds and event is self._seat.last_result:
-            self.rounds -= 1
+            self._autoplay.rounds = self.rounds - 1
 
     def proceed(self) -> None:
         """Do whatever is due that needs no key."""
@@ -45,12 +53,17 @@ class Commands:
             return
         if self._command:
             self._command.result()  # a fault in the last command is not to be lost
+        for task in [task for task in self._asides if task.done()]:
+            self._asides.remove(task)
+            task.result()
         if action := self._seat.queued_move():
             self.move(action)
+        elif self.demo and (errand := self._autoplay.errand(player)):
+            self._send(lambda: self._autoplay.run(errand, player))
         elif self.demo and turn:
             self._send(lambda: self._demo_move(turn))
         elif self.demo and player.can_ready:
-            self._send(lambda: Autoplay(self._pace, wanted=lambda: self.demo).act(player))
+            self._send(lambda: self._autoplay.act(player))
 
     def switch_demo(self) -> None:
         self.demo, self.note = not self.demo, ""
@@ -64,6 +77,39 @@ class Commands:
     def command(self, name: str) -> None:
         self._send(getattr(self._player, name))
 
+    def take(self, action: str) -> None:
+        """One of the seat's offers."""
+        self._aside(lambda: self._seat.take(action))
+
+    def obey(self, line: str, refused: Callable[[], object]) -> None:
+        """A typed line."""
+
+        async def send() -> None:
+            try:
+                if (typed := typed_commands.read_command(line)) is None:
+                    raise unknown("command", line.removeprefix("/"), self._command_words())
+                self.note = await typed_commands.obey(typed, self._seat, self._player)
+            except FeltError:
+                refused()
+                raise
+
+        self._aside(send)
+
+    def _command_words(self) -> list[str]:
+        return [command.words[0] for command in typed_commands.commands_for(self._seat, self._player)]
+
+    def _aside(self, command: Callable[[], Awaitable[None]]) -> None:
+        """It is no answer to the table's question, which therefore stays on the screen."""
+
+        async def attempt() -> None:
+            try:
+                await command()
+            except FeltError as error:
+                self.note = str(error)
+            self.changed()
+
+        self._asides.add(asyncio.create_task(attempt()))
+
     def hint(self, turn: Turn) -> None:
         async def advise() -> None:
             advice = await advice_for(self._player, turn)
@@ -75,7 +121,7 @@ class Commands:
 
     def stop(self) -> None:
         self.changed = lambda: None
-        for task in (self._command, self._hint):
+        for task in (self._command, self._hint, *self._asides):
             if task:
                 task.cancel()
 

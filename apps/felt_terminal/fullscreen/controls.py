@@ -1,21 +1,24 @@
 """What a seated player is asked, and the keys that answer. A key that is not offered does nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import partial
 
 from rich.text import Text
 
 from felt.engine.interface.display import Move, Question, Sizing
-from felt.engine.interface.scene import Place, Scene
+from felt.engine.interface.scene import Place
 from felt.presentation.seat import Broke, Stake
 from felt_terminal.chips import Rack
+from felt_terminal.fullscreen.chat_line import ChatLine
 from felt_terminal.fullscreen.commands import Commands
 from felt_terminal.fullscreen.entry import Entry
 from felt_terminal.fullscreen.styles import FAINT, GOLD, words
 from felt_terminal.sitting import Sitting
+from felt_terminal.turns import limit_of
 
 Keys = dict[str, tuple[str, Callable[[], object]]]  # a key's label, and what it does
+_PRESSING = ("show", "post", "sit_in", "resume")  # the offers that a waiting player is shown in large
 
 
 @dataclass
@@ -25,25 +28,12 @@ class Panel:
     entry: Entry | None = None
 
 
-def waiting(scene: Scene, least_players: int) -> str:
-    """What the table is waiting for."""
-    if scene.turn in scene.places:
-        return f"{scene.places[scene.turn].name} to move"
-    if scene.playing:
-        return ""
-    if scene.auto:
-        return "The next hand is coming"
-    late = [place.name for place in scene.places.values() if not place.ready]
-    if len(scene.places) < least_players or not late:
-        return "Waiting for more players"
-    return f"Waiting for {', '.join(late)}"
-
-
 class Controls:
     def __init__(self, sitting: Sitting) -> None:
         self._player, self._seat, self.commands = sitting.player, sitting.seat, Commands(sitting)
         self._invite_bot = partial(sitting.invite_bot, self.commands.tell)
         self._rack = Rack()
+        self.line = ChatLine(self._send_line)
         self._occasion = (0, 0)  # the round and turn to which the fields below belong
         self._bet: Entry | None = None
         self._sizing: tuple[Move, Entry] | None = None
@@ -57,6 +47,19 @@ class Controls:
             offer[1]()
         elif panel.entry:
             panel.entry.press(key)
+
+    def _send_line(self, line: str) -> None:
+        def put_back() -> None:
+            """A remark that the room refused need not be typed again."""
+            if line.startswith("say ") and not self.line.text:
+                self.line.text = line.removeprefix("say ")
+
+        self.commands.note = ""
+        self.commands.obey(line, put_back)
+
+    def _offer_keys(self, only: Container[str] | None = None) -> Keys:
+        offers = [offer for offer in self._seat.offers() if only is None or offer.action in only]
+        return {offer.key: (offer.label, partial(self.commands.take, offer.action)) for offer in offers}
 
     def panel(self) -> Panel:
         seat, turn = self._seat, self._seat.last_turn
@@ -89,6 +92,11 @@ class Controls:
         player, options, keys = self._player, self._seat.options(), Keys()
         if (turn := player.turn) and not self.commands.demo:
             keys["?"] = ("Hint", partial(self.commands.hint, turn))
+        if not self.commands.demo:
+            keys |= self._offer_keys()
+        if options.say:
+            keys["tab"] = ("Talk", self.line.open)
+        keys["/"] = ("Commands", partial(self.line.open, "/"))
         if options.invite:
             keys["b"] = ("Add a bot", self._invite_bot)
         if player.rules.buy_in_limits()[0]:
@@ -103,8 +111,8 @@ class Controls:
         return {"s": (label, partial(self.commands.command, "start"))} if self._seat.options().start else {}
 
     def _wait(self) -> Panel:
-        seat, keys = self._seat, self._start_keys()
-        text = words(waiting(seat.scene, self._player.rules.min_players), FAINT)
+        seat, keys = self._seat, self._start_keys() | self._offer_keys(_PRESSING)
+        text = words(f"{seat.standing()} ".lstrip(), GOLD) + words(seat.waiting_for(), FAINT)
         if seat.short_of_players:
             keys["b"] = ("Invite a bot", self._invite_bot)
         if seat.options().fold_ahead:
@@ -145,6 +153,8 @@ class Controls:
                     keys[move.key] = (label, partial(self._begin_sizing, move, sizing.least))
                 if sizing.all_in:
                     keys["a"] = ("All-in…", partial(self._begin_sizing, move, sizing.most))
+                elif limit := limit_of(sizing):
+                    keys[limit[1]] = (f"{limit[0]}…", partial(self._begin_sizing, move, sizing.most))
         if doubted := self._doubted:
             keys = {"y": keys.pop(doubted.key), **keys, "escape": ("Back", self._back), "n": ("", self._back)}
             return Panel(words(self._seat.doubt(doubted, question), f"bold {GOLD}"), keys)

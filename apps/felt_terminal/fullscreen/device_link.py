@@ -1,4 +1,4 @@
-"""The link to another device, over whichever screen asked for it."""
+"""A link and its QR code, over whichever screen asked for it."""
 
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
@@ -63,5 +63,5 @@ class DeviceLinkScreen(Screen[None]):
 
     def _tell(self, *paragraphs: Text) -> None:
         keys = key_caps([("c", "Copy"), ("escape", "Back")])
-        heading = words("Continue on another device", "bold")
+        heading = words(self._found.heading if self._found else "", "bold")
         self._advice.update(Text("\n\n").join([heading, *paragraphs, keys]))

@@ -1,14 +1,17 @@
 """A scene as lines of text."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
+from rich.console import Console
 from rich.text import Text
 
 from felt.engine.interface.scene import Hand, Layout, Place, Scene
 from felt.engine.interface.sentences import Sentence
+from felt.presentation.chat import CHAT_MARK, Remark
 from felt.presentation.displays import display_of
 from felt_terminal.fullscreen import styles
-from felt_terminal.fullscreen.styles import BAD, FAINT, GOLD, GOOD, fitted, spread, words
+from felt_terminal.fullscreen.styles import BAD, CHAT, FAINT, GOLD, GOOD, fitted, spread, words
 from felt_terminal.screen import with_cards
 
 _OUTCOME_STYLES = {True: f"bold {GOOD}", False: BAD, None: "bold"}
@@ -41,12 +44,17 @@ def _held(place: Place, me: int | None, width: int) -> list[Text]:
 def _large(title: str, hand: Hand, label: str, width: int) -> list[Text]:
     name = words(f"  {title}", FAINT)
     name.truncate(12, overflow="ellipsis")
-    top, middle, bottom = styles.large_cards(hand.cards)
-    if name.cell_len + middle.cell_len + len(label) + 2 > width:
-        top, middle, bottom = Text(), styles.cards(hand.cards), Text()
-    indent = Text(" " * (name.cell_len + 1))
-    middle = Text(" ").join([name, middle, words(label, "bold")])
-    return [fitted(line, width) for line in (indent + top, middle, indent + bottom)]
+    for cards in (styles.large_cards(hand.cards), [Text(), styles.cards(hand.cards), Text()]):
+        room = width - name.cell_len - cards[1].cell_len - 2
+        pieces = wrap(label, max(room, 1), break_long_words=False)
+        if room >= 0 and len(pieces) <= len(cards) and all(len(piece) <= room for piece in pieces):
+            break
+    beside = pieces if len(pieces) >= len(cards) else ["", *pieces, "", ""]
+    indent = Text(" " * name.cell_len)
+    return [
+        fitted(Text(" ").join([lead, fitted(row, cards[1].cell_len), words(piece, "bold")]), width)
+        for lead, row, piece in zip((indent, name, indent), cards, beside, strict=False)
+    ]
 
 
 def seats(scene: Scene, me: int | None, seconds: int | None, width: int, height: int) -> list[Text]:
@@ -79,7 +87,7 @@ def clock(seconds: int | None) -> Text:
 
 
 def _name(place: Place, me: int | None) -> Text:
-    style = f"bold {GOLD}" if place.seat == me else FAINT if place.folded else ""
+    style = f"bold {GOLD}" if place.seat == me else FAINT if place.folded or place.out else ""
     return words(place.name, style) + words(" bot" if place.bot else "", f"italic {FAINT}")
 
 
@@ -120,10 +128,21 @@ def _remarks(scene: Scene, place: Place) -> str:
         place.note,
         f"owes {place.owes:,}" if place.owes else "",
         "" if place.score is None else f"score {place.score}",
-        "leaving" if place.leaving else "",
-        "sitting out" if scene.playing and not place.hands else "",
+        place.status,
     ]
     return " · ".join(filter(None, remarks))
+
+
+def chat(remarks: Sequence[Remark], console: Console, width: int, height: int) -> list[Text]:
+    """The newest that fit, and of one that is too long its beginning. Every line has the mark."""
+    lines: list[Text] = []
+    for remark in reversed(remarks):
+        said = words(f"{remark.name}: ", f"bold {CHAT}") + words(remark.text, CHAT)
+        pieces = list(said.wrap(console, max(width - len(CHAT_MARK) - 1, 1)))
+        if lines and len(lines) + len(pieces) > height:
+            break
+        lines = [words(f"{CHAT_MARK} ", FAINT) + piece for piece in pieces] + lines
+    return lines[:height]
 
 
 def story(scene: Scene, log: Sequence[str], me: str | None) -> tuple[list[Text], list[Text]]:

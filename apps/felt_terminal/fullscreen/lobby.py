@@ -13,14 +13,14 @@ from textual.widgets import DataTable, Static
 from felt.client.analysis import HouseEdges
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
 from felt.engine.interface.rules import Rules
-from felt.presentation.displays import display_of, in_words
+from felt.presentation.displays import display_of, in_lobby_order, in_words
 from felt.protocol.replies import Listing
 from felt_terminal.fullscreen.styles import BAD, FAINT, key_caps, words
 
 _REFRESH_SECONDS = 1.5
-_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"))
+_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("o", "Own table"))
 
-Purpose = Literal["sit", "watch", "new"]
+Purpose = Literal["sit", "watch", "new", "own"]
 
 
 class LobbyScreen(Screen[tuple[Purpose, Listing]]):
@@ -38,6 +38,7 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "choose('watch')"),
         ("n", "choose('new')"),
+        ("o", "choose('own')"),
         ("e", "show_link"),
         ("q", "app.quit"),
     ]
@@ -79,7 +80,11 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         if listing := self._highlighted:
             rules = self._rules.get(listing.rules)
             bots = " Bots give up their seats to people." if listing.bots else ""
-            self.query_one("#rules", Static).update(words((in_words(rules) if rules else "") + bots))
+            about = in_words(rules) if rules else ""
+            if listing.opener:  # who may have changed some of the rules
+                about = f"{listing.opener} opened this table, and runs it. It is based on {listing.rules}."
+            paused = " It is paused." if listing.paused else ""
+            self.query_one("#rules", Static).update(words(about + bots + paused))
 
     def on_data_table_row_selected(self) -> None:
         self.action_choose("sit")
@@ -97,14 +102,22 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         return self._tables[self._list.cursor_row] if self._list.cursor_row < len(self._tables) else None
 
     def _in_order(self, tables: list[Listing]) -> list[Listing]:
-        menu = {name: index for index, name in enumerate(self._rules)}
-        return sorted(tables, key=lambda t: (menu.get(t.rules, len(menu)), len(t.table), t.table))
+        menu = {
+            name: index for index, name in enumerate(in_lobby_order(self._rules, self._room.default_rules))
+        }
+        return sorted(
+            tables, key=lambda t: (menu.get(t.rules, len(menu)), bool(t.opener), len(t.table), t.table)
+        )
 
     def _newcomers_table(self) -> str | None:
         """Of the default rules, with a seat to be had, and then with the most company."""
         best = max(
             self._tables,
-            key=lambda t: (t.rules == self._room.default_rules, t.free + t.bots > 0, t.seats - t.free),
+            key=lambda t: (
+                t.rules == self._room.default_rules and not t.opener,
+                t.free + t.bots > 0,
+                t.seats - t.free,
+            ),
             default=None,
         )
         return best.table if best else None

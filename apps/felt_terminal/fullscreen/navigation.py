@@ -10,21 +10,23 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from felt.base.errors import Code
-from felt.client import FeltError, RefusedError, UntrustedRoomError
+from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
 from felt.client.discovery import all_rules, all_tables
 from felt.client.keyring import Keyring
+from felt.engine.interface.rules import Rules
 from felt.presentation.seat import SeatController
 from felt.protocol.replies import Listing
-from felt_terminal.arrival import Ask, Query, SeatRequest, Venue
+from felt_terminal.arrival import Ask, OwnTableWish, Query, SeatRequest, Venue
 from felt_terminal.commentary import first_meeting
 from felt_terminal.device_link import DeviceLink
-from felt_terminal.fullscreen.controls import Controls
+from felt_terminal.fullscreen.controls import Controls, Keys
 from felt_terminal.fullscreen.device_link import DeviceLinkScreen
 from felt_terminal.fullscreen.lobby import LobbyScreen, Purpose
+from felt_terminal.fullscreen.own_table import OwnTableScreen
 from felt_terminal.fullscreen.program import Program
 from felt_terminal.fullscreen.styles import BAD, key_caps, words
 from felt_terminal.fullscreen.table import TableScreen
-from felt_terminal.sitting import Sitting
+from felt_terminal.sitting import STILL_SEATED, Sitting
 
 
 class QueryScreen(Screen[str]):
@@ -64,7 +66,7 @@ class Navigation:
 
     async def play(self, program: Program) -> None:
         request = self._request
-        chosen = request.rules or request.table or request.demo
+        chosen = request.rules or request.table or request.demo or request.own
         try:
             # One who comes by a link may be in the middle of a hand.
             if chosen or request.key:
@@ -73,7 +75,7 @@ class Navigation:
             if chosen or refusal.code != Code.NOT_SEATED:
                 raise
         if not request.rounds:
-            request.demo = False
+            request.demo, request.own = False, None
             await self._browse(program)
 
     async def _browse(self, program: Program) -> None:
@@ -85,7 +87,10 @@ class Navigation:
             )
             self._last_table, notice = listing.table, ""
             try:
-                await self._go(program, purpose, listing)
+                if purpose != "own":
+                    await self._go(program, purpose, listing)
+                elif listing.rules in rules:
+                    await self._open_table(program, listing.rules, rules[listing.rules])
             except UntrustedRoomError:
                 raise  # to the normal screen, where its fingerprints can be read and copied
             except FeltError as error:
@@ -94,26 +99,55 @@ class Navigation:
     async def _go(self, program: Program, purpose: Purpose, listing: Listing) -> None:
         program.say(f"Going to {f'a new {listing.rules} table' if purpose == 'new' else listing.table}…")
         if purpose == "watch":
-            await watch_table(program, self._venue, listing.table, has_lobby=True)
+            await watch_table(program, self._venue, listing.table, has_lobby=True, mute=self._request.mute)
         elif purpose == "new":
             await self._sit(program, replace(self._request, rules=listing.rules, table=None, new_table=True))
         else:
             await self._sit(program, replace(self._request, rules=None, table=listing.table))
+
+    async def _open_table(self, program: Program, name: str, rules: Rules) -> None:
+        """A refusal leads back to the form, as it was filled in."""
+        wish, refusal = None, ""
+        while isinstance(
+            answer := await program.ask(OwnTableScreen(name, rules, wish, refusal)), OwnTableWish
+        ):
+            program.say("Opening your table…")
+            try:
+                await self._sit(program, replace(self._request, rules=name, table=None, own=answer))
+                break
+            except RefusedError as error:
+                if error.code == Code.REPLACED:
+                    raise
+                wish, refusal = answer, str(error)
 
     async def _sit(self, program: Program, request: SeatRequest) -> None:
         async with self._venue.sit(request, self._keyring, _ask_in(program)) as player:
             self._request.name, self._last_table = player.name, player.table
             self._request.key = self._request.use_key = None  # the room's key is now settled
             sitting = Sitting(player, self._request, self._keyring)
-            controls, show_link = Controls(sitting), self._link_opener(program)
+            controls, links = Controls(sitting), self._link_keys(program, player)
             controls.commands.note = first_meeting(player)
-            table = TableScreen(player, sitting.seat, controls, show_link, has_lobby=not request.rounds)
+            table = TableScreen(player, sitting.seat, controls, links, has_lobby=not request.rounds)
             try:
+                if request.own:
+                    controls.commands.note = await self._own_table_news(player)
                 await _follow(program, table)
             finally:
                 controls.commands.stop()
                 program.farewell.clear()
                 await sitting.leave(program.farewell.append)
+
+    async def _own_table_news(self, player: Player) -> str:
+        if player.resumed:
+            return STILL_SEATED
+        return f"Friends join by {(await DeviceLink.to_table(player.table, self._venue)).link}"
+
+    def _link_keys(self, program: Program, player: Player) -> Keys:
+        def share() -> None:
+            program.push_screen(DeviceLinkScreen(lambda: DeviceLink.to_table(player.table, self._venue)))
+
+        show_link = self._link_opener(program)
+        return {"v": ("Share", share)} | ({"e": ("Other device", show_link)} if show_link else Keys())
 
     def _link_opener(self, program: Program) -> Callable[[], object] | None:
         """What shows the link to another device, for one who has a name."""
@@ -124,9 +158,13 @@ class Navigation:
         )
 
 
-async def watch_table(program: Program, venue: Venue, table: str, *, has_lobby: bool = False) -> None:
+async def watch_table(
+    program: Program, venue: Venue, table: str, *, has_lobby: bool = False, mute: bool = False
+) -> None:
     async with venue.watch(table, _ask_in(program)) as player:
-        await _follow(program, TableScreen(player, SeatController(player), None, None, has_lobby=has_lobby))
+        seat = SeatController(player)
+        seat.muting.everyone = mute
+        await _follow(program, TableScreen(player, seat, None, {}, has_lobby=has_lobby))
 
 
 def _ask_in(program: Program) -> Ask:

@@ -9,8 +9,9 @@ from felt.cards import Card
 from felt.engine.interface.sentences import face
 
 GOLD, FAINT, GOOD, BAD = "#ffd75f", "#9cb3a6", "#87e08a", "#ff8f87"
+CHAT = "#8fd7ff"
 _PAPER, _BACK = "#f7f4ea", "#4a6fb5"
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "up": "↑↓"}
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "up": "↑↓"}
 
 
 def words(line: str, style: str = "") -> Text:
@@ -59,3 +60,13 @@ def key_caps(keys: Iterable[tuple[str, str]], *, loud: bool = False) -> Text:
         for key, does in keys
         if does
     )
+
+
+def key_lines(keys: Iterable[tuple[str, str]], width: int) -> list[Text]:
+    """Key caps on as many lines as they need."""
+    lines: list[list[tuple[str, str]]] = [[]]
+    for key in keys:
+        if lines[-1] and key_caps([*lines[-1], key]).cell_len > width:
+            lines.append([])
+        lines[-1].append(key)
+    return [fitted(key_caps(line), width) for line in lines]

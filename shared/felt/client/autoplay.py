@@ -3,7 +3,8 @@
 import asyncio
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from felt.base.errors import Code, FeltError, RefusedError
 from felt.client.chart_cache import on_disk
@@ -12,10 +13,46 @@ from felt.engine.events import Joined, Left, RoundOpened
 from felt.engine.interface.bot import Advice
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.strategy import Strategy, bot_for, check_strategy
+from felt.presentation.displays import is_cash_game
+
+# Waiting for the big blind is free, and at a table of fewer than this it comes soon enough.
+_SEATED_TO_POST = 6
+
+
+class Errand(Enum):
+    """What a player must see to besides their moves, at a table that will not wait for them."""
+
+    BUY = auto()
+    SIT_IN = auto()
+    POST = auto()
+    SIT_OUT = auto()
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
     return await asyncio.to_thread(bot_for(player.rules).advise, player.rules, turn, player.events)
+
+
+def _is_short(player: Player) -> bool:
+    """Where a buy-in is asked for, a stack of a tenth of it is too short to play well."""
+    return player.chips < (player.rules.bet_limits()[0] or -(-player.rules.buy_in_limits()[0] // 10))
+
+
+def _errands(player: Player, rounds: int | None) -> list[Errand]:
+    """`rounds` is how many are still to be played, with any that is dealt."""
+    view, in_a_round = session_of(player).connection.view, session_of(player).in_a_round
+    if view.leaving:
+        return []
+    if not is_cash_game(player.rules):
+        return [Errand.SIT_IN] if player.sitting_out else []
+    if rounds == 0 or (rounds == 1 and in_a_round):
+        # Or the hand after its last might be dealt before its leaving arrives.
+        return [Errand.SIT_OUT] if rounds and not player.sitting_out else []
+    due = {
+        Errand.BUY: _is_short(player) and not (in_a_round or player.topping_up),
+        Errand.SIT_IN: player.sitting_out,
+        Errand.POST: player.waiting_for_big_blind and view.seated >= _SEATED_TO_POST,
+    }
+    return [errand for errand, is_due in due.items() if is_due]
 
 
 def _people_after(event: Event, seats: set[int]) -> set[int]:
@@ -45,6 +82,7 @@ class Autoplay:
     only_with_people: bool = False
     strategy: str | None = None
     _strategy: Strategy | None = None
+    _tried: dict[Errand, int] = field(default_factory=dict)  # the round in which each was last
 
     def __post_init__(self) -> None:
         if self.strategy is not None:
@@ -53,6 +91,7 @@ class Autoplay:
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
         people: set[int] = set()  # their seats
+        self._tried = {}
         if self.strategy:  # a new one, since a bot that comes back may be at another table or a later shoe
             self._strategy = Strategy(self.strategy)
             self._strategy._cache = on_disk
@@ -66,13 +105,26 @@ class Autoplay:
             deserted = self.only_with_people and not people and session_of(player).up_to_date
             if deserted or (self.rounds == 0 and player.rules.tournament_pause()):
                 return
-            if self.rounds == 0 and player.can_ready:
-                await player.leave()
-            else:
+            if not self.is_done(player):
                 await self.act(player)
+            elif not session_of(player).has_left:
+                await player.leave()
+
+    def is_done(self, player: Player) -> bool:
+        """Whether the rounds are played, and the seat can be given up."""
+        return self.rounds == 0 and (player.can_ready or is_cash_game(player.rules))
+
+    def errand(self, player: Player) -> Errand | None:
+        """What is due besides a move or a bet. Each is tried once in a round."""
+        if player.seat is None or not session_of(player).up_to_date:
+            return None
+        due = _errands(player, self.rounds)
+        return next((errand for errand in due if self._tried.get(errand) != player.round), None)
 
     async def act(self, player: Player) -> None:
-        """Make the move or the bet that is awaited, if one is."""
+        """Make the move or the bet that is awaited, if one is, and see to it that the seat is dealt in."""
+        if self.wanted() and (errand := self.errand(player)):
+            await self.run(errand, player)
         if turn := player.turn:
             advice = await self._advice(player, turn)
             await self._pause(self.pace, turn.seconds)
@@ -85,6 +137,26 @@ class Autoplay:
             if self.wanted():
                 await self._stake(player)
 
+    async def run(self, errand: Errand, player: Player) -> None:
+        self._tried[errand] = player.round
+        if errand is Errand.BUY:
+            await self._buy(player)
+        elif errand is Errand.SIT_OUT:
+            await player.sit_out()
+        else:
+            await player.sit_in(post=errand is Errand.POST)
+
+    async def _buy(self, player: Player) -> bool:
+        """Whether the player can go on to play."""
+        try:
+            await player.buy()
+        except RefusedError as refusal:
+            if refusal.code != Code.NO_FUNDS:
+                return False
+            if player.chips < max(player.rules.bet_limits()[0], 1):
+                raise FeltError(f"{player.name} is out of chips, and this room gives no refill.") from None
+        return True
+
     async def _advice(self, player: Player, turn: Turn) -> Advice:
         if not (strategy := self._strategy):
             return await advice_for(player, turn)
@@ -95,17 +167,8 @@ class Autoplay:
         least, most = player.rules.bet_limits()
         if most and self.bet is not None and not least <= self.bet <= most:
             raise FeltError(f"This table takes bets of {least} to {most}; choose one of those with --bet.")
-        # Where a buy-in is asked for, a stack of a tenth of it is too short to play well.
-        if player.chips < (least or -(-player.rules.buy_in_limits()[0] // 10)):
-            try:
-                await player.buy()
-            except RefusedError as refusal:
-                if refusal.code != Code.NO_FUNDS:
-                    return
-                if player.chips < max(least, 1):
-                    raise FeltError(
-                        f"{player.name} is out of chips, and this room gives no refill."
-                    ) from None
+        if _is_short(player) and not await self._buy(player):
+            return
         await player.ready((self._strategy or Strategy()).bet(player.rules, player.chips, self.bet))
 
     @staticmethod

@@ -31,6 +31,10 @@ def is_cash_game(rules: Rules) -> bool:
     return rules._format_name() == "cash game"
 
 
+def lets_players_show(rules: Rules) -> bool:
+    return bool(rules._showing_seconds())
+
+
 def in_words(rules: Rules) -> str:
     predictable = "" if rules.shuffle is ShuffleKind.RANDOM else "The cards are predictable."
     return " ".join(filter(None, [*display_of(rules.game).describe(rules), predictable]))

@@ -48,6 +48,8 @@ class Seated(Protocol):
     def turn(self) -> Turn | None: ...
     @property
     def can_ready(self) -> bool: ...
+    @property
+    def is_opener(self) -> bool: ...
     def verdicts_at(self, event: Event) -> Sequence[Verdict]: ...
 
 
@@ -213,7 +215,7 @@ class SeatController:
         player, scene, place = self._player, self.scene, self.place
         came_first = next(iter(scene.places), -1) == player.seat  # places are in order of arrival
         can_fold = bool(place and scene.playing and place.hands and not place.folded and place.chips)
-        runs_table = self._is_opener() and not (self.in_tournament and not self.gathering)
+        runs_table = self.is_opener and not (self.in_tournament and not self.gathering)
         others = tuple(p.name for p in scene.places.values() if p is not place and not p.leaving)
         return Options(
             invite=len(scene.places) < scene.size and (self.gathering or not self.in_tournament),
@@ -241,7 +243,7 @@ class SeatController:
             offers.append(Move("post", f"Post {cost:,} now", "p"))
         if not self.in_tournament:
             offers.append(Move("sit_in", "Sit in", "i") if place.out else Move("sit_out", "Sit out", "i"))
-        if self._is_opener() and scene.paused != Pauser.HOST:
+        if self.is_opener and scene.paused != Pauser.HOST:
             offers.append(Move("resume", "Resume", "z") if scene.paused else Move("pause", "Pause", "z"))
         return offers
 
@@ -249,8 +251,12 @@ class SeatController:
         """Do one of the `offers`. A click that comes when it is no longer among them is refused."""
         if all(offer.action != action for offer in self.offers()):
             raise RefusedError(Code.NOT_NOW, "That cannot be done just now.")
+        await self.send(action)
+
+    async def send(self, action: str) -> bool:
+        """The command behind an offer, whether it is on offer or not. False if it changed nothing."""
         method, fields = ("sit_in", {"post": _POSTS[action]}) if action in _POSTS else (action, {})
-        await getattr(self._player, method)(**fields)
+        return bool(await getattr(self._player, method)(**fields))
 
     def _cost_to_post(self, place: Place) -> int:
         """Nothing for one who was dealt the last hand, or where no game is under way without them."""
@@ -258,8 +264,9 @@ class SeatController:
         owes = bool(place.chips) and not place.hands and (place.waiting or goes_on)
         return self.painter.display.cost_to_post(self._player.rules) if owes else 0
 
-    def _is_opener(self) -> bool:
-        return self.place is not None and getattr(self._player, "opener", None) == self._player.name
+    @property
+    def is_opener(self) -> bool:
+        return self.place is not None and self._player.is_opener
 
     def _is_broke(self) -> bool:
         place = self.place

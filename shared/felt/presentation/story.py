@@ -27,7 +27,8 @@ class Narrator:
 
     def __init__(self, game: str, *, turns: bool = False, names: Iterable[str] = ()) -> None:
         """`names` are for events that come with no `round_opened`."""
-        self._game = installed_games().get(game)
+        known = installed_games().get(game)
+        self._tell = (known._teller() if known._teller else known.tell) if known else None
         self._turns = turns
         self._names = dict(enumerate(names))
         # What was asked for earlier in this round, and explains an event at its end.
@@ -111,7 +112,7 @@ class Narrator:
             case Proved():
                 owner = named(event.owner) if event.owner else "all"
                 return [f"The dealer proves card {event.position} to {owner}."]
-        told = self._game.tell(event, self._named) if self._game else None
+        told = self._tell(event, self._named) if self._tell else None
         return tell_plainly(event, self._named) if told is None else told
 
     def _asked(self, event: Event) -> list[str]:

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from felt.base.errors import BadInputError, shown
+from felt.base.errors import BadInputError, RefusedError, shown
 from felt.engine.interface.rules import Rules
-from felt.engine.menu import build_rules
+from felt.protocol.own_tables import own_choices, own_rules
 
 _NUMBER = r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})"
 _ONE = re.compile(rf"{_NUMBER}(?: ?s(?:ec(?:onds?)?)?)?", re.ASCII)
@@ -56,7 +56,7 @@ def form_for(rules: Rules) -> list[FormField]:
     return [
         FormField(name, line.label, line.joint.join(map(str, _values(line, rules))), line.hint)
         for name, line in _LINES.items()
-        if all(rule in type(rules).model_fields for rule in line.rules)
+        if all(rule in own_choices(rules) for rule in line.rules)
     ]
 
 
@@ -97,21 +97,17 @@ def _values(line: _Line, rules: Rules) -> list[object]:
 def _check(rules: Rules, changes: Mapping[str, int]) -> None:
     """The room checks again; here a fault is put to the field that holds it, in the form's own words."""
     for name, line in _LINES.items():
-        try:
-            own = {rule: changes[rule] for rule in line.rules if rule in changes}
-            build_rules({"base": "chosen", **own}, {"chosen": rules})
-        except BadInputError as error:
-            raise FormError(name, f"{line.label}: {_plainly(str(error), line)}") from None
+        for rule in (rule for rule in line.rules if rule in changes):
+            least, most = own_choices(rules)[rule]
+            if not least <= changes[rule] <= most:
+                raise FormError(name, f"{line.label}: give from {least:,} to {most:,}.")
     fields = {**dict(rules), **changes}
-    if fields.get("big_blind", 0) > (least := fields.get("min_buy_in", 0)):
-        raise FormError(
-            "buy_ins", f"Buy-in: the least, {least:,}, does not cover a big blind of {fields['big_blind']:,}."
-        )
-
-
-def _plainly(fault: str, line: _Line) -> str:
-    fault = re.sub(rf"^(?:{'|'.join(line.rules)}): ", "", fault)
-    fault = fault.replace("input should be greater than or equal to", "give at least")
-    fault = fault.replace("input should be less than or equal to", "give at most")
-    fault = fault.replace("input should be greater than", "give more than")
-    return fault.replace("min_buy_in and max_buy_in", "the least and the most").replace("_", " ")
+    if rules.tournament_pause() and fields.get("min_buy_in") != fields.get("max_buy_in"):
+        raise FormError("buy_ins", "Buy-in: in a tournament all start equal, so give one number.")
+    if changes and (big := fields.get("big_blind", 0)) > (least := fields.get("min_buy_in", 0)):
+        raise FormError("buy_ins", f"Buy-in: the least, {least:,}, does not cover a big blind of {big:,}.")
+    try:
+        own_rules(rules, changes)
+    except RefusedError as refusal:
+        changed = next(name for name, line in _LINES.items() if changes.keys() & line.rules)
+        raise FormError(changed, refusal.message) from None
