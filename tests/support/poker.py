@@ -4,6 +4,7 @@ import warnings
 from random import Random
 from statistics import mean, stdev
 
+from felt.engine.commands import StartRound
 from felt.engine.views import view
 from felt.games.poker.bot import advise
 from felt.games.poker.sight import sight_of
@@ -23,15 +24,15 @@ def at_random(seen, turn, chance):
     return chance.choice(turn.actions), chance.randint(turn.min_to, turn.max_to)
 
 
-def big_blinds_won(opponent, seats, hands, seed):
+def big_blinds_won(opponent, seats, hands, seed, base="holdem"):
     """The house bot's mean win in big blinds a hundred hands, and the half-width of its 95% interval.
 
     Each hand is at a new table, with 100 big blinds each and a new button, so the hands are independent.
     """
     chance, nets = Random(seed), []
     for _ in range(hands):
-        played = Played(seed=chance.random(), base="holdem").sit(*(f"p{seat}" for seat in range(seats)))
-        played.ready(*range(seats))
+        played = Played(seed=chance.random(), base=base).sit(*(f"p{seat}" for seat in range(seats)))
+        played.do(StartRound()) if played.state.opened.auto else played.ready(*range(seats))
         while turn := played.state.turn:
             seen = [view(event, f"p{turn.seat}") for event in played.log]
             played.move(*(opponent if turn.seat else house)(seen, turn, chance))

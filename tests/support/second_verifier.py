@@ -63,7 +63,8 @@ def cards_of(events):
     later |= {h["seat"]: h["cards"] for event in events if event["type"] == "decided" for h in event["hands"]}
     taken = [(hand["seat"], hand["cards"][0]) for hand in dealt["hands"]]
     taken += [(None, card) for card in dealt.get("dealer", [])[:1]]
-    taken += [(hand["seat"], hand["cards"][1]) for hand in dealt["hands"]]
+    for index in range(1, len(dealt["hands"][0]["cards"])):
+        taken += [(hand["seat"], hand["cards"][index]) for hand in dealt["hands"]]
     taken += [(None, event["card"]) for event in events if event["type"] == "revealed"]
     for event in events:
         if event["type"] in ("hit", "doubled", "drew", "dealer_drew"):
@@ -138,7 +139,7 @@ def verdicts(log):
             shoe.deal()
             waiting = len(event["hands"])
         elif kind == "settled" and not (waiting := waiting - 1):
-            if events[0]["game"] == "holdem":
+            if events[0]["game"] in ("holdem", "omaha"):
                 found[event["round"]] = shoe.hand(events)
             else:
                 found[event["round"]], cards = "pending", cards_of(events)

@@ -1,18 +1,17 @@
 """Nobody dodges or misses a blind."""
 
 from collections import Counter
-from contextlib import suppress
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from felt.base.errors import RefusedError
 from felt.engine import commands as c
 from felt.engine.menu import build_rules
 from felt.games.poker import seating
 from felt.games.poker.blinds import Lineup, everybody_in
 from support.cash import story
+from support.comings import Room, come_and_go
 from support.proofs import Parlour, checked
 from support.tables import Played, replayed, through_json
 
@@ -120,25 +119,6 @@ def test_the_pot_limit_counts_a_dead_small_blind():
     assert (table.deal(), table.state.turn.max_to) == ("DAB D10", 35)
 
 
-def come_and_go(table, chance, seats):
-    """One random thing between hands. Names recur, so that players come back, and to other seats."""
-    state, name = table.state, f"p{chance.randrange(seats + 1)}"
-    seat = next((o.seat for o in state.seats.values() if o.name == name), None)
-    if seat is None:
-        wishes = [c.Sit(name, len(table.log), chance.choice([12, 30, 500]))]
-    else:
-        wishes = [
-            c.Leave(seat, 0),
-            c.SitOut(seat, 0),
-            c.SitIn(seat, 0),
-            c.SitIn(seat, 0),
-            c.SitIn(seat, 0, True),
-        ]
-        wishes += [c.Buy(seat, 0, 40)] * 3
-    with suppress(RefusedError):
-        table.do(chance.choice(wishes))
-
-
 def random_evening(seed):
     chance = Random(seed)
     seats, churn = chance.choice([2, 3, 4, 6, 9]), chance.choice([1, 3, 8])
@@ -236,25 +216,6 @@ def test_nobody_is_dealt_in_without_their_share_of_blinds_or_has_the_big_blind_t
         if seed % 10 == 0:
             replayed(through_json(log, "holdem"))
     assert len(+met) == 9, met
-
-
-class Room:
-    """Lets `come_and_go` act on a provable table."""
-
-    def __init__(self, seed, **rules):
-        self.parlour = Parlour("cash", seed, min_buy_in=1, **rules).join(None)
-        self.state, self.log, self.do = self.parlour.state, self.parlour.log, self.parlour.do
-
-    def play(self, chance, hands):
-        for _ in range(hands):
-            for _ in range(chance.randint(0, 5)):
-                come_and_go(self, chance, 5)
-            if self.parlour.table.enough_are_ready():
-                self.do(c.StartRound())
-            while turn := self.state.turn:
-                self.do(c.Move(turn.seat, 0, turn.seq, "fold", None))
-            self.do(c.EndShowing()) if self.state.play else None
-        return [v.reason for v in self.parlour.verdicts(None) if v.proof == "failed"]
 
 
 @pytest.mark.parametrize("seed", range(6))

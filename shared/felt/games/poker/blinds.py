@@ -31,7 +31,7 @@ def blind_posters(order: Sequence[T]) -> tuple[T, T]:
 def everybody_in(button: int, seats: Collection[int]) -> Lineup:
     order = from_left_of(button, seats)
     small, big = blind_posters(order)
-    return Lineup(order, Positions(button=button, small_blind=small, big_blind=big))
+    return Lineup(order, Positions(button=button, small=small, big=big))
 
 
 def moved_button(seats: Collection[int], button: int, big_blind: int | None) -> int:
@@ -74,7 +74,7 @@ def with_dead_button(
     order = from_left_of(small - 1, seats)
     if not may_post or is_between(order[-1], button, small):  # as can be after heads-up play
         button = order[-1]
-    return Lineup(order, Positions(button=button, small_blind=small, big_blind=big), posting)
+    return Lineup(order, Positions(button=button, small=small, big=big), posting)
 
 
 def _heads_up(button: int, big_blind: int) -> Lineup:

@@ -23,7 +23,7 @@ def misplaced(
             return "The deal names a seat in which nobody sits."
         lineups = list(_possible_lineups(last, seats, wanting, vacated))
     else:
-        big_blind = None if positions.big_blind in vacated else positions.big_blind
+        big_blind = None if positions.big in vacated else positions.big
         lineups = [everybody_in(moved_button(seats, last.button, big_blind), seats)]
     due = [(lineup.order[-1], lineup.positions if rules.dead_button else None) for lineup in lineups]
     if (dealt.button, dealt.positions) in due:
@@ -38,7 +38,7 @@ def _possible_lineups(
 ) -> Iterator[Lineup]:
     """Two deals do not tell whether one who sat out the first of them is still paid up, so each may be."""
     assert last.positions is not None
-    small, big = last.positions.small_blind, last.positions.big_blind
+    small, big = last.positions.small, last.positions.big
     played = {hand.seat: hand.name for hand in last.hands}
     paid_up = (played.keys() & wanting.keys()) - vacated
     unsure = seats - played.keys() - set(last.waiting) - vacated

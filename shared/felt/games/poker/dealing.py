@@ -68,6 +68,6 @@ def _blinds_follow_the_button(dealt: HoldemDealt) -> bool:
     if (positions := dealt.positions) is None:
         return True
     order = [hand.seat for hand in dealt.hands]
-    if positions.small_blind in order:
-        return blind_posters(order) == (positions.small_blind, positions.big_blind)
-    return order[0] == positions.big_blind
+    if positions.small in order:
+        return blind_posters(order) == (positions.small, positions.big)
+    return order[0] == positions.big

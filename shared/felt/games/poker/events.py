@@ -43,8 +43,8 @@ class Positions(Record):
     """The seats where the button and the blinds lie. One that lies at a seat with no hand is dead."""
 
     button: int
-    small_blind: int
-    big_blind: int
+    small: int
+    big: int
 
 
 class HoldemDealt(Dealt):

@@ -62,10 +62,10 @@ class HoldemRound:
 
     def carry(self) -> Carry:
         order, positions, _ = self._lineup
-        big = self._entrants[positions.big_blind]
+        big = self._entrants[positions.big]
         carry = {"button": order[-1], "big_blind": big.sitting, "hands": self._carry.get("hands", 0) + 1}
         if self._rules.dead_button:
-            carry |= {"small_blind": positions.small_blind, _BIG_BLIND_OF + big.name: big.seat}
+            carry |= {"small_blind": positions.small, _BIG_BLIND_OF + big.name: big.seat}
             paid_up = self._not_passed_by(big.seat) | {seat: self._entrants[seat].sitting for seat in order}
             carry |= {f"{_PAID_UP}{seat}": sitting for seat, sitting in sorted(paid_up.items())}
         return carry
@@ -108,7 +108,7 @@ class HoldemRound:
         )
 
     def _setup(self, lineup: Lineup) -> Setup:
-        rules, small, big = self._rules, lineup.positions.small_blind, lineup.positions.big_blind
+        rules, small, big = self._rules, lineup.positions.small, lineup.positions.big
         small_blind, big_blind = rules.blinds(self._carry.get("hands", 0))
         is_dead = small not in lineup.order
         return Setup(

@@ -116,7 +116,7 @@ def _positions(dealt: e.HoldemDealt, who: Who) -> list[str]:
         lines = [f"The button is dead, so {last} acts last, and {blinds}."]
     else:
         lines = [f"{last} has the button, and {blinds}."]
-    if positions and positions.small_blind not in seats:
+    if positions and positions.small not in seats:
         lines.append("Nobody posts the small blind.")
     return lines
 
