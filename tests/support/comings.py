@@ -40,7 +40,8 @@ class Room:
             if self.parlour.table.enough_are_ready():
                 self.do(c.StartRound())
             while turn := self.state.turn:
-                self.do(c.Move(turn.seat, 0, turn.seq, chance.choice(turn.actions), turn.max_to))
+                action = chance.choice([*turn.actions, *turn.actions[1:2] * 4])
+                self.do(c.Move(turn.seat, 0, turn.seq, action, chance.choice([turn.min_to, turn.max_to])))
             for seat in sorted(self.state.may_show or ())[: chance.randint(0, 1)]:
                 self.do(c.Show(seat, 0))
             self.do(c.EndShowing()) if self.state.play else None
