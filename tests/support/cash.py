@@ -1,7 +1,7 @@
 """Single hands of `cash` and `omaha` from a stacked deck."""
 
 from felt.engine.commands import StartRound
-from felt.games.poker.story import Teller
+from felt.presentation.story import Narrator
 from support.tables import Played
 
 
@@ -28,5 +28,5 @@ def nets(played):
 
 
 def story(played):
-    tell = Teller()
-    return [line for event in played.log for line in tell(event, "p{}".format)]
+    narrator = Narrator(played.state.rules.game)
+    return [line for event in played.log for line in narrator.tell(event)]

@@ -1,9 +1,9 @@
 """Checking a table's shuffle proofs as its events come: those of a log, or of any one view of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
+from felt.audit.round_check import RoundCheck
 from felt.audit.shoe_check import BrokenProofError, ShoeCheck, mismatch
 from felt.audit.verdicts import Proof, Verdict
 from felt.cards import Card
@@ -13,24 +13,12 @@ from felt.engine.events import TABLE_EVENTS, CardSource, Joined, Left, RoundOpen
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.interface.game import Dealing
 from felt.engine.interface.rules import Rules, ShuffleKind
-from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
+from felt.engine.proof_events import Promised, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
 
 KEPT_VERDICTS = 500
 
-_NO_COMMITMENT = "The dealer committed to no shuffle."
 _NEVER_REVEALED = "The dealer never revealed the shoe's secret."
-_RESHUFFLED = "The undealt cards were shuffled again, after a restore or a loss of data."
-
-
-@dataclass(slots=True)
-class _Round:
-    number: int = 0
-    events: list[Event] = field(default_factory=list)
-    dealt: Dealt | None = None
-    unsettled: int = 0
-    judged: int = 0  # how many of the events its verdict covers
-    fault: str = ""
 
 
 class Verifier:
@@ -43,7 +31,7 @@ class Verifier:
         self.is_random: bool | None = None  # None once the rules have changed to others that are not known
         self._dealing: Dealing | None = None
         self._rules: Rules | None = None
-        self._round = _Round()
+        self._round = RoundCheck()
         self._names: dict[int, str] = {}
         self._pending: list[tuple[Verdict, int, Sequence[Card]]] = []  # with their first positions
         self._notes: list[str] = []  # for the next verdict
@@ -120,7 +108,7 @@ class Verifier:
             self._drop_shoe()
         if self._round.number and not self._round.dealt:  # as a change of rules ends a round
             self.is_random, self._owes_an_excuse = None, False
-        self._round = _Round(event.round, [event])
+        self._round = RoundCheck(event.round, [event])
         self._names = {seated.seat: seated.name for seated in event.seats}
         self._starts_afresh |= not event.seats
         if start := event.start:
@@ -238,57 +226,30 @@ class Verifier:
             raise BrokenProofError("The dealer did not say truly whether the shoe had reached its cut.")
 
     def _judge(self) -> None:
-        this, shoe = self._round, self.shoe
-        if this.dealt is None:
+        this, shoe, dealing = self._round, self.shoe, self._dealing
+        if this.dealt is None or dealing is None:
             return
-        assert self._dealing is not None
         judged, this.judged = this.judged, len(this.events)
         if judged:
-            if self._dealing.exposed and any(type(e) not in TABLE_EVENTS for e in this.events[judged:]):
-                self._judge_again(self._dealing.order(this.events))
+            if dealing.exposed and any(type(event) not in TABLE_EVENTS for event in this.events[judged:]):
+                self._judge_again(dealing)
             return
-        cards, position = self._dealing.order(this.events), shoe.position if shoe else 0
+        cards, position = dealing.order(this.events), shoe.position if shoe else 0
         if shoe:
             shoe.position += len(cards)
-        proof, reason = self._ruling(cards)
+        proof, reason = this.ruling(cards, shoe, dealing, self.is_random)
         verdict = Verdict(this.number, proof, bool(shoe and shoe.own_seed), reason, tuple(self._notes))
         self._notes = []
         self._reach(verdict)
         if proof is Proof.PENDING:
             self._pending.append((verdict, position, cards))
 
-    def _judge_again(self, cards: Sequence[Card]) -> None:
+    def _judge_again(self, dealing: Dealing) -> None:
         """A hand has been shown since the results."""
-        known, (proof, reason) = self.verdicts[self._round.number], self._ruling(cards)
+        this, known = self._round, self.verdicts[self._round.number]
+        proof, reason = this.ruling(dealing.order(this.events), self.shoe, dealing, self.is_random)
         if proof is not known.proof:
-            self._reach(Verdict(known.round, proof, known.own_seed, reason, known.notes))
-
-    def _ruling(self, cards: Sequence[Card]) -> tuple[Proof, str]:
-        try:
-            return self._weigh(cards)
-        except BrokenProofError as error:
-            self._round.fault = str(error)
-            return Proof.FAILED, str(error)
-
-    def _weigh(self, cards: Sequence[Card]) -> tuple[Proof, str]:
-        this, shoe, dealing = self._round, self.shoe, self._dealing
-        assert dealing is not None
-        if fault := this.fault or (shoe and shoe.fault):
-            raise BrokenProofError(fault)
-        if shoe is None:
-            if self.is_random:
-                raise BrokenProofError(_NO_COMMITMENT)
-            return Proof.UNPROVEN, _NO_COMMITMENT if self.is_random is None else "The table is not random."
-        if fault := dealing.misdeal(this.events):
-            raise BrokenProofError(fault)
-        if shoe.reshuffled:
-            return Proof.UNPROVEN, _RESHUFFLED
-        if dealing.exposed is None:
-            return Proof.PENDING, ""
-        if all(card is Card.HIDDEN for card in cards):
-            return Proof.UNPROVEN, "No card of the hand was shown."
-        shoe.check_proofs(cards, (event for event in this.events if isinstance(event, Proved)))
-        return Proof.VERIFIED, ""
+            self._reach(Verdict(this.number, proof, known.own_seed, reason, known.notes))
 
     def _drop_shoe(self) -> None:
         """It has gone without retiring, as only a hold'em deck may."""

@@ -49,9 +49,9 @@ def test_when_the_big_blind_goes_the_small_blind_and_then_the_button_are_dead():
     table = Cash("ABCDE").ask(c.Leave, "C")
     assert table.hands(3) == ["DEAB D10", "DEAB D5 E10", "EABD E5 A10"]
     assert [line for line in story(table) if "button" in line or "Nobody" in line][1:4] == [
-        "p1 has the button, and the blinds are 5/10.",
+        "B has the button, and the blinds are 5/10.",
         "Nobody posts the small blind.",
-        "The button is dead, so p1 acts last, and the blinds are 5/10.",
+        "The button is dead, so B acts last, and the blinds are 5/10.",
     ]
 
 
@@ -232,13 +232,21 @@ def one_seat_on(lineup):
     return everybody_in(lineup.order[0], lineup.order)
 
 
+def keeping_one_waiting(lineup):
+    return Lineup([*lineup.order[:2], lineup.order[-1]], lineup.positions)
+
+
 def with_another_dead_button(lineup):
     return Lineup(lineup.order, replace(lineup.positions, button=8), lineup.posting)
 
 
 @pytest.mark.parametrize(
     ("cheat", "reason"),
-    [(one_seat_on, "The button belongs at seat"), (with_another_dead_button, "not where")],
+    [
+        (one_seat_on, "The button belongs at seat"),
+        (with_another_dead_button, "do not follow"),
+        (keeping_one_waiting, "do not follow"),
+    ],
 )
 def test_a_dealer_who_moves_a_dead_button_wrongly_is_caught(cheat, reason, monkeypatch):
     honest = seating.with_dead_button

@@ -112,8 +112,10 @@ def test_the_bot_counts_only_hands_that_omaha_allows():
     assert equity(parse_cards("Ah Kh Qc Jd"), board, 1, Random(1)) > 0.9
 
 
-def test_the_bot_wins_by_more_than_chance():
-    margin, interval = big_blinds_won(always_call, seats=2, hands=300, seed=1, base="omaha")
+@pytest.mark.long("300")
+@pytest.mark.parametrize("hands", [100, 300])
+def test_the_bot_wins_by_more_than_chance(hands):
+    margin, interval = big_blinds_won(always_call, seats=2, hands=hands, seed=1, base="omaha")
     assert margin - interval > 0
 
 

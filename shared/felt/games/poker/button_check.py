@@ -25,12 +25,14 @@ def misplaced(
     else:
         big_blind = None if positions.big in vacated else positions.big
         lineups = [everybody_in(moved_button(seats, last.button, big_blind), seats)]
-    due = [(lineup.order[-1], lineup.positions if rules.dead_button else None) for lineup in lineups]
-    if (dealt.button, dealt.positions) in due:
-        return None
-    if dealt.button != due[0][0]:
-        return f"The button belongs at seat {due[0][0]}, so the hands went to other seats."
-    return "The button and the blinds are not where the last hand's lead."
+    if not (with_button := [lineup for lineup in lineups if lineup.order[-1] == dealt.button]):
+        return f"The button belongs at seat {lineups[0].order[-1]}, so the hands went to other seats."
+    due = [(set(lineup.order), lineup.positions if rules.dead_button else None) for lineup in with_button]
+    return (
+        None
+        if (seats, dealt.positions) in due
+        else "The blinds, or who is dealt in, do not follow from the last hand."
+    )
 
 
 def _possible_lineups(

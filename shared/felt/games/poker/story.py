@@ -75,11 +75,8 @@ def tell(event: Event, who: Who) -> list[str]:
             ]
         case e.Posted():
             kind = event.kind.replace("_", " ")
-            if event.out_of_turn:
-                return [
-                    f"{who(event.seat)} posts a {kind} to be dealt in, {_chips(event.amount, event.all_in)}."
-                ]
-            return [f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
+            why = [f"{who(event.seat)} pays to be dealt in at once."] if event.out_of_turn else []
+            return [*why, f"{who(event.seat)} posts the {kind}, {_chips(event.amount, event.all_in)}."]
         case e.HoldemTurn():
             return [f"{who(event.seat)} is to act: {event.to_call:,} to call, and the pot is {event.pot:,}."]
         case e.Folded() | e.Checked():
