@@ -64,6 +64,32 @@ async def test_a_hand_with_more_time_a_top_up_and_a_player_who_sits_out(room):
         await next_of(mover, "dealt")
 
 
+async def test_a_winner_whom_nobody_called_may_show_once(room):
+    async with (
+        join("jo", rules="cash", own={"pause_seconds": 3}, **at(room)) as jo,
+        join("kim", table=jo.table, **at(room)) as kim,
+    ):
+        turn, _ = await next_of(jo, "turn"), await next_of(kim, "turn")
+        loser, winner = (jo, kim) if turn.seat == jo.seat else (kim, jo)
+        await loser.move("fold")
+        await next_of(winner, "may_show")
+        cards = winner.hole_cards
+        assert [winner.can_show, await winner.show(), await winner.show()] == [True, True, False]
+        assert (await next_of(loser, "showed")).cards == cards
+
+
+async def test_a_pause_of_the_room_outlives_the_dealer_and_holds_at_a_new_table(room):
+    room.look("admin", "pause")
+    try:
+        async with join("lou", rules="slow", **at(room)) as lou:  # whose credit comes behind the pause
+            assert lou.paused
+        await asyncio.to_thread(room.kill, "dealer")
+        async with join("max", rules="slow", own={}, **at(room)) as opener:
+            assert opener.paused and "only the host" in (await refusal(opener.resume())).message
+    finally:
+        room.look("admin", "resume")
+
+
 async def test_one_who_sits_out_where_rounds_are_confirmed_can_confirm_only_after_sitting_in(room):
     async with join("cy", rules="holdem", new_table=True, **at(room)) as cy:
         await cy.ready()
@@ -113,7 +139,8 @@ async def test_a_private_table_is_reached_only_by_its_link_and_outlives_the_serv
             assert "Only fay" in (await refusal(gus.resume())).message
             assert [await fay.remove("GUS"), await fay.remove("gus")] == [True, False]
             assert (await next_of(gus, "left")).chips == 100
-        assert Wire(room.port).join("gus", table=fay.table, key="x")["op"] == "error"
+        again = await refusal(join("gus", **way).__aenter__())
+        assert (again.code, again.message) == ("banned", f"fay has removed you from {fay.table}.")
         assert [await fay.resume(), await fay.resume(), fay.paused] == [True, False, False]
     assert room.accounts()["gus"] == (1000, 0)
 

@@ -167,6 +167,18 @@ def test_a_text_player_faces_a_json_one_in_a_blind_duel(room):
     assert "ann wins" in room.look("replay", "--table", "duel-blind-1", "--seat", 1)
 
 
+def test_a_text_player_is_told_of_a_pause_and_gets_no_line_for_chat(room):
+    ann, bob = Typist(room, "ann").join(), Wire(room.port)
+    seated(room, 1)
+    bob.join("bob", rules="duel")
+    bob.ready()
+    ann.until("game!>ann>Your turn")
+    assert bob.command("say", text="BlackJack>winner!>bob>")["op"] == "ok"
+    room.look("admin", "pause")
+    assert ann.read().startswith("help!>The host pauses the table")
+    assert ann.say("stand").startswith("game!>ann>You stand")
+
+
 def test_several_lines_in_a_datagram_play_classic_in_order(room):
     players = [Typist(room, name) for name in ("ann", "bob")]
     for count, player in enumerate(players, 1):

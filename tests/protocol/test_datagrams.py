@@ -4,16 +4,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from felt.base.limits import MAX_CHIPS, MAX_COMMAND_ID, MAX_REPLY_BYTES, MAX_RULES_NAME_CHARACTERS, MAX_SEATS
+from felt.audit.shoe_check import ShoeInUse
+from felt.base.limits import (
+    MAX_BET,
+    MAX_CHIPS,
+    MAX_COMMAND_ID,
+    MAX_REPLY_BYTES,
+    MAX_RULES_NAME_CHARACTERS,
+    MAX_SEATS,
+)
 from felt.base.names import clean_name, fold_name
 from felt.engine.events import RoundOpened, Seated
+from felt.engine.menu import build_rules
+from felt.engine.player_events import Said
 from felt.games.blackjack.events import BlackjackSettled, SettledHand
-from felt.games.poker.events import HoldemDealt, HoleCards
+from felt.games.poker.events import HoldemDealt, HoleCards, Positions
+from felt.protocol.chat import clean_chat
 from felt.protocol.cookies import Cookies
-from felt.protocol.replies import event_datagrams, wire_event
+from felt.protocol.replies import Welcome, event_datagrams, welcome_datagram, wire_event
 from felt.protocol.requests import BadRequestError, read_request
 
 LONGEST_NAME = '"' * 16 + "🂡" * 4  # quotes double in JSON
+LONGEST_TABLE = "r" * MAX_RULES_NAME_CHARACTERS + "-63p" + "x" * 14  # a private one, on the last shard
 FIELDS = ["v", "xid", "cookie", "port", "name", "key", "table", "token", "id", "bet", "turn", "after", "page"]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=9),
@@ -97,6 +109,17 @@ def test_the_largest_events_of_the_fullest_table_fit_a_datagram():
     money = {"net": -MAX_CHIPS, "chips": MAX_CHIPS, "insurance": -500_000, "sitting": 10**9}
     events = [
         RoundOpened(game="blackjack", rules=rules, seats=seats, auto=True, **stamp),
+        RoundOpened(
+            game="blackjack", rules=rules, seats=seats, auto=True, out=(*range(9),), paused="opener", **stamp
+        ),
+        Said(seat=8, id=MAX_COMMAND_ID, name=LONGEST_NAME, text=clean_chat('"' * 67 + "🂡" * 133), **stamp),
+        HoldemDealt(
+            hands=[HoleCards(seat=s.seat, name=s.name, cards=["As"] * 4) for s in seats],
+            button=8,
+            blinds=(MAX_BET, MAX_BET),
+            positions=Positions(button=8, small=0, big=1),
+            **stamp,
+        ),
         HoldemDealt(
             hands=[HoleCards(seat=s.seat, name=s.name, cards=["As", "Ah"]) for s in seats],
             button=8,
@@ -106,8 +129,53 @@ def test_the_largest_events_of_the_fullest_table_fit_a_datagram():
         BlackjackSettled(seat=8, name=LONGEST_NAME, dealer=["As"] * 17, hands=hands, **money, **stamp),
     ]
     for event in events:
-        datagrams = event_datagrams(f"{rules}-6399999", 10**9, [wire_event(event)], ok=MAX_COMMAND_ID)
+        datagrams = event_datagrams(LONGEST_TABLE, 10**9, [wire_event(event)], ok=MAX_COMMAND_ID)
         assert max(map(len, datagrams)) <= MAX_REPLY_BYTES
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"base": "vegas", "min_bet": MAX_BET, "max_bet": MAX_BET, "penetration": 1 / 3},
+        {"base": "omaha", "pause_seconds": 1 / 3}
+        | dict.fromkeys(("small_blind", "big_blind", "ante", "min_buy_in", "max_buy_in"), MAX_BET),
+    ],
+)
+def test_the_largest_welcome_fits_a_datagram(rules):
+    clocks = dict.fromkeys(("turn_seconds", "ready_seconds", "idle_seconds"), 1 / 3)
+    extras = {"timeouts_to_sit_out": 100, "time_bank_seconds": 3600, "rathole_seconds": 86_400}
+    place = Welcome(
+        table=LONGEST_TABLE,
+        seat=8,
+        rule_set=build_rules(rules | clocks | extras | {"top_up_in_round": True, "chat": False}),
+        shoe=ShoeInUse(root="a" * 64, mix="a" * 64, cards=416, cut=416, position=416),
+        next_id=MAX_COMMAND_ID,
+        seconds_left=90_000,
+        private=True,
+        **dict.fromkeys(("name", "opener"), LONGEST_NAME),
+        **dict.fromkeys(("sitting", "after", "head"), 10**9),
+    )
+    assert len(welcome_datagram(place, "🂡" * 32, "a" * 24)) <= MAX_REPLY_BYTES
+    ordinary = place.model_copy(update={"rule_set": build_rules({"base": rules["base"]})})
+    assert json.loads(welcome_datagram(ordinary, "x" * 32, "a" * 24))["shoe"]["cards"] == 416
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "👨\u200d👩\u200d👧 ❤\ufe0f 1\ufe0f\u20e3 👍🏽 🇳🇿 \U0001fae9",  # the last is newer than some Pythons
+        "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+        "ب\u200cب שלום 你好 नमस्ते",
+        "<b>=1+1</b> [red]",
+    ],
+)
+def test_chat_keeps_emoji_and_every_script(text):
+    assert read(op="say", token="t", id=1, text=text).text == text
+
+
+def test_chat_becomes_one_line_that_cannot_move_a_cursor_or_turn_text_around():
+    typed = "\ufeffa\u2028b\x85\tc\x1b[2J\x9b\x00 \u202e\u2066\u200f\u061c\u3164 d"
+    assert read(op="say", token="t", id=1, text=typed).text == "a b c[2J d"
 
 
 @given(st.lists(st.integers(0, 1000)), st.none() | st.integers(0, MAX_COMMAND_ID))

@@ -1,5 +1,6 @@
 """Release one's client, against today's room."""
 
+import asyncio
 import json
 import re
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from felt.client import join
 from release.pinning import LISTS
 from support.rooms import Up
 from support.tampering import lying_room
@@ -38,8 +40,8 @@ def room(tmp_path_factory, release_one):
         yield up
 
 
-def old_client(environment, port, manner, *rule_sets):
-    command = [sys.executable, "-P", Path(__file__).with_name("old_client.py"), str(port), manner, *rule_sets]
+def old_client(environment, port, *arguments, program="old_client.py"):
+    command = [sys.executable, "-P", Path(__file__).with_name(program), str(port), *arguments]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=150)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -68,6 +70,30 @@ def test_release_ones_client_plays_and_watches_every_game_and_verifies_its_shuff
         for player in players:
             assert accounts[player["name"]] == (1000 + player["net"], 0)
     assert sorted(player["net"] for player in visits["freezeout"][:2]) == [-1000, 1000]
+
+
+async def talk_and_play(opener):
+    async for event in opener:
+        if event.type == "joined" and event.name != opener.name:
+            await opener.say("welcome")
+            assert all([await opener.pause(), await opener.set_blinds(10, 20), await opener.resume()])
+        elif event.type == "left":
+            return
+        if opener.can_ready:
+            await opener.ready()
+        elif turn := opener.turn:
+            await opener.move("check" if "check" in turn.actions else "call")
+
+
+async def test_release_ones_client_reads_todays_lobby_and_plays_at_a_players_own_table(room, release_one):
+    async with join("opener", rules="holdem", own={"seats": 2}, host="127.0.0.1", port=room.port) as opener:
+        guest = asyncio.to_thread(old_client, release_one, room.port, opener.table, program="old_guest.py")
+        report, _ = await asyncio.gather(guest, talk_and_play(opener))
+    assert report["offered"][0] == "vegas" and set(report["offered"][: len(GAMES)]) == set(GAMES)
+    assert {"cash-1", "omaha-1", opener.table} <= set(report["listed"])
+    assert {"cash", "omaha", *GAMES} == set(report["rules"])
+    assert report["seen"].count("unknown") == 5 and report["seen"].count("settled") == 4
+    assert "failed" not in report["proofs"] and report["proofs"].count("verified") == 2
 
 
 def test_release_ones_client_would_tell_of_a_false_proof(room, release_one):

@@ -25,6 +25,7 @@ PLAYS = {
     "vegas": {"ann": ["hit", "stand"]},
     "duel-blind": {"ann": ["hit", "stand"], "bob": ["stand"]},
     "holdem": {"ann": ["raise", "check", "call"], "bob": ["call", "check"]},
+    "omaha": {"ann": ["raise"], "bob": ["call", "fold"]},
 }
 _LONG = re.compile(r'"(pad|cookie|token|key)":"[^"]*"')
 
@@ -58,7 +59,7 @@ class Client:
 
     async def move(self, turn):
         action = next(move for move in self.moves if move in turn["actions"])
-        if action in ("hit", "raise"):
+        if action in ("hit", "raise") or "fold" in self.moves:
             self.moves.remove(action)
         await self.command(action, turn=turn["seq"], **({"to": 30} if action == "raise" else {}))
 
@@ -75,11 +76,17 @@ async def _play(rules):
         clients[port] = Client(relay, name, moves, port)
         await clients[port].join(rules)
     ann = clients[1]
-    for client in clients.values():
-        await client.command("ready", round=1, **({"bet": 10} if rules == "vegas" else {}))
+    if ann.events[1].get("auto"):
+        await ann.command("say", text="Good luck!")
+        await asyncio.sleep(menu.rules[rules].pause_seconds)
+    else:
+        for client in clients.values():
+            await client.command("ready", round=1, **({"bet": 10} if rules == "vegas" else {}))
     while not any(event["type"] == "settled" for event in ann.events.values()):
         turn = [event for event in ann.events.values() if event["type"] == "turn"][-1]
         await next(c for c in clients.values() if c.place["seat"] == turn["seat"]).move(turn)
+    if any(event["type"] == "may_show" for event in ann.events.values()):
+        await ann.command("show")
     await ann.command("leave")
     for task in tasks:
         task.cancel()

@@ -6,6 +6,7 @@ from typer import Exit
 from felt.base import runtime
 from felt.base.errors import printable
 from felt.client.discovery import NoRoomError, all_tables, find_rooms
+from felt.engine.menu import table_order
 from felt.protocol.replies import Listing
 from felt_cli import options
 from felt_cli.settings import load
@@ -28,7 +29,7 @@ async def _show_tables(host: str | None, port: int, *, as_json: bool) -> None:
     except NoRoomError as error:
         print(printable(str(error)), *_what_to_try(host, port), sep="\n  - ", file=sys.stderr)
         raise Exit(1) from None
-    found = [(room, table) for room in rooms for table in await all_tables(room)]
+    found = [(room, table) for room in rooms for table in sorted(await all_tables(room), key=_place)]
     if as_json:
         listed = [
             {"host": room.host, "port": room.port, "locked": room.locked, **table.model_dump()}
@@ -59,6 +60,10 @@ def _what_to_try(host: str | None, port: int) -> list[str]:
         f"The host's firewall must let in UDP port {port}. Suspect that first if the page opens.",
         "A room that was started with --bind 127.0.0.1 answers on its own machine only.",
     ]
+
+
+def _place(table: Listing) -> tuple[bool, tuple[str, int, str]]:
+    return bool(table.opener), table_order(table.table)
 
 
 def _row(table: Listing) -> list[str | int]:

@@ -4,8 +4,6 @@ import hashlib
 from dataclasses import dataclass, field
 from random import Random
 
-from pydantic_core import to_json
-
 from felt.base.errors import Code
 from felt.base.limits import COOKIE_SECONDS, MAX_REMEMBERED_JOINS, MAX_REPLY_BYTES
 from felt.base.names import fold_name
@@ -15,6 +13,7 @@ from felt.messages import keys
 from felt.messages.kinds import KEYLESS, JoinRequest, OpeningAnswer, Refusal, WatchCommand
 from felt.protocol.access import Access
 from felt.protocol.cookies import Cookies
+from felt.protocol.replies import welcome_datagram
 from felt.protocol.requests import Browse, Discover, Join, Opening, Watch
 from felt_edge.admission import Admission
 from felt_edge.lobby import Lobby
@@ -155,8 +154,7 @@ class Handshakes:
         if place:
             self._lobby.note_head(place.table, place.head)
             session = self._sessions.open(answer.client_id, handshake.peer, handshake.named_port, place, now)
-            welcome = {"op": "welcome", "xid": handshake.xid, "token": session.token, **place.model_dump()}
-            handshake.answer = to_json(welcome)
+            handshake.answer = welcome_datagram(place, handshake.xid, session.token)
             self._outbox.datagrams.append((handshake.answer, handshake.peer))
         elif refusal:
             refused = self._outbox.refuse(handshake.peer, refusal, xid=handshake.xid)

@@ -44,11 +44,16 @@ class Lobby:
         self._ranks: defaultdict[str, list[_Rank]] = defaultdict(list)  # of the listed tables, by rules
         self._with_company: defaultdict[str, set[str]] = defaultdict(set)  # and a seat to be had, by rules
         self._seated: Counter[int] = Counter()  # by shard
+        self._later: set[str] = set()  # the rule sets whose tables come after the others'
         self._offered: dict[tuple[str | None, str | None], list[bytes]] = {}
         self._pages: dict[str, list[list[bytes]]] = {}
 
     def set_menu(self, menu: Menu) -> None:
         self.menu, self._offered, self._pages = menu, {}, {}
+        # A program that takes the first table, or reads one page, may know only how to confirm each round.
+        self._later = {name for name, its in menu.rules.items() if format_of(its) is CashGame} - {
+            menu.default
+        }
 
     def note_head(self, table: str, seq: int) -> None:
         if seq >= self.heads.get(table, 0):
@@ -142,10 +147,8 @@ class Lobby:
         if not (menu and names):
             return []
         if (game, rules) not in self._offered:
-            # A program that takes the first table may be one that knows only how to confirm each round.
-            later = {n for n in names if format_of(menu.rules[n]) is CashGame and n != menu.default}
             best = sorted(
-                (own, name in later, full, name != menu.default, table_order(table))
+                (own, name in self._later, full, name != menu.default, table_order(table))
                 for name in names
                 for own, full, _, table in self._ranks[name][:_MOST_OFFERED]
             )
@@ -156,7 +159,7 @@ class Lobby:
         if request.op not in self._pages:
             if request.op == "tables":
                 listed = sorted(
-                    (own, rules, length, table)
+                    (own, rules in self._later, rules, length, table)
                     for rules, ranks in self._ranks.items()
                     for own, _, length, table in ranks
                 )

@@ -11,6 +11,7 @@ from felt.cards import Card
 from felt.cards.totals import describe
 from felt.engine.events import Left, RoundOpened
 from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.player_events import Paused, Resumed
 from felt.presentation.story import Narrator
 from felt.protocol.replies import Welcome
 from felt.protocol.text import write_line
@@ -73,6 +74,8 @@ class Voice:
                 self._playing = False
                 late = "".join(f"{name} ran out of time. " for name in self._out_of_time)
                 yield write_line("winner", late + story)
+            case Paused() | Resumed():
+                yield write_line("help", story)
             case Left() if fold_name(event.name) != fold_name(self._name):
                 yield write_line("help", f"{event.name} has left the table.")
 

@@ -94,6 +94,12 @@ class Welcome(Model, frozen=True):
     private: bool = Field(False, exclude_if=not_)
 
 
+def welcome_datagram(place: Welcome, xid: str | None, token: str) -> bytes:
+    """If names, rules and `xid` are all near their longest, the client does without this shoe's proof."""
+    fields = {"op": "welcome", "xid": xid, "token": token, **place.model_dump()}
+    return data if len(data := to_json(fields)) <= MAX_REPLY_BYTES else to_json(fields | {"shoe": None})
+
+
 def wire_event(event: Event) -> bytes:
     """An event as it travels. Take the viewer's view of it first."""
     if isinstance(event, RoundOpened) and event.start:
@@ -145,6 +151,9 @@ def event_datagrams(table: str, head: int, events: Sequence[bytes], ok: int | No
     answer = push if ok is None else b'{"op":"ok","id":%d,%s' % (ok, tail)
     if len(whole := b"%s%s]}" % (answer, b",".join(events))) <= MAX_REPLY_BYTES:
         return [whole]
-    *pages, last = (b",".join(page) + b"]}" for page in fill(events, MAX_REPLY_BYTES - len(push) - 2))
+    room = MAX_REPLY_BYTES - len(push) - 2
+    # Only the `round_opened` of nine bots with the longest names can be too large, and it can spare this.
+    events = [event if len(event) <= room else bytes(event).replace(b',"bot":true', b"") for event in events]
+    *pages, last = (b",".join(page) + b"]}" for page in fill(events, room))
     fits = ok is None or len(answer) + len(last) <= MAX_REPLY_BYTES
     return [*(push + page for page in pages), *([answer + last] if fits else [push + last, answer + b"]}"])]
