@@ -50,3 +50,7 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations: { summary: "Old rounds are piling up in the broker's memory." }
+      - alert: FeltGroupLosing
+        expr: increase(felt_group_dropped_entries_total[15m]) > 0
+        labels: { severity: warning }
+        annotations: { summary: "Trimming no longer waits for the group {{ $labels.group }} on {{ $labels.stream }}." }

@@ -33,6 +33,10 @@ _MEANINGS = {
     "felt_tables": "Open tables.",
     "felt_players": "Seats that are taken, by people or bots.",
     "felt_unarchived_entries": "Old entries that an archiver should have moved by now.",
+    "felt_group_lag_entries": "Entries that have yet to be delivered to a consumer group.",
+    "felt_group_pending_entries": "Entries that a consumer group was given and has not acknowledged.",
+    "felt_group_missed_entries": "Entries that were trimmed before a consumer group had them.",
+    "felt_group_dropped_entries_total": "Those of them that trimming gave up waiting for.",
 }
 
 Source = Callable[[], Iterable[Metric]]

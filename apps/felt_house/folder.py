@@ -14,7 +14,7 @@ from felt.base.errors import BadInputError, FeltError
 from felt.base.files import open_text, write_private
 from felt.base.limits import FORMAT
 from felt.base.names import clean_code
-from felt.storage.redis.users import OWNER, READER, SERVICES
+from felt.storage.redis.users import GROUPS, OWNER, READER, SERVICES
 
 _CODE_FILE_CHARACTERS = 1024
 _POLL_SECONDS = 0.03
@@ -35,9 +35,10 @@ class BrokerNote(BaseModel, frozen=True):
 
     @property
     def passwords(self) -> dict[str, str]:
-        """By user. A service's comes from the owner's, and tells nothing of it."""
+        """By user. Those that are not stored come from the owner's, and tell nothing of it."""
         derived = {
-            name: hmac.digest(self.password.encode(), name.encode(), "sha256").hex() for name in SERVICES
+            name: hmac.digest(self.password.encode(), name.encode(), "sha256").hex()
+            for name in (GROUPS, *SERVICES)
         }
         return {OWNER: self.password, READER: self.reader_password, **derived}
 

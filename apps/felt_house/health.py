@@ -9,6 +9,7 @@ from felt.base.errors import FeltError
 from felt.messages import keys
 from felt.messages.keys import Shard, Writer
 from felt.storage.archive.archiver import overdue
+from felt.storage.groups import read_standings
 from felt.storage.lease import check_room
 from felt.storage.lost_keys import check_nothing_is_lost
 from felt.storage.redis.store import RedisStore
@@ -107,3 +108,10 @@ async def readings(store: RedisStore, keep_events: int) -> AsyncIterator[Reading
         for (name, game), total in totals.items():
             yield name, {"desk": shard.tag, "game": game}, total
     yield "felt_unarchived_entries", {}, await overdue(store, keep_events)
+    for standing in await read_standings(store):
+        label = {"stream": standing.stream, "group": standing.group}
+        yield "felt_group_lag_entries", label, standing.lag
+        yield "felt_group_pending_entries", label, standing.pending
+        if standing.missed is not None and standing.dropped is not None:
+            yield "felt_group_missed_entries", label, standing.missed
+            yield "felt_group_dropped_entries_total", label, standing.dropped

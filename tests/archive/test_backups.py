@@ -287,3 +287,11 @@ async def test_a_backup_that_is_not_as_felt_wrote_it_is_refused_before_anything_
     with pytest.raises(StoreDamagedError, match=words):
         await in_process(capsys, "restore", tmp_path / "edited.zip", "--data", tmp_path / "room")
     assert not (tmp_path / "room").exists()
+
+
+async def test_a_consumer_that_waits_for_a_room_does_not_stop_its_restore(other, saved, tmp_path, capsys):
+    await other.call("XGROUP", "CREATE", keys.LEDGER, "eager", 0, "MKSTREAM")
+    await restore(capsys, saved, other)
+    await clean_audit(other, tmp_path / "new")
+    shown = await in_process(capsys, "streams", "--redis", other.url)
+    assert f"began after {await History(other).mark(keys.LEDGER)} entries" in " ".join(shown.split())

@@ -54,7 +54,9 @@ def test_metrics_count_what_players_do_and_hold_all_that_the_alerts_ask_for(room
         "ok",
     ]
     room.redis().xadd(keys.COMMANDS, {"data": "junk"})
+    room.redis().xgroup_create(keys.LEDGER, "idle", "$")
     wanted = {
+        f'felt_group_missed_entries{{group="idle",stream="{keys.LEDGER}"}}': 0,
         'felt_moves_total{service="dealer"}': 2,
         'felt_players{desk="0",game="blackjack"}': 1,
         'felt_dead_letters_total{desk="0"}': 1,

@@ -142,5 +142,8 @@ class MemoryStore:
     async def length(self, key):
         return len(self.streams[key])
 
+    async def groups(self, keys):
+        return {}  # nobody keeps one here
+
     async def is_at_work(self, writer):
         return self._holder(writer) is not None

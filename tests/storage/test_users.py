@@ -75,7 +75,7 @@ def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):
         for command, users in zip(commands, rights, strict=True):
             assert who_may(*command) == users, command
             script = ("EVAL", "return redis.call(unpack(ARGV))", 0, *command)
-            assert who_may(*script) == users - {"reader"}, script
+            assert who_may(*script) == users - {"reader", "groups"}, script
         assert who_may("SET", key, "", "PX", 1) == rights[3]
         who_may("DEL", key)
     assert who_may("XREAD", "STREAMS", SHARD.feed, VAULT, 0, 0) == {"dealer"}

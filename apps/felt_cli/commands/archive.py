@@ -38,14 +38,18 @@ async def archive(
         archiver.on_moved = note
         await _move_in_turn(archiver)
     folder = (await room.history.archive()).path
+    held = sum(log.old - log.limit for log in await backlogs(room.store, keep))
     if as_json:
-        print(json.dumps({**moved, "folder": str(folder)}))
-    elif moved["files"]:
+        print(json.dumps({**moved, "held": held, "folder": str(folder)}))
+        return
+    if moved["files"]:
         counts = f"{moved['events']:,} events and {moved['ledger_entries']:,} ledger entries"
         print(printable(f"Moved {counts} to {folder}, where they take {size_in_words(moved['bytes'])}."))
-    else:
+    elif not held:
         newest = f" and its newest {keep:,} events (--keep N)" if keep else ""
         print(f"Nothing is old enough to archive: a table keeps its current shoe{newest}.")
+    if held:
+        print(f"{held:,} old entries wait for a consumer group; 'felt streams' shows which.")
 
 
 async def _move_in_turn(archiver: Archiver) -> None:

@@ -13,6 +13,7 @@ from felt.base.files import replacing
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.backup import write_backup
 from felt.storage.archive.backup_file import FOLDER_FILE, MAX_FOLDER_FILE_BYTES, Backup, is_backup
+from felt.storage.groups import read_standings
 from felt_bank.snapshot import read_books
 from felt_cli.commands.archive import size_in_words
 from felt_cli.progress import progress_bar
@@ -59,6 +60,8 @@ async def back_up(room: RoomRecord, path: Path) -> None:
         checked(file, "The new backup")
     told = f"The room is backed up{'' if piped else f' in {path}'} ({size_in_words(size)})."
     print(printable(f"{told} Keep it private: it holds keys and cards."), file=sys.stderr if piped else None)
+    if await read_standings(room.store):
+        print("Consumer groups are not in a backup; make them again after a restore.", file=sys.stderr)
     try:
         await read_books(room.history)
     except StoreDamagedError as error:  # the copy is still worth having: its ledger can mend it

@@ -1,8 +1,11 @@
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 
+from felt.base.errors import printable
 from felt.messages import keys
 from felt.storage.archive.history import is_record, read_marks
+from felt.storage.groups import MAX_HELD, Standing, read_standings
 from felt.storage.store import read_shards, read_state
 from felt_cli import options
 from felt_cli.room_record import RoomRecord, on_room
@@ -40,18 +43,44 @@ async def streams(room: RoomRecord, as_json: options.Json = False) -> None:
                 letters.append(
                     {field: json.loads(entry.data)[field] for field in ("stream", "id", "error", "data")}
                 )
+    standings = await read_standings(store)
     if as_json:
-        print(json.dumps({"streams": streams, "working": working, "set_aside": letters}))
+        groups = [standing._asdict() for standing in standings]
+        print(json.dumps({"streams": streams, "groups": groups, "working": working, "set_aside": letters}))
         return
     screen = Screen()
     rows = (["" if cell is None else cell for cell in stream.values()] for stream in streams)
     screen.table(("Stream", "Length", "Archived", "Reader", "Behind"), rows)
     screen.say()
+    if standings:
+        _show_groups(screen, standings)
     screen.say(
         " ".join(f"The {role} is {'at work' if up else 'not running'}." for role, up in working.items())
     )
     for letter in letters:
         screen.say(f"Set aside: {letter['id']} of {letter['stream']}: {letter['error']}", "yellow")
+
+
+def _show_groups(screen: Screen, standings: list[Standing]) -> None:
+    rows = (
+        (s.stream, s.group, s.consumers, s.lag, s.pending, "?" if s.missed is None else s.missed)
+        for s in standings
+    )
+    screen.table(("Stream", "Group", "Consumers", "Lag", "Pending", "Missed"), rows)
+    for standing in standings:
+        for warning in _warnings(standing):
+            screen.say(printable(f"The group {standing.group} on {standing.stream} {warning}."), "yellow")
+    screen.say()
+
+
+def _warnings(standing: Standing) -> Iterator[str]:
+    if standing.missed is None or standing.dropped is None:
+        yield "may miss entries, since trimming does not wait on that stream"
+        return
+    if late := standing.missed - standing.dropped:
+        yield f"began after {late:,} entries had been trimmed, so it does not have the whole history"
+    if standing.dropped:
+        yield f"has lost {standing.dropped:,} entries: trimming gave up waiting, at {MAX_HELD:,} behind"
 
 
 def _title(writer: keys.Writer) -> str:

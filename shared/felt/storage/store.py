@@ -52,6 +52,19 @@ class Cursor(NamedTuple):
         return f"{self.id} {self.number}"
 
 
+class Group(NamedTuple):
+    """A consumer group that another program keeps on one of the room's streams."""
+
+    name: bytes
+    delivered: str  # the last id that it was given
+    pending: int  # how many entries it was given and has not acknowledged
+    consumers: int
+
+    @property
+    def title(self) -> str:
+        return self.name.decode(errors="backslashreplace")
+
+
 class WriterState:
     """A writer's state hash."""
 
@@ -98,7 +111,7 @@ class Store(Protocol):
         """Mark the store, so that no service works on it until a person has looked."""
 
     async def truncate_log(self, writer: Writer, epoch: int, key: str, head: int) -> None:
-        """Remove all that stands after a log's entry `head`, so that its numbering can go on."""
+        """Remove all that stands after a log's entry `head`, so that its numbering can go on. Groups stay."""
 
     async def commit(self, writer: Writer, epoch: int, number: int, batch: Batch) -> None:
         """Write the writer's commit `number`. A batch that is sent again is not written again."""
@@ -118,6 +131,12 @@ class Store(Protocol):
     async def mapping(self, key: str) -> dict[str, str]: ...
 
     async def length(self, key: str) -> int: ...
+
+    async def groups(self, keys: Sequence[str]) -> dict[str, list[Group]]:
+        """Of those of these streams that have any."""
+
+    async def pending(self, key: str, group: bytes, first: str, last: str, count: int) -> list[str]:
+        """Up to `count` of the ids in that range which the group has yet to acknowledge."""
 
     async def is_at_work(self, writer: Writer) -> bool:
         """Whether an owner's heart beats there."""

@@ -5,7 +5,7 @@ says how many entries the archive holds. So whenever the archiver dies, each ent
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -16,11 +16,21 @@ from msgspec import json
 from felt.base.errors import UNREADABLE, FeltError
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
-from felt.storage.archive.history import PLACE, find_archive, is_record, read_marks, writer_of
+from felt.storage import groups
+from felt.storage.archive.history import PLACE, find_archive, is_record, note_place, read_marks, writer_of
 from felt.storage.archive.segments import Archive, ArchiveBusyError, Segment
 from felt.storage.lease import check_room
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Entry, Store, StoreDownError, read_heads, read_log, read_writers
+from felt.storage.store import (
+    Entry,
+    Group,
+    Store,
+    StoreDownError,
+    id_order,
+    read_heads,
+    read_log,
+    read_writers,
+)
 
 SEGMENT_ENTRIES = 5000  # a file ends at the first cut after so many
 _LEAST_ENTRIES = 200  # that the archiver makes a file for by itself
@@ -40,12 +50,16 @@ log = structlog.get_logger()
 
 
 class Backlog(NamedTuple):
-    """A log's entries after `mark` are in the broker, and those up to `limit` are old enough to move."""
+    """A log's entries after `mark` are in the broker, and those up to `limit` may move.
+
+    Those from there up to `old` are old enough too, but wait for a consumer group.
+    """
 
     key: str
     mark: int
     limit: int
     head: int
+    old: int = 0
 
     @property
     def size(self) -> int:
@@ -61,8 +75,17 @@ async def backlogs(store: Store, keep: int) -> list[Backlog]:
             if key == keys.LEDGER and limit > mark:  # the bank restarts from its snapshot and what follows
                 limit = min(limit, int((await store.mapping(keys.SNAPSHOT)).get("entry", 0)))
             if is_record(key) and limit > mark:
-                found.append(Backlog(key, mark, limit, head))
-    return found
+                found.append(Backlog(key, mark, limit, head, limit))
+    grouped = await store.groups([backlog.key for backlog in found])
+    return [await _held_back(store, backlog, grouped.get(backlog.key, ())) for backlog in found]
+
+
+async def _held_back(store: Store, backlog: Backlog, found: Sequence[Group]) -> Backlog:
+    if not found:
+        return backlog
+    finished = id_order(await groups.oldest_needed(store, backlog.key, found))[0] - 1
+    limit = max(min(backlog.old, finished), backlog.old - groups.MAX_HELD, backlog.mark)
+    return backlog._replace(limit=limit)
 
 
 async def overdue(store: Store, keep: int) -> int:
@@ -117,18 +140,32 @@ class Archiver:
                 continue
             if segment.first != mark + 1 or not await self._holds(archive, segment, backlog.head):
                 log.warning("a file is not of this history", file=str(archive.set_aside(segment)))
-            elif segment.last > backlog.limit:
+            elif segment.last > backlog.limit or not await self._is_free(backlog, segment):
                 return
             else:
                 archive.sync(segment)
                 mark = await self._trim(archive, segment)
         async for entries in self._runs(backlog._replace(mark=mark)):
             segment = Segment(key, mark + 1, mark + len(entries))
+            if not await self._is_free(backlog, segment):
+                return
             archive.write(segment, segment.pack(entries))
             if archive.read(segment) != entries:
                 raise StoreDamagedError(f"{archive.path / segment.path} does not read as it was written.")
             mark = await self._trim(archive, segment)
         self._settled.add(backlog._replace(mark=mark))
+
+    async def _is_free(self, backlog: Backlog, segment: Segment) -> bool:
+        """Whether the groups let these entries go, for one may have been made meanwhile. If so, notes it."""
+        store, key, writer = self._store, backlog.key, writer_of(backlog.key)
+        if not (found := (await store.groups([key])).get(key)):
+            return True
+        if segment.last > (await _held_back(store, backlog, found)).limit:
+            return False
+        notes = await groups.note_trim(store, writer, key, backlog.head, found, f"{segment.last + 1}-0")
+        with suppress(StoreDownError):  # a full Redis needs the trimming; the groups then count as late
+            await store.call("HSET", groups.notes_key(writer), key, notes)
+        return True
 
     async def _holds(self, archive: Archive, segment: Segment, head: int) -> bool:
         """Whether a file that an interrupted run left has what the broker has. After a loss, it may not."""
@@ -161,11 +198,12 @@ class Archiver:
     async def _trim(self, archive: Archive, segment: Segment) -> int:
         names = [segment.key, writer_of(segment.key).archived]
         arguments: list[int | str] = [segment.first - 1, segment.last, f"{segment.last + 1}-0"]
-        if not await self._store.script(_TRIM, names, arguments):
-            raise ArchiveBusyError(f"Another felt is archiving {segment.key}; let it finish.")
+        # Followers find the archive by this, so it must be right before any entry leaves the broker.
         if (await self._store.mapping(PLACE)).get("folder") != str(archive.folder):
             with suppress(StoreDownError):  # only a hint, and a full Redis needs the trimming to go on
                 await self._store.call("HSET", PLACE, "folder", bytes(archive.folder))
+        if not await self._store.script(_TRIM, names, arguments):
+            raise ArchiveBusyError(f"Another felt is archiving {segment.key}; let it finish.")
         self.on_moved(segment, (archive.path / segment.path).stat().st_size)
         return segment.last
 
@@ -198,6 +236,7 @@ async def keep_archiving(url: str, folder: Path, keep: int) -> NoReturn:
         while True:
             await rest(store)
             try:
+                await note_place(store, folder)
                 await archiver.move(least=max(keep, _LEAST_ENTRIES))
                 trouble = ""
             except ArchiveBusyError:

@@ -81,8 +81,13 @@ class Restore:
         """Raises FeltError if the broker holds any of a room."""
         self._mark = (await self._store.mapping(keys.DEALER.state)).get(_MARK, "")
         for key in sorted(self._keys - set(self._left.keys)):
-            if await self._store.call("EXISTS", key):
+            if await self._holds_data(key):
                 raise occupied(self._place)
+
+    async def _holds_data(self, key: str) -> bool:
+        """A consumer that waits for the room may have made an empty stream, with MKSTREAM."""
+        kind = await self._store.call("TYPE", key)
+        return bool(await self._store.length(key)) if kind == b"stream" else kind != b"none"
 
     @property
     def _left(self) -> _Mark:

@@ -9,6 +9,7 @@ import structlog
 from fakeredis import FakeServer
 from fakeredis.model import Hash, XStream
 
+from felt.storage.embedded.groups import copy_groups
 from felt.storage.embedded.journal import Journal, Place, Write
 
 SPARE_WRITES = 5000  # a journal is left alone until it has so many, and a quarter, more than it needs
@@ -31,9 +32,12 @@ class Compactor:
         # All else is a heartbeat, which is never written down.
         items = self._server.dbs[0]._dict.items()
         values = {key: item.value for key, item in items if isinstance(item.value, Hash | XStream)}
-        needed = sum(map(len, values.values()))
+        streams = {key: value for key, value in values.items() if isinstance(value, XStream)}
+        groups = [group for stream in streams.values() for group in stream._groups.values()]
+        needed = sum(map(len, values.values())) + sum(1 + len(group.consumers) for group in groups)
         if self._journal.writes > needed + needed // 4 + SPARE_WRITES:
             copies = [_copy(key, value) for key, value in values.items()]
+            copies += [iter(list(copy_groups(key, stream))) for key, stream in streams.items()]
             self.thread = threading.Thread(
                 target=self._compact, args=(chain(*copies), self._journal.end), daemon=True
             )
@@ -58,6 +62,8 @@ def _copy(key: bytes, value: Any) -> Iterator[Write]:
     """Quick, since only references are copied now; the writes are made when they are asked for."""
     if isinstance(value, Hash):
         return ([b"hset", key, *pair] for pair in list(value.items()))
+    if value.last_id == (0, 0):  # only MKSTREAM makes a stream that has never had an entry
+        return iter([[b"xgroup create", key, b"", b"0", b"MKSTREAM"], [b"xgroup destroy", key, b""]])
     if not len(value):  # an empty stream still has a last id, which later ones must pass
         return iter([[b"xadd", key, b"MAXLEN", b"0", value.last_id.encode(), b"data", b""]])
     return ([b"xadd", key, entry_id.encode(), *flat] for entry_id, flat in value._values_dict.copy().items())

@@ -7,18 +7,26 @@ import redis
 from fakeredis import FakeServer
 from fakeredis._helpers import SimpleError
 from fakeredis._socket._fakesocket import FakeSocket
+from fakeredis.model import StreamEntryKey, StreamGroup, XStream
 
 from felt.storage.embedded.compaction import Compactor
+from felt.storage.embedded.groups import GROUP_CHANGE, apply_change, change
 from felt.storage.embedded.journal import Journal, Write
 
-_JOURNALLED = frozenset({"xadd", "xtrim", "hset", "hdel", "hincrby", "del", "rename"})
+_JOURNALLED = frozenset(
+    {"xadd", "xtrim", "hset", "hdel", "hincrby", "del", "rename", "xack"}
+    | {f"xgroup {name}" for name in ("create", "setid", "destroy", "createconsumer", "delconsumer")}
+)
+_CLAIMS = frozenset({"xclaim", "xautoclaim"})
 KEY_READS = frozenset(
     {"xread", "xrange", "xrevrange", "xlen", "xinfo stream", "hget", "hgetall", "hlen", "hkeys"}
-    | {"get", "exists", "type", "ttl", "pttl"}
+    | {"get", "exists", "type", "ttl", "pttl", "xinfo groups", "xinfo consumers", "xpending"}
 )
 KEYLESS = frozenset({"ping", "echo", "hello", "client setinfo", "client setname", "keys", "scan", "dbsize"})
 # Nothing else is reachable, from a script either. RESTORE, for one, would unpickle what it is sent.
-_ALLOWED = _JOURNALLED | KEY_READS | KEYLESS | {"set", "eval", "evalsha", "script load"}
+_ALLOWED = (
+    _JOURNALLED | _CLAIMS | KEY_READS | KEYLESS | {"xreadgroup", "set", "eval", "evalsha", "script load"}
+)
 
 
 class Engine:
@@ -30,7 +38,10 @@ class Engine:
         loader: Any = FakeSocket(self.server, 0, client_class=redis.Redis)
         with self.server.lock:
             for name, *arguments in journal.recover():
-                loader._run_command(*loader._name_to_func(name.decode()), arguments, True)
+                if name == GROUP_CHANGE:
+                    apply_change(self.server.dbs[0], arguments)
+                else:
+                    loader._run_command(*loader._name_to_func(name.decode()), arguments, True)
         loader.close()
         self.compactor = Compactor(self.server, journal, halt)
 
@@ -43,6 +54,7 @@ class Client(FakeSocket):
         self._engine = engine
         self._writes: list[Write] = []
         self._reply: object = None
+        self.has_hung_up: Callable[[], bool] = lambda: False
 
     @property
     def protocol(self) -> int:
@@ -63,13 +75,43 @@ class Client(FakeSocket):
         if sig.name not in _ALLOWED or (sig.name == "set" and b"PX" not in args[2:]):
             return SimpleError(f"ERR Felt's embedded broker does not offer '{sig.name}'")
         try:
+            group = self._group(*args[:2]) if sig.name in _CLAIMS else None
+            pending = dict(group.pel) if group else {}
             result = super()._run_command(func, sig, args, from_script)
+            if group and not isinstance(result, SimpleError):
+                changed = {entry_id for entry_id, _ in pending.items() ^ group.pel.items()}
+                self._writes.append(change(args[0], group, args[2], sorted(changed)))
             if sig.name in _JOURNALLED and not isinstance(result, SimpleError):
                 self._note(sig.name, args, result)
             return result
         finally:
             if not from_script and self._writes:
                 self._sync()
+
+    def _group(self, key: bytes, name: bytes) -> StreamGroup | None:
+        item = self._db.get(key)
+        return item.value.group_get(name) if item and isinstance(item.value, XStream) else None
+
+    def _xreadgroup(self, consumer_name: bytes, group_params: list[Any], *rest: Any, **named: Any) -> Any:
+        """One attempt at XREADGROUP. One that blocks makes another after each write by anyone."""
+        if self._blocked and self.has_hung_up():  # or the next entries would be delivered to nobody
+            raise SimpleError("ERR The connection is closed.")
+        reads = []
+        for earlier, key, start in group_params:
+            # Meanwhile the group may have been destroyed, or have moved with a log that was copied.
+            if not (group := self._group(key, earlier.name)):
+                raise SimpleError("NOGROUP The consumer group no longer exists.")
+            StreamEntryKey.parse_str(b"0" if start == b">" else start)  # refused before anything is read
+            reads.append((group, key, start))
+        is_new = any(consumer_name not in group.consumers for group, _, _ in reads)
+        found = super()._xreadgroup(consumer_name, reads, *rest, **named)
+        for group, key, _ in reads:
+            ids = [StreamEntryKey.parse_str(entry[0]) for entry in (found or {}).get(key, ())]
+            if ids or is_new:
+                self._writes.append(change(key, group, consumer_name, ids))
+        if found is None and self._writes:  # the lock is about to be given up
+            self._sync()
+        return found
 
     def _note(self, name: str, args: list[bytes], result: Any) -> None:
         if name == "xadd" and result is not None:

@@ -17,9 +17,10 @@ from fakeredis._helpers import SimpleError
 from fakeredis._socket._resp import extract_command
 
 from felt.storage.embedded.engine import KEY_READS, KEYLESS, Client, Engine
-from felt.storage.redis.users import OWNER, READABLE, READER, SERVICES, Grant
+from felt.storage.redis.users import GROUPS, KEEPING_GROUPS, OWNER, READABLE, READER, SERVICES, Grant
 
-_GRANTS = {**SERVICES, READER: [Grant(KEY_READS | KEYLESS, *READABLE)]}
+_READING = Grant(KEY_READS | KEYLESS, *READABLE)
+_GRANTS = {**SERVICES, READER: [_READING], GROUPS: [_READING, KEEPING_GROUPS]}
 _MAX_BYTES_BEFORE_AUTH = 4096
 
 
@@ -39,6 +40,16 @@ class _Handler(BaseRequestHandler):
     def setup(self) -> None:
         self.request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._client = _Guest(self.server.engine)
+        self._client.has_hung_up = self._has_hung_up
+
+    def _has_hung_up(self) -> bool:
+        self.request.setblocking(False)
+        try:
+            return not self.request.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+        finally:
+            self.request.setblocking(True)
 
     def finish(self) -> None:
         self._client.close()
@@ -98,7 +109,8 @@ def _keys(name: str, arguments: list[bytes]) -> list[bytes]:
     """A script's are checked as it uses them."""
     if name in KEYLESS or name in ("eval", "evalsha"):
         return []
-    if name == "xread":
+    if name in ("xread", "xreadgroup"):
+        arguments = arguments[3:] if name == "xreadgroup" else arguments  # a group may be named STREAMS
         words = [argument.upper() for argument in arguments]
         streams = arguments[words.index(b"STREAMS") + 1 :] if b"STREAMS" in words else arguments
         return streams[: len(streams) // 2]

@@ -47,6 +47,8 @@ redis.call('HINCRBY', KEYS[1], 'epoch', 1)
 """
 
 # A stray entry raises a stream's last id for good, even once deleted, so the log is copied without it.
+# Its consumer groups are made again on the copy. One that was given the stray goes back to the log's end.
+# Pending entries are claimed in runs that have one consumer and one count of deliveries.
 # KEYS: state, the log, its copy. ARGV: epoch, the last id copied, the last id to keep, page size.
 COPY_LOG = """
 if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return 'fenced' end
@@ -54,7 +56,33 @@ if ARGV[2] == '0-0' then redis.call('DEL', KEYS[3]) end
 local page = redis.call('XRANGE', KEYS[2], '(' .. ARGV[2], ARGV[3], 'COUNT', ARGV[4])
 for _, entry in ipairs(page) do redis.call('XADD', KEYS[3], entry[1], unpack(entry[2])) end
 if #page > 0 then return page[#page][1] end
-if ARGV[2] == '0-0' then redis.call('DEL', KEYS[2]) else redis.call('RENAME', KEYS[3], KEYS[2]) end
+
+local function copy_pending(group, first)
+  local page, run = redis.call('XPENDING', KEYS[2], group, first, ARGV[3], ARGV[4]), {}
+  for i, entry in ipairs(page) do
+    run[#run + 1] = entry[1]
+    local following = page[i + 1]
+    if not following or following[2] ~= entry[2] or following[4] ~= entry[4] then
+      local options = {'IDLE', string.format('%d', entry[3]), 'RETRYCOUNT', string.format('%d', entry[4])}
+      for _, word in ipairs({'FORCE', 'JUSTID', unpack(options)}) do run[#run + 1] = word end
+      redis.call('XCLAIM', KEYS[3], group, entry[2], '0', unpack(run))
+      run = {}
+    end
+  end
+  if #page > 0 then return copy_pending(group, '(' .. page[#page][1]) end
+end
+
+-- A user that release one made may not ask, and then there is nothing to go through.
+for _, flat in ipairs(redis.pcall('XINFO', 'GROUPS', KEYS[2])) do
+  local group = {}
+  for i = 1, #flat, 2 do group[flat[i]] = flat[i + 1] end
+  local delivered = group['last-delivered-id']
+  if tonumber(delivered:match('%d+')) >= tonumber(ARGV[3]:match('%d+')) then delivered = ARGV[3] end
+  redis.call('XGROUP', 'CREATE', KEYS[3], group.name, delivered, 'MKSTREAM')
+  copy_pending(group.name, '-')
+end
+if redis.call('EXISTS', KEYS[3]) == 0 then redis.call('DEL', KEYS[2])
+else redis.call('RENAME', KEYS[3], KEYS[2]) end
 return 'done'
 """
 

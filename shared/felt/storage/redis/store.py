@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha1
-from itertools import chain
+from itertools import chain, groupby, islice
 from time import perf_counter
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, Re
 from felt.storage.redis.location import locate
 from felt.storage.redis.nodes import Nodes, tag_of
 from felt.storage.redis.slots import Found, SlotReader
-from felt.storage.store import START, Entry, FencedError, StoreDownError, StrayEntryError, WriterState
+from felt.storage.store import START, Entry, FencedError, Group, StoreDownError, StrayEntryError, WriterState
 
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
 _REPLICA_MILLISECONDS = 1000
@@ -155,6 +155,28 @@ class RedisStore:
     async def length(self, key: str) -> int:
         return int(await self.call("XLEN", key))
 
+    async def groups(self, keys: Sequence[str]) -> dict[str, list[Group]]:
+        found = {}
+        for tag, same_slot in groupby(keys, tag_of):
+            while page := list(islice(same_slot, MAX_PAGE)):
+                replies = await self._nodes.ask(tag, [("XINFO", "GROUPS", key) for key in page])
+                for key, reply in zip(page, replies, strict=True):
+                    if groups := self._listed(reply):
+                        found[key] = [_as_group(flat) for flat in groups]
+        return found
+
+    async def pending(self, key: str, group: bytes, first: str, last: str, count: int) -> list[str]:
+        (reply,) = await self._nodes.ask(tag_of(key), [("XPENDING", key, group, first, last, count)])
+        return [entry_id.decode() for entry_id, *_ in self._listed(reply)]
+
+    def _listed(self, reply: Any) -> list[Any]:
+        """A stream or group may be gone. And users made by release one may not ask, but must still trim."""
+        if type(reply) is not ReplyError:
+            return list(reply)
+        if str(reply).startswith(("ERR no such key", "NOGROUP", "NOPERM")):
+            return []
+        raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}")
+
     async def entries(self, key: str, after: str) -> AsyncIterator[Entry]:
         """Everything in a stream after an id, a page at a time."""
         while page := (await self.read({key: after}, MAX_PAGE, 0)).get(key):
@@ -237,6 +259,11 @@ def as_entries(raw: Iterable[tuple[bytes, list[bytes]]]) -> list[Entry]:
         )
         for entry_id, flat in raw
     ]
+
+
+def _as_group(flat: Sequence[Any]) -> Group:
+    facts = dict(zip(flat[::2], flat[1::2], strict=True))
+    return Group(facts[b"name"], facts[b"last-delivered-id"].decode(), facts[b"pending"], facts[b"consumers"])
 
 
 def as_mapping(flat: Sequence[bytes]) -> dict[str, str]:

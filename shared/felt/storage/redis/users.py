@@ -8,12 +8,13 @@ from fnmatch import translate
 from felt.messages import keys as room_keys
 from felt.messages.keys import ANSWERS, BANK, LEDGER, REQUESTS
 
-OWNER, READER = "default", "reader"
-READABLE = tuple(dict.fromkeys([*room_keys.READABLE, "felt:{*}:refusals:*"]))
+OWNER, READER, GROUPS = "default", "reader", "groups"
+READABLE = tuple(dict.fromkeys([*room_keys.READABLE, "felt:{*}:refusals:*", "felt:{*}:groups"]))
 
-_READS = "xread xrange xrevrange xlen hget hgetall hlen hkeys get exists"
+_READS = "xread xrange xrevrange xlen xinfo xpending hget hgetall hlen hkeys get exists"
 _SCRIPTS = "eval evalsha"
-_WRITES = f"{_SCRIPTS} xadd xtrim hset hdel hincrby set del rename"
+# A writer needs XGROUP and XCLAIM to take consumer groups along when it copies a log.
+_WRITES = f"{_SCRIPTS} xadd xtrim hset hdel hincrby set del rename xgroup xclaim"
 
 
 class Grant:
@@ -25,7 +26,9 @@ class Grant:
         self._matches = re.compile("|".join(map(translate, patterns)).encode()).match
 
     def allows(self, command: str, keys: Sequence[bytes]) -> bool:
-        return command in self.commands and all(map(self._matches, keys))
+        """`xinfo` stands for all its subcommands, as in Redis."""
+        is_named = command in self.commands or command.partition(" ")[0] in self.commands
+        return is_named and all(map(self._matches, keys))
 
     def __str__(self) -> str:
         return " ".join([*(f"~{key}" for key in self.patterns), *(f"+{name}" for name in self.commands)])
@@ -37,6 +40,7 @@ def _of_shards(names: str) -> list[str]:
 
 _WRITERS = [f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "archived")]
 _ARCHIVE = "felt:{*}:archiv*"
+_NOTES = "felt:{*}:groups"
 _WAITING = Grant("ping select wait eval set", "felt:{*}:seen")
 
 # One grant must cover all the keys of a command. Redis tries them in order, so the busiest comes first.
@@ -60,17 +64,27 @@ SERVICES: Mapping[str, Sequence[Grant]] = {
     "archiver": (
         Grant(_READS, *READABLE, _ARCHIVE),
         Grant(f"{_SCRIPTS} xtrim", *_of_shards("table:*"), LEDGER, _ARCHIVE),
-        Grant("hset", _ARCHIVE),
+        Grant("hset", _ARCHIVE, _NOTES),
         _WAITING,
     ),
 }
-USERS = (OWNER, READER, *SERVICES)
+
+# What the user `groups` may do besides reading. XGROUP CREATE ... MKSTREAM makes its key, so these patterns
+# match only streams: an empty one where the room expects a hash would stop it.
+KEEPING_GROUPS = Grant(
+    "xgroup xreadgroup xack xclaim xautoclaim",
+    *_of_shards("feed table:* refusals:* commands dead"),
+    *(BANK.key(name) for name in ("ledger", "answers", "credits:*", "requests", "admin", "dead")),
+)
+
+USERS = (OWNER, READER, GROUPS, *SERVICES)
 
 
 def acl_lines(passwords: Mapping[str, str]) -> str:
     """For redis.conf or an ACL file. They hold only hashes of the passwords."""
     readable = " ".join(f"%R~{pattern}" for pattern in READABLE)
     rights = {OWNER: "~* &* +@all", READER: f"{readable} +@read +@connection -@dangerous +keys"}
+    rights[GROUPS] = f"{rights[READER]} ({KEEPING_GROUPS})"
     for name, (first, *others) in SERVICES.items():
         rights[name] = " ".join([str(first), *(f"({grant})" for grant in others)])
     hashes = {name: hashlib.sha256(password.encode()).hexdigest() for name, password in passwords.items()}
