@@ -1,6 +1,7 @@
 """A room whose past is archived, whose rules have changed since, and whose data folder has moved."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -76,6 +77,12 @@ def test_archived_hole_cards_go_only_to_the_one_who_was_dealt_them(room, name):
                 assert seen["cards"] == (dealt["cards"] if is_own else ["??", "??"])
     assert (own > 10) == (name == "bob")
     wire.command("leave")
+
+
+def test_tail_reads_every_table_from_its_first_event(room):
+    room.redis().xtrim("felt:{0}:feed", maxlen=1, approximate=False)
+    told = [json.loads(line) for line in room.look("tail", "--json").splitlines()]
+    assert [e["seq"] for e in told if e["table"] == "vegas-1"] == [e["seq"] for e in room.log_of("vegas-1")]
 
 
 def test_a_lost_file_is_skipped_and_named_and_the_rounds_around_it_are_served(room):

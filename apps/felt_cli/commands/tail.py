@@ -18,6 +18,7 @@ from felt.storage.table_logs import TableLog
 from felt_bank.ledger import Movement, read_entry
 from felt_bank.snapshot import ledger_head
 from felt_cli import options
+from felt_cli.all_tables import AllTablesReader
 from felt_cli.ledger_words import describe
 from felt_cli.room_record import RoomRecord, on_room
 from felt_cli.stream_readers import LogReader, StreamReader, stream_keys
@@ -93,16 +94,19 @@ class Tail:
             raise FeltError(str(unknown("stream", self.stream, names)))
         return names.get(self.stream, self.stream)
 
-    async def _reader(self, room: RoomRecord, key: str) -> LogReader | StreamReader:
+    async def _reader(self, room: RoomRecord, key: str) -> AllTablesReader | LogReader | StreamReader:
+        newest = None if self.last is None or self.types or self.round else self.last
+        if self.stream == "feed":
+            return await AllTablesReader.open(room.history, None if newest is None else newest + _LEAD_IN)
         if not is_record(key):
-            return StreamReader(room.store, self._feeds if self.stream == "feed" else [key])
+            return StreamReader(room.store, [key])
         log = self._logs.get(key)
         first, last = 1, log.head if log else await ledger_head(room.store)
         if log and self.round:
             first = await log.start_of(self.round)
             last = last if self.follow else await log.start_of(self.round + 1) - 1
-        elif self.last is not None and not (self.types or self.round):
-            first = max(1, last + 1 - self.last - (_LEAD_IN if log else 0))
+        elif newest is not None:
+            first = max(1, last + 1 - newest - (_LEAD_IN if log else 0))
         return LogReader(room.history, key, first, last)
 
     def _items(self, key: str, entry: Entry) -> list[_Item]:
@@ -129,7 +133,7 @@ class Tail:
             yield self._event(table.table, table.game, entry.data)
         elif key == keys.LEDGER:
             posted = read_entry(entry.data)
-            yield fields, [f"{entry.id.removesuffix('-0')}  {posted.name}: {describe(posted)}."]
+            yield fields, [f"{entry.id.removesuffix('-0')}  {posted.name or 'The room'}: {describe(posted)}."]
         else:
             yield fields, [f"{entry.id}  {entry.data.decode()}"]
 
