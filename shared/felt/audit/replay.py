@@ -1,6 +1,7 @@
 """Checking a log: the rules, given the logged cards and moves, must produce the logged events."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import cycle
 
 from msgspec.structs import asdict
 
@@ -9,17 +10,19 @@ from felt.audit.logged_shoe import LoggedShoe
 from felt.base.errors import BadInputError, FeltError, RefusedError
 from felt.base.limits import FORMAT
 from felt.base.records import encode
-from felt.cards import Card
+from felt.cards import Card, new_deck
 from felt.cards.shoe import OutOfCardsError
+from felt.engine.commands import Command
 from felt.engine.dealing import dealing_of
 from felt.engine.events import (
     CardSource,
     Joined,
+    Left,
     RoundOpened,
     Shuffled,
 )
 from felt.engine.formats import format_of
-from felt.engine.interface.events import Event, Settled
+from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.proof_events import Retired, Withheld
 from felt.engine.registry import game_named
 from felt.engine.table import Table
@@ -27,6 +30,9 @@ from felt.engine.views import view
 
 MAX_ROUND_EVENTS = 1_000_000
 _MAY_COME_AHEAD = (Shuffled.type, Withheld.type, Retired.type)
+
+# Is given each command before it is run: with the first event that it made, and the table as it found it.
+OnCommand = Callable[[Command, Event, Table], None]
 
 
 class ReplayError(FeltError):
@@ -40,9 +46,11 @@ class ReplayError(FeltError):
 class Replay:
     """Takes one table's events in order, and checks each round once it has them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_command: OnCommand | None = None) -> None:
         self.rounds = 0  # played to the end
         self.was_played = False  # the round that was checked last
+        self.was_skipped = False  # it could not be checked, since it turns on cards that this view hides
+        self._on_command = on_command
         self._round: list[Event] = []
         self._seen: dict[Card, int] | None = {}  # in this shoe; None once its cards may come round again
         self._table: Table | None = None  # if the last round left it just as the next one opens
@@ -70,26 +78,42 @@ class Replay:
         return self._round
 
     def _check(self, events: Sequence[Event], *, is_head: bool) -> None:
-        opened, last = events[0], events[-1]
+        opened = events[0]
         assert isinstance(opened, RoundOpened)
-        dealing, self.was_played = dealing_of(game_named(opened.game)), False
+        dealing, self.was_played, self.was_skipped = dealing_of(game_named(opened.game)), False, False
         cards = dealing.order(events)
         unsettled = not any(isinstance(event, Settled) for event in events)
         needs_cards = dealing.needs_every_card or (is_head and unsettled and dealing.steered_by_secrets)
-        if needs_cards and Card.HIDDEN in cards:
-            self._table = None
+        if not (needs_cards and Card.HIDDEN in cards):
+            self._run(events, cards, is_head=is_head, unsettled=unsettled)
             return
+        # If the round follows from the rules with any cards in the hidden ones' place, it is a possible one.
+        # If it does not, the fault may be in that choice of cards, so nothing is known.
+        try:
+            self._run(events, _with_stand_ins(cards), is_head=is_head, unsettled=unsettled)
+        except ReplayError:
+            self._table, self.was_skipped = None, True
+
+    def _run(self, events: Sequence[Event], cards: list[Card], *, is_head: bool, unsettled: bool) -> None:
+        opened, last = events[0], events[-1]
+        assert isinstance(opened, RoundOpened)
+        # A player's view ends when they leave, though that may be just what the deal was waiting for.
+        leaves_early = is_head and isinstance(last, Left) and not any(isinstance(e, Dealt) for e in events)
+        if leaves_early:
+            cards = new_deck(2)
         shoe = LoggedShoe(cards, events)
         table, self._table = self._table or Table(opened, shoe), None
         table.croupier.use_shoe(shoe, prover=shoe if shoe.is_provable else None)
         table.omits_empty_results = unsettled and table.state.rules._may_have_no_pot()
         decks = table.state.rules.shoe_plan()[0]
         try:
-            unlogged = _play_through(table, events, is_head=is_head)
+            unlogged = _play_through(table, events, self._on_command, is_head=is_head)
         except ReplayError as error:
             self._count_cards([event for event in events if event.seq < error.event.seq], decks)
             raise
         self._count_cards(events, decks)
+        if leaves_early and any(isinstance(event, Dealt) for event in unlogged):
+            return
         closed = isinstance(last, RoundOpened) and last is not opened
         over = closed or (bool(unlogged) and isinstance(unlogged[0], RoundOpened))
         over = over or (is_head and not unlogged and bool(table.state.may_show))
@@ -111,7 +135,15 @@ class Replay:
                         raise ReplayError(event, f"deals {card} more often than {decks} deck(s) hold it")
 
 
-def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> list[Event]:
+def _with_stand_ins(cards: Sequence[Card]) -> list[Card]:
+    """Each hidden card becomes one that the round does not show, a different one while there are any."""
+    unseen = cycle([card for card in new_deck() if card not in cards] or new_deck())
+    return [next(unseen) if card is Card.HIDDEN else card for card in cards]
+
+
+def _play_through(
+    table: Table, events: Sequence[Event], on_command: OnCommand | None, *, is_head: bool
+) -> list[Event]:
     """Returns what the rules give beyond the last of the events."""
     index, expected, last = 1, table.begin(), events[-1]
     while index < len(events):
@@ -122,7 +154,11 @@ def _play_through(table: Table, events: Sequence[Event], *, is_head: bool) -> li
                 if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):
                     raise _cut_short(last)
                 cause = later[0]
-            expected = _cause(table, cause, last)
+            if (command := command_behind(cause, table)) is None:
+                raise ReplayError(cause, "has no cause: the rules are waiting for a player here")
+            if on_command:
+                on_command(command, events[index], table)
+            expected = _obey(table, command, cause, last)
         logged = events[index : index + len(expected)]
         index += len(logged)
         if logged == expected:
@@ -169,10 +205,8 @@ def _comes_ahead(event: Event) -> bool:
     return isinstance(event, (Withheld, Retired))
 
 
-def _cause(table: Table, logged: Event, last: Event) -> list[Event]:
+def _obey(table: Table, command: Command, logged: Event, last: Event) -> list[Event]:
     """Run the command that the logged event records."""
-    if (command := command_behind(logged, table)) is None:
-        raise ReplayError(logged, "has no cause: the rules are waiting for a player here")
     try:
         return table.handle(command, logged.at)
     except RefusedError as refusal:
