@@ -1,40 +1,21 @@
-"""Parts of a log: one round, one seat's view, and the events of a round's shoe that lie outside it."""
+"""Parts of a log: its rounds, and the events of a round's shoe that lie outside it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING
 
 from felt.base.errors import FeltError
 from felt.base.records import encode
 from felt.engine.dealing import dealing_of
-from felt.engine.events import CardSource, Joined, Left, RoundOpened, Shuffled
+from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event
 from felt.engine.proof_events import Retired, Seeded, Withheld
 from felt.engine.registry import game_named
-from felt.engine.views import view
 
 if TYPE_CHECKING:  # replaying a file needs no broker, nor the time that its client takes to load
     from felt.storage.table_logs import TableLog
 
 FIELD = "shoe_events"
 _PAGE = 256
-
-
-class SeatViewer:
-    """Shows each event as whoever sat in a seat at that time saw it; with no seat, as a spectator did."""
-
-    def __init__(self, seat: int | None) -> None:
-        self._seat = seat
-        self._name: str | None = None
-
-    def __call__(self, event: Event) -> Event:
-        match event:
-            case RoundOpened():
-                if event.start and (self._seat or 0) >= (seats := event.start.rules.seats):
-                    raise FeltError(f"There is no seat {self._seat}; the seats are 0 to {seats - 1}.")
-                self._name = next((seated.name for seated in event.seats if seated.seat == self._seat), None)
-            case Joined() | Left() if event.seat == self._seat:
-                self._name = event.name if isinstance(event, Joined) else None
-        return view(event, self._name)
 
 
 async def span_of(log: "TableLog", round_number: int | None) -> tuple[int, int]:
@@ -48,8 +29,34 @@ async def span_of(log: "TableLog", round_number: int | None) -> tuple[int, int]:
     return first, await log.start_of(round_number + 1) - 1
 
 
-async def shoe_events(log: "TableLog", opened: Event) -> list[Event]:
-    """Its commitment, its seeds and its reveal. They are public, and so the same in every view."""
+def place_of(log: "TableLog", round_number: int | None) -> str:
+    return f"round {round_number} of {log.table}" if round_number else log.table
+
+
+async def rounds_in(log: "TableLog", first: int, last: int) -> AsyncIterator[list[Event]]:
+    """The events from `first`, which opens a round, to `last`: a round at a time."""
+    events: list[Event] = []
+    async for page in log.pages(first, last):
+        for event in page:
+            if events and type(event) is RoundOpened:
+                yield events
+                events = []
+            events.append(event)
+    if events:
+        yield events
+
+
+async def event_numbered(log: "TableLog", seq: int) -> Event:
+    if seq > log.head:
+        raise FeltError(f"{log.table} has no event {seq}; its newest is {log.head}.")
+    return await log.event(seq)
+
+
+async def shoe_events(log: "TableLog", opened: Event, last_round: Sequence[Event] = ()) -> list[Event]:
+    """The commitment and seeds of the shoe that an excerpt begins in, and the reveal of the one it ends in.
+
+    They are public, and so the same in every view. Without a `last_round`, the excerpt is one whole round.
+    """
     if not isinstance(opened, RoundOpened) or not opened.start or dealing_of(game_named(opened.game)).exposed:
         return []
     found: list[Event] = []
@@ -59,9 +66,11 @@ async def shoe_events(log: "TableLog", opened: Event) -> list[Event]:
                 break
             if isinstance(event, Shuffled | Seeded | Withheld):
                 found.append(event)
-    in_use = proof is not None
-    async for event in _onward(log, opened.seq):
-        if event.round == opened.round:
+    ending = last_round[0] if last_round else opened
+    assert isinstance(ending, RoundOpened) and ending.start
+    in_use, last = ending.start.proof is not None, last_round[-1].seq if last_round else log.head
+    async for event in _onward(log, ending.seq):
+        if event.round == ending.round and event.seq <= last:
             if isinstance(event, Retired) or _is_new_shoe(event):
                 in_use = isinstance(event, Shuffled) and event.root is not None
         elif not in_use or _is_new_shoe(event):
@@ -71,9 +80,11 @@ async def shoe_events(log: "TableLog", opened: Event) -> list[Event]:
     return found
 
 
-async def with_shoe_events(line: bytes, log: "TableLog", opened: Event) -> bytes:
-    """The JSON of a `round_opened`, with all else that is needed to verify that round alone."""
-    events = await shoe_events(log, opened)
+async def with_shoe_events(
+    line: bytes, log: "TableLog", opened: Event, last_round: Sequence[Event] = ()
+) -> bytes:
+    """The JSON of a `round_opened`, with all else that is needed to verify an excerpt that begins there."""
+    events = await shoe_events(log, opened, last_round)
     return b'%s,"%s":%s}' % (line[:-1], FIELD.encode(), encode(events)) if events else line
 
 

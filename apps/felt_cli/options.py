@@ -28,7 +28,10 @@ Rounds = Annotated[
     int | None, Option(metavar="N", min=1, help="Leave after so many rounds (with --demo, for play).")
 ]
 Round = Annotated[int | None, Option("--round", metavar="N", min=1, help="Only this round.")]
-Seat = Annotated[int | None, Option(metavar="N", min=0, help="Only what this seat could see.")]
+Seat = Annotated[int | None, Option(metavar="N", min=0, help="Hidden cards only of this seat's one player.")]
+Viewer = Annotated[str | None, Option("--name", metavar="NAME", help="Only what this player saw.")]
+Public = Annotated[bool, Option("--public", help="Only what a spectator could see.")]
+Seq = Annotated[int | None, Option("--seq", metavar="N", min=1, help="An event's number in the table's log.")]
 Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, and no colour.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 LogLevel = Annotated[str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")]

@@ -167,3 +167,8 @@ def test_stepping_waits_for_enter_and_stops_on_q_or_ctrl_c(record):
     with running([*FELT, "replay", "--step", "--data", record.data], stdin=PIPE, stdout=PIPE) as process:
         assert any(line.startswith("Round 2:") for line in process.stdout)
         until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+
+
+def test_a_stopped_room_has_no_process_ids_even_if_it_left_some_behind(record):
+    (record.data / "running.json").write_text('{"dealer": 4321}')
+    assert "No room is running" in felt("pid", "dealer", "--data", record.data, status=1).stderr

@@ -1,74 +1,106 @@
 import sys
-from collections.abc import Callable
-from typing import Annotated, Literal
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, Literal, NamedTuple
 
 from typer import Option
 
 from felt.base.errors import BadInputError, FeltError
 from felt.base.records import encode
-from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.storage.table_logs import TableLog
 from felt_cli import options
-from felt_cli.log_excerpts import SeatViewer, span_of, with_shoe_events
+from felt_cli.hand_histories import print_phh
+from felt_cli.log_excerpts import place_of, rounds_in, span_of, with_shoe_events
 from felt_cli.room_record import RoomRecord, read_room, room_settings
+from felt_cli.viewpoints import PersonView, Viewpoint, viewpoint_of
 
 LogFormat = Literal["jsonl", "phh"]
 
 
 def export(
-    table: Annotated[str, Option(metavar="NAME", help="A table, such as vegas-1.")],
+    table: options.Table = None,
     round_number: options.Round = None,
+    name: options.Viewer = None,
     seat: options.Seat = None,
-    public: Annotated[bool, Option("--public", help="Only what a spectator could see.")] = False,
+    public: options.Public = False,
     file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = "jsonl",
     data: options.Data = None,
     redis: options.Redis = None,
     archive: options.Archive = None,
     config: options.Config = None,
 ) -> None:
-    if public and seat is not None:
-        raise BadInputError("Give --seat or --public, not both.")
-    write = _export_phh if file_format == "phh" else _export_log
-    see = SeatViewer(seat) if public or seat is not None else lambda event: event
+    viewpoint = viewpoint_of(name, seat, public=public)
+    if table is None:
+        raise BadInputError("Give --table NAME.")
 
     async def job(room: RoomRecord) -> None:
-        log = await room.log(table)
-        with room.progress("Exporting", log.head, printing=True):
-            await write(log, round_number, see)
+        log = await room.log(table or "")
+        is_read_twice = viewpoint.needs_survey or (name is not None and file_format == "jsonl")
+        with room.progress("Exporting", log.head * (1 + is_read_twice), printing=True):
+            await _WRITERS[file_format](log, round_number, viewpoint)
 
     read_room(room_settings(config, data, redis, archive=archive), job)
 
 
-async def _export_log(log: TableLog, round_number: int | None, see: Callable[[Event], Event]) -> None:
+async def _seen_rounds(
+    log: TableLog, round_number: int | None, viewpoint: Viewpoint
+) -> AsyncIterator[Sequence[Event]]:
+    span = await span_of(log, round_number)
+    await viewpoint.survey_log(log, *span)
+    async for events in rounds_in(log, *span):
+        if seen := viewpoint.seen(events):
+            yield seen
+    viewpoint.check_seen(place_of(log, round_number))
+
+
+class _Stay(NamedTuple):
+    """Events that a player saw without a break."""
+
+    first: int
+    last_opening: int
+    last: int
+
+
+async def _export_log(log: TableLog, round_number: int | None, viewpoint: Viewpoint) -> None:
+    """A person's view is one excerpt for each stay at the table, and each can be verified alone."""
+    if not isinstance(viewpoint, PersonView):
+        await _print_excerpt(log, _seen_rounds(log, round_number, viewpoint), alone=round_number is not None)
+        return
+    stays: list[_Stay] = []
+    async for seen in _seen_rounds(log, round_number, viewpoint):
+        goes_on = stays and stays[-1].last + 1 == seen[0].seq
+        stays.append(_Stay(stays.pop().first if goes_on else seen[0].seq, seen[0].seq, seen[-1].seq))
+    for stay in stays:
+        last_round = [event async for event in log.events(stay.last_opening, stay.last)]
+        rounds = (viewpoint.seen(events) async for events in rounds_in(log, stay.first, stay.last))
+        await _print_excerpt(log, rounds, alone=True, last_round=last_round)
+
+
+async def _print_excerpt(
+    log: TableLog, rounds: AsyncIterator[Sequence[Event]], *, alone: bool, last_round: Sequence[Event] = ()
+) -> None:
+    """One that stands `alone` brings those events of its shoes that lie outside it."""
     line = b""
-    async for event in log.events(*await span_of(log, round_number)):
-        sys.stdout.buffer.write(line and line + b"\n")
-        line = encode(see(event))
-        if round_number is not None and isinstance(event, RoundOpened):
-            line = await with_shoe_events(line, log, event)
+    async for events in rounds:
+        for event in events:
+            if line:
+                sys.stdout.buffer.write(line + b"\n")
+                line = encode(event)
+            else:
+                line = (
+                    await with_shoe_events(encode(event), log, event, last_round) if alone else encode(event)
+                )
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
 
 
-async def _export_phh(log: TableLog, round_number: int | None, see: Callable[[Event], Event]) -> None:
-    """One hand is a .phh file; a whole table's are sections, as in a .phhs file."""
-    table, hands = log.table, 0
+async def _export_phh(log: TableLog, round_number: int | None, viewpoint: Viewpoint) -> None:
     if log.game != "holdem":
-        raise FeltError(f"PHH is a format for poker, and {table} plays {log.game}.")
+        raise FeltError(f"PHH is a format for poker, and {log.table} plays {log.game}.")
     from felt.games.poker.phh.export import write_hand
 
-    events: list[Event] = []
+    await print_phh(_seen_rounds(log, round_number, viewpoint), write_hand, log.table, round_number)
 
-    def write() -> int:
-        if text := events and write_hand(events):
-            print(text if round_number else f"[{events[0].round}]\n{text}\n", end="")
-        return bool(text)
 
-    async for event in log.events(*await span_of(log, round_number)):
-        if isinstance(event, RoundOpened):
-            hands, events = hands + write(), []
-        events.append(see(event))
-    if not hands + write():
-        raise FeltError(f"{f'Round {round_number} of ' if round_number else ''}{table} has no finished hand.")
+_WRITERS = {"jsonl": _export_log, "phh": _export_phh}

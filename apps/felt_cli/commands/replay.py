@@ -1,9 +1,10 @@
 import json
 import signal
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,10 +14,10 @@ from felt.audit.replay import Replay, ReplayError
 from felt.base.errors import BadInputError, FeltError, printable, shown
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
-from felt.engine.views import view
 from felt_cli import options
-from felt_cli.log_excerpts import SeatViewer, span_of
+from felt_cli.log_excerpts import place_of, span_of
 from felt_cli.log_files import is_phh, read_log_file
+from felt_cli.viewpoints import SeatView, Viewpoint, viewpoint_of
 from felt_terminal.commentary import Commentary
 from felt_terminal.screen import Screen
 
@@ -31,7 +32,9 @@ def replay(
     ] = None,
     table: options.Table = None,
     round_number: options.Round = None,
+    name: options.Viewer = None,
     seat: options.Seat = None,
+    public: options.Public = False,
     step: Annotated[bool, Option("--step", help="Wait for Enter after each event.")] = False,
     data: options.Data = None,
     redis: options.Redis = None,
@@ -39,10 +42,12 @@ def replay(
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """With no file or table, it tells the room's latest round."""
+    """With no file or table, it tells the room's latest round, or the latest that --name played."""
     if files and table:
         raise BadInputError("Give files or --table, not both.")
-    replayer = Replayer(round_number, seat, step=step, as_json=as_json)
+    replayer = Replayer(
+        round_number, partial(viewpoint_of, name, seat, public=public), step=step, as_json=as_json
+    )
     if files:
         for path in files:
             replayer.tell_file(path)
@@ -50,16 +55,20 @@ def replay(
         from felt_cli.room_record import read_room, room_settings
 
         settings = room_settings(config, data, redis, archive=archive)
-        read_room(settings, lambda room: replayer.tell_table(room, table))
+        read_room(settings, lambda room: replayer.tell_table(room, table, name))
     raise Exit(1 if replayer.failed else 0)
 
 
 class Replayer:
-    def __init__(self, round_number: int | None, seat: int | None, *, step: bool, as_json: bool) -> None:
+    def __init__(
+        self, round_number: int | None, new_viewpoint: Callable[[], Viewpoint], *, step: bool, as_json: bool
+    ) -> None:
         self.failed = False
-        self._only, self._seat, self._step, self._as_json = round_number, seat, step, as_json
+        self._only, self._step, self._as_json = round_number, step, as_json
+        self._new_viewpoint, self._viewpoint = new_viewpoint, new_viewpoint()
+        self._refused: defaultdict[int, list[str]] = defaultdict(list)  # by the `seq` that they came after
         self._screen = Screen()
-        self._rounds = self._told = 0
+        self._rounds = self._told = self._skipped = 0
         if step and not as_json:
             self._screen.say("Enter shows the next event, and q stops.", "dim")
 
@@ -76,6 +85,10 @@ class Replayer:
         result: dict[str, object] = {"finishing_stacks": None, "hands": hands}
         with self._reporting(str(path), result):
             first_fault, several = None, False
+            if isinstance(self._viewpoint, SeatView):
+                for hand in judge_hands(path, self._only):
+                    self._viewpoint.note_players(enumerate(hand.playback.names if hand.playback else ()))
+                self._viewpoint.end_survey()
             for hand in judge_hands(path, self._only):
                 hands.append(hand.as_json())
                 several = hand.title is not None
@@ -87,6 +100,8 @@ class Replayer:
                     first_fault = first_fault or hand.about(hand.error)
                     if several and not self._as_json:
                         _complain(path, hand.about(hand.error))
+            if not first_fault:
+                self._viewpoint.check_seen("these hands")
             stacks = [hand["finishing_stacks"] for hand in hands]
             result["finishing_stacks"] = stacks if several else stacks[0]
             if several and not self._as_json:
@@ -107,6 +122,8 @@ class Replayer:
 
         if (playback := hand.playback) is None:
             return
+        if not (events := self._viewpoint.seen_in_hand(playback.events, playback.names)):
+            return
         self._rounds += 1
         if self._as_json:
             return
@@ -116,10 +133,6 @@ class Replayer:
             say(f"Hand {shown(hand.title)}", "bold cyan")
         if playback.scale != 1:
             say(f"Amounts are told times {playback.scale}.", "dim")
-        events = playback.events
-        if self._seat is not None:
-            owner = names[self._seat] if self._seat < len(names) else None
-            events = [view(event, owner) for event in events]
         self._narrate(Commentary(self._screen, "holdem", names=names), events)
         if playback.remark:
             say(playback.remark, "yellow")
@@ -131,14 +144,17 @@ class Replayer:
 
     def _narrate(self, commentary: Commentary, events: Iterable[Event]) -> None:
         for event in events:
-            if commentary.tell(event) and self._step:
+            said = commentary.tell(event)
+            for line in self._refused.pop(event.seq, ()):
+                self._screen.say(line, "yellow")
+            if said and self._step:
                 self._step = _wait_for_enter()
 
     def _tell_log(self, path: Path) -> None:
         with self._reporting(str(path)):
             replay, unchecked = Replay(), list[tuple[int, Event, bool]]()
             try:
-                for read in read_log_file(path):
+                for read in self._surveyed(path):
                     unchecked.append(read)
                     _, event, is_end = read
                     if done := replay.add(event):
@@ -153,11 +169,29 @@ class Replayer:
                 raise FeltError(f"Line {line}: {error}.") from None
             if not self._told:
                 raise FeltError(f"It holds no round {self._only}." if self._only else "It holds no events.")
+            self._viewpoint.check_seen(f"round {self._only}" if self._only else "this log")
 
-    async def tell_table(self, room: "RoomRecord", table: str | None) -> None:
-        played = {} if table else await _rounds_played(room)
+    def _surveyed(self, path: Path) -> Iterable[tuple[int, Event, bool]]:
+        if not self._viewpoint.needs_survey:
+            return read_log_file(path)
+        kept = None if path.is_file() else list(read_log_file(path))  # a pipe can be read only once
+        events = (event for _, event, _ in (read_log_file(path) if kept is None else kept))
+        self._viewpoint.survey(event for event in events if self._only in (None, event.round))
+        self._viewpoint.end_survey()
+        return read_log_file(path) if kept is None else kept
+
+    async def tell_table(self, room: "RoomRecord", table: str | None, name: str | None) -> None:
+        from felt_cli.latest_rounds import latest_round_of, rounds_played
+        from felt_cli.refusals import read_refusals, refusal_words
+
+        if name is not None and not table:
+            table, latest = await latest_round_of(room, name)
+            self._only = self._only or latest
+            if not self._as_json:
+                self._screen.say(f"At {table}:", "bold")
+        played = {} if table else await rounds_played(room)
         if not table:
-            table = next((name for name, rounds in played.items() if rounds >= (self._only or 1)), None)
+            table = next((each for each, rounds in played.items() if rounds >= (self._only or 1)), None)
             if table is None:
                 raise FeltError(
                     f"No table has finished {f'round {self._only}' if self._only else 'a round'} yet."
@@ -167,15 +201,20 @@ class Replayer:
         if played and not self._as_json:
             self._screen.say(f"At {table}:", "bold")
         with self._reporting(table), room.progress("Replaying", log.head, printing=not self._as_json):
-            replay = Replay()
+            replay, span = Replay(), await span_of(log, self._only)
+            await self._viewpoint.survey_log(log, *span)
+            for refused in await read_refusals(room.store, table):
+                if self._viewpoint.may_know(refused.name, refused.seat):
+                    self._refused[refused.after].append(refusal_words(refused))
             try:
-                async for page in log.pages(*await span_of(log, self._only)):
+                async for page in log.pages(*span):
                     for event in page:
                         if done := replay.add(event):
                             self._tell(done, replay)
                 self._tell(replay.finish(is_head=True), replay)
             except ReplayError as error:
                 raise FeltError(f"The log is wrong: {error}.") from None
+            self._viewpoint.check_seen(place_of(log, self._only))
         if played and not self._as_json:
             others = ", ".join(f"{name} has {rounds:,}" for name, rounds in list(played.items())[:10])
             self._screen.say(f"For any other round, add --table NAME --round N; {others}.", "dim")
@@ -184,29 +223,41 @@ class Replayer:
         if not events or self._only not in (None, events[0].round):
             return
         self._told += 1
-        self._rounds += replay.was_played
-        if self._as_json:
+        if not (seen := self._viewpoint.seen(events)):
             return
+        self._rounds += replay.was_played
+        self._skipped += replay.was_skipped
         assert isinstance(events[0], RoundOpened)
-        seen = events if self._seat is None else map(SeatViewer(self._seat), events)
-        self._narrate(Commentary(self._screen, events[0].game), seen)
+        if not self._as_json:
+            self._narrate(Commentary(self._screen, events[0].game), seen)
 
     @contextmanager
     def _reporting(self, source: str, more: dict[str, object] | None = None) -> Iterator[None]:
-        self._rounds, self._told, problem = 0, 0, None
+        self._rounds, self._told, self._skipped, problem = 0, 0, 0, None
+        self._viewpoint = self._new_viewpoint()
         try:
             yield
         except FeltError as error:
             self.failed, problem = True, str(error)
         if self._as_json:
             result = {"file": source, "ok": problem is None, "rounds": self._rounds, "error": problem}
-            print(json.dumps(result | (more or {})))
+            print(json.dumps(result | ({"unchecked": self._skipped} if self._skipped else {}) | (more or {})))
         elif problem:
             _complain(source, problem)
         else:
             self._screen.say()
-            rounds = f"{self._rounds:,} round{'' if self._rounds == 1 else 's'}"
-            self._screen.say(f"{source}: {rounds} checked, and every event follows from the rules.", "green")
+            self._screen.say(f"{source}: {self._verdict()}", "yellow" if self._skipped else "green")
+
+    def _verdict(self) -> str:
+        checked = f"{_rounds(self._rounds)} checked, and every event follows from the rules."
+        if not self._skipped:
+            return checked
+        skipped = f"{_rounds(self._skipped)} told but not checked, for want of cards that stay hidden here."
+        return f"{skipped} The other {checked}" if self._rounds else skipped
+
+
+def _rounds(count: int) -> str:
+    return f"{count:,} round{'' if count == 1 else 's'}"
 
 
 def _complain(source: Path | str, problem: str) -> None:
@@ -224,10 +275,3 @@ def _wait_for_enter() -> bool:
     if line.strip().lower() == "q":
         raise Exit
     return bool(line)
-
-
-async def _rounds_played(room: "RoomRecord") -> dict[str, int]:
-    """The last finished round of each table that has one; the table that finished one latest comes first."""
-    ends = [((await log.last_round())[0], name) for name, log in (await room.logs()).items()]
-    ends.sort(key=lambda end: end[0].at, reverse=True)
-    return {name: opened.round - 1 for opened, name in ends if opened.round > 1}

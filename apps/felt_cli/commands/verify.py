@@ -28,7 +28,7 @@ _PENDING = "The shoe retires at its cut or when the table empties, bots too; che
 
 def verify(
     files: Annotated[
-        list[Path] | None, Argument(help="Exported logs, whole or one seat's view; - is standard input.")
+        list[Path] | None, Argument(help="Exported logs, whole or one player's view; - is standard input.")
     ] = None,
     table: options.Table = None,
     round_number: options.Round = None,
