@@ -33,6 +33,7 @@ ENDLESS = r"felt (watch|demo|serve|bot(?!.*--rounds)|tail.*--follow|play.*--(gui
     r"python3? examples/leaderboard\.py(?!.*--once)"
 )
 ENDING = r"felt \w|python3? examples/|cc |\./player |redis-cli "
+CRASH = r"kill -9 \$\(scripts/run pid dealer\)$"
 A_ROUND = "\nn\ns\nc\n" * 3
 
 
@@ -62,7 +63,7 @@ def treatment(kind, text):
     if kind == "prose" and command.startswith("felt "):
         # Running text names a command more often than it gives a whole line.
         return "endless" if command == "felt demo" else "mention"
-    for name, pattern in (("room", ROOM), ("endless", ENDLESS), ("ending", ENDING)):
+    for name, pattern in (("room", ROOM), ("crash", CRASH), ("endless", ENDLESS), ("ending", ENDING)):
         if re.match(pattern, command):
             return name
     raise AssertionError(f"teach this test how to run: {text}")
@@ -114,6 +115,32 @@ class Machine:
         assert "Felt is ready" in self.room.enter_context(self.start(line)).stdout.readline(), line
         self.room_block = block if "--" in line else "all"
 
+    def crash_in_mid_hand(self, line):
+        """The player must see the end of the very hand that was in play."""
+        command = [*self.prefix, "scripts/run", "play"]
+        with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **self.options) as player:
+
+            def answer(typed):
+                print(typed, file=player.stdin, flush=True)
+
+            for said in player.stdout:
+                if "hint (?)" in said:
+                    break
+                if "Enter bets" in said:
+                    answer("")
+            dealer = self.finish("felt pid dealer")
+            self.finish(line)
+            answer("n" if "insure" in said else "s")
+            for said in player.stdout:
+                assert not said.startswith("Round"), "the hand was lost"
+                if re.match(r"ann .* against .*, now [\d,]+ chips", said):
+                    break
+                if "hint (?)" in said:
+                    answer("s")
+            assert player.poll() is None and self.finish("felt pid dealer") != dealer
+            answer("q")
+            assert player.wait(30) == 0
+
     def take(self, block, how, text):
         if how == "room":
             return self.open_room(text, block)
@@ -121,6 +148,8 @@ class Machine:
             self.open_room("felt up", block)
         if how == "ending":
             assert self.finish(text) or re.match(r"cc |.*>", text), f"{text} said nothing"
+        elif how == "crash":
+            self.crash_in_mid_hand(text)
         elif how == "endless":
             with self.start(text) as process:
                 assert process.stdout.readline() and process.poll() is None, text
@@ -137,7 +166,7 @@ class Machine:
 def test_every_command_line_of_the_readme_runs(tmp_path):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     steps = [(block, treatment(kind, text), text) for block, kind, text in steps_of(readme)]
-    assert {"room", "ending", "program"} <= {how for _, how, _ in steps}
+    assert {"room", "crash", "ending", "program"} <= {how for _, how, _ in steps}
     with lan(1) as (prefix,), (machine := Machine(prefix, tmp_path)).room:
         for block, how, text in steps:
             if how == "mention":
