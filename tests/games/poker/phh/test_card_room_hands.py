@@ -76,7 +76,7 @@ def mixed(tmp_path):
         hand("p3 f, p1 f"),
         hand("p1 f"),
         hand("p3 f, p1 f", finishing_stacks=[51, 49, 50]),
-        hand("p3 f") | {"variant": "PO"},
+        hand("p3 f") | {"variant": "FT"},
         hand(ALL_IN),
         hand("p3 f"),
     ]
@@ -92,7 +92,7 @@ def test_each_hand_of_a_file_gets_its_own_verdict(mixed, command):
     verdicts = ["complete", "refused", "wrong", "refused", "undecided", "unfinished"]
     assert [(h["hand"], h["verdict"]) for h in result["hands"]] == list(zip("123456", verdicts, strict=True))
     done = felt(command, mixed, status=1)
-    for title, words in enumerate(["complete", "p3's turn", "rules give", "'PO'", *verdicts[4:]], 1):
+    for title, words in enumerate(["complete", "p3's turn", "rules give", "'FT'", *verdicts[4:]], 1):
         lines = (done.stdout + done.stderr).splitlines()
         assert sum(f"Hand '{title}': " in line and words in line for line in lines) == 1
 

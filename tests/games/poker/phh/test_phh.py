@@ -101,7 +101,7 @@ def test_a_hand_is_played_and_not_trusted(fields, stacks):
 @pytest.mark.parametrize(
     ("fields", "error"),
     [
-        (HAND | {"variant": "PO"}, "only 'NT'"),
+        (HAND | {"variant": "FT"}, "only 'NT'"),
         (HAND | {"antes": [0]}, "antes has 1 entries"),
         (HAND | {"starting_stacks": [50, float("nan"), 50]}, "starting_stacks"),
         (edited(3, "p1 f"), "Action 3 .* it is p3's turn"),

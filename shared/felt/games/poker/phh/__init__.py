@@ -1,1 +1,1 @@
-"""Private: hold'em hands in the PHH format, in and out."""
+"""Private: hold'em and Omaha hands in the PHH format, in and out."""

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from felt.base.errors import BadInputError, RefusedError
 from felt.cards import Card
 from felt.engine.interface.events import Event
-from felt.games.poker.events import Action, Awarded, HoldemTurn
+from felt.games.poker.events import Action, Awarded, HoldemTurn, Mucked, Showed
 from felt.games.poker.hand import Hand
-from felt.games.poker.phh.notation import Step
+from felt.games.poker.phh.notation import Step, hole_cards_in_words
 
 
 class _NoCardYetError(Exception):
@@ -44,16 +44,32 @@ class ActionPlayer:
         return options[-1]
 
     def play(self, steps: Sequence[Step]) -> None:
-        rest = deque(steps)
+        rest, count = deque(steps), self._hand.setup.hole_cards
         while rest and rest[0].verb == "dh":
             rest.popleft()
-        if rest and not all(len(hole) == 2 for hole in self._holes):
-            raise rest[0].illegal("not everyone has two hole cards yet")
-        holes = [[*hole, Card.HIDDEN, Card.HIDDEN] for hole in self._holes]  # a file may stop in the deal
-        self._cards += [hole[index] for index in (0, 1) for hole in holes]
+        if rest and not all(len(hole) == count for hole in self._holes):
+            raise rest[0].illegal(f"not everyone has {hole_cards_in_words(count)} yet")
+        holes = [hole + [Card.HIDDEN] * count for hole in self._holes]  # a file may stop in the deal
+        self._cards += [hole[index] for index in range(count) for hole in holes]
         self._advance()
         for step in rest:
             self._take(step)
+        if self.over:
+            self._add_choices([step for step in steps if step.verb == "sm"])
+
+    def _add_choices(self, steps: Sequence[Step]) -> None:
+        """The events that the engine does not make by itself: mucks, and hands that nobody had to show."""
+        told = {event.seat for event in self.events if isinstance(event, Showed)}
+        for step in steps:
+            if step.seat in told:
+                continue
+            if step.cards or step.what_was_dealt:
+                if Card.HIDDEN not in (*self._holes[step.seat], *self._hand.board):
+                    self.events.append(self._hand.show(step.seat))
+                    told.add(step.seat)
+            elif awards := [at for at, event in enumerate(self.events) if isinstance(event, Awarded)]:
+                self.events.insert(awards[0], Mucked(seat=step.seat))
+                told.add(step.seat)
 
     def _advance(self) -> None:
         with suppress(_NoCardYetError):
@@ -107,18 +123,19 @@ class ActionPlayer:
 
     def _move(self, step: Step, turn: HoldemTurn) -> None:
         betting, scale = self._hand.betting, self._scale
+        player = betting.by_seat[turn.seat]
         check_or_call = Action.CALL if turn.to_call else Action.CHECK
         action = {"f": Action.FOLD, "cc": check_or_call, "cbr": Action.RAISE}[step.verb]
         if action not in turn.actions:
-            raise step.illegal(
-                f"p{turn.seat + 1} may not raise, because {betting.why_no_raise(betting.by_seat[turn.seat])}"
-            )
+            raise step.illegal(f"p{turn.seat + 1} may not raise, because {betting.why_no_raise(player)}")
         self.turns[step.number] = turn
         try:
             self._record(self._hand.decide(turn, action, int(step.amount * scale), self))
         except RefusedError:
             if step.amount * scale < turn.min_to:
                 rule, limit = "a raise is at least the last full bet or raise, so the least", turn.min_to
+            elif turn.max_to < player.street + player.stack:
+                rule, limit = "a raise is at most the pot, so the most", turn.max_to
             else:
                 rule, limit = "a player can bet only their stack, so the most", turn.max_to
             raise step.illegal(f"{rule} is {Decimal(limit) / scale}") from None

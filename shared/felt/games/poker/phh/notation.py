@@ -10,7 +10,9 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from felt.base.errors import BadInputError, first_fault, shown
 from felt.base.limits import MAX_CHIPS
 from felt.cards import Card, parse_card
+from felt.games.poker.rules import HoldemRules, OmahaRules, PokerRules
 
+VARIANTS: dict[str, PokerRules] = {"NT": HoldemRules(), "PO": OmahaRules()}
 _MAX_PLAYERS = 23  # as many as one deck can deal to
 _CARD = re.compile(r"\s*(10[^\s\d]|\S\S)[\ufe0e\ufe0f]?")
 _ACTION = re.compile(
@@ -19,6 +21,10 @@ _ACTION = re.compile(
     r"|(?P<show>sm)(?: (?P<shown>.+))?)",
     re.IGNORECASE | re.ASCII,
 )
+
+
+def hole_cards_in_words(count: int) -> str:
+    return {2: "two hole cards", 4: "four hole cards"}[count]
 
 
 def _bounded(amount: Decimal) -> Decimal:
@@ -39,8 +45,12 @@ _Stack = Annotated[Decimal, Field(allow_inf_nan=True), AfterValidator(_bounded)]
 
 
 class History(BaseModel):
-    """A stack of `inf` is unknown. A negative blind is a newcomer's post, as PokerKit writes it."""
+    """A stack of `inf` is unknown. A negative blind is a newcomer's post, as PokerKit writes it.
 
+    `_dead_small_blind` is Felt's own field: the size of a small blind that nobody posts.
+    """
+
+    variant: str
     antes: list[Annotated[_Money, Field(ge=0)]]
     blinds_or_straddles: list[_Money]
     min_bet: Annotated[_Money, Field(gt=0)]
@@ -51,6 +61,12 @@ class History(BaseModel):
     ante_trimming_status: bool = False
     players: list[str] | None = None
     finishing_stacks: list[Annotated[_Stack, Field(ge=0)]] | None = None
+    dead_small_blind: Annotated[_Money, Field(ge=0)] = Field(Decimal(0), alias="_dead_small_blind")
+
+    @property
+    def rules(self) -> PokerRules:
+        """They say which game it is. The stakes are the hand's own."""
+        return VARIANTS[self.variant]
 
 
 class Step(NamedTuple):
@@ -71,18 +87,21 @@ class Step(NamedTuple):
 def read_history(fields: Mapping[str, object]) -> tuple[History, list[Step]]:
     if "variant" not in fields:
         raise BadInputError("It names no variant, so it is no PHH hand.")
-    if str(fields["variant"]).strip().upper() != "NT":
+    if (variant := str(fields["variant"]).strip().upper()) not in VARIANTS:
         raise BadInputError(
-            f"Its variant is {shown(fields['variant'])}; Felt plays only 'NT', no-limit hold'em."
+            f"Its variant is {shown(fields['variant'])}; "
+            "Felt plays only 'NT', no-limit hold'em, and 'PO', pot-limit Omaha."
         )
     try:
-        history = History.model_validate(fields)
+        history = History.model_validate({**fields, "variant": variant})
     except ValidationError as error:
         raise BadInputError(f"{first_fault(error)}.") from None
     count = len(history.starting_stacks)
     for name in ("antes", "blinds_or_straddles", "players", "finishing_stacks"):
         if (entries := getattr(history, name)) is not None and len(entries) != count:
             raise BadInputError(f"{name} has {len(entries)} entries, but there are {count} players.")
+    if history.dead_small_blind > history.min_bet:
+        raise BadInputError(f"_dead_small_blind is more than min_bet, {history.min_bet.normalize():f}.")
     texts = (" ".join(action.partition("#")[0].split()) for action in history.actions)
     return history, [_step(index, text, count) for index, text in enumerate(texts) if text]
 
@@ -90,7 +109,7 @@ def read_history(fields: Mapping[str, object]) -> tuple[History, list[Step]]:
 def _step(index: int, text: str, players: int) -> Step:
     illegal = Step(index, text).illegal
     if not (match := _ACTION.fullmatch(text)):
-        raise illegal("it is no action of no-limit hold'em")
+        raise illegal("it is no action of no-limit hold'em or pot-limit Omaha")
     player, cards = match["to"] or match["by"], match["hole"] or match["cards"] or match["shown"] or ""
     if player and not 1 <= int(player) <= players:
         raise illegal(f"there are only {players} players")

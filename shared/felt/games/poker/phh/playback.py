@@ -12,7 +12,7 @@ from felt.engine.interface.game import Entrant
 from felt.games.poker.events import Awarded, HoldemTurn
 from felt.games.poker.hand import Hand, Setup
 from felt.games.poker.phh.action_player import ActionPlayer
-from felt.games.poker.phh.notation import History, Step, read_history
+from felt.games.poker.phh.notation import History, Step, hole_cards_in_words, read_history
 from felt.games.poker.phh.outcome import Ending, Outcome, listed, plain
 
 _BOTTOMLESS = Decimal(10 * MAX_CHIPS)  # stands for an unknown stack: no four streets of bets can use it up
@@ -37,6 +37,7 @@ class Playback:
     remark: str | None
     disagreement: str | None
     warning: str | None = None
+    game: str = "holdem"
 
 
 def play_back(fields: Mapping[str, object]) -> Playback:
@@ -69,7 +70,7 @@ def _play(history: History, steps: Sequence[Step]) -> Playback:
     stacks, scale = history.starting_stacks, _scale(history, steps)
     names = [printable(name).strip() for name in history.players or [""] * len(stacks)]
     names = [name or f"p{number}" for number, name in enumerate(names, 1)]
-    holes, mucks = _hole_cards(steps, len(stacks))
+    holes, mucks = _hole_cards(steps, len(stacks), history.rules._hole_cards)
     blank_board = any(Card.HIDDEN in step.cards for step in steps if step.verb == "db")
     unknown = [
         seat for seat, hole in enumerate(holes) if seat not in mucks and (blank_board or Card.HIDDEN in hole)
@@ -108,11 +109,12 @@ def _play(history: History, steps: Sequence[Step]) -> Playback:
         rake=plain(rake),
         remark=_remark(outcome, actor, names),
         disagreement=disagreement,
+        game=history.rules.game,
     )
 
 
 def _scale(history: History, steps: Sequence[Step]) -> int:
-    amounts = [*history.antes, *history.blinds_or_straddles, history.min_bet]
+    amounts = [*history.antes, *history.blinds_or_straddles, history.min_bet, history.dead_small_blind]
     amounts += [stack for stack in history.starting_stacks if stack.is_finite()]
     amounts += [step.amount for step in steps if step.amount]
     return next(scale for scale in (1, 100, 10_000) if all(amount * scale % 1 == 0 for amount in amounts))
@@ -143,6 +145,9 @@ def _setup(
         mucks=mucks,
         posts={seat: -chips for seat, chips in forced.items() if chips < 0},
         opens_after=largest if opener == (largest + 1) % len(stacks) else None,
+        hole_cards=history.rules._hole_cards,
+        pot_limit=history.rules._pot_limit,
+        dead_small_blind=whole(history.dead_small_blind),
     )
 
 
@@ -183,23 +188,23 @@ def _remark(outcome: Outcome, actor: ActionPlayer, names: Sequence[str]) -> str 
     return None
 
 
-def _hole_cards(steps: Sequence[Step], count: int) -> tuple[list[list[Card]], list[int]]:
+def _hole_cards(steps: Sequence[Step], players: int, each: int) -> tuple[list[list[Card]], list[int]]:
     """What each player holds, as far as the hand ever tells; and who mucked, in order."""
-    holes: list[list[Card]] = [[] for _ in range(count)]
+    holes: list[list[Card]] = [[] for _ in range(players)]
     seen: set[Card] = set()
     mucks: list[int] = []
     for step in steps:
         new = list(step.cards)
         if step.verb == "dh":
             holes[step.seat] += new
-            if len(holes[step.seat]) > 2:
-                raise step.illegal("a player gets two hole cards")
+            if len(holes[step.seat]) > each:
+                raise step.illegal(f"a player gets {hole_cards_in_words(each)}")
         elif step.verb == "sm" and (new or step.what_was_dealt):
             new = [card for card in new if card not in holes[step.seat]]
             known = [card for card in holes[step.seat] + new if card is not Card.HIDDEN]
-            if len(known) > 2:
+            if len(known) > each:
                 raise step.illegal("those are not the cards that were dealt")
-            holes[step.seat] = [*known, Card.HIDDEN, Card.HIDDEN][:2]
+            holes[step.seat] = known + [Card.HIDDEN] * (each - len(known))
         elif step.verb == "sm":
             mucks.append(step.seat)
         for card in new:
