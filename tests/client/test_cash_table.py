@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 
 import pytest
 
@@ -62,6 +64,23 @@ async def test_a_hand_with_more_time_a_top_up_and_a_player_who_sits_out(room):
         assert (mover.topping_up, mover.chips, mover.can_ready) == (0, 395, False)
         assert [await mover.sit_in(), await mover.sit_in(), mover.sitting_out] == [True, False, False]
         await next_of(mover, "dealt")
+
+
+async def test_a_top_up_that_the_bank_does_not_answer_gives_way_to_a_move_and_costs_nothing(room):
+    async with (
+        join("nan", rules="cash", own={}, buy_in=300, **at(room)) as nan,
+        join("oz", table=nan.table, buy_in=300, **at(room)) as oz,
+    ):
+        turn, _ = await next_of(nan, "turn"), await next_of(oz, "turn")
+        mover, bank = nan if turn.seat == nan.seat else oz, room.pids["bank"]
+        os.kill(bank, signal.SIGSTOP)
+        try:
+            refused, moved = await asyncio.gather(refusal(mover.buy(100)), mover.move("call"))
+        finally:
+            os.kill(bank, signal.SIGCONT)
+        assert (refused.code, moved) == ("stale", True)
+        await mover.buy(50)
+        assert mover.topping_up == 50
 
 
 async def test_a_winner_whom_nobody_called_may_show_once(room):

@@ -94,6 +94,7 @@ def play_a_round(room, rules, traffic):
     table, seats = wires[0].place["table"], {wire.place["seat"]: wire for wire in wires[:2]}
     wires[2].enter(wires[2].opening("watch", table=table, code="word"))
     assert wires[0].command("hit", turn=1)["op"] == "error"
+    assert wires[0].command("say", text="hello")["op"] == "ok"
     for wire in seats.values():
         wire.ready()
     while not wires[2].last("settled"):
@@ -123,8 +124,16 @@ async def test_the_schema_holds_the_traffic_and_the_streams_of_every_game(room):
         return Draft202012Validator({"$defs": strict, "$ref": f"#/$defs/{name}"})
 
     traffic = {"request": set(), "reply": set()}
-    presets = {"blackjack": "european", "duel": "duel-blind", "holdem": "holdem"}
+    presets = {"blackjack": "european", "duel": "duel-blind", "holdem": "holdem", "omaha": "omaha"}
     tables = {game: play_a_round(room, presets[game], traffic) for game in installed_games()}
+    (opener := Tapped(room.port, traffic)).join("opener", rules="cash", own={"seats": 4}, code="word")
+    asked = {
+        "sit_out": {},
+        "sit_in": {"post": True},
+        "pause": {},
+        "set_blinds": {"small_blind": 1, "big_blind": 2},
+    }
+    assert {opener.command(op, **fields)["op"] for op, fields in asked.items()} == {"ok"}
     for op in ("tables", "rules"):
         (wire := Tapped(room.port, traffic)).ask(wire.opening(op))
     ops = {json.loads(reply)["op"] for reply in traffic["reply"]}

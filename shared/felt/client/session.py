@@ -132,9 +132,15 @@ class Session:
     async def command(self, op: str, **fields: object) -> None:
         """One is in flight at a time. Chat goes last, so a move waits for one line of it at most."""
         is_urgent = op != "say"
+
+        def may_go() -> bool:
+            if "turn" in fields:
+                return self.connection.make_way(self._loop.time())
+            return self.connection.idle and (is_urgent or not self._urgent)
+
         self._urgent += is_urgent
         try:
-            await self.until(lambda: self.connection.idle and (is_urgent or not self._urgent))
+            await self.until(may_go)
         finally:
             self._urgent -= is_urgent
             self._changed.set()

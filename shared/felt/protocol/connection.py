@@ -26,6 +26,7 @@ from felt.protocol.seeds import Seeds
 FIRST_RESEND_SECONDS = 0.1
 LAST_RESEND_SECONDS = 1.0
 ROUND_SILENCE_SECONDS = 1.0
+BANK_PATIENCE_SECONDS = 1.0  # after which a move no longer waits behind a `buy`
 PAD = "." * 400
 
 
@@ -43,6 +44,7 @@ class Pending:
     order: Order
     done: bool = False
     failure: FeltError | None = None
+    sent_at: float = inf
 
 
 class _Backoff:
@@ -111,6 +113,7 @@ class Connection:
         self._next_id = 1
         self._pending: Pending | None = None  # in flight: the owner's command, or a seed
         self._owners: Pending | None = None  # in flight, or waiting for a seed to be answered
+        self._passed: Pending | None = None  # a `buy` that a move has gone ahead of
         self._asked_at: float | None = None  # when the oldest datagram since the room's last was sent
         self._early: dict[int, dict[str, Any]] = {}
         self._synced_at = self._advanced_at = now
@@ -138,13 +141,25 @@ class Connection:
             self._send_next(pending, now)
         return pending
 
+    def make_way(self, now: float) -> bool:
+        """Whether a move can be sent. A `buy` that the bank is slow to answer must not cost the hand."""
+        buy = self._owners
+        if buy and buy.order.op == "buy" and now > buy.sent_at + BANK_PATIENCE_SECONDS and not self._passed:
+            self._passed, self._owners, self._pending = buy, None, None
+            self._resend.stop()
+        return self.idle
+
+    def _settle_passed(self, failure: FeltError | None) -> None:
+        if self._passed:
+            self._passed.done, self._passed.failure, self._passed = True, failure, None
+
     def _numbered(self, op: str, fields: Mapping[str, object]) -> Pending:
         pending = Pending(order_of(op, self._next_id, fields))
         self._next_id += 1
         return pending
 
     def _send_next(self, pending: Pending, now: float) -> None:
-        self._pending = pending
+        self._pending, pending.sent_at = pending, now
         if self.stage is Stage.AT_TABLE:
             self._resend.start(now)
 
@@ -216,6 +231,8 @@ class Connection:
             self._take_events(message, now)
             self._answered_command(message, now)
         if self._pending is None and self.stage is Stage.AT_TABLE:
+            if self._passed and self.caught_up:  # a later id has had its answer, so it can no longer be taken
+                self._settle_passed(RefusedError(Code.STALE, "The bank did not answer in time; buy again."))
             self._carry_on(now)
 
     def _answered_opening(self, message: dict[str, Any], now: float) -> None:
@@ -314,6 +331,12 @@ class Connection:
             and (event.seat, event.id) == (welcome.seat, self._pending.order.id)
         ):
             self._finish(None)
+        if (
+            self._passed
+            and isinstance(event, SeatEvent)
+            and (event.seat, event.id) == (welcome.seat, self._passed.order.id)
+        ):
+            self._settle_passed(None)
         if isinstance(event, Left) and event.sitting == welcome.sitting:
             self.close(None)
 
@@ -325,6 +348,7 @@ class Connection:
     def _abandon_command(self) -> None:
         failure = self.failure or RefusedError(Code.NOT_SEATED, "You have left the table.")
         gone = isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED
+        self._settle_passed(failure)
         self._pending = self._owners
         self._finish(None if gone and self._pending and self._pending.order.op == "leave" else failure)
 
