@@ -123,6 +123,9 @@ class Venue:
                         await stack.aclose()
                         request = replace(request, buy_in=await self._another_buy_in(refusal, ask))
                         continue
+                    if refusal.code == Code.NO_FUNDS:
+                        advice = "Choose a table with a smaller buy-in, or ask the host for chips."
+                        raise RefusedError(refusal.code, f"{refusal} {advice}") from None
                     bad_name = refusal.code == Code.BAD_REQUEST and refusal.message.startswith("name:")
                     if not (self.interactive and (bad_name or refusal.code == Code.BAD_KEY)):
                         raise

@@ -196,7 +196,7 @@ class PlainSeat:
             elif typed in _FOLD and self._seat.options().fold_ahead:
                 self._seat.queue_fold(True)
                 self._screen.say("You will check while that is free, and else fold.")
-            else:
+            elif not prompt:  # one that there is will be asked again
                 self._screen.say(f"Nothing is asked of you just now; {_ANY_TIME}.")
         except FeltError as error:
             if isinstance(error, RefusedError) and error.code == Code.REPLACED:

@@ -11,18 +11,9 @@ from functools import partial
 import pytest
 
 from support.rooms import FELT, felt, running
+from support.typing_in import PIPES, read_until
 
 FULL_SCREEN, NORMAL_SCREEN = "\x1b[?1049h", "\x1b[?1049l"
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 1}
-
-
-def read_until(process, *words):
-    lines = []
-    for line in process.stdout:
-        lines.append(line)
-        if any(word in line for word in words):
-            return line
-    raise AssertionError(f"never saw {words} in {lines}")
 
 
 def test_piped_lines_play_a_round_and_the_end_of_input_leaves_the_table(room):

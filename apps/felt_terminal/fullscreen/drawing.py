@@ -137,12 +137,14 @@ def chat(remarks: Sequence[Remark], console: Console, width: int, height: int) -
     """The newest that fit, and of one that is too long its beginning. Every line has the mark."""
     lines: list[Text] = []
     for remark in reversed(remarks):
-        said = words(f"{remark.name}: ", f"bold {CHAT}") + words(remark.text, CHAT)
-        pieces = list(said.wrap(console, max(width - len(CHAT_MARK) - 1, 1)))
-        if lines and len(lines) + len(pieces) > height:
+        if (room := height - len(lines)) <= 0:
             break
+        said = words(f"{remark.name}: ", f"bold {CHAT}") + words(remark.text, CHAT)
+        pieces = list(said.wrap(console, max(width - len(CHAT_MARK) - 2, 1)))
+        if len(pieces) > room:
+            pieces[room - 1 :] = [pieces[room - 1] + words("…", CHAT)]
         lines = [words(f"{CHAT_MARK} ", FAINT) + piece for piece in pieces] + lines
-    return lines[:height]
+    return lines
 
 
 def story(scene: Scene, log: Sequence[str], me: str | None) -> tuple[list[Text], list[Text]]:

@@ -18,7 +18,7 @@ from felt.protocol.replies import Listing
 from felt_terminal.fullscreen.styles import BAD, FAINT, key_caps, words
 
 _REFRESH_SECONDS = 1.5
-_KEYS = (("up", "Choose"), ("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("o", "Own table"))
+_KEYS = (("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("o", "Own table"))
 
 Purpose = Literal["sit", "watch", "new", "own"]
 

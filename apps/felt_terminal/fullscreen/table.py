@@ -16,6 +16,7 @@ from felt.client import Player
 from felt.client.player import session_of
 from felt.engine.interface.events import Turn
 from felt.engine.interface.rules import ShuffleKind
+from felt.engine.menu import rules_of_table
 from felt.presentation.clock import Clock
 from felt.presentation.seat import SeatController
 from felt_terminal.commentary import PATIENCE_SECONDS
@@ -206,8 +207,10 @@ class TableScreen(Screen[None]):
         if not self._seat_gone and (trouble := session_of(player).outage(PATIENCE_SECONDS)):
             return styles.fitted(words(f" {trouble} Still trying.".ljust(width), _ALERT), width)
         predictable = "" if player.rules.shuffle is ShuffleKind.RANDOM else " · predictable cards"
+        # A private table's name is the secret of its link, and would leave no room for the stakes.
+        name = f"Private {rules_of_table(player.table)}" if player.private else player.table
         title = (
-            words(player.table, "bold")
+            words(name, "bold")
             + words(" · paused" if self._seat.scene.paused else "", f"bold {GOLD}")
             + words(predictable, GOLD)
             + words(f" · {player.rules.stakes()}", FAINT)
