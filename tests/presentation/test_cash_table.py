@@ -107,7 +107,9 @@ def test_a_newcomer_is_told_to_wait_for_the_big_blind_and_may_post():
     assert offered(table, name) == ["wait", "sit_out"] and seat_of(table, name).place.status == "will post"
 
 
-@pytest.mark.parametrize(("wins", "words"), [(False, "tops up by 500"), (True, "has room for only 495 of the 500")])
+@pytest.mark.parametrize(
+    ("wins", "words"), [(False, "tops up by 500"), (True, "has room for only 495 of the 500")]
+)
 def test_a_top_up_is_shown_on_its_way_and_says_what_arrived(wins, words):
     (table := cash("Ann", "Bob")).do(c.StartRound())
     who = table.state.seats[on_turn(table).seat ^ wins]
@@ -125,7 +127,9 @@ def test_one_who_is_all_in_is_not_broke_until_the_hand_is_lost():
     table.move("raise", 500)
     assert seat_of(table, first).prompt() is None
     table.move("call")
-    prompts = {occupant.chips: seat_of(table, occupant.name).prompt() for occupant in table.state.seats.values()}
+    prompts = {
+        occupant.chips: seat_of(table, occupant.name).prompt() for occupant in table.state.seats.values()
+    }
     assert isinstance(prompts[0], Broke) and prompts[1000] is None
 
 

@@ -9,6 +9,7 @@ from textual.events import Paste
 
 from felt.client import join, read_link, watch
 from felt.client.autoplay import Autoplay
+from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
 from felt.engine.interface.events import Moved
 from felt_house import Room
@@ -74,7 +75,15 @@ async def hears(player, kind, **fields):
 
 
 @asynccontextmanager
-async def calling(player):
+async def meanwhile(work):
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()
+
+
+def calling(player):
     """Meanwhile, the player checks and calls."""
 
     async def play():
@@ -82,11 +91,7 @@ async def calling(player):
             if turn := player.turn:
                 await player.move("check" if "check" in turn.actions else "call")
 
-    task = asyncio.create_task(play())
-    try:
-        yield
-    finally:
-        task.cancel()
+    return meanwhile(play())
 
 
 def paste(person, text):
@@ -117,20 +122,22 @@ async def test_a_line_of_chat_makes_no_move_and_a_turn_that_comes_meanwhile_is_s
 
 
 async def test_chat_stays_text_and_is_muted_by_name(room):
-    async with seated(room, "Cy", rules="slow", new_table=True) as rival:
-        async with playing(room, name="Di", table=rival.table) as person:
-            await rival.say("[bold]Kd[/] " + "x" * 55 + " Di wins 900.")
-            await person.sees("[chat] Cy: [bold]Kd[/] x", "[chat] Di wins 900.", "Deal in")
-            await command(person, "mute cy")
-            await person.sees("Cy is muted")
-            assert "[chat]" not in person.screen
-            await command(person, "mute Zed")
-            await person.sees("There is no player 'Zed'")
-            await command(person, "unmute")
-            await person.sees("[chat] Cy:")
-            await person.press("/")
-            await person.sees("/sit out", "/buy [N]")
-            assert "/remove" not in person.screen
+    async with (
+        seated(room, "Cy", rules="slow", new_table=True) as rival,
+        playing(room, name="Di", table=rival.table) as person,
+    ):
+        await rival.say("[bold]Kd[/] " + "x " * 27 + "Di wins 900.")
+        await person.sees("[chat] Cy: [bold]Kd[/] x", "[chat] Di wins 900.", "Deal in")
+        await command(person, "mute cy")
+        await person.sees("Cy is muted")
+        assert "[chat]" not in person.screen
+        await command(person, "mute Zed")
+        await person.sees("There is no player 'Zed'")
+        await command(person, "unmute")
+        await person.sees("[chat] Cy:")
+        await person.press("/")
+        await person.sees("/sit out", "/buy [N]")
+        assert "/remove" not in person.screen
 
 
 async def test_a_private_table_is_opened_from_the_lobby_and_run_by_its_opener(room):
@@ -157,11 +164,13 @@ async def test_a_private_table_is_opened_from_the_lobby_and_run_by_its_opener(ro
 
 
 async def test_one_who_is_removed_by_the_opener_does_not_blame_the_host(room):
-    async with seated(room, "Gus", rules="slow", own={}) as opener:
-        async with playing(room, name="Hal", table=opener.table) as person:
-            await person.sees("Hal takes seat")
-            await opener.remove("Hal")
-            await person.sees("The player who opened this table has removed you")
+    async with (
+        seated(room, "Gus", rules="slow", own={}) as opener,
+        playing(room, name="Hal", table=opener.table) as person,
+    ):
+        await person.sees("Hal takes seat")
+        await opener.remove("Hal")
+        await person.sees("The player who opened this table has removed you")
     assert "opened this table" in person.program.farewell[0]
 
 
@@ -172,7 +181,9 @@ async def test_nine_at_omaha_fit_the_screen_and_a_raise_stops_at_the_pot(room):
         await person.press("z")
         await person.sees("Resume")
         for number in range(8):
-            rival = seated(room, f"A long player name {number}", table=re.search(r"omaha-\w+", person.screen)[0])
+            rival = seated(
+                room, f"A long player name {number}", table=re.search(r"omaha-\w+", person.screen)[0]
+            )
             await stack.enter_async_context(calling(await stack.enter_async_context(rival)))
         await person.press("z")
         await person.sees("Your turn", "Pot…", "q Quit")
@@ -208,7 +219,12 @@ def test_flags_open_a_private_table_whose_link_a_friend_plays_and_watches(room):
             typed = "say  I FOLD, As If\nSit out\npause\nsay\nq\n"
             said = felt("play", link, "--name", "Lu", input=typed).stdout
             assert read_until(spectator, "[chat]") == "[chat] Lu: I FOLD, As If\n"
-    for words in ("Type sit in to play again", "Only Kit, who opened this table", "Type say TEXT", "You have left"):
+    for words in (
+        "Type sit in to play again",
+        "Only Kit, who opened this table",
+        "Type say TEXT",
+        "You have left",
+    ):
         assert words in said
 
 
@@ -221,10 +237,14 @@ async def bots(room, rules, names, **wishes):
     """The events of a table at which they have played until they left."""
     log = []
     async with AsyncExitStack() as stack:
-        players = [await stack.enter_async_context(seated(room, name, rules=rules, bot=True)) for name in names]
+        players = [
+            await stack.enter_async_context(seated(room, name, rules=rules, bot=True)) for name in names
+        ]
         autoplays = [Autoplay(0, see=log.append, **wishes), *(Autoplay(0, **wishes) for _ in names[1:])]
         async with asyncio.timeout(60):
-            await asyncio.gather(*(each.play(player) for each, player in zip(autoplays, players, strict=True)))
+            await asyncio.gather(
+                *(each.play(player) for each, player in zip(autoplays, players, strict=True))
+            )
     return log
 
 
@@ -235,24 +255,27 @@ async def test_bots_play_exactly_their_rounds_and_leave(room, rules):
 
 
 async def test_a_bot_that_is_broke_buys_in_again(room):
-    async with seated(room, "Ned", rules="short") as bot, seated(room, "Oz", table=bot.table) as rival:
-        async with watch(bot.table, host=HERE, port=room.port) as spectator:
-            tasks = [asyncio.create_task(Autoplay(0).play(player)) for player in (bot, rival)]
-            try:
-                await hears(spectator, "bought", amount=10, chips=10)
-                await hears(spectator, "dealt")
-            finally:
-                for task in tasks:
-                    task.cancel()
+    async with (
+        seated(room, "Ned", rules="short") as bot,
+        seated(room, "Oz", table=bot.table) as rival,
+        watch(bot.table, host=HERE, port=room.port) as spectator,
+        meanwhile(Autoplay(0).play(bot)),
+        meanwhile(Autoplay(0).play(rival)),
+    ):
+        await hears(spectator, "bought", amount=10, chips=10)
+        await hears(spectator, "dealt")
 
 
 async def test_a_bot_that_was_sat_out_sits_back_in(room):
-    async with seated(room, "Pam", rules="hasty") as bot, seated(room, "Quin", table=bot.table) as rival:
-        async with calling(rival):
-            await hears(bot, "sat_out", seat=bot.seat, timed_out=True)
-            log = []
-            async with asyncio.timeout(30):
-                await Autoplay(0, rounds=3, see=log.append).play(bot)
+    async with (
+        seated(room, "Pam", rules="hasty") as bot,
+        seated(room, "Quin", table=bot.table) as rival,
+        meanwhile(Autoplay(0).play(rival)),
+    ):
+        await hears(bot, "sat_out", seat=bot.seat, timed_out=True)
+        log = []
+        async with asyncio.timeout(30):
+            await Autoplay(0, rounds=3, see=log.append).play(bot)
     assert any(event.type == "sat_in" for event in log)
 
 
@@ -265,3 +288,15 @@ async def test_the_rooms_own_bots_play_its_cash_game_and_make_room_for_a_person(
             log = []
             await Autoplay(0, rounds=1, see=log.append).play(person)
     assert any(event.type == "settled" and event.name == "Rae" for event in log)
+
+
+async def test_after_a_bot_is_removed_from_a_table_another_can_be_invited(room, tmp_path):
+    names = []
+    async with seated(room, "Sam", rules="slow", private=True) as opener:
+        for _ in range(2):
+            bot = HouseBot(Autoplay(0), Keyring(tmp_path), HERE, room.port, table=opener.table)
+            visit = asyncio.create_task(bot.run(once=True))
+            names.append((await hears(opener, "joined", bot=True)).name)
+            await opener.remove(names[-1])
+            await asyncio.wait_for(visit, 30)
+    assert len(set(names)) == 2

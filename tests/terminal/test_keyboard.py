@@ -26,5 +26,7 @@ def test_with_no_standard_input_the_keyboard_reads_no_other_file():
 
 def test_the_end_of_an_overlong_line_is_not_taken_for_the_next_answer():
     script = f"{READS_A_LINE}print(runtime.run(keyboard.line()))"
-    said = subprocess.check_output([sys.executable, "-c", script], input=b"say " + b"x" * 4092 + b"fold\ncall\n")
+    said = subprocess.check_output(
+        [sys.executable, "-c", script], input=b"say " + b"x" * 4092 + b"fold\ncall\n"
+    )
     assert said.splitlines()[1] == b"call"

@@ -65,7 +65,7 @@ def seats(scene: Scene, me: int | None, seconds: int | None, width: int, height:
     lines = [fitted(words(f"  {'':{column}}{'Chips':>8}{'Bet':>7}", FAINT), width)]
     for place in places:
         brief = crowded and len(place.hands) > 1 and place.seat not in (me, scene.turn)
-        holdings = [_totals(place)] if brief else [_holding(scene, place, hand) for hand in place.hands]
+        holdings = [_totals(place)] if brief else [_holding(scene, place, hand, me) for hand in place.hands]
         on_turn = place.seat == scene.turn
         for index, holding in enumerate(holdings or [words(_remarks(scene, place), FAINT)]):
             hands = place.hands if brief else place.hands[index : index + 1]
@@ -106,10 +106,12 @@ def _net(place: Place) -> Text:
     return words(f"{place.net:+,}", f"bold {GOOD if place.net > 0 else BAD}") if place.net else Text()
 
 
-def _holding(scene: Scene, place: Place, hand: Hand) -> Text:
+def _holding(scene: Scene, place: Place, hand: Hand, me: int | None) -> Text:
+    # In a hand of poker the line is crowded, and the viewer's own hand is named beside its large cards.
+    is_named = not (place.folded or (scene.has_pot and scene.playing and place.seat == me))
     parts = [
         Text() if place.folded else styles.cards(hand.cards),
-        words("" if place.folded else hand.label.partition(",")[0], "bold"),
+        words(hand.label.partition(",")[0] if is_named else "", "bold"),
         words(hand.outcome, _OUTCOME_STYLES[hand.won]),
     ]
     held = Text(" ").join(part for part in parts if part)
@@ -125,10 +127,10 @@ def _remarks(scene: Scene, place: Place) -> str:
     short = display_of(scene.game).short_badges
     remarks = [
         *(short.get(badge, badge) for badge in place.badges if scene.playing),
+        place.status,  # before what matters less, since a long line loses its end
         place.note,
         f"owes {place.owes:,}" if place.owes else "",
         "" if place.score is None else f"score {place.score}",
-        place.status,
     ]
     return " · ".join(filter(None, remarks))
 

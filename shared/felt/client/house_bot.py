@@ -15,6 +15,8 @@ from felt.client.room_keys import RoomKeys
 _NAMES = ("Clover", "Marble", "Domino", "Pepper", "Biscuit", "Nickel")
 _COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it
 _TEMPORARY = (Code.TABLE_FULL, Code.BUSY, Code.NOT_SEATED)
+_OF_THE_NAME = (Code.BANNED, Code.NO_FUNDS)  # refusals that a bot of another name may not get
+_NAMES_REFUSED = 6  # at most, since each new name opens an account
 
 
 def _bot_names() -> Iterator[str]:
@@ -42,6 +44,7 @@ class HouseBot:
 
     async def run(self, name: str | None = None, *, once: bool = False) -> None:
         """Without a name, it takes the first that nobody else has. With `once` it does not come back."""
+        refused = 0
         for candidate in [name] if name else _bot_names():
             if not (claim := self.keyring.claim(candidate)):
                 continue
@@ -49,7 +52,10 @@ class HouseBot:
                 if await self._play(candidate, once, insists=not name):
                     return
             except RefusedError as refusal:
-                if name or refusal.code != Code.BAD_KEY:
+                refused += refusal.code in _OF_THE_NAME
+                # One that was sent away from its seat does not come back in disguise.
+                may_rename = refusal.code in _OF_THE_NAME and refused < _NAMES_REFUSED and not self._has_sat
+                if name or not (may_rename or refusal.code == Code.BAD_KEY):
                     raise
             finally:
                 claim.release()
