@@ -19,6 +19,7 @@ class AddressLimits:
         self._joins = Allowance(limits.joins_per_minute, 60)
         self._guesses = Allowance(limits.wrong_keys_per_minute, 60)
         self._new_names = Allowance(limits.new_accounts_per_hour, 3600)
+        self._new_tables = Allowance(limits.new_accounts_per_hour, 3600)  # as at the edge
         self._names: dict[str, None] = {}  # that have sat down through this gateway, the oldest first
         self._trusted = []
         for word in limits.trusted.replace(",", " ").split():
@@ -53,6 +54,19 @@ class AddressLimits:
         self._names[name] = self._names.pop(name, None)
         if len(self._names) > _NAMES_KEPT:
             del self._names[next(iter(self._names))]
+
+    @contextmanager
+    def new_table(self, address: str) -> Iterator[None]:
+        """Around opening a table of one's own. It is paid for first, so that many at once gain nothing."""
+        counts = not self._trusts(address)
+        if counts and not self._new_tables.spend(address, self._now()):
+            raise RefusedError(Code.BUSY, "Your address has opened too many tables; try again later.")
+        try:
+            yield
+        except RefusedError:
+            if counts:
+                self._new_tables.refund(address, self._now())
+            raise
 
     def _trusts(self, address: str) -> bool:
         with suppress(ValueError):

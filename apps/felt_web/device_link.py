@@ -1,11 +1,12 @@
-"""The link to another device."""
+"""Links that work on other devices: one that takes a player there, and an invitation to a table."""
 
 from dataclasses import replace
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 from felt.base.errors import BadInputError, shown
 from felt.client import FeltError
 from felt.client.discovery import lan_address
+from felt.client.links import link_to_table
 from felt.client.room_links import RoomLink, is_local, key_at, link_to, qr_code, read_link
 from felt.client.session import OUT_OF_REACH
 from felt_web.room_client import RoomClient
@@ -16,14 +17,16 @@ async def show_link(visitor: Visitor, first: Message, origin: str, room: RoomCli
     if (found := room.found) is None:
         raise FeltError(OUT_OF_REACH)
     page, key = urlsplit(origin), room.key_of(first)
-    if isinstance(key, str):
+    if first.table and room.serves_one_machine:
+        link, address = await link_to_table(found, first.table, first.code, room.advertise), None
+    elif isinstance(key, str):
         address = _typed(first.address) if first.address else _known_address(page, room)
         if address is None and (room.advertise or not is_local(visitor.address)):
             # The host advertises localhost, or the browser says localhost and comes from elsewhere, as
             # through a container's published port. Others can then reach no address that the gateway sees.
             visitor.show(lambda: {"show": "address"})
             return
-        link = await link_to(found, first.name, key, first.code, address)
+        link = replace(await link_to(found, first.name, key, first.code, address), table=first.table)
         if address is None and (is_local(link.host) or not link.web_port) and not is_local(room.bind):
             address = lan_address() if room.bind == "0.0.0.0" else room.bind
         if address is None and is_local(link.host):
@@ -58,4 +61,5 @@ def _to_this_page(link: RoomLink, page: SplitResult) -> str:
     """The browser's scheme and port stand, since a proxy or a published port may lie before the gateway's."""
     host = f"[{link.host}]" if ":" in link.host else link.host
     port = f":{page.port}" if page.port else ""
-    return f"{page.scheme}://{host}{port}/{link.fragment}"
+    path = f"table/{quote(link.table)}" if link.table else ""
+    return f"{page.scheme}://{host}{port}/{path}{link.fragment}"

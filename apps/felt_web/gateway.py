@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 from starlette.websockets import WebSocket
 
 from felt.client import FeltError, RefusedError, UntrustedRoomError
+from felt.presentation.table_form import FormError
 from felt_web import pages
 from felt_web.device_link import show_link
 from felt_web.observer import Observer
 from felt_web.replay import replay
 from felt_web.room_client import RoomClient
-from felt_web.seat import attend_table
+from felt_web.seating import attend_table
 from felt_web.visitor import GoneError, Message, Visitor
 
 MAX_SOCKETS_EACH = 24
@@ -64,7 +65,8 @@ class Gateway:
             error = errors.exceptions[0]
             code = error.code if isinstance(error, RefusedError) else None
             code = "untrusted" if isinstance(error, UntrustedRoomError) else code  # which no page may retry
-            visitor.show(lambda: {"show": "error", "code": code, "message": str(error)})
+            field = {"field": error.field} if isinstance(error, FormError) else {}
+            visitor.show(lambda: {"show": "error", "code": code, "message": str(error), **field})
         while True:
             await visitor.receive()
 

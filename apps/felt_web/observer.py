@@ -55,6 +55,9 @@ class Observer:
         async with asyncio.TaskGroup() as group:
             while True:
                 await self.room.refresh()
+                for closed in tasks.keys() - {listing.table for listing in self.room.tables}:
+                    tasks.pop(closed).cancel()  # players' own tables come and go without end
+                    self.painters.pop(closed, None)
                 occupied_first = sorted(self.room.tables, key=lambda table: table.free == table.seats)
                 for listing in occupied_first[:_MAX_TABLES]:
                     if listing.table not in tasks or tasks[listing.table].done():

@@ -26,6 +26,7 @@ from felt_web.visitor import Message
 
 _FRESH_SECONDS = 0.8
 _CODE_GOOD_SECONDS = 10  # since a room can restart with another
+_CHECK_SECONDS = 2
 _MAX_BOTS = 32
 _BOT_PACE = 1.0
 
@@ -105,6 +106,20 @@ class RoomClient:
             if refusal.code != Code.NO_SUCH_TABLE:
                 raise
 
+    async def check_table(self, table: str, code: str | None) -> None:
+        """Raises if the room has no such table. A private one is in no list, so this tries to watch it."""
+        try:
+            async with watch(table, code=code, timeout=_CHECK_SECONDS, **self._reach):
+                pass
+        except FeltError as error:  # a room with no place for a spectator may still have a seat
+            if isinstance(error, RefusedError) and error.code == Code.NO_SUCH_TABLE:
+                raise
+
+    @property
+    def serves_one_machine(self) -> bool:
+        """Whether this is the gateway of `felt play --gui`, whose page nobody else can reach."""
+        return self._local_keys is not None
+
     def key_of(self, first: Message) -> str | RoomKeys:
         if self._local_keys is None or not first.key:
             return first.key
@@ -113,9 +128,12 @@ class RoomClient:
     def watch(self, table: str, code: str | None) -> AbstractAsyncContextManager[Player]:
         return watch(table, code=code, **self._reach)
 
-    def join(self, first: Message) -> AbstractAsyncContextManager[Player]:
-        wanted = first.model_dump(include={"rules", "table", "players", "new_table", "resume", "code"})
-        return join(first.name, key=self.key_of(first), **wanted, **self._reach)
+    def join(self, first: Message, own: dict[str, int] | None) -> AbstractAsyncContextManager[Player]:
+        wanted = first.model_dump(
+            include={"rules", "table", "players", "new_table", "buy_in", "resume", "code"}
+        )
+        private = first.private and own is not None
+        return join(first.name, key=self.key_of(first), own=own, private=private, **wanted, **self._reach)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))

@@ -1,122 +1,71 @@
-"""A browser at a table, seated or watching."""
+"""A browser at a table, seated or watching: what it is shown, and what its clicks do."""
 
 import asyncio
-from contextlib import AsyncExitStack, nullcontext, suppress
+import time
+from contextlib import suppress
 
-from felt.base.errors import Code, RefusedError, unknown
-from felt.base.names import fold_name
-from felt.client import FeltError, Player
+from felt.client import FeltError, Player, RefusedError
 from felt.client.autoplay import Autoplay, advice_for
 from felt.client.player import session_of
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Turn
 from felt.engine.menu import rules_of_table
+from felt.presentation.clock import Clock
 from felt.presentation.displays import in_words
 from felt.presentation.seat import SeatController
+from felt.presentation.table_form import read_field
 from felt_web.room_client import RoomClient
 from felt_web.visitor import Message, Visitor
 
 _PATIENCE_SECONDS = 2  # before an outage is told
-_PARKED_SECONDS = 120
 _DEMO_PACE = 1.2
+_REMARKS_SENT = 20  # the page keeps the earlier ones
 
 
-async def attend_table(visitor: Visitor, first: Message, room: RoomClient) -> None:
-    await _check_request(first, room)
-    async with AsyncExitStack() as stack:
-        player = await _enter(stack, visitor, first, room)
-        if _is_elsewhere(player, first) and not session_of(player).in_a_round:
-            await stack.aclose()
-            player = await _enter(stack, visitor, first, room)
-        if parked := room.parked.pop(fold_name(player.name or ""), None):
-            parked.cancel()
-        try:
-            seat = _Seat(visitor, player, room)
-            if _is_elsewhere(player, first):
-                seat.say(FeltError("You are still in a round here. Leave this table to sit at another."))
-            await seat.run()
-        finally:
-            if player.name and not session_of(player).closed:
-                room.parked[fold_name(player.name)] = room.spawn(_park(player, stack.pop_all(), room))
-
-
-async def _check_request(first: Message, room: RoomClient) -> None:
-    """Before joining, because that would take over whatever seat the name holds, and then give it up."""
-    if first.do != "sit" or first.resume:
-        return
-    known = {listing.table for listing in room.tables}
-    if first.table not in (None, *known) or first.rules not in (None, *room.rules):
-        await room.refresh(at_once=True)
-    tables = [listing.table for listing in room.tables]
-    if room.trouble is None and first.table not in (None, *tables):
-        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("table", first.table or "", tables)))
-    if room.trouble is None and first.rules not in (None, *room.rules):
-        raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", room.rules)))
-
-
-async def _enter(stack: AsyncExitStack, visitor: Visitor, first: Message, room: RoomClient) -> Player:
-    limits, address = room.limits, visitor.address
-    limits.count_join(address)
-    visit = room.watch(first.table or "", first.code) if first.do == "watch" else room.join(first)
-    may_be_new = first.do == "sit" and not first.resume
-    with limits.guess(address), limits.new_name(address, first.name) if may_be_new else nullcontext():
-        return await stack.enter_async_context(visit)
-
-
-def _is_elsewhere(player: Player, first: Message) -> bool:
-    """A name holds one seat, so asking for another table first resumes the old one."""
-    asked = first.table not in (None, player.table) or first.rules not in (None, rules_of_table(player.table))
-    return player.resumed and (asked or first.new_table)
-
-
-async def _park(player: Player, stack: AsyncExitStack, room: RoomClient) -> None:
-    """Keep the seat for a reload or a dropped connection; but a closed tab should not hold up the others."""
-    async with stack:
-        try:
-            await asyncio.sleep(_PARKED_SECONDS)
-        except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
-            session_of(player).keep_seat()
-            raise
-        if room.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
-            del room.parked[name]
-        if SeatController(player).in_tournament:
-            session_of(player).keep_seat()
-
-
-class _Seat:
+class Seat:
     def __init__(self, visitor: Visitor, player: Player, room: RoomClient) -> None:
         self._visitor, self._player, self._room = visitor, player, room
         self._seat = SeatController(player)
-        self._now = asyncio.get_running_loop().time
-        self._turn_began = 0.0
+        self._clock = Clock(self._seat, session_of(player).welcome.head, time.monotonic, time.time)
+        self._choices = self._current_choices()
         self._advice: dict[str, object] | None = None
         self._notice: tuple[int, str] = (0, "")
+        self._unsaid: tuple[int, str] = (0, "")  # a line of chat that was refused, for the page to give back
         self._demo = self._gone = False
-        self._changed = asyncio.Event()
+        self._changed, self._caught_up = asyncio.Event(), asyncio.Event()
         self._commands: asyncio.Queue[Message] = asyncio.Queue(8)
+        self._lines: asyncio.Queue[Message] = asyncio.Queue(8)  # apart, so that talk crowds out no move
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            for job in (self._follow, self._obey, self._play_unasked, self._refresh_each_second):
+            for job in (self._follow, self._obey, self._talk, self._play_unasked, self._refresh_each_second):
                 group.create_task(job())
             while True:
                 # A command can wait long on a room that is down, and meanwhile the socket must still be read.
                 message = await self._visitor.receive()
                 with suppress(asyncio.QueueFull):
-                    self._commands.put_nowait(message)
+                    (self._lines if message.do == "say" else self._commands).put_nowait(message)
 
     def _redraw(self) -> None:
         self._visitor.show(self._state)
         self._changed.set()
+        self._caught_up.set()
 
     def _state(self) -> dict[str, object]:
         player, seat, scene = self._player, self._seat, self._seat.scene
-        turn = None if scene.turn is None else seat.last_turn
+        self._clock.correct(session_of(player).welcome)
+        # While an event waits to be taken a player has no turn, and the buttons must not blink out for that.
+        if session_of(player).up_to_date:
+            self._choices = self._current_choices()
+        left, (least, most) = self._clock.seconds, player.rules.buy_in_limits()
         return {
             "show": "table",
             "table": player.table,
             "rules": rules_of_table(player.table),
             "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
+            "opener": player.opener,
+            "private": player.private,
+            "buy_in": {"least": least, "most": most} if most and least < most else None,
             "me": None if self._gone else player.seat,
             "finished": seat.placed,
             "mark": seat.painter.proofs.mark,
@@ -125,20 +74,22 @@ class _Seat:
             "name": player.name,
             "scene": scene,
             "log": list(seat.painter.log)[-40:],
-            "clock": turn
-            and {
-                "turn": turn.seq,
-                "seconds": turn.seconds,
-                "left": round(self._turn_began + turn.seconds - self._now()),
-            },
-            "ask": self._ask(),
-            "may": seat.options(),
+            "chat": seat.chat[-_REMARKS_SENT:] if player.rules.chat else None,
+            "unsaid": self._unsaid,
+            "clock": None if left is None else {"seconds": self._clock.length, "left": left},
+            "waiting_for": seat.waiting_for(),
+            "standing": seat.standing(),
+            "needs_company": seat.short_of_players,
+            **self._choices,
             "fold_queued": seat.fold_queued,
             "advice": self._advice,
             "demo": self._demo,
             "notice": self._notice,
             "trouble": session_of(player).outage(_PATIENCE_SECONDS),
         }
+
+    def _current_choices(self) -> dict[str, object]:
+        return {"ask": self._ask(), "may": self._seat.options(), "offers": self._seat.offers()}
 
     def _ask(self) -> dict[str, object] | None:
         if (prompt := self._seat.prompt()) is None or self._seat.queued_move():
@@ -150,8 +101,7 @@ class _Seat:
     async def _follow(self) -> None:
         async for event in self._player:
             self._seat.see(event)
-            if isinstance(event, Turn):
-                self._turn_began = self._now()
+            self._clock.see(event)
             is_own_turn = isinstance(event, Turn) and event.seat == self._player.seat
             if (is_own_turn or isinstance(event, RoundOpened)) and not self._demo:
                 self._advice = None
@@ -168,13 +118,26 @@ class _Seat:
     async def _obey(self) -> None:
         while True:
             message = await self._commands.get()
+            # A click is judged against the table as it is, so a line of chat on its way must be taken first.
+            while not (session_of(self._player).up_to_date or self._gone):
+                self._caught_up.clear()
+                await self._caught_up.wait()
             try:
                 await self._do(message)
             except FeltError as error:
-                self.say(error)
+                self.warn(error)
             self._redraw()
 
-    def say(self, error: FeltError) -> None:
+    async def _talk(self) -> None:
+        while True:
+            text = (await self._lines.get()).text
+            try:
+                await self._player.say(text)
+            except FeltError as error:
+                self._unsaid = self._unsaid[0] + 1, text
+                self.warn(error)
+
+    def warn(self, error: FeltError) -> None:
         self._notice = self._notice[0] + 1, str(error)
         self._redraw()
 
@@ -192,7 +155,13 @@ class _Seat:
             case "fold":
                 self._seat.queue_fold(message.on)
             case "buy":
-                await player.buy()
+                await player.buy(message.amount)
+            case "take" if self._is_on_offer(message):
+                await self._seat.take(message.action)
+            case "blinds":
+                await player.set_blinds(*read_field("blinds", message.text))
+            case "remove":
+                await player.remove(message.name)
             case "start":
                 await player.start()
             case "leave":
@@ -204,11 +173,17 @@ class _Seat:
                 self._room.limits.count_join(self._visitor.address)
                 self._room.spawn(self._invite())
 
+    def _is_on_offer(self, click: Message) -> bool:
+        """If not, the click is the second of two or has come too late, and is no cause for a warning."""
+        offered = any(offer.action == click.action for offer in self._seat.offers())
+        return offered and (click.action != "show" or click.round == self._seat.scene.round)
+
     async def _invite(self) -> None:
         try:
             await self._room.invite_bot(self._player.table, session_of(self._player).opening.code)
         except FeltError as error:
-            self.say(error)
+            is_refusal = isinstance(error, RefusedError)  # whose "you" is the bot
+            self.warn(FeltError(f"The house bot was refused: “{error}”") if is_refusal else error)
 
     async def _play_unasked(self) -> None:
         """The queued fold, and the demo."""
@@ -226,4 +201,4 @@ class _Seat:
                     await autoplay.act(self._player)
             except FeltError as error:
                 self._demo = False
-                self.say(error)
+                self.warn(error)

@@ -18,7 +18,8 @@ _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
 Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
-Verb = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "chart", "review"]
+Play = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "take", "say"]
+Verb = Play | Literal["blinds", "remove", "chart", "review"]
 
 
 class Message(BaseModel, strict=True):
@@ -33,11 +34,15 @@ class Message(BaseModel, strict=True):
     table: _Text | None = None
     players: int | None = None
     new_table: bool = False
+    form: dict[_Text, _Text] | None = None  # as typed, for a table of one's own
+    private: bool = False
+    buy_in: int | None = None
     resume: bool = False
     round: int = 0
     turn: int = 0
     action: _Text = ""
     amount: int | None = None
+    text: str = ""
     on: bool = False
 
 

@@ -16,6 +16,26 @@ export function button(kind, label, key, click) {
   );
 }
 
+/** A button that may give way to another once it is pressed, so a double tap must not reach that one. */
+export function onceButton(label, id, click, key) {
+  const node = button("quiet", label, key, click);
+  Object.assign(node.dataset, { id, once: "" });
+  return node;
+}
+
+export function toggle(label, on, change) {
+  return h(
+    "label.switch",
+    h("input", {
+      type: "checkbox",
+      checked: on,
+      "data-id": label,
+      change: ({ target }) => change(target.checked),
+    }),
+    label,
+  );
+}
+
 /** A number that can be typed, or built from chips. */
 function amountField(label, { least, most }, start, enter, changed) {
   const field = h("input", {

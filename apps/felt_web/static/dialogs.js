@@ -9,13 +9,16 @@ export function openDialog(title, content) {
   return dialog;
 }
 
+export const cancelButton = () =>
+  h("button", { type: "button", click: ({ target }) => target.closest("dialog").close() }, "Cancel");
+
 /** Resolves to what was typed, or to null if the person backs out. */
-export function ask({ title, question, note, field }) {
+export function ask({ title, question, note, field, cancellable }) {
   return new Promise((resolve) => {
     const input = h("input", { id: "answer", required: true, autofocus: true, ...field });
     function submit(event) {
       event.preventDefault();
-      if (!input.value.trim()) return;
+      if (input.required && !input.value.trim()) return;
       resolve(input.value.trim());
       dialog.close();
     }
@@ -28,6 +31,7 @@ export function ask({ title, question, note, field }) {
         h("p.muted", note),
         input,
         h("button.primary", "Continue"),
+        cancellable && cancelButton(),
       ),
     );
     dialog.addEventListener("close", () => resolve(null));

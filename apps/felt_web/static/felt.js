@@ -59,7 +59,7 @@ function feltDrawer(stage) {
     const shown = new Set();
     const cards = (hand, owner) =>
       h(
-        `.cards${hand.cards.length > 4 ? ".many" : ""}`,
+        `.cards${hand.cards.length > 3 ? ".many" : ""}`,
         hand.cards.map((code, position) => {
           const id = `${owner} ${position} ${code}`;
           shown.add(id);
@@ -117,14 +117,13 @@ function outcome(hand) {
 
 function place(scene, who, me, clock, cards) {
   const moving = scene.turn === who.seat;
-  const waiting = !scene.playing && !scene.auto && who.seat in scene.places;
+  const waiting = !scene.playing && !scene.auto && !who.out && who.seat in scene.places;
   const notes = [
     who.bot && "Bot",
     ...who.badges,
     who.note,
     who.owes > 0 && `Owes ${number(who.owes)}`,
     who.score !== null && `Score ${who.score}`,
-    who.leaving && "Leaving",
   ];
   const hands = who.hands.map((hand, index) =>
     h(
@@ -141,7 +140,7 @@ function place(scene, who, me, clock, cards) {
   const kinds = [
     who.seat === me && "mine",
     moving && "moving",
-    who.folded && "folded",
+    (who.folded || who.note === "Mucked") && "folded",
     hands.length > 1 && "split",
   ];
   return h(
@@ -157,6 +156,7 @@ function place(scene, who, me, clock, cards) {
         ".notes",
         waiting && h(`span.${who.ready ? "up" : "muted"}`, who.ready ? "✓ Ready" : "Not ready"),
         notes.filter(Boolean).map((note) => h("span", note)),
+        who.status && h("span.status", who.status),
       ),
       moving && clock && timer(clock),
     ),

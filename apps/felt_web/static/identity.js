@@ -62,12 +62,19 @@ export function rememberSeat(name, table) {
 export const preference = (name) => localStorage.getItem(name) === "true";
 export const prefer = (name, on) => localStorage.setItem(name, on);
 
+export const mutedNames = () => JSON.parse(localStorage.getItem("muted") ?? "[]");
+
+export function mute(name, on) {
+  const others = mutedNames().filter((other) => other !== name);
+  localStorage.setItem("muted", JSON.stringify(on ? [...others, name] : others));
+}
+
 /** Resolves to the name, or to null if the person backs out. */
 export async function askName(problem, suggestion) {
   const name = await ask({
     title: "Your name",
     question: "What shall we call you?",
-    note: problem ?? "No sign-up. This browser remembers you, and you start with 1,000 chips.",
+    note: problem ?? "No sign-up. This browser remembers you, and the room keeps your chips.",
     field: { maxlength: 20, autocomplete: "nickname", value: suggestion },
   });
   if (name) for (const item of ["name", "untried"]) sessionStorage.setItem(item, name);

@@ -1,5 +1,5 @@
 // The lobby: every game on offer, and its live tables.
-import { h, region, tablePath } from "./dom.js";
+import { h, number, region, tablePath } from "./dom.js";
 import { askName, currentName, seatOf } from "./identity.js";
 import { follow } from "./socket.js";
 import { deviceButton, shareButton } from "./sharing.js";
@@ -8,7 +8,7 @@ function go(kind, label, href, description) {
   return h(`a.button.${kind}`, { href, "data-id": href, "aria-label": `${label}: ${description}` }, label);
 }
 
-function liveTable({ table, seats, free, bots }) {
+function liveTable({ table, seats, free, bots, paused }) {
   const dots = Array.from({ length: seats }, (_, index) => h(`i.${index < seats - free ? "taken" : "free"}`));
   return h(
     "li",
@@ -17,6 +17,7 @@ function liveTable({ table, seats, free, bots }) {
       h("b", table),
       h("span.dots", { "aria-hidden": "true" }, dots),
       h("span.muted", `${free} free${bots ? `, ${bots} bot${bots > 1 ? "s" : ""}` : ""}`),
+      paused && h("span.muted", "paused"),
     ),
     free + bots > 0 && go("quiet", "Sit", `${tablePath(table)}?sit`, table),
     go("quiet", "Watch", tablePath(table), table),
@@ -40,6 +41,23 @@ function offer({ rules, stakes, edge, about, tables, needs_company }) {
   );
 }
 
+function ownTable(listing) {
+  const { opener, title, stakes, min_bet, max_bet } = listing;
+  return h(
+    "article.panel.offer",
+    h("h3", h("bdi", opener), "’s table"),
+    h(
+      "p.stakes.grow",
+      title,
+      stakes ? `, ${stakes}` : max_bet && `, bets ${number(min_bet)} to ${number(max_bet)}`,
+    ),
+    h("ul.tables", liveTable(listing)),
+  );
+}
+
+const section = (title, cards) =>
+  h(`section.span-${Math.min(cards.length, 4)}`, h("h2", title), h(".offers", cards));
+
 export function showLobby(page, tools) {
   const games = h(".games");
   const heading = h(".heading");
@@ -54,7 +72,12 @@ export function showLobby(page, tools) {
     heading.replaceChildren(
       h("h1", "Pull up a chair"),
       seat ? go("primary", "Back to your seat", tablePath(seat), seat) : "",
-      h(".row", name && deviceButton(), shareButton("/")),
+      h(
+        ".row",
+        h("a.button.quiet", { href: "/table?own" }, "Open your own table"),
+        name && deviceButton(),
+        shareButton("/"),
+      ),
     );
   }
 
@@ -62,10 +85,9 @@ export function showLobby(page, tools) {
   page.className = "lobby";
   page.replaceChildren(heading, games);
   follow("lobby", (state) =>
-    drawGames(state.games, () =>
-      state.games.map(([title, offers]) =>
-        h(`section.span-${Math.min(offers.length, 4)}`, h("h2", title), h(".offers", offers.map(offer))),
-      ),
-    ),
+    drawGames([state.games, state.own_tables], () => [
+      state.own_tables.length > 0 && section("Players’ own tables", state.own_tables.map(ownTable)),
+      state.games.map(([title, offers]) => section(title, offers.map(offer))),
+    ]),
   );
 }

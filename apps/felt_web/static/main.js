@@ -1,6 +1,6 @@
 // The address says which page this is.
 import { showBank } from "./bank.js";
-import { listenForKeys } from "./dom.js";
+import { ignoreDoubleTaps, listenForKeys } from "./dom.js";
 import { adoptFromAddress } from "./identity.js";
 import { showLobby } from "./lobby.js";
 import { showReplay } from "./replay.js";
@@ -16,8 +16,10 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 // A link that is pasted over this page's address differs only in its fragment, which loads nothing.
 addEventListener("hashchange", () => location.reload());
 
-if (kind === "table") showTable(page, tools, table);
-else if (!kind && broughtPlayer) showTable(page, tools, null);
+const atTable = kind === "table" || (!kind && broughtPlayer);
+if (atTable) ignoreDoubleTaps();
+
+if (atTable) showTable(page, tools, table);
 else if (kind === "bank") showBank(page);
 else if (kind === "replay") showReplay(page, table, Number(round));
 else showLobby(page, tools);

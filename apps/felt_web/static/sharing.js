@@ -4,7 +4,18 @@ import { h, svg, toast } from "./dom.js";
 import { currentName, keyOf, roomCode } from "./identity.js";
 import { connect } from "./socket.js";
 
-const OTHER_DEVICE = "Continue on another device";
+const OTHER_DEVICE = {
+  title: "Continue on another device",
+  label: "Your link",
+  effect: "Your seat and your hand go with you.",
+  warning: "Whoever has this link has your chips, so keep it to yourself.",
+};
+const INVITATION = {
+  title: "Invite friends",
+  label: "The table’s link",
+  effect: "It leads to this table.",
+  warning: "Whoever has this link can watch, and take a free seat.",
+};
 
 /** Over plain HTTP on a LAN there is no clipboard API, but the old command still works. */
 function copy(field) {
@@ -37,21 +48,21 @@ function qrCode(rows) {
   );
 }
 
-function showLink({ link, qr, only_here }) {
-  const field = h("input", { value: link, readonly: true, "aria-label": "Your link" });
+function showLink({ link, qr, only_here }, { title, label, effect, warning }) {
+  const field = h("input", { value: link, readonly: true, "aria-label": label });
   const how = qr
     ? "Scan this, or open the link there. In a terminal: "
     : "This room has no page of its own, so the link is for a terminal: ";
   const dialog = openDialog(
-    OTHER_DEVICE,
+    title,
     h(
       ".sheet",
-      h("h2", OTHER_DEVICE),
-      h("p.muted", how, h("code", "felt play 'LINK'"), ". Your seat and your hand go with you."),
+      h("h2", title),
+      h("p.muted", how, h("code", "felt play 'LINK'"), `. ${effect}`),
       only_here && h("p", "This link works on this machine only."),
       qr && qrCode(qr),
       field,
-      h("p.muted", "Whoever has this link has your chips, so keep it to yourself."),
+      h("p.muted", warning),
       h(
         ".row",
         h(
@@ -66,26 +77,30 @@ function showLink({ link, qr, only_here }) {
 }
 
 /** A gateway in a container cannot see the address of the machine that it runs on. */
-async function askAddress() {
+async function askAddress(request, words) {
   const address = await ask({
-    title: OTHER_DEVICE,
+    title: words.title,
     question: "What is this machine’s address on your network?",
     note: "Such as 192.168.1.5. The host can set advertise to it, and then nobody is asked.",
     field: { maxlength: 253, autocomplete: "off", autocapitalize: "none", spellcheck: "false" },
   });
-  if (address) fetchLink(address);
+  if (address) fetchLink({ ...request, address }, words);
 }
 
-function fetchLink(address) {
+function fetchLink(request, words) {
   const gateway = connect(
-    () => ({ do: "link", name: currentName(), key: keyOf(currentName()), address }),
+    () => ({ do: "link", ...request }),
     (state) => {
       gateway.close();
-      if (state.show === "address") return askAddress();
-      return state.show === "link" ? showLink(state) : toast(state.message);
+      if (state.show === "address") return askAddress(request, words);
+      return state.show === "link" ? showLink(state, words) : toast(state.message);
     },
   );
 }
 
-export const deviceButton = () =>
-  h("button.quiet", { click: () => fetchLink(null), "data-id": "device" }, OTHER_DEVICE);
+export function deviceButton() {
+  const click = () => fetchLink({ name: currentName(), key: keyOf(currentName()) }, OTHER_DEVICE);
+  return h("button.quiet", { click, "data-id": "device", "data-once": true }, OTHER_DEVICE.title);
+}
+
+export const showInvitation = (table) => fetchLink({ table }, INVITATION);

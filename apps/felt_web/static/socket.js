@@ -46,9 +46,16 @@ export function connect(opening, receive) {
     open();
   }
 
+  /** Returns whether there was a connection to send it on. */
+  function send(message) {
+    const isOpen = socket.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(message));
+    return isOpen;
+  }
+
   open();
   return {
-    send: (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)),
+    send,
     reopen,
     close,
   };

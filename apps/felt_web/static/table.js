@@ -1,21 +1,18 @@
 // The table's page.
-import { betControls, button, moveRow, turnControls } from "./controls.js";
+import { askChips, whatToDo } from "./buy_in.js";
+import { chatPanel } from "./chat.js";
 import { showMessage } from "./dialogs.js";
-import { banner, h, number, region, replayPath, tablePath, toast } from "./dom.js";
+import { banner, h, number, region, tablePath, toast } from "./dom.js";
+import { extras } from "./extras.js";
 import { playArea } from "./felt.js";
-import {
-  askName,
-  currentName,
-  keyOf,
-  prefer,
-  preference,
-  rememberSeat,
-  seatOf,
-  settleName,
-} from "./identity.js";
+import { askName, currentName, keyOf, preference, rememberSeat, seatOf, settleName } from "./identity.js";
+import { openerPanel } from "./opener.js";
+import { askOwnTable } from "./own_table.js";
+import { onlookerControls, playerControls, result } from "./prompt.js";
+import { rackDrawer } from "./rack.js";
+import { seatBar } from "./seat_bar.js";
+import { showInvitation } from "./sharing.js";
 import { connect } from "./socket.js";
-import { chipButton, DENOMINATIONS, Rack } from "./pieces.js";
-import { deviceButton } from "./sharing.js";
 
 /** Null is to watch. One who comes by a link from another device wants whatever seat their name holds. */
 function wishFrom(table) {
@@ -40,48 +37,41 @@ function chime() {
   tone.stop(audio.currentTime + 0.35);
 }
 
-function toggle(label, on, change) {
-  return h(
-    "label.switch",
-    h("input", {
-      type: "checkbox",
-      checked: on,
-      "data-id": label,
-      change: ({ target }) => change(target.checked),
-    }),
-    label,
-  );
-}
-
 export async function showTable(page, tools, table) {
+  const query = new URLSearchParams(location.search);
   let wish = wishFrom(table);
-  let wantsBot = new URLSearchParams(location.search).has("bot");
+  let wantsBot = query.has("bot");
   let last = {};
-  let parted = null;
+  let parted = null; // why the seat is gone, or was refused
   let alarm = null; // it outlasts the seat, as does the last mark
   let mark = null;
   if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
+  if (!table && query.has("own") && !(wish = await askOwnTable(wish))) return location.assign("/");
 
   const area = playArea();
   const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
-  const side = [h(".extras"), h("div"), log];
-  const [drawTools, drawExtras, drawChips, drawLog] = [tools, ...side].map(region);
-  const rack = new Rack();
+  const [options, powers, chips] = [h(".extras"), h(".extras"), h("div")];
+  const [drawTools, drawExtras, drawPowers, drawLog] = [tools, options, powers, log].map(region);
+  const drawRack = rackDrawer(chips);
   const opening = () =>
     wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
   const gateway = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
   const send = gateway.send;
+  const chat = chatPanel(send);
+  const bar = seatBar(send, chat.button);
+  const side = [options, powers, chips, chat.node, log];
+  area.node.append(bar.node);
 
   function visit(newWish) {
     wish = newWish;
     gateway.reopen();
   }
 
-  async function sit() {
-    if (currentName() ?? (await askName())) visit({ table });
+  async function sit(buy_in) {
+    if (currentName() ?? (await askName())) visit({ table, buy_in });
   }
 
-  async function fail({ code, message }) {
+  async function fail({ code, message, field }) {
     if (code === null && (last.table || wish?.resume)) {
       banner("The room is out of reach.");
       return setTimeout(gateway.reopen, 1000);
@@ -93,13 +83,21 @@ export async function showTable(page, tools, table) {
       const name = await askName(message.replace(/^name: a/, "A"), refused);
       return name ? gateway.reopen() : location.assign("/");
     }
+    if (code === "no_funds") message += ` ${whatToDo(currentName(), wish)}`;
+    if (wish?.form && code !== "untrusted") {
+      gateway.close();
+      const mended = await askOwnTable(wish, { message, field });
+      return mended ? visit(mended) : location.assign("/");
+    }
+    if (wish?.buy_in && ["bad_amount", "no_funds"].includes(code))
+      askChips("Sit down with how many chips?", message, sit);
     if (code === "not_seated") rememberSeat(currentName(), null);
     if (code === "not_seated" && !table) {
       settleName(true);
       return location.replace("/");
     }
     if (table && wish && !["replaced", "no_such_table", "untrusted", "banned"].includes(code)) {
-      toast(message);
+      parted = message;
       return visit(null);
     }
     last = {};
@@ -112,41 +110,61 @@ export async function showTable(page, tools, table) {
   }
 
   function update(state) {
-    const { scene, me, ask, may } = state;
+    const { scene, me, ask, may, offers } = state;
     if (!last.table) {
       page.className = "with-side";
       page.replaceChildren(area.node, h("aside.side", { "aria-label": "Options and events" }, side));
     }
     react(state);
     last = state;
-    const chips = scene.places[me]?.chips ?? 0;
-    drawTools([state.name, me, chips], () => [
-      me !== null && h("span.balance", h("bdi", state.name), h("b", number(chips))),
+    const stack = scene.places[me]?.chips ?? 0;
+    drawTools([state.name, me, stack], () => [
+      me !== null && h("span.balance", h("bdi", state.name), h("b", number(stack))),
       me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
     ]);
     alarm ??= state.alarm;
     mark = state.mark ?? mark;
     area.alarm(alarm, () => alarm);
-    area.heading(table, `Round ${scene.round}`, mark, tablePath(table));
+    // A private table's name is its secret, so it is kept off the screen.
+    const title = state.private ? `${state.rules}, private` : table;
+    document.title = `${ask?.turn ? "● Your turn · " : ""}${title} · Felt`;
+    area.heading(title, `Round ${scene.round}`, mark, tablePath(table));
     area.felt(scene, me, state.clock);
-    area.result([scene.result, scene.playing, me], () => result(scene, me));
+    area.result([scene.result, scene.playing, scene.held_open, me], () => result(state));
     area.advice(state.advice, (advice) => advice && h("p", advice.reason));
-    area.controls(
-      [ask, me, state.finished, parted, !ask && [may, scene.turn, scene.playing, state.fold_queued]],
-      () => controls(state),
+    // While a move or a bet is asked for, nothing else may redraw its buttons or the amount being typed.
+    const waiting = [
+      may,
+      scene.turn,
+      state.waiting_for,
+      state.standing,
+      state.needs_company,
+      state.fold_queued,
+    ];
+    area.controls(me === null ? [state.finished, parted] : (ask ?? waiting), () =>
+      me === null
+        ? onlookerControls(state, parted, { sit, watch: () => visit(null) })
+        : playerControls(state, send),
     );
-    drawExtras([state.about, me, may.invite, may.start, may.top_up, state.demo], () => extras(state));
-    drawRack(state);
+    bar.draw(state);
+    chat.draw(state);
+    drawExtras([table, state.about, me, may.invite, may.start, may.top_up, state.demo], () =>
+      extras(state, send),
+    );
+    const pause = offers.find(({ action }) => ["pause", "resume"].includes(action));
+    drawPowers([me, pause, may.set_blinds, may.remove], () => me !== null && openerPanel(pause, may, send));
+    drawRack(scene.has_pot ? stack : 0);
     drawLog(state.log, (lines) => lines.map(([, line]) => h("li", line)));
     if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
   }
 
   /** What a new state sets off, besides being drawn. */
-  function react({ table: actual, me, ask, notice, finished, parting }) {
+  function react({ table: actual, me, ask, notice, finished, parting, opener, name }) {
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
     if (me !== null) settleName(true);
+    if (wish?.form && opener === name && !notice[0]) showInvitation(table);
     parted = me === null ? (parting ?? parted) : null;
     if (wish) rememberSeat(currentName(), me === null ? null : table);
     // One who leaves goes on to watch. One whose game is over keeps its last hand in view.
@@ -155,112 +173,6 @@ export async function showTable(page, tools, table) {
     if (wantsBot) send({ do: "invite" });
     wantsBot = false;
     if (notice[0] > (last.notice?.[0] ?? 0)) toast(notice[1]);
-    document.title = `${ask?.turn ? "● Your turn · " : ""}${table} · Felt`;
     if (ask?.turn && ask.turn !== last.ask?.turn && preference("sound")) chime();
-  }
-
-  function result(scene, me) {
-    if (scene.playing || !scene.result.length) return null;
-    const mine = scene.places[me];
-    const net = mine?.net;
-    const verdict = net
-      ? `You ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}`
-      : mine?.hands[0]?.outcome;
-    const own =
-      scene.layout === "arc" && mine ? scene.result.filter((line) => line.startsWith(`${mine.name} `)) : [];
-    return [
-      verdict && h(`strong.${net > 0 ? "up" : net < 0 ? "down" : ""}`, verdict),
-      h("span", (own.length ? own : scene.result).slice(0, 4).join(" ")),
-      h("a", { href: replayPath(table, scene.result_round) }, "Replay"),
-    ];
-  }
-
-  function controls({ ask, me, may, scene, finished, fold_queued }) {
-    if (me === null)
-      return moveRow(
-        parted
-          ? h("span", { role: "alert" }, parted)
-          : h("span.muted", finished ? "Your game is over." : "You are watching."),
-        button("primary", "Sit down", "enter", sit),
-        finished && button("quiet", "Watch", "w", () => visit(null)),
-      );
-    if (ask?.kind === "question") return turnControls(ask, send);
-    if (ask?.kind === "stake") return betControls(ask, send);
-    if (ask)
-      return moveRow(
-        h("span", ask.words),
-        ask.offers.map(({ action, label, key }) => button("primary", label, key, () => send({ do: action }))),
-      );
-    const mover = scene.places[scene.turn];
-    const foldAhead = () => send({ do: "fold", on: !fold_queued });
-    const alone = !scene.playing && !scene.auto && may.invite;
-    return moveRow(
-      h(
-        "span.muted",
-        mover
-          ? ["Waiting for ", h("bdi", mover.name), "…"]
-          : scene.auto
-            ? "The next hand is coming…"
-            : "Waiting for the others…",
-      ),
-      may.fold_ahead &&
-        button("quiet", fold_queued ? "✓ Will check or fold" : "Check or fold", "f", foldAhead),
-      alone && may.start && button("primary", "Start now", "g", () => send({ do: "start" })),
-      alone && button("quiet", "Add a bot", "b", () => send({ do: "invite" })),
-    );
-  }
-
-  function extras({ about, me, may, demo, scene }) {
-    const setting = (label, name) => toggle(label, preference(name), (on) => prefer(name, on));
-    const command = (label, name) =>
-      h("button.quiet", { click: () => send({ do: name }), "data-id": name }, label);
-    return [
-      h("p.muted", about),
-      h(
-        ".row",
-        may.invite && command("Invite a house bot", "invite"),
-        may.start && command("Start with these players", "start"),
-        may.top_up && command("Top up from the bank", "buy"),
-        me !== null && deviceButton(),
-      ),
-      me !== null &&
-        h(
-          ".row",
-          toggle("Demo", demo, (on) => send({ do: "demo", on })),
-          setting("Sound", "sound"),
-          scene.has_pot && setting("Confirm folds", "confirmFolds"),
-        ),
-    ];
-  }
-
-  function drawRack({ scene, me }) {
-    const total = scene.has_pot ? (scene.places[me]?.chips ?? 0) : 0;
-    rack.hold(total);
-    function swap(change) {
-      change();
-      drawRack(last);
-    }
-    const chip = (count, index) =>
-      count > 0 &&
-      h(
-        "span",
-        chipButton(DENOMINATIONS[index], {
-          click: () => swap(() => rack.breakDown(index)),
-          disabled: DENOMINATIONS[index] === 1,
-          "data-id": `chip ${index}`,
-          "aria-label": `Make change for ${DENOMINATIONS[index]}`,
-        }),
-        `×${count}`,
-      );
-    drawChips(
-      rack.counts,
-      (counts) =>
-        total > 0 &&
-        h(
-          ".row.own-chips",
-          counts.map(chip),
-          h("button.quiet", { click: () => swap(() => rack.colourUp(total)), "data-id": "up" }, "Colour up"),
-        ),
-    );
   }
 }

@@ -1,0 +1,101 @@
+// Talk at the table. Muting is this browser's own affair, and holds at every table.
+import { button, onceButton, toggle } from "./controls.js";
+import { h, region } from "./dom.js";
+import { mute, mutedNames, prefer, preference } from "./identity.js";
+
+const LINES_KEPT = 200;
+const MAX_CHARACTERS = 200;
+
+/** The line to type in is made once and never redrawn, so it keeps its text and the focus. */
+function typingLine(send) {
+  const field = h("input", {
+    type: "text",
+    maxlength: MAX_CHARACTERS,
+    autocomplete: "off",
+    enterkeyhint: "send",
+    placeholder: "Say something",
+    "aria-label": "Say something",
+    keydown: ({ key }) => key === "Escape" && field.blur(),
+  });
+  function submit(event) {
+    event.preventDefault();
+    if (field.value.trim() && send({ do: "say", text: field.value })) field.value = "";
+  }
+  return { field, form: h("form", { submit }, field, h("button.quiet", "Send")) };
+}
+
+/** Its `node`, a `button` that leads to it and tells of unseen lines, and a function to `draw` a state. */
+export function chatPanel(send) {
+  const { field, form } = typingLine(send);
+  const list = h(".log", { role: "log", tabindex: 0, "aria-label": "What players have said" });
+  const muted = h(".row");
+  const drawMuted = region(muted);
+  const muteAll = toggle("Mute everyone", preference("muteChat"), (on) => {
+    prefer("muteChat", on);
+    applyMuting();
+  });
+  const node = h("section.chat", h(".row", h("h2", "Chat"), muteAll), list, form, muted);
+  const opener = button("quiet", "Chat", "t", () => {
+    (form.hidden ? list : field).focus({ preventScroll: true });
+    node.scrollIntoView({ block: "nearest" });
+  });
+  let table;
+  let newest = 0; // the `seq` of the last line in the list
+  let refusals = 0;
+  let inView = false;
+
+  new IntersectionObserver((changes) => {
+    inView = changes.at(-1).isIntersecting;
+    if (inView) markUnread(false);
+  }).observe(list);
+
+  function markUnread(unread) {
+    opener.classList.toggle("unread", unread);
+    opener.setAttribute("aria-label", unread ? "Chat, with new lines" : "Chat");
+  }
+
+  const isMuted = (name) => preference("muteChat") || mutedNames().includes(name);
+
+  function muteButton(label, name, on) {
+    return onceButton(label, name, () => {
+      mute(name, on);
+      applyMuting();
+    });
+  }
+
+  function applyMuting() {
+    for (const line of list.children) line.hidden = isMuted(line.dataset.name);
+    drawMuted(mutedNames(), (names) =>
+      names.map((name) => muteButton(["Unmute ", h("bdi", name)], name, false)),
+    );
+  }
+
+  function add({ name, text }, isOwn) {
+    const silence = !isOwn && muteButton("Mute", name, true);
+    if (silence) silence.setAttribute("aria-label", `Mute ${name}`);
+    const words = h("p.grow", h("b", h("bdi", name), ": "), h("bdi", text));
+    const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 8;
+    list.append(h(".remark", { "data-name": name, hidden: isMuted(name) }, words, silence));
+    if (list.children.length > LINES_KEPT) list.firstChild.remove();
+    if (atEnd || isOwn) list.scrollTop = list.scrollHeight;
+    if (!inView && !isOwn && !isMuted(name)) markUnread(true);
+  }
+
+  function draw({ table: actual, chat, name, me, may, unsaid: [count, unsaid] }) {
+    if (actual !== table) {
+      [table, newest] = [actual, 0];
+      list.replaceChildren();
+    }
+    node.hidden = opener.hidden = chat === null;
+    form.hidden = me === null || !may.say;
+    for (const remark of (chat ?? []).filter(({ seq }) => seq > newest)) {
+      add(remark, remark.name === name);
+      newest = remark.seq;
+    }
+    if (count > refusals) field.value = `${unsaid} ${field.value}`.trim();
+    refusals = count;
+  }
+
+  applyMuting();
+  return { node, button: opener, draw };
+}
