@@ -16,6 +16,18 @@ QUIET = [
     "--disable-sync",
     "--no-proxy-server",
 ]
+LAYOUT_FAULTS = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const boxes = all(".hand, .plate, .centre > *, .controls button, .seat-bar button, .result, .top > *")
+    .map((node) => [node.className, node.getBoundingClientRect()])
+    .filter(([, box]) => box.width && box.height);
+  const into = (a, b) => a.left + 1 < b.right && a.top + 1 < b.bottom;
+  const overlaps = boxes.flatMap(([one, a], index) =>
+    boxes.slice(index + 1).filter(([, b]) => into(a, b) && into(b, a)).map(([other]) => `${one} / ${other}`));
+  const wide = all("html, .stage").filter((node) => node.scrollWidth > node.clientWidth);
+  const low = all(".controls button, .seat-bar button").filter((node) => node.getBoundingClientRect().bottom > innerHeight);
+  return [...overlaps, ...wide.map(() => "sideways"), ...low.map((node) => `${node.textContent} is unseen`)];
+}"""
 
 expect.set_options(timeout=30_000)
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from felt.engine.interface.sentences import face
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, PHONE, button, give_name, open_page, own_cards
+from support.browsers import DESKTOP, LAYOUT_FAULTS, PHONE, button, give_name, open_page, own_cards
 from support.ports import reserved_port
 from support.rooms import FELT, running, until
 from support.tampering import lying_room
@@ -179,20 +179,6 @@ def test_a_freezeout_against_an_invited_bot_takes_a_raise_by_pot_fraction(room, 
     size = button(page, "Raise to|Bet").inner_text().split()[-2]
     button(page, "Raise to|Bet").click()
     expect(page.locator(".log")).to_contain_text(re.compile(rf"Tess (raises to|bets) {size}\b"))
-
-
-LAYOUT_FAULTS = """() => {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const boxes = all(".hand, .plate, .centre > *, .controls button, .result, .top > *")
-    .map((node) => [node.className, node.getBoundingClientRect()])
-    .filter(([, box]) => box.width && box.height);
-  const into = (a, b) => a.left + 1 < b.right && a.top + 1 < b.bottom;
-  const overlaps = boxes.flatMap(([one, a], index) =>
-    boxes.slice(index + 1).filter(([, b]) => into(a, b) && into(b, a)).map(([other]) => `${one} / ${other}`));
-  const wide = all("html, .stage").filter((node) => node.scrollWidth > node.clientWidth);
-  const low = all(".controls button").filter((node) => node.getBoundingClientRect().bottom > innerHeight);
-  return [...overlaps, ...wide.map(() => "sideways"), ...low.map((node) => `${node.textContent} is unseen`)];
-}"""
 
 
 def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser):

@@ -135,8 +135,10 @@ function sizingControls({ action, label, key }, limits, changed) {
   slider.addEventListener("input", () => amount.set(Number(slider.value)));
   const preset = (name, to, shortcut) =>
     h("button.quiet", { click: () => amount.set(to), "data-key": shortcut }, name);
+  // Under a pot limit the largest raise is no all-in, and goes by its own name.
+  const fits = (to) => limits.least <= to && (limits.all_in ? to < limits.most : to <= limits.most);
   const presets = [
-    limits.presets.map(([name, to]) => limits.least <= to && to < limits.most && preset(name, to)),
+    limits.presets.map(([name, to]) => fits(to) && preset(name, to)),
     limits.all_in && preset("All-in", limits.most, "a"),
   ];
   return { value: amount.value, nodes: [amount.chips, h(".row.sizes", slider, presets)] };

@@ -1,16 +1,15 @@
-// What stands beside the table: its rules, the commands that are seldom needed, and the settings.
+// What stands beside the table: the commands that are seldom needed, and the settings.
 import { askChips } from "./buy_in.js";
 import { onceButton, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { prefer, preference } from "./identity.js";
 import { deviceButton, showInvitation } from "./sharing.js";
 
-export function extras({ about, table, opener, me, may, demo, scene, buy_in }, send) {
+export function extras({ table, opener, me, may, demo, scene, buy_in }, send) {
   const setting = (label, name) => toggle(label, preference(name), (on) => prefer(name, on));
   const command = (label, name) => onceButton(label, name, () => send({ do: name }));
   const topUp = () => askChips("Top up by how many chips?", "", (amount) => send({ do: "buy", amount }));
   return [
-    h("p.muted", opener && [h("bdi", opener), " opened this table. "], about),
     h(
       ".row",
       opener && onceButton("Invite friends", "friends", () => showInvitation(table)),

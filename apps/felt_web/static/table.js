@@ -52,6 +52,8 @@ export async function showTable(page, tools, table) {
   const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
   const [options, powers, chips] = [h(".extras"), h(".extras"), h("div")];
   const [drawTools, drawExtras, drawPowers, drawLog] = [tools, options, powers, log].map(region);
+  const about = h("p.muted");
+  const drawAbout = region(about);
   const drawRack = rackDrawer(chips);
   const opening = () =>
     wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
@@ -59,7 +61,7 @@ export async function showTable(page, tools, table) {
   const send = gateway.send;
   const chat = chatPanel(send);
   const bar = seatBar(send, chat.button);
-  const side = [options, powers, chips, chat.node, log];
+  const side = [options, powers, chat.node, log, chips, about];
   area.node.append(bar.node);
 
   function visit(newWish) {
@@ -148,11 +150,15 @@ export async function showTable(page, tools, table) {
     );
     bar.draw(state);
     chat.draw(state);
-    drawExtras([table, state.about, me, may.invite, may.start, may.top_up, state.demo], () =>
+    drawExtras([table, state.buy_in, me, may.invite, may.start, may.top_up, state.demo], () =>
       extras(state, send),
     );
     const pause = offers.find(({ action }) => ["pause", "resume"].includes(action));
     drawPowers([me, pause, may.set_blinds, may.remove], () => me !== null && openerPanel(pause, may, send));
+    drawAbout([state.opener, state.about], ([opener, words]) => [
+      opener && [h("bdi", opener), " opened this table. "],
+      words,
+    ]);
     drawRack(scene.has_pot ? stack : 0);
     drawLog(state.log, (lines) => lines.map(([, line]) => h("li", line)));
     if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
