@@ -55,18 +55,14 @@ class AddressLimits:
         if len(self._names) > _NAMES_KEPT:
             del self._names[next(iter(self._names))]
 
-    @contextmanager
-    def new_table(self, address: str) -> Iterator[None]:
-        """Around opening a table of one's own. It is paid for first, so that many at once gain nothing."""
-        counts = not self._trusts(address)
-        if counts and not self._new_tables.spend(address, self._now()):
+    def count_table(self, address: str) -> None:
+        """Before opening a table of one's own, so that asking for many at once gains nothing."""
+        if not self._trusts(address) and not self._new_tables.spend(address, self._now()):
             raise RefusedError(Code.BUSY, "Your address has opened too many tables; try again later.")
-        try:
-            yield
-        except RefusedError:
-            if counts:
-                self._new_tables.refund(address, self._now())
-            raise
+
+    def refund_table(self, address: str) -> None:
+        if not self._trusts(address):
+            self._new_tables.refund(address, self._now())
 
     def _trusts(self, address: str) -> bool:
         with suppress(ValueError):

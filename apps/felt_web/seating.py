@@ -1,7 +1,7 @@
 """Bringing a browser to a table, and keeping its seat while it is away."""
 
 import asyncio
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, nullcontext
 
 from felt.base.errors import Code, RefusedError, unknown
 from felt.base.names import fold_name
@@ -67,12 +67,19 @@ async def _enter(
     limits, address = room.limits, visitor.address
     limits.count_join(address)
     visit = room.watch(first.table or "", first.code) if first.do == "watch" else room.join(first, own)
-    with limits.guess(address), ExitStack() as counted:
-        if first.do == "sit" and not first.resume:
-            counted.enter_context(limits.new_name(address, first.name))
+    may_be_new = first.do == "sit" and not first.resume
+    if own is not None:
+        limits.count_table(address)
+    try:
+        with limits.guess(address), limits.new_name(address, first.name) if may_be_new else nullcontext():
+            player = await stack.enter_async_context(visit)
+    except RefusedError:
         if own is not None:
-            counted.enter_context(limits.new_table(address))
-        return await stack.enter_async_context(visit)
+            limits.refund_table(address)
+        raise
+    if own is not None and player.resumed:  # the name held a seat, so no table was opened
+        limits.refund_table(address)
+    return player
 
 
 def _is_elsewhere(player: Player, first: Message) -> bool:

@@ -49,6 +49,7 @@ def answer(page, question, text):
 
 
 def moves_at(page):
+    page.evaluate("scrollTo(0, 0)")
     return [move.bounding_box() for move in page.locator(".move").all()]
 
 
@@ -78,51 +79,54 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     press(ann, "Close")
     expect(ann.locator(".seat")).to_have_count(4)
 
-    room.look("admin", "give", "Bob", 1000)
     bob = open_page(browser, link, SMALL_PHONE)
     press(bob, "Choose a buy-in")
-    answer(bob, HOW_MANY, "1,200")
+    answer(bob, HOW_MANY, "1,000")
     give_name(bob, "Bob")
+    names = {ann: "Ann", bob: "Bob"}
+    loser = until(lambda: next((page for page in names if page.locator(".move").count()), None))
+    (winner,) = names.keys() - {loser}  # the first button is drawn by lot
+    room.look("admin", "give", names[winner], 300)
 
     # Nothing that comes or goes in a turn moves its buttons, or takes what is being typed.
-    ann.get_by_label("Raise to", exact=True).fill("877")
-    places = moves_at(ann)
-    button(ann, "More time").dblclick()
-    expect(ann.locator(".clock")).to_have_text(re.compile(r"2[1-6]\d s"))
-    button(ann, "Sit out").dblclick(delay=150)
-    expect(bob.locator(".status")).to_have_text("sits out next")
-    press(ann, "Chat")
-    ann.keyboard.type("<b>fc r?")
-    press(bob, "Top up from the bank")
-    answer(bob, "Say something", "I have Kd")
-    expect(ann.locator(".status")).to_have_text(["adds 300", "sits out next"])
-    expect(ann.get_by_role("log")).to_contain_text("I have Kd")
-    ann.keyboard.type(" 1\n")
-    expect(bob.get_by_role("log")).to_contain_text("Ann: <b>fc r? 1")
-    expect(button(ann, "Raise to 877")).to_be_visible()
-    assert moves_at(ann) == places
-    press(ann, "Sit in")
+    loser.get_by_label("Raise to", exact=True).fill("877")
+    places = moves_at(loser)
+    button(loser, "More time").dblclick()
+    expect(loser.locator(".clock")).to_have_text(re.compile(r"2[1-6]\d s"))
+    button(loser, "Sit out").dblclick(delay=150)
+    expect(winner.locator(".status")).to_have_text("sits out next")
+    press(loser, "Chat")
+    loser.keyboard.type("<b>fc r?")
+    press(winner, "Top up from the bank")
+    answer(winner, "Say something", "I have Kd")
+    expect(loser.get_by_role("log")).to_contain_text("I have Kd")
+    expect(loser.locator(".status")).to_have_text(["adds 300", "sits out next"])
+    loser.keyboard.type(" 1\n")
+    expect(winner.get_by_role("log")).to_contain_text(f"{names[loser]}: <b>fc r? 1")
+    expect(button(loser, "Raise to 877")).to_be_visible()
+    assert moves_at(loser) == places
+    press(loser, "Sit in")
 
-    press(bob, "Mute Ann")
-    bob.reload()
-    expect(bob.get_by_text("I have Kd")).to_be_visible()
-    expect(bob.get_by_text("fc r?")).to_be_hidden()
-    assert_accessible(bob)
-    press(bob, "Unmute Ann")
-    expect(bob.get_by_text("fc r?")).to_be_visible()
-    bob.get_by_label("Mute everyone").check()
-    expect(bob.get_by_text("fc r?")).to_be_hidden()
+    press(winner, f"Mute {names[loser]}")
+    winner.reload()
+    expect(winner.get_by_text("I have Kd")).to_be_visible()
+    expect(winner.get_by_text("fc r?")).to_be_hidden()
+    assert_accessible(winner)
+    press(winner, f"Unmute {names[loser]}")
+    expect(winner.get_by_text("fc r?")).to_be_visible()
+    winner.get_by_label("Mute everyone").check()
+    expect(winner.get_by_text("fc r?")).to_be_hidden()
     answer(bob, "Say something", "\u3164")
     expect(bob.locator("#toast")).to_contain_text("1 to 200 characters")
     expect(bob.get_by_label("Say something")).to_have_value("\u3164")
 
-    for page, name in ((ann, "Pause"), (ann, "All-in"), (ann, "Raise to 1,000"), (bob, "Call")):
+    for page, name in ((ann, "Pause"), (loser, "All-in"), (loser, "Raise to 1,000"), (winner, "Call")):
         press(page, name)
-    expect(ann.locator(".result")).to_contain_text("Bob wins 2,000 with a flush")
-    expect(bob.locator(".seat [data-card]")).to_have_count(8)
-    expect(bob.locator(".controls")).to_contain_text("The table is paused by its opener")
-    press(ann, "Buy in again")
-    expect(ann.locator(".balance b")).to_have_text("1,000")
+    expect(loser.locator(".result")).to_contain_text(f"{names[winner]} wins 2,000 with a flush")
+    expect(winner.locator(".seat [data-card]")).to_have_count(8)
+    expect(winner.locator(".controls")).to_contain_text("The table is paused by its opener")
+    press(loser, "Buy in again")
+    expect(loser.locator(".balance b")).to_have_text("1,000")
 
     press(bob, "Leave")
     press(ann, "Change the blinds")
@@ -133,7 +137,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     expect(ann.locator(".move").first).to_be_visible()
     press(bob, "Choose a buy-in")
     answer(bob, HOW_MANY, "400")
-    expect(bob.locator("dialog")).to_contain_text("You left this game with 2,200 chips")
+    expect(bob.locator("dialog")).to_contain_text(re.compile("You left this game with [12],?000 chips"))
     answer(bob, HOW_MANY, "")
     press(bob, "Post 2 now")
     expect(button(bob, "Wait for the big blind")).to_be_visible()
@@ -141,7 +145,8 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     for path, sign in (("", "Pot-limit Omaha"), ("bank", "Richest")):
         page = open_page(browser, f"{room.url}/{path}#code={CODE}")
         expect(page.locator("main")).to_contain_text(sign)
-        assert page.frames_seen and table not in "".join(page.frames_seen)
+        until(lambda page=page: page.title() and page.frames_seen)  # frames arrive only during a call
+        assert table not in "".join(page.frames_seen)
 
     press(ann, "Remove a player")
     assert_accessible(ann)

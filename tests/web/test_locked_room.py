@@ -64,7 +64,7 @@ def test_no_page_shows_anything_without_the_code_though_the_gateway_has_seen_it(
         ("127.0.0.4", [{"name": name} for name in ("n1", "n2", "N1", "n3")], ["table"] * 3),
         ("127.0.0.5", [{"do": "watch", "table": "vegas-1"}] * 5, ["table"] * 4),
         ("127.0.0.6", [{"name": "opener", "rules": "vegas", "form": {}}] * 3, ["table"] * 2),
-        ("127.0.0.7", [{"table": "cash-pbcdfghjkmnpqrs"}] * 5, ["no_such_table"] * 4),
+        ("127.0.0.7", [{"table": "cash-pbcdfghjkmnpqrs"}] * 4 + [{"name": "gus"}], ["no_such_table"] * 4),
     ],
     ids=["wrong codes", "wrong keys", "new names", "joins", "own tables", "guessed tables"],
 )
