@@ -1,21 +1,25 @@
 """Measure the readers of a long history, and check that they agree.
 
     PYTHONPATH=tests python benchmarks/history.py follow [--events 1000000] [--tables 10] [--keep FOLDER]
+    PYTHONPATH=tests python benchmarks/history.py play [--readers 30] [--keep FOLDER]
     PYTHONPATH=tests python benchmarks/history.py agree [--rounds 5000] [--keep FOLDER]
 
-`follow` times a new follower. `agree` plays blackjack with `keep_events = 50`, then compares a leaderboard
+`follow` times a new follower. `play` times moves in the same room, with and without spectators who read
+the archive as fast as they can. `agree` plays blackjack with `keep_events = 50`, then compares a leaderboard
 that is killed ten times with the ledger, and the browser's review with `felt review`. Needs Linux.
 """
 
 import argparse
 import asyncio
 import os
+import shutil
+import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -23,6 +27,9 @@ from growth import peak_megabytes
 from long_room import build
 from room import cpu_seconds
 
+from felt.base.runtime import in_background
+from felt.client import Player, watch
+from felt.client.player import session_of
 from felt.feed import TableEvent, follow
 from felt.storage.archive.history import note_place
 from felt_house.folder import DataFolder
@@ -33,6 +40,7 @@ from support.rooms import Up
 
 TARGET_EVENTS_A_SECOND = 50_000
 KILLS = 10
+LOAD = ["--players", "50", "--every", "0.2", "--seconds", "10", "--rules", "solo"]
 
 
 def catch_up(url: str) -> str:
@@ -74,6 +82,35 @@ def timed(title: str, pids: Mapping[str, int]) -> Iterator[None]:
     print("; ".join([f"{title}: {time.monotonic() - began:.1f} s", *costs]), flush=True)
 
 
+async def play_beside_readers(port: int, tables: int, readers: int) -> str:
+    read = 0
+
+    async def keep_reading(spectator: Player, after: int) -> None:
+        nonlocal read
+        while events := await session_of(spectator).recall(after):
+            after, read = events[-1].seq, read + len(events)
+
+    async with AsyncExitStack() as stack:
+        for number in range(readers):
+            watching = watch(f"vegas-{number % tables + 1}", host="127.0.0.1", port=port)
+            reading = keep_reading(await stack.enter_async_context(watching), number // tables * 10_000)
+            await stack.enter_async_context(in_background(reading))
+        command = [sys.executable, str(Path(__file__).with_name("load.py")), "--port", str(port), *LOAD]
+        load = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+        output, _ = await load.communicate()
+    return f"{output.decode().splitlines()[-1]}; {read:,} old events were read"
+
+
+def time_play(folder: Path, tables: int, readers: int) -> None:
+    settings = "[rules.vegas]\nseats = 1\n[rules.solo]\nseats = 1\n"
+    for number in (0, readers, 0, readers):
+        with tempfile.TemporaryDirectory() as scratch:  # since the load's players must be new
+            shutil.copytree(folder / "data", Path(scratch, "data"))
+            room = Up(scratch, "redis", settings=settings)
+            with room, timed(f"With {number} readers", {"edge": room.pids["edge"]}):
+                print(asyncio.run(play_beside_readers(room.port, tables, number)))
+
+
 def check_agreement(folder: Path, rounds: int) -> None:
     async def play() -> Counter[str]:
         async with folder_store(room.data, "redis") as store:
@@ -102,16 +139,20 @@ def check_agreement(folder: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["follow", "agree"])
+    parser.add_argument("what", choices=["follow", "play", "agree"])
     parser.add_argument("--events", type=int, default=1_000_000)
     parser.add_argument("--tables", type=int, default=10)
+    parser.add_argument("--readers", type=int, default=30)
     parser.add_argument("--rounds", type=int, default=5000)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the room here, for another run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         (folder := options.keep or Path(temporary)).mkdir(exist_ok=True)
         if options.what == "follow":
-            asyncio.run(time_a_follower(folder, options.events, options.tables))
+            asyncio.run(time_a_follower(folder / "data", options.events, options.tables))
+        elif options.what == "play":
+            asyncio.run(build(folder / "data", options.events, options.tables))
+            time_play(folder, options.tables, options.readers)
         else:
             check_agreement(folder, options.rounds)
 

@@ -25,6 +25,15 @@ def test_every_service_is_looked_after_and_is_given_no_password_but_its_own(over
             assert volume["target"] in (ROOT / "Dockerfile").read_text().split(), "root would own it"
 
 
+@pytest.mark.parametrize("override", [[], ["compose.lan.yaml"], ["compose.cluster.yaml"]])
+def test_each_edge_has_the_archive_and_cannot_write_to_it(override):
+    edges = [each for name, each in config("compose.yaml", *override).items() if name.startswith("edge")]
+    for edge in edges:
+        (volume,) = (volume for volume in edge["volumes"] if volume["source"] == "archive")
+        assert (volume["target"], volume["read_only"]) == (edge["environment"]["FELT_ARCHIVE"], True)
+    assert edges
+
+
 def test_redis_is_published_only_on_loopback_and_the_edge_to_all():
     services = config("compose.yaml")
     assert [port["host_ip"] for port in services["redis"]["ports"]] == ["127.0.0.1"]
