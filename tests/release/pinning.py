@@ -23,6 +23,7 @@ MODULES = (
     "felt.client.blocking",
     "felt.events",
     "felt.feed",
+    "felt.state",
     "felt.strategy",
     "felt.game",
     "felt.testing",
