@@ -29,6 +29,7 @@ from felt.engine.player_events import (
     ToppingUp,
 )
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
+from felt.engine.tournament.events import CalledOff, Held, LevelSet, Paid, Released
 from felt.games.blackjack.events import (
     BlackjackDealt,
     BlackjackSettled,
@@ -70,6 +71,7 @@ __all__ = [
     "BlindsSet",
     "Bought",
     "Called",
+    "CalledOff",
     "Checked",
     "DealerDrew",
     "Dealt",
@@ -85,6 +87,7 @@ __all__ = [
     "DuelTurn",
     "Event",
     "Folded",
+    "Held",
     "Hit",
     "HoldemDealt",
     "HoldemTurn",
@@ -92,9 +95,11 @@ __all__ = [
     "Joined",
     "Leaving",
     "Left",
+    "LevelSet",
     "MayShow",
     "Mucked",
     "Outcome",
+    "Paid",
     "Paused",
     "Peeked",
     "Placed",
@@ -103,6 +108,7 @@ __all__ = [
     "Proved",
     "Raised",
     "Readied",
+    "Released",
     "Removed",
     "Resumed",
     "Retired",

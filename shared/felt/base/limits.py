@@ -18,6 +18,9 @@ MAX_CHAT_BYTES = 600
 MAX_COMMAND_ID = 2**53 - 1  # the largest whole number that every JSON parser keeps exact
 
 MAX_SEATS = 9
+MAX_ENTRANTS = 200  # in one tournament
+MAX_LEVELS = 100
+MAX_PRIZES = 50
 MAX_BARRED = 32  # the names that a table remembers of those whom its opener has removed
 MAX_SHARDS = 64
 MAX_TABLES = 20_000  # on one shard, unless a setting says otherwise

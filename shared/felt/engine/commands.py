@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from felt.engine.events import Departure
 from felt.engine.interface.rules import Rules
+from felt.engine.tournament.events import Division
 
 
 class Command(Struct):
@@ -78,6 +79,14 @@ class Remove(Command):
 
 class CallOff(Command):
     """End a tournament that has not begun, or that all have left. Each takes back the stack they have."""
+
+
+class Divide(Command):
+    """Call a tournament off, and divide its pool. With no seat, the opener's, it is from the host."""
+
+    division: Division
+    seat: int | None = None
+    id: int | None = None
 
 
 class SitOut(Command):

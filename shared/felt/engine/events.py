@@ -8,6 +8,7 @@ from felt.engine.interface.events import Event, SeatEvent
 from felt.engine.interface.rules import Rules
 from felt.engine.player_events import PLAYER_EVENTS, Pauser
 from felt.engine.proof_events import PROOF_EVENTS, Digest, ShoeProof
+from felt.engine.tournament.events import TOURNAMENT_EVENTS, Hold
 
 
 class Departure(StrEnum):
@@ -16,6 +17,7 @@ class Departure(StrEnum):
     MADE_ROOM = "made_room"
     FINISHED = "finished"
     KICKED = "kicked"
+    MOVED = "moved"  # to another table of the tournament
 
 
 class Seated(Record):
@@ -31,6 +33,24 @@ class SeatNotes(Record):
     posts: bool = False  # its player has chosen to, and has not been dealt in since
     timeouts: int = 0  # in a row; counted only where they can sit a player out
     time_used: int = 0  # seconds of the time bank
+
+
+class Belongings(Record):
+    """What goes with a player from table to table, besides their chips."""
+
+    last_id: int = 0
+    out: bool = False
+    leaving: Departure | None = None
+    notes: SeatNotes = SeatNotes()
+
+
+class Arrival(Record):
+    """A moved player's new seat. The round there opened `after` that event, and `seq` is their `joined`."""
+
+    seat: int
+    after: int
+    seq: int
+    rule_set: Rules
 
 
 class RoundStart(Record):
@@ -67,6 +87,7 @@ class RoundOpened(Event):
     auto: bool = False
     out: tuple[int, ...] = ()
     paused: Pauser | None = None
+    held: Hold | None = None
     rule_set: Rules | None = (
         None  # only in the answer to a `sync`, where the table's rules have changed since
     )
@@ -77,6 +98,9 @@ class Joined(SeatEvent):
     """`players` is how many the opener of a tournament asks for, and `promise` is for the next shoe.
 
     One who is `returning` brings back what they took from this game, even beyond its largest buy-in.
+
+    At a `tournament`'s table the chips are that tournament's. The player has paid its `entry`, or else has
+    been `moved_from` another of its tables, and `brings` what that one knew of them.
     """
 
     type = "joined"
@@ -87,6 +111,10 @@ class Joined(SeatEvent):
     players: int | None = None
     promise: Digest | None = None
     returning: bool = False
+    tournament: str | None = None
+    entry: int = 0
+    moved_from: str | None = None
+    brings: Belongings | None = None
 
 
 class Readied(SeatEvent):
@@ -111,7 +139,10 @@ class Leaving(SeatEvent):
 
 
 class Left(SeatEvent):
-    """`called_off` marks the end of a tournament that has no winner."""
+    """`called_off` marks the end of a tournament that has no winner.
+
+    The chips of a `tournament` never reach the bank. With `moved_to`, the sitting goes on at that table.
+    """
 
     type = "left"
     name: str
@@ -119,6 +150,9 @@ class Left(SeatEvent):
     chips: int
     reason: Departure
     called_off: bool = False
+    tournament: str | None = None
+    moved_to: str | None = None
+    arrival: Arrival | None = None
 
 
 class RulesChanged(Event):
@@ -142,12 +176,13 @@ class Stayed(SeatEvent):
 
 
 class Placed(Event):
-    """A player's place in a tournament; 1 is the winner."""
+    """A player's place in a tournament; 1 is the winner. It is `provisional` while others may enter."""
 
     type = "placed"
     seat: int
     name: str
     place: int
+    provisional: bool = False
 
 
 class CardSource(StrEnum):
@@ -187,4 +222,5 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     RulesChanged,
     *PLAYER_EVENTS,
     *PROOF_EVENTS,
+    *TOURNAMENT_EVENTS,
 )

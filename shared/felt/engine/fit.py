@@ -32,6 +32,8 @@ _OPS = {
     "resume",
     "set_blinds",
     "remove",
+    "call_off",
+    "standings",
     "error",
 }
 

@@ -66,17 +66,22 @@ class Pauser(StrEnum):
 
 
 class Paused(Event):
-    """A round in play is finished, and no other is dealt. `seat` is the opener's; the host has none."""
+    """A round in play is finished, and no other is dealt. `seat` is the opener's; the host has none.
+
+    A tournament's opener pauses all its tables. At those where they have no seat, it is `by_opener`.
+    """
 
     type = "paused"
     seat: int | None = None
     id: int | None = None
+    by_opener: bool = False
 
 
 class Resumed(Event):
     type = "resumed"
     seat: int | None = None
     id: int | None = None
+    by_opener: bool = False
 
 
 class BlindsSet(SeatEvent):

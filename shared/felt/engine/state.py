@@ -17,6 +17,7 @@ from felt.engine.interface.game import Carry, Entrant, Round
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import game_named
 from felt.engine.shoe_state import ShoeState
+from felt.engine.tournament.names import first_table
 
 _NO_NOTES = e.SeatNotes()
 
@@ -79,6 +80,11 @@ class TableState:
         self.paused, self.opener, self.barred = event.paused, start.opener, start.barred
         self.next_rules: Rules | None = None  # which its opener has set
         self._count_in()
+
+    @property
+    def tournament(self) -> str | None:
+        """The name of the one whose table this is. A freezeout has none."""
+        return first_table(self.name) if self.rules._format_name() == "tournament" else None
 
     def _count_in(self) -> None:
         """Before a deal that needs no confirming, all who can play are ready."""

@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
+from felt.engine.tournament.names import first_table
 
 _OWN_TABLE = re.compile("([0-9]{0,2})(?:t[0-9]+|p[0-9a-z]+)")
 
@@ -30,6 +31,9 @@ class Shard(Writer):
         self.number = number
         self.commands, self.feed = self.key("commands"), self.key("feed")
         self.tables, self.lobby, self.visits = self.key("tables"), self.key("lobby"), self.key("visits")
+        # Hashes by a tournament's name: its standings while it lasts and after, and its director's record.
+        self.tournaments, self.finished = self.key("tournaments"), self.key("finished")
+        self.directors = self.key("directors")
         self.credits: str = BANK.key(f"credits:{number}")
 
 
@@ -44,12 +48,12 @@ def own_table(rules: str, on: Shard, mark: str) -> str:
 
 
 def is_own_table(table: str) -> bool:
-    return bool(_OWN_TABLE.fullmatch(table.rpartition("-")[2]))
+    return bool(_OWN_TABLE.fullmatch(first_table(table).rpartition("-")[2]))
 
 
 def shard_of(table: str) -> Shard:
     """`vegas-2` and `vegas-t7` are on shard 0, and `vegas-100002` and `vegas-1t7` on shard 1."""
-    digits = table.rpartition("-")[2]
+    digits = first_table(table).rpartition("-")[2]
     if own := _OWN_TABLE.fullmatch(digits):
         return shard(int(own[1] or 0))
     return shard(int(digits) // TABLES_PER_SHARD if digits.isdecimal() and len(digits) < 9 else 0)
@@ -72,6 +76,7 @@ READABLE = (
     "felt:{bank}:*",
     *(f"felt:{{*}}:{name}" for name in ("table:*", "tables", "lobby", "visits", "feed", "commands")),
     *(f"felt:{{*}}:{name}" for name in ("state", "heads", "heartbeat", "dead", "archived", "refusals:*")),
+    *(f"felt:{{*}}:{name}" for name in ("tournaments", "finished", "directors")),
 )
 
 

@@ -12,6 +12,8 @@ from felt.engine import commands
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
 from felt.engine.terms import Terms
+from felt.engine.tournament.events import Division
+from felt.engine.tournament.standings import Standings
 from felt.protocol.replies import Listing, Welcome
 
 # Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
@@ -70,6 +72,7 @@ class JoinRequest(ClientMessage):
     new_table: bool = False
     promise: str | None = None
     own: OwnTable | None = None
+    follows: bool = False  # the client can follow a tournament from table to table
 
 
 class BuyRequest(ClientMessage):
@@ -90,6 +93,8 @@ class Power(StrEnum):
     RESET_KEY = "reset-key"
     PAUSE = "pause"
     RESUME = "resume"
+    START = "start"
+    CALL_OFF = "call-off"
 
 
 class HostOrder(Message):
@@ -100,7 +105,8 @@ class HostOrder(Message):
     power: Power
     name: str = ""
     chips: int = 0
-    table: str | None = None  # to pause or resume; without it, all
+    table: str | None = None  # to pause or resume, and without it all; or the tournament to start or end
+    division: Division | None = None
 
 
 class HostAnswer(Message):
@@ -118,11 +124,22 @@ class KickCredit(Message):
 
 
 class PauseCredit(Message):
-    """The host pauses or resumes a table, or with none named every table of the shard."""
+    """The host pauses or resumes a table, or with none named every table of the shard.
+
+    A tournament's tables are paused together.
+    """
 
     kind = "pause"
     paused: bool
     table: str | None = None
+
+
+class TournamentCredit(Message):
+    """The host starts a tournament, or with a `division` calls it off. What cannot be done is ignored."""
+
+    kind = "tournament"
+    tournament: str
+    division: Division | None = None
 
 
 class SitCredit(ClientMessage):
@@ -152,6 +169,7 @@ class ResumeCredit(ClientMessage):
     sitting: int
     resumed: bool  # False for a copy of the join that began the sitting
     only_resume: bool
+    follows: bool = False  # the client can follow a tournament from table to table
 
 
 class BuyCredit(ClientMessage):
@@ -182,6 +200,7 @@ class Order(Record):
     small_blind: int = 0
     big_blind: int = 0
     name: str = ""
+    division: Division = Division.CHIPS
 
     def at_table(self, seat: int) -> commands.Command:
         match self.op:
@@ -213,6 +232,8 @@ class Order(Record):
                 return commands.SetBlinds(seat, self.id, self.small_blind, self.big_blind)
             case "remove":
                 return commands.Expel(seat, self.id, self.name)
+            case "call_off":
+                return commands.Divide(self.division, seat, self.id)
         return commands.Move(seat, self.id, self.turn or 0, self.op, self.to)
 
 
@@ -317,11 +338,12 @@ class FeedEntry(Record):
     tables: list[Listing] = []
     menu: Menu | None = None
     roll_call: RollCall | None = None
+    standings: list[Standings] = []  # with no entrants, everyone has left before the start
     logs: list[TableEvents]
 
 
 BankRequest = JoinRequest | BuyRequest
-Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit | PauseCredit
+Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit | PauseCredit | TournamentCredit
 DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
 
 read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)

@@ -36,6 +36,7 @@ class Listing(Model, frozen=True):
     stakes: str | None = None  # in words, where the bets do not tell them
     opener: str | None = Field(None, exclude_if=not_)  # the player whose own table it is
     paused: bool = Field(False, exclude_if=not_)
+    tournament: str | None = Field(None, exclude_if=not_)  # whose table it is
     # These are for the edge, which sends them to nobody. Only a player's own table has a `rule_set` here.
     private: SkipJsonSchema[bool] = Field(False, exclude_if=not_)
     rule_set: SkipJsonSchema[AnyRules | None] = Field(None, exclude_if=not_)
@@ -58,6 +59,7 @@ def listing_of(table: Table, *, closed: bool = False, private: bool = False) -> 
         predictable=state.rules.shuffle is not ShuffleKind.RANDOM,
         opener=state.opener,
         paused=bool(state.paused),
+        tournament=state.tournament,
         private=private,
         rule_set=state.rules if state.opener and not closed else None,
     )
@@ -92,6 +94,7 @@ class Welcome(Model, frozen=True):
     seconds_left: int | None = Field(None, exclude_if=lambda left: left is None)  # of a turn that is awaited
     opener: str | None = Field(None, exclude_if=not_)  # the player whose own table it is
     private: bool = Field(False, exclude_if=not_)
+    tournament: str | None = Field(None, exclude_if=not_)  # whose table it is
 
 
 def welcome_datagram(place: Welcome, xid: str | None, token: str) -> bytes:

@@ -89,7 +89,7 @@ class Moved(SeatEvent):
 
 
 class Settled(Event):
-    """One seat's result. `chips` is its stack afterwards."""
+    """One seat's result. `chips` is its stack afterwards. A `tournament`'s chips never reach the bank."""
 
     type = "settled"
     seat: int
@@ -97,6 +97,7 @@ class Settled(Event):
     sitting: int
     net: int
     chips: int
+    tournament: str | None = None
 
 
 def could_be(seen: Sequence[Card], cards: Sequence[Card]) -> bool:

@@ -7,10 +7,11 @@ from pydantic import Field, StrictInt, ValidationError, model_validator
 
 from felt.base.errors import Code, RefusedError, first_fault
 from felt.base.limits import MAX_BET, MAX_SEATS
-from felt.engine.interface.rules import Rules, Seconds
+from felt.engine.interface.rules import Seconds
+from felt.engine.tournament.rules import TournamentRules
 
 
-class PokerRules(Rules, frozen=True):
+class PokerRules(TournamentRules, frozen=True):
     _hole_cards: ClassVar[int] = 2
     _pot_limit: ClassVar[bool] = False
 
@@ -40,6 +41,8 @@ class PokerRules(Rules, frozen=True):
             raise ValueError("set ante or big_blind_ante, not both")
         if self.freezeout and self.min_buy_in != self.max_buy_in:
             raise ValueError("in a freezeout all start equal, so min_buy_in and max_buy_in are the same")
+        if self.tournament and (self.freezeout or self.blind_step):
+            raise ValueError("a tournament's blinds rise by its levels, so it has no freezeout or blind_step")
         if self.blind_step and not self.freezeout:
             raise ValueError("blind_step is for a freezeout; a cash game's blinds stay as they are")
         return self
@@ -50,20 +53,20 @@ class PokerRules(Rules, frozen=True):
         return self.small_blind * big // self.big_blind, big
 
     def buy_in_limits(self) -> tuple[int, int | None]:
-        return self.min_buy_in, self.max_buy_in
+        return (self.entry, self.entry) if self.tournament else (self.min_buy_in, self.max_buy_in)
 
     def tournament_pause(self) -> float | None:
-        return self.pause_seconds if self.freezeout else None
+        return self.pause_seconds if self.freezeout or self.tournament else None
 
     def _pause_seconds(self) -> float | None:
-        return self.pause_seconds if self.freezeout or self.deals_itself else None
+        return self.pause_seconds if self.deals_itself else self.tournament_pause()
 
     def _showing_seconds(self) -> float | None:
         return self.pause_seconds if self.muck_losers else None
 
     def _with_blinds(self, small: int, big: int) -> Self:
-        if self.freezeout:
-            raise RefusedError(Code.ILLEGAL, "A freezeout's blinds rise by themselves.")
+        if self.tournament_pause():
+            raise RefusedError(Code.ILLEGAL, f"A {self._format_name()}'s blinds rise by themselves.")
         if big > self.max_buy_in:
             raise RefusedError(
                 Code.BAD_AMOUNT, f"The big blind is at most the largest buy-in, {self.max_buy_in}."
@@ -77,9 +80,11 @@ class PokerRules(Rules, frozen=True):
         return not self.small_blind
 
     def bots_need_inviting(self) -> bool:
-        return self.freezeout
+        return self.freezeout or self.tournament
 
     def stakes(self) -> str:
+        if self.tournament:
+            return f"entry {self.entry:,}, for a stack of {self.stack:,}"
         least, most = self.min_buy_in, self.max_buy_in
         span = f"{least:,} to {most:,}" if least < most else f"{most:,}"
         rising = " and rising" if self.blind_step else ""

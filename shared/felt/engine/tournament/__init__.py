@@ -1,0 +1,1 @@
+"""A tournament over one or more tables: its rules, its director, and its standings."""
