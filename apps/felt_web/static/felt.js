@@ -29,13 +29,18 @@ export function playArea() {
   const [result, advice] = [".result", ".advice"].map((kind) => h(kind, { "aria-live": "polite" }));
   const stage = h(".stage", { tabindex: 0, role: "group", "aria-label": "The table" });
   const drawHeading = region(heading);
+  const notices = h(".notices", { tabindex: 0, role: "group", "aria-label": "Result and advice" });
+  notices.append(result, advice);
+  const dock = h(".dock", notices, controls);
+  document.body.classList.add("at-table");
   return {
-    node: h(".play", alarm, heading, stage, result, h(".dock", advice, controls)),
+    node: h(".play", heading, alarm, stage, dock),
+    dock,
     alarm: region(alarm),
     heading: (table, round, mark, path) =>
       drawHeading([table, round, mark], () => [
         h("h1", table),
-        h("span.muted", round),
+        h("span.round", round),
         mark && h(`span.proof.${mark.proof}`, mark.label),
         shareButton(path),
       ]),

@@ -1,5 +1,6 @@
 // Cards and chips.
 import { h, number, svg } from "./dom.js";
+import { prefer, preference } from "./identity.js";
 
 const SUITS = {
   s: [
@@ -31,6 +32,19 @@ export function card(code) {
     pip("index"),
     pip("pip"),
   );
+}
+
+const colourDeck = () => document.documentElement.classList.toggle("four-colours", preference("fourColours"));
+colourDeck();
+
+/** The choice of a deck with blue diamonds and green clubs. It holds on every page. */
+export function deckSwitch() {
+  function choose({ target }) {
+    prefer("fourColours", target.checked);
+    colourDeck();
+  }
+  const box = { type: "checkbox", checked: preference("fourColours"), "data-id": "deck", change: choose };
+  return h("label.switch", h("input", box), "Four-colour deck");
 }
 
 /** How many of each denomination make an amount, in as few chips as will do. */
