@@ -14,10 +14,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from felt.client import FeltError
-from felt.events import Settled
+from felt.events import Event, Joined, Paid, Settled
 from felt.feed import Gap, TableEvent, follow
 
 RESULTS_A_SAVE = 200  # while it catches up with a long history
+
+
+def winnings(event: Event) -> tuple[str, int] | None:
+    """A tournament's chips are worth nothing outside it. What counts there is the entry and the prize."""
+    match event:
+        case Settled(tournament=None):
+            return event.name, event.net
+        case Joined() if event.entry:
+            return event.name, -event.entry
+        case Paid():
+            return event.name, event.amount
+    return None
 
 
 class Leaderboard:
@@ -34,8 +46,9 @@ class Leaderboard:
                     case Gap(table, first, last, reason):
                         self.missed += last + 1 - first
                         print(f"Events {first} to {last} of {table} are not counted. {reason}")
-                    case TableEvent(event=Settled(name=name, net=net)):
-                        self.won[name] += net
+                    case TableEvent(event=event) if gain := winnings(event):
+                        name, chips = gain
+                        self.won[name] += chips
                         results += 1
                         if live or results % RESULTS_A_SAVE == 0:
                             self.save(feed.cursor)

@@ -71,7 +71,7 @@ class Ledger:
 
     async def posting(self, due: LedgerEntry, near: int) -> Numbered | None:
         """The entry that posts the event which `due` names. None if the bank has not come to it yet."""
-        assert due.seq and due.sitting
+        assert due.seq
         low, high = 1, self.head  # it lies between these, if anywhere
         start, end, size = near, near - 1, _FIRST_PAGE  # and all from `start` to `end` has been read
         while low <= high and (low < start or end < high):
@@ -82,7 +82,7 @@ class Ledger:
                     if entry.seq == due.seq:
                         return found
                     low, high = (max(low, number), high) if entry.seq < due.seq else (low, min(high, number))
-                elif begins_sitting(entry) and (entry.sitting or 0) <= due.sitting:
+                elif begins_sitting(entry) and (entry.sitting or 0) <= (due.sitting or 0):
                     low = max(low, number)
             start, end, size = min(start, wider[0]), max(end, wider[1]), min(2 * size, _LARGEST_PAGE)
         return None

@@ -1,6 +1,13 @@
 """The ledger's entries, in words."""
 
+from felt.engine.tournament.events import Payment
 from felt_bank.ledger import LedgerEntry, Movement
+
+_PAYMENTS: dict[str, str] = {
+    Payment.PRIZE: "won a prize of {chips} in {tournament}",
+    Payment.REFUND: "refunded {chips} from {tournament}",
+    Payment.SHARE: "got a share of {chips} from {tournament}",
+}
 
 
 def describe(entry: LedgerEntry) -> str:
@@ -23,6 +30,12 @@ def describe(entry: LedgerEntry) -> str:
         case Movement.SETTLED:
             verb = "lost" if entry.postings.get("house", 0) > 0 else "won"
             return f"{verb} {chips:,} in round {entry.round} at {entry.table}"
+        case Movement.ENTERED:
+            return f"entered {entry.tournament} for {chips:,}"
+        case Movement.PAID:
+            return _PAYMENTS[entry.why or ""].format(chips=f"{chips:,}", tournament=entry.tournament)
+        case Movement.LEFT if entry.tournament:
+            return f"left {entry.tournament}"
         case Movement.LEFT:
             return f"left {entry.table} with {chips:,}"
         case Movement.REKEYED:
@@ -45,3 +58,7 @@ def describe(entry: LedgerEntry) -> str:
             return f"{entry.table or 'every table'} paused by the host"
         case Movement.UNPAUSED:
             return f"{entry.table or 'every table'} resumed by the host"
+        case Movement.STARTED:
+            return f"{entry.tournament} started by the host"
+        case Movement.CALLED_OFF:
+            return f"{entry.tournament} called off by the host"

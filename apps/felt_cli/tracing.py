@@ -11,10 +11,12 @@ from felt.base.errors import FeltError
 from felt.engine.events import Bought, Departure, Joined, Leaving, Left, RulesChanged
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.player_events import Paused, Resumed, ToppingUp
+from felt.engine.tournament.events import CalledOff
+from felt.engine.tournament.names import first_table
 from felt.messages.kinds import Refused
 from felt.storage.table_logs import TableLog
-from felt_bank.bank import entry_for
-from felt_bank.ledger import BY_HOST, LedgerEntry, Movement
+from felt_bank.ledger import BY_HOST, ON_PLAYERS, LedgerEntry, Movement
+from felt_bank.table_entries import entry_for
 from felt_cli.ledger_search import Ledger, Numbered, begins_sitting, first_after
 from felt_cli.log_excerpts import event_numbered
 from felt_cli.refusals import read_refusals
@@ -27,7 +29,10 @@ _ORDERS = {
     "kick": (Movement.KICKED, Movement.BANNED),
     "pause": (Movement.PAUSED,),
     "resume": (Movement.UNPAUSED,),
+    "start": (Movement.STARTED,),
+    "call-off": (Movement.CALLED_OFF,),
 }
+_ON_TABLES = BY_HOST - ON_PLAYERS
 _HOST_OPS = {
     Movement.GIVEN: "give",
     Movement.TAKEN: "take",
@@ -37,6 +42,8 @@ _HOST_OPS = {
     Movement.RESET: "reset-key",
     Movement.PAUSED: "pause",
     Movement.UNPAUSED: "resume",
+    Movement.STARTED: "start",
+    Movement.CALLED_OFF: "call-off",
 }
 
 
@@ -130,9 +137,8 @@ class Tracer:
                 is_about_it = entry.name == cause.name
                 is_too_early = begins_sitting(entry) and entry.sitting == cause.sitting
             else:
-                is_about_it = entry.type in (Movement.PAUSED, Movement.UNPAUSED) and entry.table in (
-                    None,
-                    table,
+                is_about_it = entry.type in _ON_TABLES and first_table(entry.table or table) == first_table(
+                    table
                 )
                 is_too_early = is_about_it and entry.at <= at and order is not None
             if is_about_it and entry.type in _ORDERS[cause.op or ""]:
@@ -227,7 +233,7 @@ async def _obeyed_near(log: TableLog, at: int) -> list[int]:
     obeyed = [
         event.seq
         async for event in log.events(*span)
-        if (isinstance(event, Paused | Resumed) and event.seat is None)
+        if (isinstance(event, Paused | Resumed | CalledOff) and event.seat is None)
         or (isinstance(event, Leaving | Left) and event.reason is Departure.KICKED)
     ]
     return sorted(obeyed, key=lambda seq: (seq < place, abs(seq - place)))

@@ -44,6 +44,8 @@ async def accounts(
     else:
         rows = ((a.name, books.purse(a), books.at_table(a), in_all[a.name]) for a in richest)
         Screen().table(("Name", "Balance", "At table", "In all"), rows)
+        for tournament, chips in books.pools().items():
+            Screen().say(f"The prize pool of {tournament} holds {chips:,}.")
 
 
 def _standing(books: Books, account: Account) -> dict[str, str | int]:

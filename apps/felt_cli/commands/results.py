@@ -62,6 +62,7 @@ def _print(found: Results) -> None:
     ]
     if found.house.tables:
         rows.append((THE_HOUSE, "", "", "", found.house.net))
+    rows += [(pool.name, "", "", "", pool.net) for pool in found.pools]
     screen.table(("Name", "Buy-ins", "Cash-outs", "At table", "Net"), rows)
     payments = settle_up(found)
     screen.say("To settle up:" if payments else "All are square.", "bold")

@@ -51,7 +51,7 @@ async def trace(
 async def _latest_result(ledger: Ledger) -> int:
     if not ledger.head:
         raise FeltError("The ledger is empty: nobody has joined yet.")
-    result = await ledger.previous(ledger.head, lambda entry: entry.type is Movement.SETTLED)
+    result = await ledger.previous(ledger.head, lambda entry: entry.type in (Movement.SETTLED, Movement.PAID))
     return result.number if result else ledger.head
 
 

@@ -10,18 +10,21 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from felt.audit.replay import Replay, ReplayError
-from felt.engine.events import Joined, Left
+from felt.engine.events import Bought, Joined, Left
 from felt.engine.interface.events import Event
+from felt.engine.tournament.standings import Standings
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import History
 from felt.storage.lost_keys import check_nothing_is_lost
-from felt.storage.store import read_heads, read_state, read_writers
-from felt.storage.table_logs import TableLog, read_logs
-from felt_bank.bank import MONEY_EVENTS, entry_for
+from felt.storage.store import Store, read_heads, read_state, read_writers
+from felt.storage.table_logs import TableLog, read_listings, read_logs
+from felt.storage.tournaments import read_tournaments
 from felt_bank.books import Books
-from felt_bank.ledger import FROM_TABLES, HOUSE, LedgerEntry
+from felt_bank.ledger import FROM_TABLES, HOUSE, POOL, LedgerEntry
 from felt_bank.snapshot import as_fields, ledger_head, post, read_ledger, read_snapshot
+from felt_bank.table_entries import MONEY_EVENTS, entry_for
+from felt_bank.tournament_audit import TournamentAudit
 
 _MAX_PROBLEMS = 100
 
@@ -70,7 +73,8 @@ async def audit(history: History) -> Audit:
     except StoreDamagedError as error:
         result.report(str(error))
         head = None
-    logs = await read_logs(history)
+    standings, logs = await _read_standings(store, result), await _read_logs(history)
+    tournaments = {log.tournament: TournamentAudit(log.tournament) for log in logs.values() if log.tournament}
     bank_lags = {
         shard: bank.cursor(shard.feed).number < (await read_heads(store, shard)).get(shard.feed, 0)
         for shard in set(map(keys.shard_of, logs))
@@ -79,18 +83,37 @@ async def audit(history: History) -> Audit:
         postings = posted.pop(table, _Postings())
         last = postings.newest if bank_lags[keys.shard_of(table)] else log.head
         try:
-            due, behind = await _replay(log, last, result)
+            due, behind = await _replay(log, last, result, tournaments.get(log.tournament or ""))
             if head is not None:  # a ledger that cannot be read is one problem, and not one for each event
                 result.behind += behind
                 if due.hash.digest() != postings.hash.digest() and len(result.problems) < _MAX_PROBLEMS:
                     await _compare(log, last, _entries_of(history, table, head), result)
-        except ReplayError as error:
-            result.report(f"{table}: {error}.")
-        except StoreDamagedError as error:
-            result.report(str(error))
+        except (ReplayError, StoreDamagedError) as error:
+            result.report(f"{table}: {error}." if isinstance(error, ReplayError) else str(error))
+            tournaments.pop(log.tournament or "", None)  # of which only a part can now be added up
     for table in posted:
         result.report(f"The ledger has entries for {table}, which has no log.")
+    for name, tournament in tournaments.items():
+        for problem in tournament.problems(standings.get(name)):
+            result.report(problem)
     return result
+
+
+async def _read_standings(store: Store, result: Audit) -> dict[str, Standings]:
+    try:
+        return await read_tournaments(store)
+    except StoreDamagedError as error:
+        result.report(str(error))
+        return {}
+
+
+async def _read_logs(history: History) -> dict[str, TableLog]:
+    """Again if a table has opened meanwhile, since a tournament's player may have been moved to it."""
+    while True:
+        logs = await read_logs(history)
+        listings = await read_listings(history.store)
+        if all(table in logs for table, listing in listings.items() if listing.tournament):
+            return logs
 
 
 async def _check_ledger(history: History, posted: defaultdict[str, _Postings], result: Audit) -> int:
@@ -116,7 +139,7 @@ async def _check_ledger(history: History, posted: defaultdict[str, _Postings], r
                 result.report(
                     f"Ledger entry {number} posts event {entry.seq} of {entry.table} again, or out of order."
                 )
-        elif any(account == HOUSE or account.startswith("seat:") for account in entry.postings):
+        elif any(account == HOUSE or account.startswith(("seat:", POOL)) for account in entry.postings):
             result.report(f"Ledger entry {number} moves a table's chips without an event.")
         if snapshot and number == snapshot.entry and as_fields(books) != as_fields(snapshot.books):
             result.report(f"The bank's snapshot is not what the ledger's first {number} entries give.")
@@ -129,16 +152,21 @@ def _entry_due(event: Event, table: str, names: dict[int, str]) -> LedgerEntry |
         return None
     if isinstance(event, Joined):
         names[event.sitting] = event.name
-    find = names.pop if isinstance(event, Left) else names.get
-    return entry_for(event, table, find(event.sitting, ""))
+    elif isinstance(event, Left):
+        names.pop(event.sitting, None)
+    return entry_for(event, table, names.get(event.sitting, "") if isinstance(event, Bought) else "")
 
 
-async def _replay(log: TableLog, last: int, result: Audit) -> tuple[_Postings, int]:
+async def _replay(
+    log: TableLog, last: int, result: Audit, tournament: TournamentAudit | None
+) -> tuple[_Postings, int]:
     """What is due for the events up to `last`, and how many entries are due for later ones."""
     replay, names, due, later = Replay(), dict[int, str](), _Postings(), 0
     async for page in log.pages():
         for event in page:
             replay.add(event)
+            if tournament:
+                tournament.add(log.table, event)
             if entry := _entry_due(event, log.table, names):
                 if event.seq <= last:
                     due.add(entry)

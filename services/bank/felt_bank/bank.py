@@ -12,45 +12,17 @@ from felt.base.errors import BadInputError, Code, RefusedError, shown
 from felt.base.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.base.names import check_new_name, look_of
 from felt.base.records import encode, read_type, reader
-from felt.engine.events import Bought, Joined, Left
-from felt.engine.interface.events import Event, Settled
+from felt.engine.events import Bought
 from felt.engine.terms import Terms
+from felt.engine.tournament.events import Division
 from felt.messages import keys, kinds
 from felt.messages.batch import Batch, Kind, Moment
 from felt_bank import buy_ins, host
 from felt_bank.books import Account, Books
-from felt_bank.ledger import HOUSE, MINT, LedgerEntry, Movement, hold, purse, stack
+from felt_bank.ledger import MINT, LedgerEntry, Movement, hold, purse
+from felt_bank.table_entries import MONEY_EVENTS, entry_for
 
-MONEY_EVENTS = (Joined, Bought, Settled, Left)
 _READERS = {kind.type: reader(kind) for kind in MONEY_EVENTS}
-
-
-def entry_for(event: Event, table: str, name: str) -> LedgerEntry | None:
-    """What a table's event does to the ledger. `name` is the player whose sitting it is."""
-    match event:
-        case Joined():
-            source = hold(event.sitting, 0)
-            movement, target, chips = Movement.POSTED, stack(event.sitting), event.chips
-        case Bought():
-            source = hold(event.sitting, event.id or 0)
-            movement, target, chips = Movement.POSTED, stack(event.sitting), event.amount
-        case Settled() if event.net:
-            movement, source, target, chips = Movement.SETTLED, HOUSE, stack(event.sitting), event.net
-        case Left():
-            movement, source, target, chips = Movement.LEFT, stack(event.sitting), purse(name), event.chips
-        case _:
-            return None
-    return LedgerEntry(
-        type=movement,
-        at=event.at,
-        name=name,
-        postings={source: -chips, target: chips},
-        sitting=event.sitting,
-        id=event.id if isinstance(event, Bought) else None,
-        table=table,
-        round=event.round,
-        seq=event.seq,
-    )
 
 
 class Bank:
@@ -120,6 +92,8 @@ class Bank:
             return "That is done."
         if order.power in (kinds.Power.PAUSE, kinds.Power.RESUME):
             return self._pause(order)
+        if order.power in (kinds.Power.START, kinds.Power.CALL_OFF):
+            return self._start_or_call_off(order)
         if order.power is kinds.Power.GIVE and not self._books.account(order.name):
             return self._give_to_newcomer(order)
         entry, message = host.decide(order, self._books, self._at)
@@ -131,14 +105,25 @@ class Bank:
 
     def _pause(self, order: kinds.HostOrder) -> str:
         paused = order.power is kinds.Power.PAUSE
-        shards = [shard for shard in self._shards if not order.table or shard is keys.shard_of(order.table)]
-        if not shards:
-            raise BadInputError(f"This room has no {shown(order.table)}.")
+        shards = [self._shard_of(order.table)] if order.table else self._shards
         self._record(
             Movement.PAUSED if paused else Movement.UNPAUSED, "", {}, table=order.table, xid=order.xid
         )
         self._credits += [(s.number, kinds.PauseCredit(paused=paused, table=order.table)) for s in shards]
         return host.pause_words(order)
+
+    def _start_or_call_off(self, order: kinds.HostOrder) -> str:
+        name, starts = order.table or "", order.power is kinds.Power.START
+        shard, division = self._shard_of(name), None if starts else order.division or Division.CHIPS
+        movement = Movement.STARTED if starts else Movement.CALLED_OFF
+        self._record(movement, "", {}, table=name, tournament=name, why=division, xid=order.xid)
+        self._credits.append((shard.number, kinds.TournamentCredit(tournament=name, division=division)))
+        return f"The dealer has been told to {'start' if starts else 'call off'} {name}."
+
+    def _shard_of(self, table: str) -> keys.Shard:
+        if not table or (shard := keys.shard_of(table)) not in self._shards:
+            raise BadInputError(f"This room has no {shown(table)}.")
+        return shard
 
     def _give_to_newcomer(self, order: kinds.HostOrder) -> str:
         message = host.newcomer_words(order, self._books, self._starting_chips)
@@ -171,6 +156,7 @@ class Bank:
                 sitting=sitting.number,
                 resumed=request.xid != sitting.xid,
                 only_resume=request.resume,
+                follows=request.follows,
             )
         if earlier or request.resume:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
@@ -233,6 +219,8 @@ class Bank:
         sitting = self._books.sittings.get(request.sitting)
         if sitting is None or sitting.over:
             raise RefusedError(Code.NOT_SEATED, "That sitting has ended.")
+        if sitting.tournament:  # or one whose last chips are in the pool would be refilled for asking
+            raise RefusedError(Code.ILLEGAL, "A tournament has no top-up.")
         if request.id <= sitting.last_buy:
             raise RefusedError(Code.STALE, "That purchase has been handled.")
         if sitting.holds and sitting.holds.isdisjoint({0, request.id}):
@@ -266,10 +254,11 @@ class Bank:
         for log in commit.logs:
             for data in log.events:
                 if read := _READERS.get(read_type(data).type):
-                    event = read(data)
+                    event, buyer = read(data), ""
                     if isinstance(event, Bought):
                         self._return_unused(event)
-                    if entry := entry_for(event, log.table, self._books.sittings[event.sitting].account.name):
+                        buyer = self._books.sittings[event.sitting].account.name
+                    if entry := entry_for(event, log.table, buyer):
                         self._post(entry)
         for void in commit.voids:
             sitting = self._books.sittings[void.sitting]

@@ -7,7 +7,17 @@ from felt.base.limits import REMEMBERED_XIDS
 from felt.base.names import fold_name
 from felt.engine.menu import rules_of_table
 from felt.messages.kinds import Refusal
-from felt_bank.ledger import BY_HOST, HOUSE, MINT, ON_PLAYERS, LedgerEntry, Movement, hold, purse, stack
+from felt_bank.ledger import (
+    BY_HOST,
+    ON_PLAYERS,
+    POOL,
+    LedgerEntry,
+    Movement,
+    hold,
+    may_be_overdrawn,
+    purse,
+    stack,
+)
 
 
 class BooksError(FeltError):
@@ -37,7 +47,7 @@ class Account:
 
 @dataclass
 class Sitting:
-    """One stay at one table, pending or seated."""
+    """One stay at one table or in one tournament, pending or seated."""
 
     number: int
     xid: str
@@ -47,6 +57,7 @@ class Sitting:
     over: bool = False  # its seat is gone, and it is kept only until its holds are voided
     rathole_seconds: int = 0
     own: bool = False  # it is at a player's own table
+    tournament: str | None = None
     account: Account = field(kw_only=True)
 
 
@@ -81,11 +92,16 @@ class Books:
     def purse(self, account: Account) -> int:
         return self.balance(purse(account.name))
 
+    def pools(self) -> dict[str, int]:
+        """By tournament, those that are not empty."""
+        held = self.balances.items()
+        return {account.removeprefix(POOL): chips for account, chips in held if account.startswith(POOL)}
+
     def apply(self, entry: LedgerEntry) -> None:
         if sum(entry.postings.values()):
             raise BooksError("its postings do not balance")
         for account, amount in entry.postings.items():
-            if (balance := self.balances.pop(account, 0) + amount) < 0 and account not in (MINT, HOUSE):
+            if (balance := self.balances.pop(account, 0) + amount) < 0 and not may_be_overdrawn(account):
                 raise BooksError(f"it takes {account} to {balance}")
             if balance:
                 self.balances[account] = balance
@@ -102,6 +118,9 @@ class Books:
                 self._obey(entry)
             case Movement.REFILLED | Movement.SETTLED:
                 pass
+            case Movement.PAID:
+                if not self.account(entry.name):
+                    raise BooksError(f"{entry.name} has no account")
             case _ if entry.sitting in self.sittings:
                 self._follow(entry, self.sittings[entry.sitting])
             case _:
@@ -133,11 +152,12 @@ class Books:
         match entry.type:
             case Movement.RESERVED:
                 sitting.holds.add(command_id)
-            case Movement.POSTED:
+            case Movement.POSTED | Movement.ENTERED:
                 if left_behind := self.held(sitting, command_id):
                     raise BooksError(f"it leaves {left_behind} chips held for sitting {sitting.number}")
                 sitting.holds.discard(command_id)
                 sitting.last_buy = max(sitting.last_buy, command_id)
+                sitting.tournament = entry.tournament
             case Movement.VOIDED:
                 sitting.holds.discard(command_id)
                 if not command_id:
@@ -158,7 +178,7 @@ class Books:
 
 def _note_taken(left: LedgerEntry, sitting: Sitting) -> None:
     account, table = sitting.account, left.table or ""
-    if sitting.rathole_seconds:
+    if sitting.rathole_seconds and not left.tournament:
         taken = Taken(left.postings[purse(account.name)], left.at + 1000 * sitting.rathole_seconds)
         account.taken[table if sitting.own else rules_of_table(table)] = taken
     account.taken = account.recently_taken(left.at)

@@ -20,7 +20,7 @@ _MOST_GIVEN = MAX_CHIPS // 2  # the rest is room to win
 _HOW_TO_TOP_UP = (
     'To bring chips to the table, between rounds they choose "Top up from the bank" in a browser, '
     "press m in the full-screen terminal, or type buy in the line terminal. "
-    "A table's largest buy-in still holds, and a freezeout has no top-up."
+    "A table's largest buy-in still holds, and a tournament has no top-up."
 )
 
 
@@ -82,11 +82,17 @@ def _take(chips: int, account: Account, books: Books) -> str:
 def _outcome(order: HostOrder, account: Account, books: Books) -> str:
     name = account.name
     leaves = f"{name} leaves the table with their chips, once any hand in play is settled."
+    if tournament := account.sitting and account.sitting.tournament:
+        leaves = (
+            f"{name} is out of {tournament}, once any hand in play is settled. "
+            "Their entry is refunded only if it has not begun."
+        )
     match order.power:
         case Power.GIVE:
             balance = books.purse(account) + order.chips
             _check_gift(order.chips, books.purse(account) + books.at_table(account))
-            fetch = _HOW_TO_TOP_UP if account.sitting else "They draw on it when they next sit down."
+            may_top_up = account.sitting and not account.sitting.tournament
+            fetch = _HOW_TO_TOP_UP if may_top_up else "They draw on it when they next sit down."
             return f"{name} now has {balance:,} chips in their bank account, and has not been told. {fetch}"
         case Power.TAKE:
             return _take(order.chips, account, books)

@@ -6,7 +6,8 @@ from enum import StrEnum
 from felt.base.records import Record, reader
 from felt.messages.kinds import Refusal
 
-MINT, HOUSE = "mint", "house"  # the only accounts that may go below zero
+MINT, HOUSE = "mint", "house"
+POOL = "pool:"
 
 
 def purse(name: str) -> str:
@@ -23,6 +24,16 @@ def stack(sitting: int) -> str:
     return f"seat:{sitting}"
 
 
+def pool(tournament: str) -> str:
+    """A tournament's entries, until they are paid out."""
+    return f"{POOL}{tournament}"
+
+
+def may_be_overdrawn(account: str) -> bool:
+    """A dealer's commit is posted table by table, so a pool may pay at one just before another's entry."""
+    return account in (MINT, HOUSE) or account.startswith(POOL)
+
+
 class Movement(StrEnum):
     OPENED = "opened"  # mint to purse
     REFILLED = "refilled"  # mint to purse
@@ -31,7 +42,9 @@ class Movement(StrEnum):
     VOIDED = "voided"  # hold to purse
     RETURNED = "returned"  # hold to purse: the part of a top-up for which the round left no room
     SETTLED = "settled"  # between house and stack
-    LEFT = "left"  # stack to purse
+    LEFT = "left"  # stack to purse; from a tournament it moves nothing
+    ENTERED = "entered"  # hold to pool
+    PAID = "paid"  # pool to purse, with no sitting
     REKEYED = "rekeyed"  # moves nothing: a name that has no key passes to a key, or to another address
     RESUMED = "resumed"  # moves nothing, but lets the bank recognise a late copy of that join
     # The host's doing. Only the first two move chips.
@@ -41,15 +54,17 @@ class Movement(StrEnum):
     BANNED = "banned"
     UNBANNED = "unbanned"
     RESET = "reset"  # the next key to join with the name has it
-    PAUSED = "paused"  # a table, or with none named the room; these two have no player's name
+    PAUSED = "paused"  # a table, or with none named the room; these four have no player's name
     UNPAUSED = "unpaused"
+    STARTED = "started"  # a tournament
+    CALLED_OFF = "called_off"
 
 
-FROM_TABLES = frozenset({Movement.POSTED, Movement.SETTLED, Movement.LEFT})
+FROM_TABLES = frozenset({Movement.POSTED, Movement.SETTLED, Movement.LEFT, Movement.ENTERED, Movement.PAID})
 ON_PLAYERS = frozenset(
     {Movement.GIVEN, Movement.TAKEN, Movement.KICKED, Movement.BANNED, Movement.UNBANNED, Movement.RESET}
 )
-BY_HOST = ON_PLAYERS | {Movement.PAUSED, Movement.UNPAUSED}
+BY_HOST = ON_PLAYERS | {Movement.PAUSED, Movement.UNPAUSED, Movement.STARTED, Movement.CALLED_OFF}
 
 
 class LedgerEntry(Record):
@@ -70,6 +85,8 @@ class LedgerEntry(Record):
     shard: int = 0  # where a sitting begins
     rathole_seconds: int = 0  # these two are of the terms on which it begins
     own: bool = False
+    tournament: str | None = None
+    why: str | None = None  # a payment's reason, or the division of a tournament that is called off
 
 
 read_entry: Callable[[bytes], LedgerEntry] = reader(LedgerEntry)

@@ -1,7 +1,8 @@
 """Who won and who lost in a span of time, from the part of the ledger that covers it.
 
 A result is the sum of the rounds that were settled in the span. A round's entries share one time, so a span
-has all of a round or none of it, and gifts and refills never count. Times are Unix milliseconds.
+has all of a round or none of it, and gifts and refills never count. A tournament's entry is lost to its
+pool, and a prize is won from it. Times are Unix milliseconds.
 """
 
 from collections import defaultdict
@@ -12,10 +13,12 @@ from typing import NamedTuple
 
 from felt.base.errors import UNREADABLE
 from felt.base.records import Record, reader
+from felt.engine.tournament.events import Payment as Payout
+from felt.engine.tournament.names import first_table
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import History
-from felt_bank.ledger import FROM_TABLES, LedgerEntry, Movement, stack
+from felt_bank.ledger import FROM_TABLES, LedgerEntry, Movement, pool, stack
 from felt_bank.snapshot import read_ledger
 
 THE_HOUSE = "<the house>"  # no player's name has a >
@@ -42,11 +45,19 @@ class Result:
     def at_table(self) -> int:
         return self.buy_ins + self.net - self.cash_outs
 
+    def pay_into(self, tournament: str, chips: int) -> None:
+        """An entry is a buy-in. What comes out of the pool, for which `chips` is negative, is a cash-out."""
+        self.net -= chips
+        self.buy_ins += max(chips, 0)
+        self.cash_outs += max(-chips, 0)
+        self.tables.add(tournament)
+
 
 @dataclass
 class Results:
     players: list[Result]  # the biggest winner first
     house: Result
+    pools: list[Result] = field(default_factory=list)  # those that took more than they paid, or less
 
 
 class Payment(NamedTuple):
@@ -70,8 +81,10 @@ async def evening_start(history: History, head: int, table: str | None, until: f
     async for entry in _backwards(history, await _last_before(history, head, until + _DISORDER)):
         if start and end and entry.at < max(start - _LULL, end - _LONGEST_EVENING) - _DISORDER:
             break
-        is_play = entry.type in (Movement.POSTED, Movement.SETTLED)
-        if is_play and table in (None, entry.table) and entry.at < until:
+        is_play = (
+            entry.type in (Movement.POSTED, Movement.SETTLED, Movement.ENTERED) or entry.why == Payout.PRIZE
+        )
+        if is_play and _is_at(entry, table) and entry.at < until:
             start, end = start or entry.at, end or entry.at
             if max(start - _LULL, end - _LONGEST_EVENING) < entry.at < start:
                 start = entry.at
@@ -85,9 +98,15 @@ async def read_results(
     players: dict[str, Result] = {}
     house, seated = Result(THE_HOUSE), set[int]()
     house_nets: defaultdict[str, int] = defaultdict(int)
+    pool_nets: defaultdict[str, int] = defaultdict(int)
     first = await _last_before(history, head, since - _DISORDER) + 1
     async for _, entry in read_ledger(history, first, await _last_before(history, head, until + _DISORDER)):
-        if entry.type not in FROM_TABLES or table not in (None, entry.table) or not since <= entry.at < until:
+        if entry.type not in FROM_TABLES or not _is_at(entry, table) or not since <= entry.at < until:
+            continue
+        if entry.tournament:
+            if chips := entry.postings.get(pool(entry.tournament)):
+                pool_nets[entry.tournament] += chips
+                players.setdefault(entry.name, Result(entry.name)).pay_into(entry.tournament, chips)
             continue
         assert entry.sitting and entry.table
         result = players.setdefault(entry.name, Result(entry.name))
@@ -105,12 +124,19 @@ async def read_results(
             result.tables.add(entry.table)
             house_nets[entry.table] -= chips
     house.net, house.tables = sum(house_nets.values()), {name for name, net in house_nets.items() if net}
-    return Results(sorted(players.values(), key=lambda result: (-result.net, result.name)), house)
+    pools = [Result(f"<the pool of {name}>", net, tables={name}) for name, net in pool_nets.items() if net]
+    return Results(sorted(players.values(), key=lambda result: (-result.net, result.name)), house, pools)
+
+
+def _is_at(entry: LedgerEntry, table: str | None) -> bool:
+    """Any table of a tournament stands for all of it."""
+    return table in (None, entry.table) or entry.tournament == first_table(table or "")
 
 
 def settle_up(results: Results) -> list[Payment]:
     """Fewer payments than parties. Nobody pays one whom they met neither at a table nor through others."""
-    return [payment for circle in _circles([*results.players, results.house]) for payment in _pay(circle)]
+    parties = [*results.players, results.house, *results.pools]
+    return [payment for circle in _circles(parties) for payment in _pay(circle)]
 
 
 def _circles(parties: list[Result]) -> list[list[Result]]:

@@ -10,6 +10,8 @@ from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
 from felt.engine.registry import installed_games
+from felt.engine.tournament.events import CalledOff, Held, Hold, LevelSet, Paid, Released
+from felt.presentation import tournament_story
 from felt.presentation.chat import CHAT_MARK, Remark
 
 PAUSERS: dict[str, str] = {asked.Pauser.HOST: "the host", asked.Pauser.OPENER: "its opener"}
@@ -35,6 +37,7 @@ class Narrator:
         self._top_ups: dict[int, int] = {}  # by seat
         self._removers: dict[str, str] = {}  # the opener's name, by that of the player removed
         self._blinds_are_set = False
+        self._hold: Hold | None = None
 
     def who(self, seat: int) -> str:
         return self._names.get(seat, f"Seat {seat}")
@@ -55,7 +58,30 @@ class Narrator:
             case e.RoundOpened():
                 self._names = {seated.seat: seated.name for seated in event.seats}
                 self._top_ups, self._removers, self._blinds_are_set = {}, {}, False
+                self._hold = event.held
                 return _opening(event)
+            case e.Joined() if event.tournament:
+                self._names[event.seat] = event.name
+                return [tournament_story.arrival(event, _label(event.name, event.bot))]
+            case e.Left() if event.tournament:
+                return tournament_story.departure(event, self._removers.get(event.name))
+            case e.Placed(provisional=True):
+                return [f"{named(event.name)} is out, in place {event.place} for now."]
+            case e.RulesChanged() if event.rule_set._format_name() == "tournament":
+                return []  # its level has been told
+            case Held():
+                self._hold = event.why
+                return tournament_story.hold(event)
+            case Released():
+                ended, self._hold = self._hold, None
+                return tournament_story.release(ended)
+            case LevelSet():
+                return [tournament_story.level(event)]
+            case CalledOff():
+                who = "" if event.seat is None else self._named(event.seat)
+                return [tournament_story.calling_off(event, who)]
+            case Paid():
+                return [tournament_story.payment(event)]
             case _ if isinstance(event, asked.PLAYER_EVENTS):
                 return self._asked(event)
             case e.Joined():
@@ -119,6 +145,8 @@ class Narrator:
         """What players do at a table besides playing."""
         seat = getattr(event, "seat", None)
         who = "The host" if seat is None else self._named(seat)
+        if seat is None and getattr(event, "by_opener", False):
+            who = "The tournament's opener"
         match event:
             case asked.SatOut(timed_out=True):
                 return [f"{who} keeps running out of time, and now sits out."]

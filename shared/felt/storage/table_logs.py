@@ -34,6 +34,7 @@ class TableLog:
     def __init__(self, store: Store, listing: Listing, head: int, history: History | None = None) -> None:
         self._store, self._history = store, history or History(store)
         self.table, self.game, self.head = listing.table, listing.game, head
+        self.tournament = listing.tournament
         self.key = keys.table_log(listing.table)
 
     async def pages(self, first: int = 1, last: int | None = None) -> AsyncIterator[list[Event]]:
