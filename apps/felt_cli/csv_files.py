@@ -81,7 +81,7 @@ def csv_files(
 ) -> Iterator[dict[str, Callable[[Row], None]]]:
     """For each table's name and columns, a function that adds a row to NAME.csv.
 
-    The column `time` is given in Unix milliseconds. If the block raises, the folder's files stay as they were.
+    The column `time` is given in Unix milliseconds. If the block raises, no file in the folder changes.
     """
     if folder.exists() and not folder.is_dir():
         raise BadInputError(f"{folder} is a file, and the tables need a folder; give another --out.")

@@ -111,7 +111,7 @@ class _Round:
         }
         self._players = {seated.seat: (seated.name, seated.bot) for seated in opened.seats}
         self._dealt_at = self._asked_at = opened.at
-        self._street = "preflop" if log.game == "holdem" else None
+        self._street = "preflop" if log.game in ("holdem", "omaha") else None
         self._moves: list[Row] = []
         self.results: list[Settled] = []
 

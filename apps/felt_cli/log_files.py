@@ -17,7 +17,7 @@ from felt.engine.registry import event_reader, game_named
 
 _PAGE_CHARACTERS = 1 << 14
 FORMATS = (
-    "Felt reads its own logs, from 'felt export', and hold'em hands in PHH (.phh or .phhs). "
+    "Felt reads its own logs, from 'felt export', and poker hands in PHH (.phh or .phhs). "
     "It does not read the formats of PokerStars, PokerNow or the ACPC; convert those to PHH first."
 )
 

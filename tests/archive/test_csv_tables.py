@@ -16,10 +16,10 @@ from felt.storage.archive.archiver import Archiver
 from felt.storage.archive.history import History
 from felt_cli.csv_files import as_text
 from felt_cli.csv_tables import COLUMNS
-from support import histories
 from support.histories import Regulars, in_process, whole_record
 from support.needs import ROOT
 from support.plug_ins import high_card
+from support.restless import Restless
 
 SEATS = {
     "=1+1": "vegas",
@@ -28,6 +28,8 @@ SEATS = {
     'a,"b";@c': "blind",
     "TRUE": "holdem",
     "Ann": "holdem",
+    "bob": "omaha",
+    "cy": "omaha",
 }
 MANUAL = (ROOT / "docs/analysis.md").read_text()
 
@@ -94,7 +96,8 @@ async def test_the_tables_of_an_archived_room_equal_its_ledger(played, export, s
     assert sum(row["house"] for row in tables["rounds"]) == sum(row["house"] for row in tables["ledger"])
     sat = {(row["table"], row["round"], row["seat"]): row["name"] for row in tables["results"]}
     assert all(sat[row["table"], row["round"], row["seat"]] == row["name"] for row in tables["moves"])
-    assert {row["street"] for row in tables["moves"]} >= {"", "preflop", "flop"}
+    streets = {(row["game"], row["street"]) for row in tables["moves"]}
+    assert streets >= {("blackjack", ""), ("holdem", "preflop"), ("holdem", "flop"), ("omaha", "preflop")}
     where = ["--redis", store.url, "--archive", tmp_path / "archive"]
     for account in json.loads(await in_process(capsys, "accounts", "--json", *where)):
         own = [row for row in tables["ledger"] if as_typed(row["name"]) == account["name"]]
@@ -148,10 +151,9 @@ async def test_a_table_or_a_name_has_just_its_rows_and_no_card_is_shown_that_was
         await export("--name", "nobody")
 
 
-async def test_an_outside_game_has_its_moves_and_results(store, export, monkeypatch):
-    monkeypatch.setattr(histories, "PLAIN_MOVES", {"keep", "swap"})
+async def test_an_outside_game_has_its_moves_and_results(store, export):
     with installed(high_card()):
-        async with Regulars(store, {"ann": "high-card", "bob": "high-card"}) as players:
+        async with Restless(store, {"ann": "high-card", "bob": "high-card"}) as players:
             await players.play(8, moves=20)
         tables = await export()
     assert {row["action"] for row in tables["moves"]} == {"keep", "swap"}

@@ -21,7 +21,7 @@ SUMMARIES = {
     "forget": "Forget a room's fingerprint, to accept its new one.",
     "streams": "List the streams, and how far behind each service is.",
     "tail": "Print a stream's events as sentences.",
-    "export": "Print a table's log as JSON Lines, or its hands as PHH; or write CSV tables.",
+    "export": "Print a log as JSON Lines, or hands as PHH or PokerStars text; or write CSV.",
     "replay": "Tell past rounds card by card, and check them against the rules.",
     "state": "Show a table as it was at any moment.",
     "trace": "Show what caused an event or a ledger entry, and what followed.",

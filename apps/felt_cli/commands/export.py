@@ -1,20 +1,21 @@
 import sys
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from typer import Option
 
-from felt.base.errors import BadInputError, FeltError
+from felt.base.errors import BadInputError
 from felt.base.records import encode
 from felt.engine.interface.events import Event
 from felt.storage.table_logs import TableLog
 from felt_cli import options
-from felt_cli.hand_histories import print_phh
 from felt_cli.log_excerpts import place_of, rounds_in, span_of, with_shoe_events
 from felt_cli.room_record import RoomRecord, read_room, room_settings
 from felt_cli.viewpoints import PersonView, Viewpoint, viewpoint_of
 
-LogFormat = Literal["jsonl", "phh"]
+LogFormat = Literal["jsonl", "phh", "pokerstars", "csv"]
 
 
 def export(
@@ -23,23 +24,57 @@ def export(
     name: options.Viewer = None,
     seat: options.Seat = None,
     public: options.Public = False,
-    file_format: Annotated[LogFormat, Option("--format", help="phh is for hold'em.")] = "jsonl",
+    file_format: Annotated[LogFormat, Option("--format", help="phh and pokerstars are for poker.")] = "jsonl",
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder for the CSV tables.")] = None,
     data: options.Data = None,
     redis: options.Redis = None,
     archive: options.Archive = None,
     config: options.Config = None,
 ) -> None:
+    """jsonl and phh need --table. pokerstars needs --name, and csv needs --out; without --table, those two
+    cover the whole room."""
     viewpoint = viewpoint_of(name, seat, public=public)
-    if table is None:
+    if file_format == "csv":
+        if out is None:
+            raise BadInputError("CSV is four files; give their folder as --out DIR.")
+        if round_number is not None or seat is not None:
+            raise BadInputError("CSV takes no --round or --seat; filter on the columns of those names.")
+        if public:
+            raise BadInputError("CSV takes no --public; without --name, it has no hidden card anyway.")
+        from felt_cli.csv_tables import write_csv_tables
+
+        job = partial(write_csv_tables, out=out, table=table, viewer=name)
+    elif out is not None:
+        raise BadInputError(f"--out is for --format csv. {file_format} is printed; save it with > FILE.")
+    elif file_format == "pokerstars":
+        if name is None:
+            raise BadInputError("The text of PokerStars is one player's hands; give --name NAME.")
+        if round_number is not None and table is None:
+            raise BadInputError("Each table numbers its own rounds; give --table NAME with --round.")
+        from felt_cli.hand_histories import print_pokerstars
+
+        job = partial(print_pokerstars, name=name, table=table, round_number=round_number)
+    elif table is None:
         raise BadInputError("Give --table NAME.")
-
-    async def job(room: RoomRecord) -> None:
-        log = await room.log(table or "")
-        is_read_twice = viewpoint.needs_survey or (name is not None and file_format == "jsonl")
-        with room.progress("Exporting", log.head * (1 + is_read_twice), printing=True):
-            await _WRITERS[file_format](log, round_number, viewpoint)
-
+    else:
+        print_table = _print_phh if file_format == "phh" else _print_log
+        job = partial(print_table, table=table, round_number=round_number, viewpoint=viewpoint)
     read_room(room_settings(config, data, redis, archive=archive), job)
+
+
+async def _print_log(room: RoomRecord, table: str, round_number: int | None, viewpoint: Viewpoint) -> None:
+    log = await room.log(table)
+    is_read_twice = viewpoint.needs_survey or isinstance(viewpoint, PersonView)
+    with room.progress("Exporting", log.head * (1 + is_read_twice), printing=True):
+        await _print_excerpts(log, round_number, viewpoint)
+
+
+async def _print_phh(room: RoomRecord, table: str, round_number: int | None, viewpoint: Viewpoint) -> None:
+    from felt_cli.hand_histories import print_phh
+
+    log = await room.log(table)
+    with room.progress("Exporting", log.head * (1 + viewpoint.needs_survey), printing=True):
+        await print_phh(log, round_number, _seen_rounds(log, round_number, viewpoint))
 
 
 async def _seen_rounds(
@@ -61,7 +96,7 @@ class _Stay(NamedTuple):
     last: int
 
 
-async def _export_log(log: TableLog, round_number: int | None, viewpoint: Viewpoint) -> None:
+async def _print_excerpts(log: TableLog, round_number: int | None, viewpoint: Viewpoint) -> None:
     """A person's view is one excerpt for each stay at the table, and each can be verified alone."""
     if not isinstance(viewpoint, PersonView):
         await _print_excerpt(log, _seen_rounds(log, round_number, viewpoint), alone=round_number is not None)
@@ -93,14 +128,3 @@ async def _print_excerpt(
     # Without this mark, a log that stops in a round in play could not be told from one that was cut short.
     sys.stdout.buffer.write(line[:-1] + b',"end":true}\n')
     sys.stdout.buffer.flush()
-
-
-async def _export_phh(log: TableLog, round_number: int | None, viewpoint: Viewpoint) -> None:
-    if log.game != "holdem":
-        raise FeltError(f"PHH is a format for poker, and {log.table} plays {log.game}.")
-    from felt.games.poker.phh.export import write_hand
-
-    await print_phh(_seen_rounds(log, round_number, viewpoint), write_hand, log.table, round_number)
-
-
-_WRITERS = {"jsonl": _export_log, "phh": _export_phh}

@@ -133,7 +133,7 @@ class Replayer:
             say(f"Hand {shown(hand.title)}", "bold cyan")
         if playback.scale != 1:
             say(f"Amounts are told times {playback.scale}.", "dim")
-        self._narrate(Commentary(self._screen, "holdem", names=names), events)
+        self._narrate(Commentary(self._screen, playback.game, names=names), events)
         if playback.remark:
             say(playback.remark, "yellow")
         if playback.rake:

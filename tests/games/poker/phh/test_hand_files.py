@@ -28,7 +28,7 @@ def test_another_programs_file_is_told_which_formats_felt_reads(tmp_path, name):
     (path := tmp_path / name).write_text(FOREIGN[name])
     for command in ("replay", "verify"):
         said = felt(command, path, status=1).stderr
-        assert "from 'felt export', and hold'em hands in PHH" in said
+        assert "from 'felt export', and poker hands in PHH" in said
         assert "is not JSON" not in said
 
 
