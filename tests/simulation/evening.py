@@ -7,7 +7,6 @@ from random import Random
 import structlog
 
 from felt.engine.menu import Menu, build_rules
-from felt.engine.registry import installed_games
 from felt.messages import keys
 from felt.storage.archive.history import History
 from felt_bank.audit import audit
@@ -48,11 +47,16 @@ def simulate(seed):
         return clock.run(_supervised(seed))
 
 
+def seeds_of(evening):
+    """Those that give this one of `games.EVENINGS`."""
+    return range(list(games.EVENINGS).index(evening), 1000, len(games.EVENINGS))
+
+
 async def _supervised(seed):
     chance = Random(seed)
-    name = list(installed_games())[seed % len(installed_games())]
+    name = list(games.EVENINGS)[seed % len(games.EVENINGS)]
     rules = {
-        f"{name}{n}": build_rules(games.GAMES[name].rules(chance) | CLOCKS)
+        f"{name}{n}": build_rules(games.EVENINGS[name](chance) | CLOCKS)
         for n in range(chance.choice([1, 1, 2]))
     }
     world = World(seed, Menu(default=f"{name}0", rules=rules))
@@ -67,9 +71,10 @@ async def _supervised(seed):
 
 
 async def _evening(world):
-    players = [world.spawn(people.play(world, f"p{n}")) for n in range(world.chance.randint(2, 4))]
+    crowd = world.chance.randint(2, max(4, world.menu.rules[world.menu.default].seats))
+    players = [world.spawn(people.play(world, f"p{n}")) for n in range(crowd)]
     world.spawn(people.spectate(world))
-    world.spawn(people.host(world))
+    players.append(world.spawn(people.host(world)))
     await asyncio.sleep(STORM_SECONDS)
     world.faults = False
     world.note("the faults stop")
@@ -85,6 +90,7 @@ async def _evening(world):
     assert (result.problems, result.behind) == ([], 0)
     world.promises.check_closed_books()
     world.promises.check_proofs()
+    await world.promises.card_room.check_results()
 
 
 async def _until_all_have_left(world, players, calm):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 
 @dataclass
 class Game:
-    rules: Callable  # from chance to a [rules.NAME] section
     visible: Callable  # from a stored event, a viewer's name and the log, to what that viewer may see
     meek: Callable  # from a turn to a move that brings the round nearer its end
 
@@ -41,43 +41,69 @@ def blackjack_visible(event, name, log):
     return event
 
 
-def holdem_rules(chance):
+def _poker_table(chance):
     antes = chance.choice([{}, {"ante": 30}, {"big_blind_ante": 150}])
     big = chance.choice([1, 10, 100, 100])
     blinds = {"small_blind": chance.choice([0, big // 2, big]), "big_blind": big}
-    table = {"base": "holdem", "seats": chance.choice([2, 3, 4]), **blinds, **antes}
-    if chance.random() < 0.5:
-        return table
+    return {"seats": chance.choice([2, 3, 4]), **blinds, **antes}
+
+
+def _freezeout(chance):
     buy_in, step = chance.choice([400, 1000, 1000]), chance.choice([0, 1, 150])
     tournament = {"freezeout": True, "blind_step": step, "pause_seconds": chance.choice([0.1, 0.5, 2])}
-    return table | tournament | {"min_buy_in": buy_in, "max_buy_in": buy_in}
+    return tournament | {"min_buy_in": buy_in, "max_buy_in": buy_in}
 
 
-def holdem_visible(event, name, log):
+def holdem_rules(chance):
+    return {"base": "holdem"} | _poker_table(chance) | (_freezeout(chance) if chance.random() < 0.5 else {})
+
+
+def cash_rules(chance):
+    """Mostly as the preset has them, but a host may turn off any one rule, or play a freezeout by them."""
+    clocks = {"time_bank_seconds": 5, "pause_seconds": chance.choice([0.3, 1])}
+    table = _poker_table(chance) | clocks | {"base": "cash", "seats": chance.choice([2, 4, 6])}
+    switches = ["deals_itself", "dead_button", "muck_losers", "all_in_face_up", "top_up_in_round", "chat"]
+    changes = [{"rathole_seconds": 3}, {"timeouts_to_sit_out": 1}, {chance.choice(switches): False}]
+    return table | chance.choice([{}, {}, *changes, _freezeout(chance) if chance.random() < 0.5 else {}])
+
+
+def poker_visible(event, name, log):
     if event["type"] == "dealt":
-        return event | {
-            "hands": [
-                hand | ({} if hand["name"] == name else {"cards": ["??", "??"]}) for hand in event["hands"]
-            ]
-        }
+        hands = [
+            hand if hand["name"] == name else hand | {"cards": ["??"] * len(hand["cards"])}
+            for hand in event["hands"]
+        ]
+        return event | {"hands": hands}
     if event["type"] == "proved":
-        earlier = [e for e in log[: event["seq"]] if e["round"] == event["round"]]
+        earlier = _earlier_in_round(event, log)
         hands = next(e["hands"] for e in earlier if e["type"] == "dealt")
-        if event["position"] < 2 * len(hands):
+        if event["position"] < sum(len(hand["cards"]) for hand in hands):
             hand = hands[event["position"] % len(hands)]
-            shown = any(e["type"] == "showed" and e["seat"] == hand["seat"] for e in earlier)
-            if hand["name"] != name and not shown:
+            if hand["name"] != name and hand["seat"] not in _seats_that(earlier, "showed"):
                 return {field: value for field, value in event.items() if field not in ("salt", "path")}
     if event["type"] == "retired":
         assert "secret" not in event, "5: a deck's secret is revealed"
+    if event["type"] == "mucked":
+        assert event.keys() == {"type", "seq", "round", "at", "seat"}, "5: a mucked hand is described"
     if event["type"] == "showed":
-        moves = [e for e in log if e["round"] == event["round"]]
-        folded = {e["seat"] for e in moves if e["type"] == "folded"}
-        dealt_in = next(len(e["hands"]) for e in moves if e["type"] == "dealt")
-        assert event["seat"] not in folded and dealt_in - len(folded) > 1, (
-            "5: a hand that nobody called is shown"
-        )
+        _check_may_be_shown(event["seat"], _earlier_in_round(event, log))
     return event
+
+
+def _earlier_in_round(event, log):
+    return list(takewhile(lambda earlier: earlier["round"] == event["round"], reversed(log[: event["seq"]])))
+
+
+def _seats_that(events, kind):
+    return {event["seat"] for event in events if event["type"] == kind}
+
+
+def _check_may_be_shown(seat, events):
+    folded, dealt_in = _seats_that(events, "folded"), next(e["hands"] for e in events if e["type"] == "dealt")
+    assert seat not in folded, "5: a folded hand is shown"
+    if seat not in _seats_that(events, "showing"):
+        assert len(dealt_in) - len(folded) > 1, "5: a hand that nobody called is shown"
+        assert seat not in _seats_that(events, "mucked"), "5: a mucked hand is shown"
 
 
 def duel_visible(event, name, log):
@@ -100,12 +126,18 @@ def duel_visible(event, name, log):
     )
 
 
+POKER = Game(poker_visible, lambda turn: turn.actions[1])
 GAMES = {
-    "duel": Game(
-        lambda chance: {"base": chance.choice(["duel", "duel-blind"])}, duel_visible, lambda turn: "stand"
-    ),
-    "blackjack": Game(
-        blackjack_rules, blackjack_visible, lambda turn: "decline" if "decline" in turn.actions else "stand"
-    ),
-    "holdem": Game(holdem_rules, holdem_visible, lambda turn: turn.actions[1]),
+    "blackjack": Game(blackjack_visible, lambda turn: "decline" if "decline" in turn.actions else "stand"),
+    "duel": Game(duel_visible, lambda turn: "stand"),
+    "holdem": POKER,
+    "omaha": POKER,
+}
+# Seeds take these in turn. Each goes from chance to a [rules.NAME] section.
+EVENINGS = {
+    "blackjack": blackjack_rules,
+    "duel": lambda chance: {"base": chance.choice(["duel", "duel-blind"])},
+    "holdem": holdem_rules,
+    "cash": cash_rules,
+    "omaha": lambda chance: cash_rules(chance) | {"base": "omaha"},
 }

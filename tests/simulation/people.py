@@ -22,11 +22,15 @@ class Device:
         self.world, self.edge, self.address = world, edge, ("10.0.1.1", 1024 + next(world.births))
         self.connection = Connection(opening, Random(world.chance.random()), now())
         self._news = asyncio.Event()
+        self._unanswered = []
         world.listeners[self.address] = self._receive
         world.promises.viewers[self.address] = getattr(opening, "name", None), self.connection
 
     def _receive(self, data, sender):
         self.connection.receive(data, now())
+        for pending in [pending for pending in self._unanswered if pending.done]:
+            self._unanswered.remove(pending)
+            self._answered(pending)
         self._news.set()
 
     def switch_off(self):
@@ -53,11 +57,16 @@ class Device:
     async def command(self, op, seconds=1000, **fields):
         """Returns `ok` or the refusal's code; None if no answer came in time."""
         pending = self.connection.command(op, now(), **fields)
+        self.world.promises.asked.add((self.connection.welcome.sitting, pending.order.id, op))
         if not await self.until(lambda: pending.done, seconds):
+            self._unanswered.append(pending)
             return None
+        self._answered(pending)
+        return pending.failure.code if pending.failure else "ok"
+
+    def _answered(self, pending):
         self.world.note(f"{self.connection.welcome.name} {pending.order!r}: {pending.failure or 'ok'}")
         self.world.promises.answered(self.connection, pending)
-        return pending.failure.code if pending.failure else "ok"
 
 
 async def play(world, name):
@@ -65,8 +74,8 @@ async def play(world, name):
     chance = world.chance
     rules, bot = chance.choice(list(world.menu.rules)), chance.random() < 0.2
     while world.faults:
-        where = {"rules": rules} if chance.random() < 0.8 else {"table": f"{rules}-1"}
-        buy_in = chance.choice([None, None, None, 400, 1500])
+        where = _where(world, rules)
+        buy_in = chance.choice([None, None, None, 200, 400, 1500])
         device = Device(
             world,
             Join(
@@ -81,6 +90,9 @@ async def play(world, name):
             chance.choice(EDGES),
         )
         if await device.until(lambda device=device: device.connection.caught_up, chance.choice([0.3, 20])):
+            if "own" in where and (welcome := device.connection.welcome).opener == name:
+                world.links.append(welcome.table)
+                world.promises.tally["opened a private table"] += welcome.private
             await _stay(world, device)
         device.switch_off()
         await asyncio.sleep(chance.choice([0, 0, 0.5, 6]))
@@ -92,19 +104,67 @@ async def play(world, name):
     device.switch_off()
 
 
+def _where(world, rules):
+    chance = world.chance
+    if world.links and chance.random() < 0.7:
+        return {"table": world.links[-1]}
+    if chance.random() < world.own_tables:
+        wishes = [{}, {}, {"seats": 2}, {"turn_seconds": 5}, {"max_bet": 10**6}]
+        if hasattr(world.menu.rules[rules], "big_blind"):
+            wishes += [{"small_blind": 25, "big_blind": 50}, {"min_buy_in": 5000, "max_buy_in": 5000}]
+        return {"rules": rules, "own": chance.choice(wishes), "private": chance.random() < 0.5}
+    return {"rules": rules} if chance.random() < 0.8 else {"table": f"{rules}-1"}
+
+
 async def _stay(world, device):
     chance, connection = world.chance, device.connection
-    view, rules = connection.view, connection.welcome.rule_set
+    view = connection.view
     while world.faults and not device.closed:
-        await device.until(lambda: connection.caught_up and (view.turn or view.can_ready), 2)
+        await device.until(
+            lambda: connection.caught_up and (view.turn or view.can_ready or view.may_show),
+            chance.choice([0.5, 2, 2]),
+        )
         await device.until(lambda: False, chance.choice([0, 0, 0.05, 0.3]) + 4 * (chance.random() < 0.03))
-        order = _choose(chance, view, rules)
-        if order == "vanish" or (
-            order and not await device.command(seconds=chance.choice([1, 30, 30]), **order)
-        ):
+        order = _besides_playing(chance, view, connection.welcome) or _choose(
+            chance, view, connection.welcome.rule_set
+        )
+        if order == "vanish":
             return
+        if order and not await device.command(seconds=chance.choice([1.1, 30, 30]), **order):
+            if not (view.turn and connection.make_way(now())):
+                return
+            world.promises.tally["moved ahead of a top-up"] += 1
+            move = GAMES[connection.welcome.rule_set.game].meek(view.turn)
+            if not await device.command(move, 30, turn=view.turn.seq):
+                return
         if order and order["op"] == "leave":
             return
+
+
+def _besides_playing(chance, view, place):
+    """Mostly what the moment invites, and now and then anything at all."""
+    big = chance.choice([2, 20, 200, 9999])
+    sit_in = {"op": "sit_in", "post": chance.random() < 0.5}
+    openers = [
+        {"op": "pause"},
+        {"op": "resume"},
+        {"op": "set_blinds", "small_blind": chance.choice([0, big // 2, big + 1]), "big_blind": big},
+        {"op": "remove", "name": f"p{chance.randrange(4)}"},
+    ]
+    anybodys = [sit_in, *({"op": op} for op in ("sit_out", "more_time", "show")), {"op": "say", "text": "gg"}]
+    is_opener = place.opener == place.name
+    for invited, likelihood, order in [
+        (view.out or view.waiting, 0.6, sit_in),
+        (view.may_show, 0.4, {"op": "show"}),
+        (view.turn and place.rule_set.time_bank_seconds, 0.06, {"op": "more_time"}),
+        (view.auto and not view.chips, 0.5, {"op": "buy"}),
+        (is_opener and view.paused, 0.7, {"op": "resume"}),
+        (is_opener, 0.15, chance.choice(openers)),
+        (True, 0.1, chance.choice([*anybodys, chance.choice(openers)])),
+    ]:
+        if invited and chance.random() < likelihood:
+            return order
+    return None
 
 
 def _choose(chance, view, rules):
@@ -142,11 +202,13 @@ def _choose(chance, view, rules):
     return None
 
 
+def _any_table(world):
+    return world.chance.choice([*(f"{rules}-1" for rules in world.menu.rules), *world.links])
+
+
 async def spectate(world):
     while world.faults:
-        device = Device(
-            world, Watch(table=f"{world.chance.choice(list(world.menu.rules))}-1"), world.chance.choice(EDGES)
-        )
+        device = Device(world, Watch(table=_any_table(world)), world.chance.choice(EDGES))
         await device.until(lambda: not world.faults, 15)
         numbers = [event.seq for event in device.connection.events]
         assert numbers == sorted(set(numbers)), "a client delivered events out of order"
@@ -155,13 +217,25 @@ async def spectate(world):
 
 
 async def host(world):
-    """Gives and kicks, and sometimes sends an order twice."""
+    """Gives, takes, kicks and pauses, and sometimes sends an order twice. Every pause comes to an end."""
     chance = world.chance
+
+    async def order(power, **fields):
+        sent = HostOrder(xid=f"h{next(world.births)}", power=power, **fields)
+        world.host_orders[sent.xid] = sent
+        world.note(repr(sent))
+        await world.store.submit(keys.ADMIN, [encode(sent)] * chance.choice([1, 2]))
+
     while world.faults:
-        power, name = chance.choice([Power.GIVE, Power.KICK]), f"p{chance.randrange(4)}"
-        order = HostOrder(xid=f"h{next(world.births)}", power=power, name=name, chips=50)
-        await world.store.submit(keys.ADMIN, [encode(order)] * chance.choice([1, 2]))
-        await asyncio.sleep(chance.uniform(2, 12))
+        power = chance.choice([Power.GIVE, Power.TAKE, Power.KICK, Power.KICK, Power.PAUSE])
+        if power is Power.PAUSE:
+            table = chance.choice([None, _any_table(world)])
+            await order(power, table=table)
+            await asyncio.sleep(chance.uniform(0, 3))
+            await order(Power.RESUME, table=chance.choice([None, table]))
+        else:
+            await order(power, name=f"p{chance.randrange(4)}", chips=chance.choice([50, 50, 700]))
+        await asyncio.sleep(chance.uniform(1, 9))
 
 
 async def play_one_round(world, name):

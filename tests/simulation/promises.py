@@ -7,11 +7,25 @@ from felt.audit.replay import Replay
 from felt.base.limits import MAX_REPLY_BYTES
 from felt.engine.registry import event_reader
 from felt.messages import keys
+from simulation.card_room import CardRoom
 from simulation.clock import now
 from simulation.games import GAMES
 from support import second_verifier
 
 SLACK_SECONDS = 1
+
+
+def _last_wait(log):
+    """When the table last asked a player for something in this round, and how many seconds it allows."""
+    added = 0
+    for event in reversed(log):
+        if event["type"] == "round_opened":
+            break
+        if event["type"] == "time_added":
+            added += event["seconds"]
+        elif event["type"] in ("turn", "may_show"):
+            return event["at"] / 1000, event["seconds"] + added
+    return None
 
 
 class Promises:
@@ -28,6 +42,9 @@ class Promises:
         self._posted, self._kicked = set(), set()
         self._dealer_since = Counter()  # by writer
         self._leaving = defaultdict(dict)  # by table and sitting: since when
+        self._top_ups = set()  # by sitting and command id, until the round ends
+        self.asked = set()  # the sitting, id and op of each command that a player has given
+        self.card_room = CardRoom(world, self._ledger, self.tally)
         world.store.committed = self._committed
 
     def lease_taken(self, writer):
@@ -74,16 +91,26 @@ class Promises:
             self.tally[f"{kind} by a kick"] += 1
             self._kicked.add(seats[event["seat"]])
         if "id" in event:
-            ids = self.accepted[seats[event["seat"]]]
-            assert not ids or event["id"] > ids[-1], "3: a command took effect twice"
-            ids.append(event["id"])
+            self._took_effect(seats[event["seat"]], event["id"], kind)
         if kind in ("joined", "bought", "settled"):
             self.stacks[event["sitting"]] = event["chips"]
         elif kind == "left":
             assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
-        if event.get("timed_out"):
+        if event.get("timed_out") and kind != "sat_out":
             self._check_timeout(table, log)
+        self.card_room.event(table, event)
         self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
+
+    def _took_effect(self, sitting, command_id, kind):
+        if kind == "bought" and (sitting, command_id) in self._top_ups:
+            self._top_ups.remove((sitting, command_id))
+            return
+        ids = self.accepted[sitting]
+        assert not ids or command_id > ids[-1], "3: a command took effect twice"
+        ids.append(command_id)
+        if kind == "topping_up":
+            self._top_ups.add((sitting, command_id))
+        assert kind != "showing" or (sitting, command_id, "show") in self.asked, "5: a hand is shown unasked"
 
     def _replay(self, table, event):
         """6: each round is checked by a replay that has seen nothing before it."""
@@ -95,9 +122,9 @@ class Promises:
 
     def _check_timeout(self, table, log):
         self.tally["timed out"] += 1
-        turn = next(event for event in reversed(log) if event["type"] == "turn")
-        began = max(turn["at"] / 1000, self._dealer_since[keys.shard_of(table)])
-        assert log[-1]["at"] / 1000 >= began + turn["seconds"] - 0.002, "7: a clock did not start afresh"
+        asked_at, seconds = _last_wait(log[:-1])
+        began = max(asked_at, self._dealer_since[keys.shard_of(table)])
+        assert log[-1]["at"] / 1000 >= began + seconds - 0.002, "7: a clock did not start afresh"
 
     def _check_shoes(self, batch):
         """1: whatever crashes, the cards come from the secret that the vault stored and the logged seeds."""
@@ -135,8 +162,9 @@ class Promises:
         self._ledger.update(entry["postings"])
         for account in entry["postings"].keys() - {"mint", "house"}:
             assert self._ledger[account] >= 0, f"4: {account} is below zero"
-        if entry["type"] == "given":
-            assert entry["xid"] not in self._posted, "3: a gift was posted twice"
+        self.card_room.posting(entry)
+        if entry["type"] in ("given", "taken"):
+            assert entry["xid"] not in self._posted, "3: an order of the host's was posted twice"
             self._posted.add(entry["xid"])
         if "seq" in entry:
             assert (entry["table"], entry["seq"]) not in self._posted, "3: an event was posted twice"
@@ -180,6 +208,7 @@ class Promises:
         """What a client was told of its command must be what happened, now and for ever."""
         order, ids = pending.order, self.accepted[connection.welcome.sitting]
         if pending.failure is None:
+            self.tally[f"ok {order.op}"] += 1
             gone = connection.welcome.sitting in self._kicked or connection.welcome.sitting not in self.stacks
             assert order.id in ids or (order.op == "leave" and gone), (
                 f"2: {order} was accepted, but is not stored"
@@ -189,12 +218,11 @@ class Promises:
             self.tally[f"refused {pending.failure.code}"] += 1
 
     def check_waits(self, calm_since):
-        """7: once the faults have stopped, no turn outlasts its clock."""
+        """7: once the faults have stopped, no turn, and no time for showing, outlasts its clock."""
         for table, log in self.logs.items():
-            asked = next((e for e in reversed(log) if e["type"] in ("turn", "round_opened")), {})
-            if asked.get("type") == "turn":
-                began = max(asked["at"] / 1000, self._dealer_since[keys.shard_of(table)], calm_since)
-                assert now() <= began + asked["seconds"] + SLACK_SECONDS, f"7: {table} waits for ever"
+            if wait := _last_wait(log):
+                began = max(wait[0], self._dealer_since[keys.shard_of(table)], calm_since)
+                assert now() <= began + wait[1] + SLACK_SECONDS, f"7: {table} waits for ever"
 
     def check_deserted_tables(self, calm_since, seconds):
         """7: a table comes to rest once its players are gone."""

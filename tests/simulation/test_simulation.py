@@ -1,22 +1,30 @@
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 import pytest
 
+from felt.engine.croupier import Croupier
 from felt.engine.formats.freezeout import Freezeout
+from felt.engine.menu import build_rules
+from felt.engine.proof_events import Proved
 from felt.engine.registry import installed_games
+from felt.engine.terms import Terms
+from felt.games.poker.events import Mucked
 from felt.messages import keys
+from felt_bank import buy_ins
 from felt_bank.bank import Bank
 from felt_bank.ledger import Movement
 from felt_dealer import dealer
 from simulation import games
-from simulation.evening import BrokenPromiseError, simulate
+from simulation.evening import BrokenPromiseError, seeds_of, simulate
 from simulation.memory import MemoryStore
 from simulation.world import Process
 
 
 def test_every_registered_game_is_simulated():
-    assert games.GAMES.keys() == installed_games().keys()
+    played = {build_rules(rules(Random(0))).game for rules in games.EVENINGS.values()}
+    assert played == games.GAMES.keys() == installed_games().keys()
 
 
 def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
@@ -41,6 +49,13 @@ def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
         "leaving by a kick",
         "events on a second shard",
         "verified with own seed",
+        "mucked",
+        "came back with what they took",
+        "opened a private table",
+        "paused by the host",
+        "ledger taken",
+        "topping_up",
+        *(f"ok {op}" for op in ("sit_out", "sit_in", "more_time", "show", "say", "pause", "resume")),
     ):
         assert tally[kind], kind
     for fault in (
@@ -111,19 +126,47 @@ def a_deserted_tournament_plays_on(patch):
     patch.setattr(Freezeout, "_is_deserted", False)
 
 
+def a_mucked_hand_is_proved_to_all(patch):
+    prove = Croupier.prove
+
+    def careless(self):
+        prove(self)
+        if isinstance(mucked := self.state.played[-1], Mucked):
+            position = [hand.seat for hand in self.state.played[0].hands].index(mucked.seat)
+            salt, path = self._prover.prove(position)
+            self.emit(Proved(position=position, owner=None, salt=salt, path=path))
+
+    patch.setattr(Croupier, "prove", careless)
+
+
+def the_bank_forgets_what_was_taken(patch):
+    patch.setattr(buy_ins, "taken_from", lambda *arguments: None)
+
+
+def an_opener_sets_the_size_of_a_refill(patch):
+    refill_for = buy_ins.refill_for
+    patch.setattr(
+        buy_ins, "refill_for", lambda worth, terms, start: refill_for(worth, Terms(least=terms.least), start)
+    )
+
+
 @pytest.mark.parametrize(
-    ("plant", "symptom"),
+    ("plant", "evening", "symptom"),
     [
-        (no_duplicate_check, "3: "),
-        (no_lease_check, "set aside|went back|3: |4: "),
-        (answering_before_the_commit, "2: .* before it was stored"),
-        (the_cursor_stored_apart_from_its_events, "could not be handled|3: |4: "),
-        (a_payout_posted_twice, r"posted twice|it leaves \d+ chips in sitting"),
-        (a_deserted_tournament_plays_on, "is deserted, and still plays"),
+        (no_duplicate_check, "blackjack", "3: "),
+        (no_lease_check, "blackjack", "set aside|went back|have been read|3: |4: "),
+        (answering_before_the_commit, "duel", "2: .* before it was stored"),
+        (the_cursor_stored_apart_from_its_events, "blackjack", "could not be handled|3: |4: "),
+        (a_payout_posted_twice, "blackjack", r"posted twice|it leaves \d+ chips in sitting"),
+        (a_deserted_tournament_plays_on, "holdem", "is deserted, and still plays"),
+        (a_mucked_hand_is_proved_to_all, "omaha", "5: .* was shown .*'proved'"),
+        (the_bank_forgets_what_was_taken, "cash", "ratholes"),
+        (an_opener_sets_the_size_of_a_refill, "cash", "a refill made chips"),
     ],
 )
-def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, symptom):
+def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, evening, symptom):
     plant(monkeypatch)
-    with pytest.raises(BrokenPromiseError, match=rf"(?s)seed \d+: .*({symptom}).*--seed \d+"):
-        for seed in range(200):
+    with pytest.raises(BrokenPromiseError, match=rf"(?s)seed \d+: .*({symptom}).*--seed \d+") as caught:
+        for seed in seeds_of(evening):
             simulate(seed)
+    print("CAUGHT", str(caught.value)[:200])

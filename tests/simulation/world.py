@@ -46,7 +46,7 @@ class Process:
             role = (
                 dealer_role(world.menu, chance, self.address)
                 if self.kind == "dealer"
-                else bank_role(refill=world.refill)
+                else bank_role(refill=world.refill, starting_chips=world.starting_chips)
             )
             # So few players fill only small batches, and those are what puts one in flight beside the next.
             role = replace(role, max_batch=chance.choice([1, 2, 48]), max_read=chance.choice([4, 256]))
@@ -117,6 +117,9 @@ class World:
         }
         self.faults, self.refill, self.latency = faults, pick([True, True, False]), pick([0.001, 0.02])
         self.shards = [keys.shard(number) for number in range(pick([1, 1, 2]))]
+        self.starting_chips = pick([1000, 1000, 3000])
+        self.own_tables = pick([0, 0.05, 0.4])  # how likely a player is to open one
+        self.links, self.host_orders = [], {}  # the own tables that players have told of; orders by xid
         self.store, self.store_is_down_until = MemoryStore(), 0
         self.promises = Promises(self)
         self.processes, self.listeners, self.births = [], {}, count()
