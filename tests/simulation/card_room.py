@@ -16,6 +16,7 @@ class Table:
     game: str = ""  # what a player may not rathole at: the rule set, or a player's own table
     names: dict = field(default_factory=dict)  # by seat
     out: set = field(default_factory=set)  # seats
+    silent: set = field(default_factory=set)  # seats whose clock has run out since they last sat in
     top_ups: dict = field(default_factory=dict)  # by seat: the chips that wait for the round's end
     removed: set = field(default_factory=set)  # names
     paused_by: str | None = None
@@ -58,7 +59,15 @@ class CardRoom:
         self._check_attendance(table, event)
         self._check_powers(table, event)
 
+    def is_away(self, name, seat):
+        """Nobody waits for such a player."""
+        return seat in self._tables[name].out & self._tables[name].silent
+
     def _check_attendance(self, table, event):
+        if event.get("timed_out"):
+            table.silent.add(event["seat"])
+        elif event["type"] in ("sat_in", "joined"):
+            table.silent.discard(event["seat"])
         if event["type"] == "sat_out":
             table.out.add(event["seat"])
             self._tally["sat out by the clock"] += event.get("timed_out", False)

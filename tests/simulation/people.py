@@ -111,7 +111,7 @@ def _where(world, rules):
     if chance.random() < world.own_tables:
         wishes = [{}, {}, {"seats": 2}, {"turn_seconds": 5}, {"max_bet": 10**6}]
         if hasattr(world.menu.rules[rules], "big_blind"):
-            wishes += [{"small_blind": 25, "big_blind": 50}, {"min_buy_in": 5000, "max_buy_in": 5000}]
+            wishes += [{"small_blind": 25, "big_blind": 50}, *[{"min_buy_in": 5000, "max_buy_in": 5000}] * 2]
         return {"rules": rules, "own": chance.choice(wishes), "private": chance.random() < 0.5}
     return {"rules": rules} if chance.random() < 0.8 else {"table": f"{rules}-1"}
 

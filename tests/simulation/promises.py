@@ -96,7 +96,7 @@ class Promises:
             self.stacks[event["sitting"]] = event["chips"]
         elif kind == "left":
             assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
-        if event.get("timed_out") and kind != "sat_out":
+        if event.get("timed_out") and kind != "sat_out" and not self.card_room.is_away(table, event["seat"]):
             self._check_timeout(table, log)
         self.card_room.event(table, event)
         self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
@@ -201,6 +201,8 @@ class Promises:
         for event in message.get("events", ()):
             assert event["seq"] <= len(log), "2: an event was shown before it was stored"
             stored = {field: value for field, value in log[event["seq"] - 1].items() if field != "start"}
+            if event["type"] == "round_opened" and "rule_set" in event:  # which have changed since
+                stored["rule_set"] = log[event["seq"] - 1]["start"]["rules"]
             right = GAMES[log[0]["game"]].visible(stored, name, log)
             assert event == right, f"2 or 5: {name} was shown {event}, not {right}"
 

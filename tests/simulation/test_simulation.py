@@ -166,7 +166,6 @@ def an_opener_sets_the_size_of_a_refill(patch):
 )
 def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, evening, symptom):
     plant(monkeypatch)
-    with pytest.raises(BrokenPromiseError, match=rf"(?s)seed \d+: .*({symptom}).*--seed \d+") as caught:
+    with pytest.raises(BrokenPromiseError, match=rf"(?s)seed \d+: .*({symptom}).*--seed \d+"):
         for seed in seeds_of(evening):
             simulate(seed)
-    print("CAUGHT", str(caught.value)[:200])

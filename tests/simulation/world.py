@@ -96,7 +96,9 @@ class Process:
         if operation in ("commit", "read") and world.strikes("pause"):
             self.paused_until = now() + world.chance.uniform(0.5, 7)
             world.note(f"{self.name} pauses until {self.paused_until:.3f}")
-        await asyncio.sleep(max(self.paused_until - now(), world.chance.random() * world.latency))
+        # In the calm, other calls take no time, which spares most of a run's timers.
+        if world.faults or not self.running or operation in ("commit", "submit"):
+            await asyncio.sleep(max(self.paused_until - now(), world.chance.random() * world.latency))
         if self.dead:
             raise asyncio.CancelledError
 
