@@ -17,6 +17,7 @@ from felt.cards.odds.ranks import RANKS, VALUES
 from felt.engine.menu import build_rules
 from felt.games.blackjack.strategy.chart import edge_pct
 from felt.games.blackjack.strategy.simulation import Session
+from felt.games.blackjack.strategy.strategies import StrategyBot
 from felt.games.blackjack.strategy.values import column
 from felt.strategy import move_values
 from felt_cli.commands.simulate import play_rounds
@@ -73,7 +74,7 @@ def time_simulation(rlcard: str | None) -> None:
     for seed in range(5):
         for strategy, rounds in ("basic", ROUNDS), ("counter", ROUNDS), ("exact", 200):
             began = time.process_time()
-            Session(rules, strategy, chart, seed, 0, rounds, rounds).play()
+            Session(rules, seed, 0, rounds, rounds).play(StrategyBot(strategy, lambda _, up: chart[up]))
             rates.setdefault(strategy, []).append(rounds / (time.process_time() - began))
         if rlcard:
             rates.setdefault("RLCard", []).append(float(subprocess.check_output([rlcard, "-c", RLCARD])))

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from felt.base.limits import MAX_ENTRANTS
+
 Config = Annotated[Path | None, Option(metavar="FILE", help="Settings; by default felt.toml, if it is here.")]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The room's data folder; by default your own.")]
 Archive = Annotated[
@@ -35,7 +37,10 @@ Seq = Annotated[int | None, Option("--seq", metavar="N", min=1, help="An event's
 Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, and no colour.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 LogLevel = Annotated[str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")]
-Players = Annotated[int | None, Option(metavar="N", min=2, max=9, help="How many a freezeout is to have.")]
+Players = Annotated[
+    int | None,
+    Option(metavar="N", min=2, max=MAX_ENTRANTS, help="How many a tournament or a freezeout starts with."),
+]
 Code = Annotated[
     str | None,
     Option(metavar="WORD", help='The word that joining and watching need. A room keeps it until given "".'),
@@ -56,7 +61,8 @@ Broker = Annotated[str | None, Option(metavar="KIND", help="For a new data folde
 Strategy = Annotated[
     str,
     Option(
-        metavar="NAME",
-        help="basic (the chart), counter (Hi-Lo, with a bet spread) or exact (remembers every card shown).",
+        metavar="BOT",
+        help="basic (the chart), counter (Hi-Lo, with a bet spread), exact (remembers every card shown), "
+        "or a file of your own with act(view), such as ./mine.py.",
     ),
 ]

@@ -58,7 +58,7 @@ def test_a_simulated_edge_is_near_the_charts(name):
 
 
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setitem(simulate._SESSION_ROUNDS, "counter", 50)
+    monkeypatch.setattr(simulate, "_SESSION_ROUNDS", 50)
     rules, tallies = build_rules({"base": "instant21", "penetration": 0.8}), []
     for cores, seed in (1, 7), (2, 7), (1, 8):
         monkeypatch.setattr(simulate, "_cores", lambda cores=cores: cores)

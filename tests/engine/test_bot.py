@@ -10,6 +10,7 @@ from felt.engine.commands import StartRound
 from felt.engine.interface.bot import Bot
 from felt.engine.interface.events import Turn
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.view_maker import view_to_bet
 from felt.engine.menu import build_rules
 from felt.engine.registry import presets
 from felt.engine.views import view
@@ -27,7 +28,7 @@ def test_the_default_bot_is_never_refused_in_any_game(preset):
         if played.table.format.deals_itself:
             played.do(StartRound())
         else:
-            played.ready(0, 1, bet=Bot()._bet(rules, 1000))
+            played.ready(0, 1, bet=rules.bet_limits()[0])
         while turn := played.state.turn:
             advice = Bot().advise(rules, turn, [view(event, f"p{turn.seat}") for event in played.log])
             played.move(advice.action, advice.to)
@@ -36,7 +37,7 @@ def test_the_default_bot_is_never_refused_in_any_game(preset):
 
 
 def test_the_default_bet_is_the_smallest():
-    assert Bot()._bet(build_rules({"min_bet": 25}), 1000) == 25
+    assert Bot().bet(view_to_bet(build_rules({"min_bet": 25}), 0, ("ann",), (1000,))) == 25
 
 
 @pytest.mark.parametrize("name", ["basic", "counter", "exact"])

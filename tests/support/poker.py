@@ -4,39 +4,33 @@ import warnings
 from random import Random
 from statistics import mean, stdev
 
-from felt.engine.commands import StartRound
-from felt.engine.views import view
+from felt.arena import Arena
 from felt.games.poker.bot import advise
-from felt.games.poker.sight import sight_of
-from support.tables import Played
 
 
-def house(seen, turn, chance):
-    advice = advise(sight_of(seen), turn, chance)
-    return advice.action, advice.to
+def house(view, chance):
+    return advise(view, chance)
 
 
-def always_call(seen, turn, chance):
-    return turn.actions[1], None
+def always_call(view, chance):
+    return view.actions[1]
 
 
-def at_random(seen, turn, chance):
-    return chance.choice(turn.actions), chance.randint(turn.min_to, turn.max_to)
+def at_random(view, chance):
+    return chance.choice(view.actions), chance.randint(view.min_to, view.max_to)
 
 
-def big_blinds_won(opponent, seats, hands, seed, base="holdem"):
+def big_blinds_won(opponent, seats, hands, seed, base="holdem", stacks=1000):
     """The house bot's mean win in big blinds a hundred hands, and the half-width of its 95% interval.
 
-    Each hand is at a new table, with 100 big blinds each and a new button, so the hands are independent.
+    Each hand has the same stacks and a button drawn at random, so the hands are independent.
     """
-    chance, nets = Random(seed), []
+    chance, arena, nets = Random(seed), Arena(base, seats, stacks=stacks), []
     for _ in range(hands):
-        played = Played(seed=chance.random(), base=base).sit(*(f"p{seat}" for seat in range(seats)))
-        played.do(StartRound()) if played.state.opened.auto else played.ready(*range(seats))
-        while turn := played.state.turn:
-            seen = [view(event, f"p{turn.seat}") for event in played.log]
-            played.move(*(opponent if turn.seat else house)(seen, turn, chance))
-        nets.append(played.state.seats[0].chips - 1000)
+        view = arena.reset(seed=chance.getrandbits(64))
+        while view:
+            view = arena.step((opponent if view.seat else house)(view, chance))
+        nets.append(arena.nets[0])
     return 10 * mean(nets), 19.6 * stdev(nets) / hands**0.5
 
 

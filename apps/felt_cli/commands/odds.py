@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
+from felt.base.chart_cache import on_disk
 from felt.cards.odds.ranks import RANKS, VALUES
-from felt.client.chart_cache import on_disk
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Column, edge_pct
 from felt.games.blackjack.strategy.values import best_edge_pct, column

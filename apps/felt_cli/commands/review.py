@@ -4,8 +4,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from felt.audit.coverage import Coverage
+from felt.base.chart_cache import on_disk
 from felt.base.errors import BadInputError, FeltError
-from felt.client.chart_cache import on_disk
 from felt.engine.interface.bot import Review
 from felt.engine.interface.sentences import sentence
 from felt.games.blackjack.strategy.review import BlackjackReviewer

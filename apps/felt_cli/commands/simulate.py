@@ -8,28 +8,32 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, redirect_stdout
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from felt.base.errors import BadInputError, FeltError, shown
+from felt.arena.bots import BotError, load_bot, name_of
+from felt.base.chart_cache import on_disk
+from felt.base.errors import BadInputError, FeltError, RefusedError, shown
 from felt.cards.odds.ranks import VALUES
-from felt.client.chart_cache import on_disk
-from felt.engine.strategy import check_strategy
+from felt.engine.strategy import STRATEGIES
 from felt.games.blackjack.rules import BlackjackRules
+from felt.games.blackjack.strategy.chart import Column
 from felt.games.blackjack.strategy.simulation import Session, Tally
+from felt.games.blackjack.strategy.strategies import StrategyBot
 from felt.games.blackjack.strategy.values import column
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
 from felt_cli.progress import progress_bar
 
 # The sessions are the same on any number of cores, and so is the result.
-_SESSION_ROUNDS = {"basic": 5000, "counter": 5000, "exact": 500}
+_SESSION_ROUNDS, _EXACT_SESSION_ROUNDS = 5000, 500
 _PLOTTED_POINTS = 2000
 _PICTURES = (".png", ".svg", ".pdf")
 _MAX_ROUNDS = 10**10
@@ -49,7 +53,6 @@ def simulate(
     config: options.Config = None,
 ) -> None:
     name, table = chosen_rules(config, rules)
-    check_strategy(strategy)
     if plot:
         _check_plot(plot)
     seed = random.randrange(10**6) if seed is None else seed
@@ -67,35 +70,53 @@ def simulate(
 
 
 def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) -> Tally:
-    size, tally, every = _SESSION_ROUNDS[strategy], Tally(), max(1, rounds // _PLOTTED_POINTS)
+    with redirect_stdout(sys.stderr):
+        load_bot(strategy)  # so that a bad one is refused at once
+    size = _EXACT_SESSION_ROUNDS if strategy == "exact" else _SESSION_ROUNDS
+    tally, every = Tally(), max(1, rounds // _PLOTTED_POINTS)
     with progress_bar("Dealing", rounds) as advance:
-        chart = {} if strategy == "exact" else {up: column(rules, up, on_disk) for up in VALUES}
+        chart = {up: column(rules, up, on_disk) for up in VALUES} if strategy in ("basic", "counter") else {}
         sessions = (
-            Session(rules, strategy, chart, seed, first, min(size, rounds - first), every)
-            for first in range(0, rounds, size)
+            Session(rules, seed, first, min(size, rounds - first), every) for first in range(0, rounds, size)
         )
         # A process takes about as long to start as two sessions do to play.
-        with closing(_played(sessions, min(_cores(), rounds // (2 * size)))) as parts:
+        workers = min(_cores(), rounds // (2 * size))
+        with closing(_played(partial(_play, strategy, chart), sessions, workers)) as parts:
             for part in parts:
                 tally.add(part)
                 advance(part.rounds)
     return tally
 
 
+def _play(strategy: str, chart: Mapping[int, Column], session: Session) -> Tally:
+    """Each session has a bot of its own. What a file prints must not get into the JSON."""
+    if strategy in STRATEGIES:
+        return session.play(StrategyBot(strategy, lambda _, up: chart[up]))
+    random.seed(f"bot {session.seed} {session.first}")
+    with redirect_stdout(sys.stderr):
+        bot = load_bot(strategy)
+        try:
+            return session.play(bot)
+        except RefusedError as refusal:
+            raise BotError(f"{name_of(bot)} was refused: {refusal}") from None
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 61)
 
 
-def _played(sessions: Iterable[Session], workers: int) -> Generator[Tally, None, None]:
+def _played(
+    play: Callable[[Session], Tally], sessions: Iterable[Session], workers: int
+) -> Generator[Tally, None, None]:
     if workers < 2:
-        yield from map(Session.play, sessions)
+        yield from map(play, sessions)
         return
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
     running: deque[Future[Tally]] = deque()
     try:
         for session in sessions:
-            running.append(pool.submit(session.play))
+            running.append(pool.submit(play, session))
             if len(running) > 2 * workers:
                 yield running.popleft().result()
         yield from (future.result() for future in running)

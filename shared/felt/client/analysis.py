@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
+from felt.base.chart_cache import on_disk
 from felt.base.errors import FeltError
-from felt.client.chart_cache import on_disk
 from felt.engine.interface.bot import Review
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules, ShuffleKind

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from felt.arena.bots import load_bot
 from felt.base.errors import Code, FeltError, RefusedError
-from felt.client.chart_cache import on_disk
 from felt.client.player import Player, session_of
+from felt.client.seated_bot import SeatedBot
 from felt.engine.events import Joined, Left, RoundOpened
-from felt.engine.interface.bot import Advice
+from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event, Settled, Turn
-from felt.engine.strategy import Strategy, bot_for, check_strategy
+from felt.engine.seat_views import view_at, view_before_deal
+from felt.engine.strategy import STRATEGIES, bot_for
 from felt.presentation.displays import is_cash_game
 
 # Waiting for the big blind is free, and at a table of fewer than this it comes soon enough.
@@ -29,7 +31,7 @@ class Errand(Enum):
 
 
 async def advice_for(player: Player, turn: Turn) -> Advice:
-    return await asyncio.to_thread(bot_for(player.rules).advise, player.rules, turn, player.events)
+    return await asyncio.to_thread(bot_for(player.rules)._advice, view_at(player.rules, turn, player.events))
 
 
 def _is_short(player: Player) -> bool:
@@ -70,7 +72,7 @@ def _people_after(event: Event, seats: set[int]) -> set[int]:
 class Autoplay:
     """`pace` is about the seconds spent on a move; a bet takes twice that. `rounds` counts down.
 
-    Without a `strategy` it plays as the hint does.
+    `strategy` is a house strategy's name or a bot file's path. Without one it plays as the hint does.
     """
 
     pace: float
@@ -81,24 +83,23 @@ class Autoplay:
     wanted: Callable[[], bool] = lambda: True  # asked again after each pause
     only_with_people: bool = False
     strategy: str | None = None
-    _strategy: Strategy | None = None
+    _bot: SeatedBot | None = None
     _tried: dict[Errand, int] = field(default_factory=dict)  # the round in which each was last
 
     def __post_init__(self) -> None:
         if self.strategy is not None:
-            check_strategy(self.strategy)
+            self._bot = SeatedBot(load_bot(self.strategy), self.bet)
 
     async def play(self, player: Player) -> None:
         """Until the rounds are played or the seat is gone."""
         people: set[int] = set()  # their seats
         self._tried = {}
-        if self.strategy:  # a new one, since a bot that comes back may be at another table or a later shoe
-            self._strategy = Strategy(self.strategy)
-            self._strategy._cache = on_disk
+        if self.strategy in STRATEGIES:  # anew, since one that comes back may be at another table or shoe
+            self._bot = SeatedBot(load_bot(self.strategy), self.bet)
         async for event in player:
             self.see(event)
-            if self._strategy:
-                self._strategy.see(event)
+            if self._bot:
+                self._bot.see(event)
             people = _people_after(event, people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
@@ -158,10 +159,9 @@ class Autoplay:
         return True
 
     async def _advice(self, player: Player, turn: Turn) -> Advice:
-        if not (strategy := self._strategy):
+        if not self._bot:
             return await advice_for(player, turn)
-        advise = strategy.advise if self.say else strategy._advise_unheard
-        return await asyncio.to_thread(advise, player.rules, turn)
+        return await self._bot.advice(view_at(player.rules, turn, player.events), with_reason=bool(self.say))
 
     async def _stake(self, player: Player) -> None:
         least, most = player.rules.bet_limits()
@@ -169,7 +169,9 @@ class Autoplay:
             raise FeltError(f"This table takes bets of {least} to {most}; choose one of those with --bet.")
         if _is_short(player) and not await self._buy(player):
             return
-        await player.ready((self._strategy or Strategy()).bet(player.rules, player.chips, self.bet))
+        assert player.seat is not None
+        view = view_before_deal(player.rules, player.seat, player.events)
+        await player.ready(await (self._bot or SeatedBot(Bot(), self.bet)).bet(view) if most else 0)
 
     @staticmethod
     async def _pause(seconds: float, clock_seconds: float) -> None:

@@ -15,6 +15,7 @@ from felt.audit.verdicts import Verdict
 from felt.cards import Card
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.view import View
 
 __all__ = ["Player", "find_rooms", "join", "watch"]
 
@@ -61,6 +62,7 @@ class Player:
     chips: int = _mirrored("chips")
     can_ready: bool = _mirrored("can_ready")
     turn: Turn | None = _mirrored("turn")
+    view: View | None = _mirrored("view")
     sitting_out: bool = _mirrored("sitting_out")
     waiting_for_big_blind: bool = _mirrored("waiting_for_big_blind")
     can_show: bool = _mirrored("can_show")

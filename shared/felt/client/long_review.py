@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterable, Sequence
 
+from felt.base.chart_cache import on_disk
 from felt.base.errors import FeltError
 from felt.client.analysis import edge_of
-from felt.client.chart_cache import on_disk
 from felt.engine.interface.bot import Review
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules

@@ -18,8 +18,10 @@ from felt.client.room_keys import KeyAttempts, RoomKeys
 from felt.client.session import Session
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.view import View
 from felt.engine.menu import rules_of_table
 from felt.engine.registry import all_actions, installed_games
+from felt.engine.seat_views import view_at, view_before_deal
 from felt.presentation.displays import display_of
 from felt.protocol.requests import Join, Watch
 
@@ -72,6 +74,15 @@ class Player:
         """The turn that awaits this player's move. None while there are events still to take."""
         turn = self._session.connection.view.turn
         return turn if turn and turn.seq != self._answered_turn and self._session.up_to_date else None
+
+    @property
+    def view(self) -> View | None:
+        """What a bot is given: while `turn` waits for a move, or `can_ready` for a bet. Otherwise None."""
+        if turn := self.turn:
+            return view_at(self.rules, turn, self.events)
+        if self.can_ready and self.seat is not None:
+            return view_before_deal(self.rules, self.seat, self.events)
+        return None
 
     @property
     def sitting_out(self) -> bool:

@@ -9,6 +9,7 @@ from felt.engine.events import Readied
 from felt.engine.formats.confirm_each_round import Format
 from felt.engine.interface.events import Moved, Turn
 from felt.engine.interface.game import Round
+from felt.engine.interface.rules import Rules
 from felt.engine.state import TableState
 
 
@@ -26,13 +27,20 @@ def ready(table_format: Format, command: Ready) -> Readied:
         raise RefusedError(Code.NOT_NOW, "The next hand comes by itself.")
     if occupant.bet is not None:
         raise RefusedError(Code.NOT_NOW, "You are ready already.")
-    least, most = state.rules.bet_limits()
-    bet = command.bet if most else 0
+    return Readied(
+        seat=command.seat, id=command.id, bet=checked_bet(state.rules, command.bet, occupant.chips)
+    )
+
+
+def checked_bet(rules: Rules, named: int | None, chips: int) -> int:
+    """Where nothing is staked it is 0, whatever was named."""
+    least, most = rules.bet_limits()
+    bet = named if most else 0
     if bet is None or not least <= bet <= most:
         raise RefusedError(Code.BAD_AMOUNT, f"Bet from {least} to {most} chips.")
-    if bet > occupant.chips or (not occupant.chips and state.rules.buy_in_limits()[0]):
-        raise RefusedError(Code.NO_FUNDS, f"You have only {occupant.chips} chips at the table.")
-    return Readied(seat=command.seat, id=command.id, bet=bet)
+    if bet > chips or (not chips and rules.buy_in_limits()[0]):
+        raise RefusedError(Code.NO_FUNDS, f"You have only {chips} chips at the table.")
+    return bet
 
 
 def move(croupier: Croupier, command: Move) -> Moved:
@@ -42,10 +50,7 @@ def move(croupier: Croupier, command: Move) -> Moved:
         raise RefusedError(Code.NOT_YOUR_TURN, f"It is {state.seats[turn.seat].name}'s turn.")
     if turn.seq != command.turn:
         raise RefusedError(Code.STALE, f"That answers another turn; yours is event {turn.seq}.")
-    if command.action not in turn.actions:
-        raise RefusedError(Code.ILLEGAL, f"You cannot {command.action} now, only {', '.join(turn.actions)}.")
-    if command.action in state.game._sized_actions:
-        turn._check_amount(command.action, command.to)
+    state.game._check_move(turn, command.action, command.to)
     moved = play.decide(turn, command.action, command.to, croupier)
     force_setattr(moved, "id", command.id)
     return moved

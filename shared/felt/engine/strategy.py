@@ -4,12 +4,15 @@ from collections import deque
 
 from felt.base.errors import unknown
 from felt.engine.events import RoundOpened
-from felt.engine.interface.bot import Advice, Bot, Cache
+from felt.engine.interface.bot import Advice, Bot, Cache, Choice
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.view import View
+from felt.engine.interface.view_maker import view_to_bet
 from felt.engine.registry import installed_games
+from felt.engine.seat_views import view_at
 
-_STRATEGIES = ("basic", "counter", "exact")
+STRATEGIES = ("basic", "counter", "exact")
 _MAX_BACKLOG = 10_000  # events; the longest shoe takes far fewer
 
 
@@ -20,8 +23,44 @@ def bot_for(rules: Rules) -> Bot:
 
 
 def check_strategy(name: str) -> None:
-    if name not in _STRATEGIES:
-        raise unknown("strategy", name, _STRATEGIES)
+    if name not in STRATEGIES:
+        raise unknown("strategy", name, STRATEGIES)
+
+
+class HouseStrategy(Bot):
+    """One of the three strategies, at whatever game it finds: the game's own bot does the playing."""
+
+    def __init__(self, name: str, cache: Cache | None = None) -> None:
+        check_strategy(name)
+        self._name, self._cache = name, cache
+        self._bots: dict[str, Bot] = {}  # by game
+        self._backlog: deque[Event] = deque(maxlen=_MAX_BACKLOG)  # only a question says which game this is
+
+    def act(self, view: View) -> Choice:
+        return self._bot(view.rules).act(view)
+
+    def bet(self, view: View) -> int:
+        bot = self._bot(view.rules)
+        bot._unit = self._unit
+        return bot.bet(view)
+
+    def see(self, event: Event) -> None:
+        self._backlog.append(event)
+
+    def _advice(self, view: View) -> Advice:
+        return self._bot(view.rules)._advice(view)
+
+    def _watches(self, rules: Rules) -> bool:
+        return self._bot(rules)._watches(rules)
+
+    def _bot(self, rules: Rules) -> Bot:
+        """The game's own, once it has seen every event."""
+        if rules.game not in self._bots:
+            self._bots[rules.game] = bot_for(rules)._playing(self._name, self._cache)
+        bot = self._bots[rules.game]
+        while self._backlog:
+            bot.see(self._backlog.popleft())
+        return bot
 
 
 class Strategy:
@@ -31,35 +70,20 @@ class Strategy:
     """
 
     def __init__(self, name: str = "basic") -> None:
-        check_strategy(name)
-        self._name = name
-        self._cache: Cache | None = None
-        self._bots: dict[str, Bot] = {}  # by game
+        self._bot = HouseStrategy(name)
         self._round: list[Event] = []
-        self._backlog: deque[Event] = deque(maxlen=_MAX_BACKLOG)  # only a question says which game this is
 
     def see(self, event: Event) -> None:
         if isinstance(event, RoundOpened):
             self._round = []
         self._round.append(event)
-        self._backlog.append(event)
+        self._bot.see(event)
 
     def bet(self, rules: Rules, chips: int, unit: int | None = None) -> int:
         """A bet within the table's limits and `chips`: 1 to 12 of `unit`, by default the smallest bet."""
-        return self._bot(rules)._bet(rules, chips, unit)
+        self._bot._unit = unit
+        return self._bot.bet(view_to_bet(rules, 0, ("player",), (chips,)))
 
     def advise(self, rules: Rules, turn: Turn) -> Advice:
         """The answer to this seat's turn. It can take a part of a second, so keep it off an event loop."""
-        return self._bot(rules).advise(rules, turn, self._round)
-
-    def _advise_unheard(self, rules: Rules, turn: Turn) -> Advice:
-        return self._bot(rules)._advise_unheard(rules, turn, self._round)
-
-    def _bot(self, rules: Rules) -> Bot:
-        """The game's own, once it has seen every event."""
-        if rules.game not in self._bots:
-            self._bots[rules.game] = bot_for(rules)._playing(self._name, self._cache)
-        bot = self._bots[rules.game]
-        while self._backlog:
-            bot._see(self._backlog.popleft())
-        return bot
+        return self._bot._advice(view_at(rules, turn, self._round))

@@ -6,14 +6,15 @@ from collections import Counter
 
 import pytest
 
+from felt.base import chart_cache
 from felt.base.errors import FeltError
 from felt.cards import parse_cards
 from felt.cards.odds.ranks import VALUES, fresh_shoe
 from felt.cards.totals import POINTS
-from felt.client import chart_cache
 from felt.client.analysis import edge_of, review_of
 from felt.engine.commands import EndTurn, Leave
 from felt.engine.menu import build_rules
+from felt.engine.seat_views import view_at
 from felt.engine.strategy import bot_for
 from felt.engine.views import view
 from felt.games.blackjack.strategy import chart_solver
@@ -33,7 +34,7 @@ def dealt(cards, **rules):
 
 
 def hint(played):
-    return bot_for(played.state.rules).advise(played.state.rules, played.state.turn, played.log)
+    return bot_for(played.state.rules).act(view_at(played.state.rules, played.state.turn, played.log))
 
 
 def shown(name, events):
@@ -110,7 +111,7 @@ def test_a_fresh_deck_is_counted_in():
     while not any(event.type == "shuffled" and event.source == "fresh_deck" for event in played.log):
         actions = played.state.turn.actions
         played.move("split" if "split" in actions else actions[0])
-    unseen = shown("exact", played.log)._bot(played.state.rules)._memory.unseen(played.state.rules)
+    unseen = shown("exact", played.log)._bot._bot(played.state.rules)._memory.unseen(played.state.rules)
     assert sum(unseen) == played.state.shoe.size - played.state.shoe.position + 1
 
 
@@ -120,9 +121,9 @@ def test_one_who_comes_late_or_misses_events_counts_only_what_it_saw_since():
     (settled,) = (event for event in last if event.type == "settled")
     seen = Counter(POINTS[card] for card in (*settled.dealer, *settled.hands[0].cards))
     expected = tuple(held - seen[card] for card, held in zip(VALUES, fresh_shoe(6), strict=True))
-    assert shown("counter", last)._bot(rules)._memory.unseen(rules) == expected
+    assert shown("counter", last)._bot._bot(rules)._memory.unseen(rules) == expected
     with_a_gap = [event for event in played.log if event.round != 2]
-    assert shown("counter", with_a_gap)._bot(rules)._memory.unseen(rules) == expected
+    assert shown("counter", with_a_gap)._bot._bot(rules)._memory.unseen(rules) == expected
 
 
 @pytest.mark.parametrize("name", ["counter", "exact"])

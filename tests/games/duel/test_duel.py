@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from felt.base.errors import RefusedError
 from felt.engine.commands import EndTurn, Leave
+from felt.engine.seat_views import view_at
 from felt.engine.strategy import bot_for
 from felt.engine.views import view
 from felt.protocol.replies import wire_event
@@ -99,7 +100,7 @@ def test_duels_replay_in_whole_and_from_any_view(base, seed):
                     for event in played.log
                     if event.round == turn.round
                 ]
-                played.move(bot_for(played.state.rules).advise(played.state.rules, turn, seen).action)
+                played.move(bot_for(played.state.rules).act(view_at(played.state.rules, turn, seen)).action)
     finished = [event for event in played.log if event.round < played.state.round]
     assert replayed(through_json(played.log, "duel")) == played.state.round - 1
     for viewer in ("ann", None):

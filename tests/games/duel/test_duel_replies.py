@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from felt.cards.odds.ranks import VALUES, count, fresh_shoe, without
+from felt.engine.seat_views import view_at
 from felt.engine.views import view
 from felt.games.duel.best_reply import blind_chances, open_chances
 from felt.games.duel.bot import DuelBot
@@ -114,4 +115,4 @@ def test_the_reply_uses_what_can_be_seen_and_no_more(base, cards, moves, reason)
     played.ready(0, 1)
     played.move(moves)
     seen = [view(event, "bob") for event in played.log]
-    assert DuelBot().advise(played.state.rules, played.state.turn, seen).reason.startswith(reason)
+    assert DuelBot().act(view_at(played.state.rules, played.state.turn, seen)).reason.startswith(reason)

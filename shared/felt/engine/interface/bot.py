@@ -3,9 +3,12 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Protocol
 
+from felt.base.errors import Code, RefusedError, shown
 from felt.engine.interface.events import Event
+from felt.engine.interface.view import View
 
 # Gives what is kept under a key, of a type, or computes and keeps it. It is handed in, as a game does no I/O.
 Cache = Callable[[str, type, Callable[[], Any]], Any]
@@ -18,6 +21,38 @@ class Advice:
     action: str
     reason: str
     to: int | None = None
+
+
+Choice = str | tuple[str, int | None] | Advice  # what `act` returns
+
+
+def read_choice(choice: object) -> tuple[str, int | None]:
+    """The action and its amount. Whether they are legal is for the table to say."""
+    match choice:
+        case str():
+            return choice, None
+        case [str(action), to] | Advice(action=str(action), to=to):
+            return action, None if to is None else whole_chips(to)
+    wanted = 'an action, such as "call", or one with an amount, such as ("raise", 40)'
+    raise RefusedError(Code.ILLEGAL, f"A move is {wanted}, and not {shown(repr(choice))}.")
+
+
+def whole_chips(amount: object) -> int:
+    """Such as numpy's integers, or the 25.0 that 2.5 big blinds come to."""
+    if type(amount) is int:
+        return amount
+    if isinstance(amount, Real) and not isinstance(amount, bool) and amount % 1 == 0:
+        return int(float(amount))
+    raise RefusedError(
+        Code.BAD_AMOUNT, f"An amount is a whole number of chips, and not {shown(repr(amount))}."
+    )
+
+
+def as_advice(choice: object) -> Advice:
+    action, to = read_choice(choice)
+    if isinstance(choice, Advice):
+        return Advice(action, choice.reason, to)
+    return Advice(action, f"{action.capitalize()}{'' if to is None else f' to {to:,}'}.", to)
 
 
 @dataclass(frozen=True)
@@ -63,34 +98,45 @@ class Reviewer(Protocol):
 
 
 class Bot:
-    """Makes legal moves in any game. To play yours well, subclass it and override `advise`.
+    """Makes legal moves in any game. To play yours well, subclass it and override `act`.
 
-    Felt makes one, with no arguments, for each bot's seat and for each hint.
+    Its methods are the functions of a bot file. Felt makes one, with no arguments, for each bot's seat and
+    for each hint.
     """
 
-    def advise(self, rules: Any, turn: Any, seen: Sequence[Event]) -> Advice:
-        """One of `turn.actions`, with a reason. `seen` is the round so far, as the seat to move was shown it.
+    _unit: int | None = None  # what `--bet` asks for
 
-        `rules` and `turn` are of the game's own classes. This runs in a thread, so it may take a moment.
+    def act(self, view: View) -> Choice:
+        """One of `view.actions`, a pair such as `("raise", 40)`, or an `Advice`, which gives a reason too.
+
+        At a live table this runs in a thread, so it may take a moment.
         """
+        return self.advise(view.rules, view.events[-1], view.events)
+
+    def bet(self, view: View) -> int:
+        """From `view.min_to` to `view.max_to`."""
+        return max(view.min_to, min(self._unit or 0, view.max_to))
+
+    def see(self, event: Event) -> None:
+        """Each of the table's events in order, for a bot that remembers more than the round."""
+
+    def advise(self, rules: Any, turn: Any, seen: Sequence[Event]) -> Advice:
+        """What `act` asks by default, for a bot that would rather read the game's own turn and events."""
         action = str(random.choice(turn.actions))
         reason = f"{action.capitalize()}: a legal move, picked at random, since this game has no strategy."
         return Advice(action, reason, getattr(turn, "min_to", 0) or None)
 
+    def _advice(self, view: View) -> Advice:
+        """The move with its reason, which can cost more than the move."""
+        return as_advice(self.act(view))
+
+    def _watches(self, rules: Any) -> bool:
+        """Whether `see` is of any use to it."""
+        return type(self).see is not Bot.see
+
     def _playing(self, strategy: str, cache: Cache | None) -> "Bot":
         """The bot that plays one of `felt bot`'s strategies. In most games they are all the hint."""
         return self
-
-    def _see(self, event: Event) -> None:
-        """Each event in order, for a bot that remembers more than the round."""
-
-    def _bet(self, rules: Any, chips: int, unit: int | None = None) -> int:
-        least, most = rules.bet_limits()
-        return int(max(least, min(unit or least, most, chips)))
-
-    def _advise_unheard(self, rules: Any, turn: Any, seen: Sequence[Event]) -> Advice:
-        """For when nobody reads the reason, which can cost more than the move."""
-        return self.advise(rules, turn, seen)
 
     def _house_edge(self, rules: Any, cache: Cache) -> Iterator[float]:
         """A running sum in percent, so that a caller can stop part way. The last, if any, is the edge."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
+from felt.base.errors import Code, RefusedError
 from felt.cards import Card
 from felt.engine.interface.bot import Bot
 from felt.engine.interface.display import Display
@@ -12,6 +13,7 @@ from felt.engine.interface.events import Event, Moved, Settled, Turn
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.sentences import Who
+from felt.engine.interface.view_maker import ViewMaker
 
 Carry = Mapping[str, int]  # what one round leaves for the next, such as the button
 
@@ -103,6 +105,7 @@ class Game:
     _dealing: Dealing | None = None  # without it, the markings of the events' fields tell
     # Makes a `tell` for one story, which may remember the events that it has told.
     _teller: Callable[[], Callable[[Event, Who], list[str] | None]] | None = None
+    _views: type[ViewMaker] = ViewMaker
     _why_unavailable: Callable[[], str | None] = lambda: None
 
     @property
@@ -112,6 +115,12 @@ class Game:
     @property
     def actions(self) -> list[str]:
         return [str(kind.action) for kind in self.events if issubclass(kind, Moved)]
+
+    def _check_move(self, turn: Turn, action: str, to: int | None) -> None:
+        if action not in turn.actions:
+            raise RefusedError(Code.ILLEGAL, f"You cannot {action} now, only {', '.join(turn.actions)}.")
+        if action in self._sized_actions:
+            turn._check_amount(action, to)
 
     @cached_property
     def _sized_actions(self) -> set[str]:

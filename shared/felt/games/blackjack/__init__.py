@@ -7,6 +7,7 @@ from felt.games.blackjack.display import BlackjackDisplay, tell
 from felt.games.blackjack.events import EVENTS
 from felt.games.blackjack.round import BlackjackRound
 from felt.games.blackjack.rules import PRESETS, BlackjackRules
+from felt.games.blackjack.view import BlackjackViewMaker
 
 BLACKJACK = Game(
     rules=BlackjackRules,
@@ -16,5 +17,6 @@ BLACKJACK = Game(
     tell=tell,
     display=BlackjackDisplay,
     bot=BlackjackBot,
+    _views=BlackjackViewMaker,
     _dealing=Dealing(dealing_order, misdeal),
 )

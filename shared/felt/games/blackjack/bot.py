@@ -1,20 +1,19 @@
 """Blackjack's hint, strategies, house edge and review. Each loads the analyser only when it is asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from felt.engine.interface.bot import Advice, Bot, Cache, Reviewer
-from felt.engine.interface.events import Event
-from felt.games.blackjack.events import BlackjackTurn
+from felt.engine.interface.view import View
 from felt.games.blackjack.rules import BlackjackRules
 
 
 class BlackjackBot(Bot):
-    def advise(self, rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event]) -> Advice:
+    def act(self, view: View) -> Advice:
         """The hint counts no cards."""
         from felt.games.blackjack.strategy.reasons import best_of, explained
-        from felt.games.blackjack.strategy.values import turn_values
+        from felt.games.blackjack.strategy.values import view_values
 
-        values = turn_values(rules, turn, seen)
+        values = view_values(view)
         return explained(values, best_of(values))
 
     def _playing(self, strategy: str, cache: Cache | None) -> Bot:

@@ -1,32 +1,23 @@
 """The duel's hint, by which its bots play too."""
 
-from collections.abc import Sequence
-
 from felt.cards.odds.ranks import count
 from felt.cards.totals import POINTS
 from felt.engine.interface.bot import Advice, Bot
-from felt.engine.interface.events import Event
-from felt.games.duel.events import DuelDealt, DuelHit, DuelStood, DuelTurn
+from felt.engine.interface.view import View
 
 _ENOUGH = 17
 _DOING = {"hit": "hitting", "stand": "standing"}
 
 
 class DuelBot(Bot):
-    def advise(self, rules: object, turn: DuelTurn, seen: Sequence[Event]) -> Advice:
+    def act(self, view: View) -> Advice:
         from felt.games.duel.best_reply import blind_chances, open_chances  # late, as it loads numpy
 
-        theirs: list[int] = []  # a hidden card is 0
-        stood = done = False
-        for event in seen:
-            match event:
-                case DuelDealt():
-                    theirs = [POINTS[c] for hand in event.hands if hand.seat != turn.seat for c in hand.cards]
-                case DuelHit() if event.seat != turn.seat:
-                    theirs, done = [*theirs, POINTS[event.card]], event.done
-                case DuelStood() if event.seat != turn.seat:
-                    stood = True
-        mine, other = tuple(sorted(POINTS[card] for card in turn.cards)), tuple(sorted(theirs))
+        theirs = [card for seat, cards in enumerate(view.hands) if seat != view.seat for card in cards]
+        stood = any(move.action == "stand" and move.seat != view.seat for move in view.moves)
+        done = view.live == (view.seat,) and not stood  # a card has ended their play
+        mine = tuple(sorted(POINTS[card] for card in view.cards))
+        other = tuple(sorted(POINTS[card] for card in theirs))  # a hidden card is 0
         total, supposing = count(mine)[0], ""
         if sum(other) > 21:
             return Advice("stand", f"Stand: {total} has won against {sum(other)}.")

@@ -13,6 +13,7 @@ from felt.games.poker.ranking import why_unavailable
 from felt.games.poker.rules import HOLDEM_PRESETS, OMAHA_PRESETS, HoldemRules, OmahaRules, PokerRules
 from felt.games.poker.seating import HoldemRound
 from felt.games.poker.story import Teller, tell
+from felt.games.poker.view import PokerViewMaker
 
 
 def _dealing(rules: type[PokerRules]) -> Dealing:
@@ -27,6 +28,7 @@ HOLDEM = Game(
     tell=tell,
     display=HoldemDisplay,
     bot=HoldemBot,
+    _views=PokerViewMaker,
     _teller=Teller,
     _why_unavailable=why_unavailable,
     _dealing=_dealing(HoldemRules),

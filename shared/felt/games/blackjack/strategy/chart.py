@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from felt.cards.odds.ranks import fresh_shoe
 from felt.cards.totals import POINTS
-from felt.games.blackjack.events import Action, BlackjackTurn
+from felt.engine.interface.view import View
+from felt.games.blackjack.events import Action
 from felt.games.blackjack.rules import BlackjackRules
 
 UP_CARDS = (*range(2, 11), 1)  # in a chart's order, which is also that of its pairs
@@ -30,9 +31,10 @@ class Column:
     chart_value: float = 0
     best_value: float = 0
 
-    def move(self, turn: BlackjackTurn) -> str:
-        legal, cards = turn.actions, turn.cards
-        cell = (self.soft if turn.soft else self.hard)[turn.total]
+    def move(self, view: View) -> str:
+        assert view.total is not None
+        legal, cards = view.actions, view.cards
+        cell = (self.soft if view.soft else self.hard)[view.total]
         own = self.pair[POINTS[cards[0]]] if len(cards) == 2 and POINTS[cards[0]] == POINTS[cards[1]] else ""
         if (own or cell)[0] == "R" and Action.SURRENDER in legal:
             return Action.SURRENDER

@@ -5,6 +5,7 @@ from felt.cards.odds.ranks import ACE, TEN, Shoe, ShoeError, fresh_shoe
 from felt.cards.totals import POINTS
 from felt.engine.events import CardSource, RoundOpened, Shuffled
 from felt.engine.interface.events import Event
+from felt.engine.interface.view import View
 from felt.games.blackjack import events as e
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.values import turn_values
@@ -67,12 +68,15 @@ class Memory:
         unseen = self.unseen(rules)
         return (unseen[ACE - 1] + unseen[TEN - 1] - sum(unseen[1:6])) * 52 / max(sum(unseen), 1)
 
-    def values(self, rules: BlackjackRules, turn: e.BlackjackTurn) -> dict[str, float]:
+    def splits(self, seat: int) -> int:
+        return sum(isinstance(event, e.Split) and event.seat == seat for event in self.round)
+
+    def values(self, rules: BlackjackRules, turn: e.BlackjackTurn | View) -> dict[str, float]:
         """Exact, unless the shoe might run out; then, as if the discards were in it already."""
         for left in self.unseen(rules), self._less(rules.decks, self._on_table):
             try:
                 if any(left):
-                    return turn_values(rules, turn, self.round, left)
+                    return turn_values(rules, turn, self.splits(turn.seat), left)
             except ShoeError:
                 pass
-        return turn_values(rules, turn, self.round)
+        return turn_values(rules, turn, self.splits(turn.seat))

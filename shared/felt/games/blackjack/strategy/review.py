@@ -89,7 +89,8 @@ class BlackjackReviewer:
         if action not in turn.actions or not _can_be_asked(turn):
             raise BadInputError(f"Event {move.seq} is against the rules; check the log with 'felt replay'.")
         values = self._memory.values(self._table, turn)
-        best, hinted = best_of(values), best_of(turn_values(self._table, turn, self._memory.round))
+        hint = turn_values(self._table, turn, self._memory.splits(turn.seat))
+        best, hinted = best_of(values), best_of(hint)
         if values[best] - values[action] < _SAME:
             best = action
         # An odd bet is insured for less than half.

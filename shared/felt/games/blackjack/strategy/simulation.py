@@ -1,6 +1,5 @@
 """A strategy played through the real table code."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
@@ -8,12 +7,16 @@ from random import Random
 from felt.base.limits import MAX_CHIPS
 from felt.cards.shoe import ShuffledShoe
 from felt.engine.commands import Move, Ready, Sit
+from felt.engine.interface.bot import Bot, read_choice, whole_chips
+from felt.engine.interface.events import Event
+from felt.engine.interface.view_maker import view_to_bet
 from felt.engine.table import Table, first_round
+from felt.engine.views import view
 from felt.games.blackjack.events import BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.strategy.chart import Column
-from felt.games.blackjack.strategy.strategies import StrategyBot
+from felt.games.blackjack.view import BlackjackViewMaker
 
+_NAMES = ("player",)
 _STACK = MAX_CHIPS // 2  # so that no move is ever beyond it
 
 
@@ -58,32 +61,35 @@ class Session:
     """Rounds at a new table. Its cards depend only on `seed` and `first`, the rounds before it."""
 
     rules: BlackjackRules
-    strategy: str
-    chart: Mapping[int, Column]
     seed: int
     first: int
     rounds: int
     mark_every: int
 
-    def play(self) -> Tally:
+    def play(self, bot: Bot) -> Tally:
+        """Raises RefusedError if the bot bets or moves against the rules."""
         rules, tally = _for_one(self.rules), Tally(rounds=self.rounds)
-        player = StrategyBot(self.strategy, lambda _, up: self.chart[up])
         opened = first_round("simulation-1", "simulation", rules, at=0)
         table = Table(opened, ShuffledShoe(Random(f"{self.seed} {self.first}")))
-        state, handle, counts = table.state, table.handle, self.strategy != "basic"
-        events = [opened, *table.begin(), *handle(Sit("player", 1, _STACK), 0)]
+        state, watches = table.state, bot._watches(rules)
+
+        def shown(events: list[Event]) -> list[Event]:
+            for event in events if watches else ():
+                bot.see(view(event, _NAMES[0]))
+            return events
+
+        shown([opened, *table.begin(), *table.handle(Sit(_NAMES[0], 1, _STACK), 0)])
         for played in range(1, self.rounds + 1):
-            if counts:
-                for event in events:
-                    player._see(event)
-            before, bet = state.seats[0].chips, player._bet(rules, _STACK)
-            events = handle(Ready(0, None, state.round, bet), 0)
+            before = state.seats[0].chips
+            bet = whole_chips(bot.bet(view_to_bet(rules, 0, _NAMES, (before,))))
+            events = shown(table.handle(Ready(0, None, state.round, bet), 0))
+            views = BlackjackViewMaker(rules, _NAMES, (before,), (bet,))
             while turn := state.turn:
                 assert isinstance(turn, BlackjackTurn)
-                if counts:
-                    for event in events:
-                        player._see(event)
-                events = handle(Move(0, None, turn.seq, player._move(rules, turn)), 0)
+                for event in events:
+                    views.see(event)
+                action, to = read_choice(bot.act(views.view(turn)))
+                events = shown(table.handle(Move(0, None, turn.seq, action, to), 0))
             net = state.seats[0].chips - before
             tally.bets += bet
             tally.net += net

@@ -1,17 +1,18 @@
 """The three ways in which a bot plays blackjack: `basic`, `counter` and `exact`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import floor
 
 from felt.cards.totals import POINTS
 from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
-from felt.games.blackjack.events import Action, BlackjackTurn
+from felt.engine.interface.view import View
+from felt.games.blackjack.events import Action
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import Column
 from felt.games.blackjack.strategy.memory import Memory
 from felt.games.blackjack.strategy.reasons import best_of, explained, signed
-from felt.games.blackjack.strategy.values import turn_values
+from felt.games.blackjack.strategy.values import view_values
 
 _MOST_UNITS = 12
 _INSURING_COUNT = 3
@@ -21,34 +22,34 @@ class StrategyBot(Bot):
     def __init__(self, strategy: str, column: Callable[[BlackjackRules, int], Column]) -> None:
         self._strategy, self._column, self._memory = strategy, column, Memory()
 
-    def advise(self, rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event]) -> Advice:
-        action = self._move(rules, turn)
+    def act(self, view: View) -> str:
         if self._strategy == "exact":
-            return explained(self._memory.values(rules, turn), action)
-        if self._strategy == "counter" and Action.INSURE in turn.actions:
-            count = signed(floor(10 * self._memory.true_count(rules)) / 10, 1)
-            reason = f"the true count is {count}, and insurance pays from +{_INSURING_COUNT}"
-            return Advice(action, f"{action.capitalize()}: {reason}.")
-        values = turn_values(rules, turn, seen)
-        return explained(values, action, "" if action == best_of(values) else ", by the chart")
+            return best_of(self._memory.values(view.rules, view))
+        if Action.INSURE in view.actions:
+            insures = self._strategy == "counter" and self._memory.true_count(view.rules) >= _INSURING_COUNT
+            return Action.INSURE.value if insures else Action.DECLINE.value
+        assert view.up is not None
+        return str(self._column(view.rules, POINTS[view.up]).move(view))
 
-    def _advise_unheard(self, rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event]) -> Advice:
-        """Without its reason, a move from the chart takes no analysis."""
-        return Advice(self._move(rules, turn), "")
-
-    def _see(self, event: Event) -> None:
-        self._memory.see(event)
-
-    def _bet(self, rules: BlackjackRules, chips: int, unit: int | None = None) -> int:
+    def bet(self, view: View) -> int:
         units = 1
         if self._strategy != "basic":
-            units = min(max(1, 2 * floor(self._memory.true_count(rules)) - 2), _MOST_UNITS)
-        return super()._bet(rules, chips, units * (unit or rules.bet_limits()[0]))
+            units = min(max(1, 2 * floor(self._memory.true_count(view.rules)) - 2), _MOST_UNITS)
+        return max(view.min_to, min(units * (self._unit or view.min_to), view.max_to))
 
-    def _move(self, rules: BlackjackRules, turn: BlackjackTurn) -> str:
+    def see(self, event: Event) -> None:
+        self._memory.see(event)
+
+    def _watches(self, rules: BlackjackRules) -> bool:
+        return self._strategy != "basic"
+
+    def _advice(self, view: View) -> Advice:
+        action = self.act(view)
         if self._strategy == "exact":
-            return best_of(self._memory.values(rules, turn))
-        if Action.INSURE in turn.actions:
-            insures = self._strategy == "counter" and self._memory.true_count(rules) >= _INSURING_COUNT
-            return Action.INSURE.value if insures else Action.DECLINE.value
-        return str(self._column(rules, POINTS[turn.up]).move(turn))
+            return explained(self._memory.values(view.rules, view), action)
+        if self._strategy == "counter" and Action.INSURE in view.actions:
+            count = signed(floor(10 * self._memory.true_count(view.rules)) / 10, 1)
+            reason = f"the true count is {count}, and insurance pays from +{_INSURING_COUNT}"
+            return Advice(action, f"{action.capitalize()}: {reason}.")
+        values = view_values(view)
+        return explained(values, action, "" if action == best_of(values) else ", by the chart")

@@ -10,10 +10,10 @@ from felt.base.errors import BadInputError, shown, unknown
 from felt.cards.odds.ranks import RANKS, TEN, VALUES, Hand, Shoe, count, fresh_shoe, without
 from felt.cards.totals import POINTS
 from felt.engine.interface.bot import Cache
-from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
+from felt.engine.interface.view import View
 from felt.engine.registry import presets
-from felt.games.blackjack.events import Action, BlackjackTurn, Split
+from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules, Surrender
 from felt.games.blackjack.strategy.chart import Column, edge_pct, playing_rules
 from felt.games.blackjack.strategy.notation import read_cards, read_shoe
@@ -110,10 +110,16 @@ def insurance_value(left: Shoe) -> float:
     return (3 * left[TEN - 1] / max(sum(left), 1) - 1) / 2
 
 
+def view_values(view: View) -> dict[str, float]:
+    splits = sum(move.action == Action.SPLIT and move.seat == view.seat for move in view.moves)
+    return turn_values(view.rules, view, splits)
+
+
 def turn_values(
-    rules: BlackjackRules, turn: BlackjackTurn, seen: Sequence[Event], left: Shoe | None = None
+    rules: BlackjackRules, turn: BlackjackTurn | View, splits: int, left: Shoe | None = None
 ) -> dict[str, float]:
-    """`seen` is the round so far. Without `left`, the shoe lacks only this hand and the up card."""
+    """The seat has made so many `splits`. Without `left`, the shoe lacks only this hand and the up card."""
+    assert turn.up is not None
     hand, up = tuple(POINTS[card] for card in turn.cards), POINTS[turn.up]
     if left is None:
         # A table that ran out of cards opens a fresh deck, so a hand can hold more of a rank than the shoe.
@@ -121,7 +127,6 @@ def turn_values(
         left = tuple(max(0, held - gone.count(at + 1)) for at, held in enumerate(fresh_shoe(rules.decks)))
     if Action.DECLINE in turn.actions:
         return {Action.DECLINE.value: 0.0, Action.INSURE.value: insurance_value(left)}
-    splits = sum(isinstance(event, Split) and event.seat == turn.seat for event in seen)
     return _values(rules, hand, up, left, turn.actions, rules.max_hands - splits)
 
 

@@ -1,0 +1,7 @@
+"""For bot authors: the real rules in your own process, with no room. docs/arena.md is the manual."""
+
+from felt.arena.arena import Arena
+from felt.arena.bots import BotError, load_bot
+from felt.engine.interface.view import Move, Pot, View
+
+__all__ = ["Arena", "BotError", "Move", "Pot", "View", "load_bot"]
