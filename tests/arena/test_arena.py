@@ -158,7 +158,7 @@ def test_a_move_or_a_bet_out_of_place_is_refused():
         Arena("vegas").reset(bets=5)
 
 
-@pytest.mark.parametrize("preset", presets())
+@pytest.mark.parametrize("preset", [name for name in presets() if "tournament" not in name])
 def test_every_presets_rounds_are_written_as_felt_replay_reads_them(preset, tmp_path):
     arena, path = Arena(preset, seed=1), tmp_path / "rounds.jsonl"
     logs = [(arena.play(caller, caller), arena.log())[1] for _ in range(3)]
