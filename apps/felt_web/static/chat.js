@@ -27,7 +27,7 @@ function typingLine(send) {
 /** Its `node`, a `button` that leads to it and tells of unseen lines, and a function to `draw` a state. */
 export function chatPanel(send) {
   const { field, form } = typingLine(send);
-  const list = h(".log", { role: "log", tabindex: 0, "aria-label": "What players have said" });
+  const list = h(".remarks", { role: "log", tabindex: 0, "aria-label": "What players have said" });
   const muted = h(".row");
   const drawMuted = region(muted);
   const muteAll = toggle("Mute everyone", preference("muteChat"), (on) => {
@@ -35,7 +35,8 @@ export function chatPanel(send) {
     applyMuting();
   });
   const node = h("section.chat", h(".row", h("h2", "Chat"), muteAll), list, form, muted);
-  const opener = button("quiet", "Chat", "t", () => {
+  const news = h("span.offscreen", { hidden: true }, ", with new lines");
+  const opener = button("quiet", ["Chat", news], "t", () => {
     (form.hidden ? list : field).focus({ preventScroll: true });
     node.scrollIntoView({ block: "nearest" });
   });
@@ -51,7 +52,7 @@ export function chatPanel(send) {
 
   function markUnread(unread) {
     opener.classList.toggle("unread", unread);
-    opener.setAttribute("aria-label", unread ? "Chat, with new lines" : "Chat");
+    news.hidden = !unread;
   }
 
   const isMuted = (name) => preference("muteChat") || mutedNames().includes(name);
