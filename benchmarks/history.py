@@ -2,17 +2,22 @@
 
     PYTHONPATH=tests python benchmarks/history.py follow [--events 1000000] [--tables 10] [--keep FOLDER]
     PYTHONPATH=tests python benchmarks/history.py play [--readers 30] [--keep FOLDER]
+    PYTHONPATH=tests python benchmarks/history.py csv [--events 1000000] [--tables 10] [--keep FOLDER]
     PYTHONPATH=tests python benchmarks/history.py agree [--rounds 5000] [--keep FOLDER]
 
 `follow` times a new follower. `play` times moves in the same room, with and without spectators who read
-the archive as fast as they can. `agree` plays blackjack with `keep_events = 50`, then compares a leaderboard
-that is killed ten times with the ledger, and the browser's review with `felt review`. Needs Linux.
+the archive as fast as they can. `csv` measures the export of that room's tables. `agree` plays blackjack with
+`keep_events = 50`, then compares the ledger with a leaderboard that is killed ten times and with the CSV
+tables, and the browser's review with `felt review`. Needs Linux.
 """
 
 import argparse
 import asyncio
+import csv
+import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -23,7 +28,7 @@ from contextlib import AsyncExitStack, contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
-from growth import peak_megabytes
+from growth import MEASURED, peak_megabytes
 from long_room import build
 from room import cpu_seconds
 
@@ -36,7 +41,7 @@ from felt_house.folder import DataFolder
 from support import long_rooms
 from support.histories import folder_store
 from support.ports import reserved_port
-from support.rooms import Up
+from support.rooms import FELT, Up
 
 TARGET_EVENTS_A_SECOND = 50_000
 KILLS = 10
@@ -69,6 +74,26 @@ async def time_a_follower(data: Path, events: int, tables: int) -> None:
             1, get_context("spawn")
         ) as fresh:  # so that the memory is the follower's own
             print(await asyncio.wrap_future(fresh.submit(catch_up, store.url)))
+
+
+async def time_csv(data: Path, events: int, tables: int) -> None:
+    await build(data, events, tables)
+    async with folder_store(data, "redis") as store:  # so that the command's figures are without a broker
+        with tempfile.TemporaryDirectory() as out:
+            places = ["--out", out, "--redis", store.url, "--archive", str(data / "archive")]
+            command = [sys.executable, "-c", MEASURED, *FELT, "export", "--format", "csv", *places]
+            began = time.monotonic()
+            cpu, peak = json.loads(await asyncio.to_thread(subprocess.check_output, command))
+            written = sum(path.stat().st_size for path in Path(out).iterdir()) / 1e6
+    print(f"{time.monotonic() - began:.1f} s, {cpu:.1f} CPU s, peak {peak:.0f} MB; wrote {written:.0f} MB")
+
+
+def won_by_csv(path: Path) -> Counter[str]:
+    won: Counter[str] = Counter()
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.DictReader(file):
+            won[row["name"]] += int(row["net"])
+    return won
 
 
 @contextmanager
@@ -125,6 +150,10 @@ def check_agreement(folder: Path, rounds: int) -> None:
         won, places = long_rooms.killed_leaderboard(redis, Path(scratch, "board.json"), KILLS)
         print(f"The ledger: {dict(ledger)}. The leaderboard, killed at {places} places: {dict(won)}.")
         assert won == ledger
+        room.look("export", "--format", "csv", "--out", scratch)
+        for table in ("results.csv", "ledger.csv"):
+            print(f"{table}: {dict(won := won_by_csv(Path(scratch, table)))}.")
+            assert won == ledger
         servers = {name: room.pids[name] for name in ("edge", "web")}
         long_rooms.browsers_replay(url, "vegas-1", rounds)  # which loads the analyser
         with timed("The replay of round 100", servers):
@@ -139,7 +168,7 @@ def check_agreement(folder: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["follow", "play", "agree"])
+    parser.add_argument("what", choices=["follow", "play", "csv", "agree"])
     parser.add_argument("--events", type=int, default=1_000_000)
     parser.add_argument("--tables", type=int, default=10)
     parser.add_argument("--readers", type=int, default=30)
@@ -153,6 +182,8 @@ def main() -> None:
         elif options.what == "play":
             asyncio.run(build(folder / "data", options.events, options.tables))
             time_play(folder, options.tables, options.readers)
+        elif options.what == "csv":
+            asyncio.run(time_csv(folder / "data", options.events, options.tables))
         else:
             check_agreement(folder, options.rounds)
 

@@ -57,10 +57,13 @@ async def print_pokerstars(room: RoomRecord, name: str, table: str | None, round
             # A private table's name is the way in, and hands get posted in public.
             title = f"{listing.rules}-private" if (listing := listings[log.table]).private else log.table
             writer = HandWriter(room_id, title, _dated)
-            async for events in rounds_in(log, *await span_of(log, round_number)):
-                if (seen := viewpoint.seen(events)) and (text := writer.write(seen)):
+            first, last = await span_of(log, round_number)
+            async for events in rounds_in(log, 1 if listing.tournament else first, last):
+                seen = viewpoint.seen(events) if events[0].seq >= first else ()
+                if seen and (text := writer.write(seen)):
                     print(text, end="\n\n\n")
                     hands += 1
+                writer.note_level(events)
     viewpoint.check_seen(place)
     if not hands:
         raise FeltError(f"{name} has no finished hand in {place}.")

@@ -50,13 +50,21 @@ def sightings(log, public):
     return saw
 
 
+async def seat_by_round(room, table, log):
+    rounds = range(1, log[-1]["round"] + 1)
+    return {number: await room.lines("export", *table, "--seat", 0, "--round", number) for number in rounds}
+
+
 @pytest.fixture
 def outside_game():
     with installed(high_card()):
         yield
 
 
-@pytest.mark.parametrize("rules", ["holdem", "cash", "freezeout", "duel-blind", "short", "high-card"])
+@pytest.mark.long("omaha")
+@pytest.mark.parametrize(
+    "rules", ["holdem", "cash", "omaha", "freezeout", "duel-blind", "short", "high-card"]
+)
 async def test_no_view_holds_a_card_that_its_player_never_saw(rules, tmp_path, capsys, outside_game):
     async with folder_store(tmp_path / "room", "embedded") as store:
         async with Restless(store, dict.fromkeys(NAMES, rules), SECTIONS) as players:
@@ -68,6 +76,7 @@ async def test_no_view_holds_a_card_that_its_player_never_saw(rules, tmp_path, c
 
         pending = (await room.json("verify", *table))["pending"]
         live = {name: await room.text("export", *table, "--name", name.upper()) for name in NAMES}
+        live_seat = await seat_by_round(room, table, log)
         await Archiver(store, tmp_path / "archive", keep=1).move()
         assert await store.length(f"felt:{{0}}:table:{rules}-1") < len(log) / 2
         for name, exported in live.items():
@@ -89,11 +98,12 @@ async def test_no_view_holds_a_card_that_its_player_never_saw(rules, tmp_path, c
 
         assert (await room.json("replay", *table, "--public"))["rounds"] > 0
         assert await room.lines("export", *table, "--seat", 0) == public
+        assert await seat_by_round(room, table, log) == live_seat
         for number, events in groupby(log, lambda event: event["round"]):
             opened, *rest = events
             sitters = [*opened["seats"], *(event for event in rest if event["type"] == "joined")]
             names = {sitter["name"] for sitter in sitters if sitter["seat"] == 0}
-            for event in await room.lines("export", *table, "--seat", 0, "--round", number):
+            for event in live_seat[number]:
                 shown = cards_in(public[event["seq"] - 1])
                 for name in names:
                     assert cards_in(event) <= shown | saw[name].get(event["seq"], set())

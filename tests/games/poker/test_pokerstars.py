@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pokerkit import HandHistory
 
 from felt.cards import parse_cards
+from felt.engine.tournament.events import LevelSet
 from felt.games.poker.pokerstars import HandWriter
 from felt.games.poker.pokerstars_words import described, escaped, roman
 from felt.games.poker.ranking import best_hand
@@ -128,6 +129,22 @@ def test_a_tournament_keeps_its_number_and_ends_with_the_places():
         assert f"{winner} wins the tournament and receives 600 " in texts[-1]
         numbers.append(number)
     assert len(set(numbers)) == 3
+
+
+def test_the_tables_of_a_tournament_share_its_number_and_follow_its_levels():
+    ((opened, *rest),) = with_viewers(evening(0, 1))
+    rules = opened.start.rules.model_copy(update={"tournament": True, "entry": 70})
+
+    def heading(table, *levels):
+        writer = HandWriter("room", table, dated)
+        writer.note_level([LevelSet(level=level, small_blind=5, big_blind=10) for level in levels])
+        text = writer.write([replace(opened, start=replace(opened.start, table=table, rules=rules)), *rest])
+        return re.search(r"Tournament #(\d+), 70\+0 .* Level (\w+) .*\nTable '\1 (\d)'", text).groups()
+
+    number = heading("tournament-1")[0]
+    assert heading("tournament-1") == (number, "I", "1")
+    assert heading("tournament-1.2", 2, 4) == (number, "IV", "2")
+    assert heading("tournament-2")[0] != number
 
 
 def test_a_hands_number_tells_apart_rooms_tables_and_rounds_even_within_a_second():

@@ -7,6 +7,8 @@ from hashlib import sha256
 from felt.cards import Card
 from felt.engine.events import Placed
 from felt.engine.interface.events import Event, Moved
+from felt.engine.tournament.events import LevelSet
+from felt.engine.tournament.names import first_table
 from felt.games.poker import events as e
 from felt.games.poker.finished_hand import FinishedHand, finished_hand
 from felt.games.poker.pokerstars_words import described, escaped, ordinal, roman
@@ -25,7 +27,14 @@ class HandWriter:
 
     def __init__(self, room: str, title: str, dated: Callable[[int], str]) -> None:
         self._room, self._title, self._dated = room, title, dated
-        self._first_round = 0  # of the tournament in play
+        self._first_round = 0  # of the freezeout in play
+        self._level = 1  # of a tournament of many tables
+
+    def note_level(self, events: Sequence[Event]) -> None:
+        """After each round, even one that the player did not see: a new level begins with the next."""
+        for event in events:
+            if isinstance(event, LevelSet):
+                self._level = event.level
 
     def write(self, events: Sequence[Event]) -> str | None:
         """One round as one player saw it. None unless they were dealt a hand that was played to its end."""
@@ -40,18 +49,24 @@ class HandWriter:
         # The second of the deal comes first, so only hands of one second could clash, and never at one table.
         number = dealt.at // 1000 * 10**8 + (_hashed(table) + dealt.round) % 10**8
         game, blinds = _GAMES[rules.game], f"({dealt.blinds[0]}/{dealt.blinds[1]})"
-        if rules.freezeout:
-            played = hand.start.carry.get("hands", 0)
-            if not (played and self._first_round):  # it is remembered, as a round of mere talk has no hand
-                self._first_round = dealt.round - played
-            tournament = _hashed(f"{table} {self._first_round}") % 10**15
-            level = roman(played + 1 if rules.blind_step else 1)
-            event = f"Tournament #{tournament}, {rules.min_buy_in}+0 {game} - Level {level} {blinds}"
-            place = f"'{tournament} 1' {rules.seats}-max"
+        if rules.freezeout or rules.tournament:
+            name, level = self._tournament(hand)
+            tournament, entry = _hashed(f"{self._room} {name}") % 10**15, rules.buy_in_limits()[0]
+            event = f"Tournament #{tournament}, {entry}+0 {game} - Level {roman(level)} {blinds}"
+            place = f"'{tournament} {hand.start.table.partition('.')[2] or 1}' {rules.seats}-max"
         else:
             event, place = f" {game} {blinds}", f"'{escaped(self._title)}' {rules.seats}-max (Play Money)"
         yield f"PokerStars Hand #{number}: {event} - {self._dated(dealt.at)}"
         yield f"Table {place} Seat #{dealt.button + 1} is the button"
+
+    def _tournament(self, hand: FinishedHand) -> tuple[str, int]:
+        """What tells it from the room's others, and its level."""
+        if hand.rules.tournament:
+            return first_table(hand.start.table), self._level
+        played = hand.start.carry.get("hands", 0)
+        if not (played and self._first_round):  # it is remembered, as a round of mere talk has no hand
+            self._first_round = hand.dealt.round - played
+        return f"{hand.start.table} {self._first_round}", played + 1 if hand.rules.blind_step else 1
 
 
 def _hashed(text: str) -> int:
@@ -83,7 +98,8 @@ class _Text:
         yield f"Dealt to {self._names[self._own.seat]} {_cards(self._own.cards)}"
         yield from self._streets()
         yield from self._ending()
-        yield from self._places()
+        if self._hand.rules.freezeout:  # with many tables, places and prizes are decided after the hand
+            yield from self._places()
         yield from self._summary()
 
     def _posts(self) -> Iterator[str]:
