@@ -20,18 +20,27 @@ from felt.engine.views import view
 from felt.storage.table_logs import TableLog
 from felt_bank.ledger import FROM_TABLES, LedgerEntry
 from felt_bank.snapshot import ledger_head, read_books, read_ledger
+from felt_bank.table_entries import entry_for
 from felt_cli.csv_files import Row, csv_files
 from felt_cli.room_record import RoomRecord
 
+# The column for each kind of the ledger's accounts.
+_ACCOUNTS = {
+    "player": "balance",
+    "held": "held",
+    "seat": "stack",
+    "house": "house",
+    "mint": "mint",
+    "pool": "pool",
+}
+_BALANCES = " ".join(_ACCOUNTS.values())
 _OF_A_SEAT = "time table round seq game rules seat name bot"
 COLUMNS = {
-    "rounds": "time table round seq game rules seconds players names moves house".split(),  # noqa: SIM905
-    "moves": f"{_OF_A_SEAT} street action amount to_amount seconds timed_out details".split(),
-    "results": f"{_OF_A_SEAT} sitting net chips details".split(),
-    "ledger": "time entry type name table round seq sitting net balance held stack house mint".split(),  # noqa: SIM905
+    "rounds": "time table round seq game rules seconds players names moves house tournament".split(),  # noqa: SIM905
+    "moves": f"{_OF_A_SEAT} street action amount to_amount seconds timed_out details tournament".split(),
+    "results": f"{_OF_A_SEAT} sitting net chips details tournament tournament_net".split(),
+    "ledger": f"time entry type name table round seq sitting net {_BALANCES} tournament".split(),
 }
-# The column for each kind of the ledger's accounts.
-_ACCOUNTS = {"player": "balance", "held": "held", "seat": "stack", "house": "house", "mint": "mint"}
 # An event's fields that stay out of `details`: those that have columns, and the number of its command.
 _NO_DETAILS = {"type", "at", "id", "to", *COLUMNS["moves"], *COLUMNS["results"]} - {"street", "seconds"}
 
@@ -70,7 +79,8 @@ def _ledger_row(number: int, entry: LedgerEntry) -> Row:
     for account, chips in entry.postings.items():
         changes[_ACCOUNTS[account.partition(":")[0]]] += chips
     facts = {field: getattr(entry, field) for field in ("type", "name", "table", "round", "seq", "sitting")}
-    return {"time": entry.at, "entry": number, "net": -changes["house"], **facts, **changes}
+    facts |= {"time": entry.at, "entry": number, "tournament": entry.tournament}
+    return {"net": -changes["house"], **facts, **changes}
 
 
 async def _write_log(log: TableLog, posted: int, viewer: str | None, add: _Adders) -> bool:
@@ -95,7 +105,7 @@ async def _write_log(log: TableLog, posted: int, viewer: str | None, add: _Adder
 
 
 def _moves_chips(event: Event) -> bool:
-    return isinstance(event, Joined) or (isinstance(event, Settled) and event.net != 0)
+    return isinstance(event, Joined | Settled) and entry_for(event, "", "") is not None
 
 
 class _Round:
@@ -108,6 +118,7 @@ class _Round:
             "round": opened.round,
             "game": log.game,
             "rules": opened.rules,
+            "tournament": log.tournament,
         }
         self._players = {seated.seat: (seated.name, seated.bot) for seated in opened.seats}
         self._dealt_at = self._asked_at = opened.at
@@ -133,7 +144,7 @@ class _Round:
         name, bot = self._players[event.seat]
         fields = json.decode(encode(view(event, self._viewer)))
         details = {field: value for field, value in fields.items() if field not in _NO_DETAILS}
-        facts = {"time": event.at, "seq": event.seq, "seat": event.seat, "name": name, "bot": bot}
+        facts: Row = {"time": event.at, "seq": event.seq, "seat": event.seat, "name": name, "bot": bot}
         return {**self._place, **facts, "details": encode(details).decode()}
 
     def _move_row(self, event: Moved) -> Row:
@@ -149,8 +160,10 @@ class _Round:
         }
 
     def _result_row(self, event: Settled) -> Row:
-        facts = {"name": event.name, "sitting": event.sitting, "net": event.net, "chips": event.chips}
-        return {**self._seat_row(event), **facts}
+        facts: Row = {"name": event.name, "sitting": event.sitting, "chips": event.chips}
+        # A tournament's chips are no winnings, so they stay out of the column that people add up.
+        nets: Row = {"net": 0, "tournament_net": event.net} if event.tournament else {"net": event.net}
+        return {**self._seat_row(event), "tournament_net": None, **facts, **nets}
 
     def write(self, add: _Adders) -> None:
         names = [result.name for result in self.results]

@@ -20,6 +20,17 @@ _WITHOUT_A_COMMAND = {
     ("join", "open_table"): "The join of {name} opened this table.",
     ("join", "make_room"): "The join of {name} found the table full, so a bot made room.",
     ("host", "restore"): "The host restored a backup, or accepted a loss of data.",
+    ("director", "move"): "The tournament's director moved {name}, to balance its tables or to break one.",
+    ("director", "placed"): "The tournament ended for {name}, so its director gave them their place.",
+    ("director", "left"): "The tournament ended for {name}, so its director freed their seat.",
+    ("director", "paid"): "The tournament's director paid a prize or a refund that had fallen due.",
+    ("director", "held"): "The tournament's director stopped the deal at this table.",
+    ("director", "released"): "The tournament's director let this table deal.",
+    ("director", "level_set"): "The tournament had reached a new level.",
+    ("director", "shuffled"): "The tournament's director found the seats settled for the next hand.",
+    ("director", "called_off"): "The tournament was called off.",
+    ("director", "paused"): "The tournament's opener paused it, from another table.",
+    ("director", "resumed"): "The tournament's opener resumed it from another table, or had left it.",
 }
 _AMOUNTS = ("bet", "to", "chips", "small_blind", "big_blind")
 

@@ -27,7 +27,7 @@ def seat_of(table, name):
         table="t", seat=joined.seat, name=name, sitting=joined.sitting, after=0, head=0, rule_set=rules
     )
     player = SimpleNamespace(rules=rules, seat=joined.seat, name=name, verdicts_at=lambda event: ())
-    player.is_opener = table.state.opener == name
+    player.is_opener, player.table = table.state.opener == name, "t"
     seat = SeatController(player)
     seat.clock = Clock(seat, 0, lambda: 0, lambda: 0)
     for event in (view(event, name) for event in table.log):

@@ -30,7 +30,7 @@ class Bid(Moved):
 def seated(rules, chips=1000, turn=None):
     player = SimpleNamespace(rules=presets()[rules], seat=0, name="Ann", chips=chips, turn=turn)
     player.can_ready, player.verdicts_at = turn is None, lambda event: ()
-    player.is_opener = False
+    player.is_opener, player.table = False, "t"
     seat = SeatController(player)
     seat.scene.places[0] = Place(0, "Ann", chips, hands=[Hand([Card("As"), Card("Kd")])])
     return seat

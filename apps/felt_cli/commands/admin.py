@@ -7,8 +7,10 @@ from typer import Argument, Context, Option, Typer
 
 from felt.base.errors import BadInputError, printable
 from felt.base.names import clean_name
+from felt.engine.tournament.events import Division
 from felt.messages.kinds import HostOrder, Power
 from felt.storage.host_orders import send_order
+from felt_cli import tournament_orders
 from felt_cli.room_record import RoomRecord, on_room
 
 
@@ -22,7 +24,18 @@ def _player(name: str) -> str:
 admin = Typer()
 _Name = Annotated[str, Argument(metavar="NAME", callback=_player, help="The player.")]
 _Chips = Annotated[int, Argument(metavar="N", min=1, max=10**12, help="How many chips.")]
-_Table = Annotated[str | None, Option(metavar="NAME", help="Only this table; by default the whole room.")]
+_Table = Annotated[
+    str | None, Option(metavar="NAME", help="Only this table or tournament; by default the whole room.")
+]
+_Tournament = Annotated[
+    str | None, Argument(metavar="[TOURNAMENT]", help="Needed only if there are several.")
+]
+_Divide = Annotated[
+    Division | None,
+    Option(
+        help="The pool goes by the stacks, in equal shares to those still in, or back to all who entered."
+    ),
+]
 
 
 @admin.command("take", help="Take chips from a player's balance, to undo a slip.")
@@ -45,9 +58,23 @@ async def on_player(room: RoomRecord, context: Context, name: _Name) -> None:
 @admin.command("pause", help="Deal no new round until 'resume'. A round in play is finished.")
 @on_room(writable=True, with_archive=False)
 async def on_tables(room: RoomRecord, context: Context, table: _Table = None) -> None:
-    if table is not None:
-        await room.log(table)  # which names a mistake; the bank knows no tables
-    await _order(room, context, table=table)
+    # Reading the log names a mistake; the bank knows no tables.
+    tournament = None if table is None else (await room.log(table)).tournament
+    await _order(room, context, table=tournament or table)
+    if tournament:
+        print("That goes for all of the tournament's tables, and for its clock.")
+
+
+@admin.command("start", help="Start a tournament with those who have entered.")
+@on_room(writable=True, with_archive=False)
+async def start(room: RoomRecord, tournament: _Tournament = None) -> None:
+    print(printable(await tournament_orders.start(room.store, tournament)))
+
+
+@admin.command("call-off", help="End a tournament, and divide its pool. Before the start, all are refunded.")
+@on_room(writable=True, with_archive=False)
+async def call_off(room: RoomRecord, tournament: _Tournament = None, divide: _Divide = None) -> None:
+    print(printable(await tournament_orders.call_off(room.store, tournament, divide)))
 
 
 async def _order(

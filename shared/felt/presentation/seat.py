@@ -6,20 +6,29 @@ from typing import Protocol
 
 from felt.audit.verdicts import Verdict
 from felt.base.errors import Code, RefusedError
-from felt.engine.events import Departure, Joined, Left, Placed
+from felt.engine.events import Belongings, Departure, Joined, Left, Placed, RoundOpened
 from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Settled, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Place
 from felt.engine.player_events import Pauser, Removed, TimeAdded
+from felt.engine.tournament.events import Held, Hold, Released
 from felt.presentation.chat import Muting, Remark
 from felt.presentation.displays import is_cash_game
+from felt.presentation.finish import Finish
 from felt.presentation.painter import Painter, is_live
 from felt.presentation.story import PAUSERS
 
 _PARTINGS = {
     "kicked": "The host has removed you from the table.",
     "idle": "Your seat was freed because you had not played for a while.",
+}
+_HOLDS = {
+    Hold.GATHERING: "Waiting for more players",
+    Hold.BREAK: "On a break",
+    Hold.HAND_FOR_HAND: "Hand for hand: waiting for the other tables",
+    Hold.SHORT: "Waiting for players from another table",
+    Hold.CALLED_OFF: "Called off: waiting for the last hands to end",
 }
 # The offers whose action is not itself the name of the player's command.
 _POSTS = {"post": True, "wait": False}
@@ -36,6 +45,8 @@ def parting(own: Left, earlier: Iterable[Event] = ()) -> str | None:
 class Seated(Protocol):
     """What is read of a `felt.client.Player`."""
 
+    @property
+    def table(self) -> str: ...
     @property
     def rules(self) -> Rules: ...
     @property
@@ -81,10 +92,14 @@ class Options:
     say: bool = False
     set_blinds: bool = False
     remove: tuple[str, ...] = ()
+    call_off: bool = False
 
 
 class SeatController:
-    """Show it each event as that is taken from the player, who may be a spectator."""
+    """Show it each event as that is taken from the player, who may be a spectator.
+
+    When a tournament moves the player, `painter` and `scene` are replaced by the new table's.
+    """
 
     def __init__(self, player: Seated, *, confirm_folds: bool = False) -> None:
         self._player, self._confirm_folds = player, confirm_folds
@@ -95,20 +110,34 @@ class SeatController:
         self.last_turn: Turn | None = None  # anyone's
         self.parting: str | None = None  # why the seat is gone, unless its player knows
         self.placed = False  # the player's tournament is over
+        self.finish = Finish()  # the place and the prize
+        self.held: Hold | None = None  # why a tournament's table is not being dealt to
         self.muting = Muting()
+        self._table = player.table
         self._fold_in_round: int | None = None
         self._time_used = 0  # of the time bank, as far as this visit has seen
         self._removals: list[Removed] = []
 
     def see(self, event: Event) -> None:
+        if self._player.table != self._table:
+            self._change_tables()
         self.painter.add(event, self._player.verdicts_at(event))
+        self.finish.see(event, self._player.name)
         match event:
+            case RoundOpened():
+                self.held = event.held
+            case Held():
+                self.held = event.why
+            case Released():
+                self.held = None
             case Turn():
                 self.last_turn = event
             case Settled(name=self._player.name):
                 self.last_result = event
             case Placed(name=self._player.name):
                 self.placed = True
+            case Left(name=self._player.name, tournament=str()):
+                self.parting = self.finish.words(event)
             case Left(name=self._player.name):
                 self.parting = parting(event, self._removals)
             case Removed(name=self._player.name):
@@ -117,8 +146,19 @@ class SeatController:
                 self._time_used = self._player.rules.time_bank_seconds - event.left
             case Dealt() if self.place and self.place.hands:
                 self._time_used = max(0, self._time_used - 1)
+            case Joined(name=self._player.name, brings=Belongings(notes=notes)):
+                self._time_used, self.parting = notes.time_used, None
             case Joined(name=self._player.name):  # until now, the events were of an earlier sitting
                 self.parting, self._removals, self._time_used = None, [], 0
+                self.placed = False
+
+    def _change_tables(self) -> None:
+        """The story and the chat run on, and so does a warning about the cards."""
+        old, rules = self.painter, self._player.rules
+        self._table, self.painter = self._player.table, Painter(rules.game, rules.seats)
+        self.painter.log.extend((0, line) for _, line in old.log)
+        self.painter.chat, self.painter.proofs.alarm = old.chat, old.proofs.alarm
+        self.scene, self.last_turn, self._fold_in_round = self.painter.scene, None, None
 
     @property
     def chat(self) -> list[Remark]:
@@ -134,8 +174,15 @@ class SeatController:
         return self._player.rules.tournament_pause() is not None
 
     @property
+    def is_directed(self) -> bool:
+        """Whether the table is of a tournament proper, with levels and prizes, and no freezeout."""
+        return self._player.rules._format_name() == "tournament"
+
+    @property
     def gathering(self) -> bool:
         """Whether the table is a tournament that has not begun."""
+        if self.is_directed:
+            return self.held is Hold.GATHERING
         return self.in_tournament and not (self.scene.playing or self.scene.auto)
 
     @property
@@ -161,19 +208,25 @@ class SeatController:
             return ""
         if scene.paused:
             return f"The table is paused by {PAUSERS[scene.paused]}"
+        if self.held:
+            starter = "you" if self.is_opener else "its opener"
+            return _HOLDS[self.held] + (f", or for {starter} to start it" if self.gathering else "")
         if scene.auto and not self.short_of_players:
             return "The next hand is coming"
         late = [place.name for place in scene.places.values() if not (place.ready or place.out)]
-        return (
-            "Waiting for more players"
-            if self.short_of_players or not late
-            else f"Waiting for {', '.join(late)}"
-        )
+        if late and not self.short_of_players:
+            return f"Waiting for {', '.join(late)}"
+        if self.gathering and not self.short_of_players:
+            first = next(iter(scene.places.values()))
+            return f"Waiting for more players, or for {'you' if first is self.place else first.name} to start"
+        return "Waiting for more players"
 
     def standing(self) -> str:
         """Why this player is not being dealt in, if that is so."""
         if (place := self.place) is None or place.leaving:
             return ""
+        if self.is_directed:
+            return "You are away: your hands are folded, and you still pay the blinds." if place.out else ""
         if place.out:
             return (
                 "You sit out from the next round." if is_live(place, self.scene) else "You are sitting out."
@@ -185,7 +238,7 @@ class SeatController:
     def seconds_to_deal(self) -> float | None:
         """Between rounds, how long the table's clock runs before the deal. None while it does not."""
         rules, places = self._player.rules, self.scene.places.values()
-        if self.scene.paused:
+        if self.scene.paused or self.held:
             return None
         if is_cash_game(rules):
             return None if self.short_of_players else rules._pause_seconds()
@@ -217,14 +270,17 @@ class SeatController:
         can_fold = bool(place and scene.playing and place.hands and not place.folded and place.chips)
         runs_table = self.is_opener and not (self.in_tournament and not self.gathering)
         others = tuple(p.name for p in scene.places.values() if p is not place and not p.leaving)
+        has_room = self.is_directed or len(scene.places) < scene.size
+        may_start = self.is_opener if self.is_directed else came_first and not self.short_of_players
         return Options(
-            invite=len(scene.places) < scene.size and (self.gathering or not self.in_tournament),
-            start=self.gathering and came_first and not self.short_of_players,
+            invite=has_room and (self.gathering or not self.in_tournament),
+            start=self.gathering and may_start,
             top_up=self._may_top_up(),
             fold_ahead=scene.has_pot and can_fold,
             say=place is not None and player.rules.chat,
             set_blinds=runs_table and hasattr(player.rules, "big_blind") and not self.in_tournament,
             remove=others if runs_table else (),
+            call_off=self.is_directed and self.is_opener and self.held is not Hold.CALLED_OFF,
         )
 
     def offers(self) -> list[Move]:
@@ -241,7 +297,11 @@ class SeatController:
             offers.append(Move("wait", "Wait for the big blind", "p"))
         elif cost := self._cost_to_post(place):
             offers.append(Move("post", f"Post {cost:,} now", "p"))
-        if not self.in_tournament:
+        if self.is_directed and place.out:
+            offers.append(Move("sit_in", "I am back", "i"))
+        elif self.is_directed:
+            offers.append(Move("sit_out", "Step away", "i"))
+        elif not self.in_tournament:
             offers.append(Move("sit_in", "Sit in", "i") if place.out else Move("sit_out", "Sit out", "i"))
         if self.is_opener and scene.paused != Pauser.HOST:
             offers.append(Move("resume", "Resume", "z") if scene.paused else Move("pause", "Pause", "z"))
@@ -261,7 +321,7 @@ class SeatController:
     def _cost_to_post(self, place: Place) -> int:
         """Nothing for one who was dealt the last hand, or where no game is under way without them."""
         goes_on = sum(other is not place for other in self._sitting_in()) >= self._player.rules.min_players
-        owes = bool(place.chips) and not place.hands and (place.waiting or goes_on)
+        owes = bool(place.chips) and not (place.hands or self.is_directed) and (place.waiting or goes_on)
         return self.painter.display.cost_to_post(self._player.rules) if owes else 0
 
     @property

@@ -57,6 +57,12 @@ def state_words(standings: Standings) -> str:
     return "on a break" if standings.state is Stage.BREAK else standings.state.value
 
 
+def winners(standings: Standings) -> str:
+    """Nobody wins one that is called off."""
+    first = (place.name for place in standings.places if place.place == 1)
+    return "" if standings.called_off else " and ".join(first)
+
+
 def seconds_left(standings: Standings, elapsed: float = 0) -> float | None:
     """Of the level or the break."""
     if standings.seconds_left is None:
@@ -80,8 +86,7 @@ def headline(standings: Standings, me: str | None = None, elapsed: float = 0) ->
     """The phrases of one line. The last matter least."""
     pool = f"pool {standings.pool:,}"
     if standings.state is Stage.FINISHED:
-        winners = " and ".join(place.name for place in standings.places if place.place == 1)
-        won = f"Won by {winners}" if winners else "Finished"
+        won = f"Won by {names}" if (names := winners(standings)) else "Finished"
         return ["Called off" if standings.called_off else won, _counted(standings.entrants, "player"), pool]
     if not standings.began and standings.starts_with:
         return [f"{standings.entrants} of {standings.starts_with} have entered", pool]
