@@ -5,8 +5,9 @@ from dataclasses import replace
 from random import Random, SystemRandom
 from typing import Any, Self
 
-from felt.arena.bots import BotError, load_bot, name_of
+from felt.arena.bots import load_bot
 from felt.arena.round_log import Opening, RoundLog
+from felt.arena.seated_bots import SeatedBots
 from felt.arena.setting import (
     RulesAsked,
     Seating,
@@ -197,30 +198,12 @@ class Arena:
         """
         if len(bots) != len(self.names):
             raise BadInputError(f"Give {len(self.names)} bots, one for each seat, and not {len(bots)}.")
-        players = [load_bot(bot) for bot in bots]
-        shown = {seat: 0 for seat, bot in enumerate(players) if bot._watches(self.rules)}
-        asked: list[View] = []
-
-        def ask(view: View) -> Any:
-            show(view.seat)
-            asked[:] = [view]
-            return players[view.seat].act(view) if view.actions else players[view.seat].bet(view)
-
-        def show(seat: int) -> None:
-            for event in self.seen(seat, shown[seat]) if seat in shown else ():
-                shown[seat] += 1
-                players[seat].see(event)
-
-        try:
-            view = self.reset(**{"bets": ask, **options})
+        seated = SeatedBots(dict(enumerate(map(load_bot, bots))), self.rules, self.seen)
+        with seated.answerable():
+            view = self.reset(**{"bets": seated.bet, **options})
             while view:
-                view = self.step(ask(view))
-        except RefusedError as refusal:
-            if not asked:
-                raise
-            raise BotError(f"{name_of(players[asked[0].seat])} was refused: {refusal}") from None
-        for seat in shown:
-            show(seat)
+                view = self.step(seated.act(view))
+        seated.show_the_end()
         assert self.nets is not None
         return self.nets
 

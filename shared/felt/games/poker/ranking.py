@@ -1,11 +1,13 @@
 """How good a poker hand is. phevaluator ranks; it is loaded late, because some machines cannot have it."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
+
+from msgspec import Struct
 
 from felt.base.errors import BadInputError
 from felt.cards import Card, new_deck
@@ -28,12 +30,27 @@ class Category(StrEnum):
 
 
 # The last of each category among the 7,462 distinct hands, counted from the best.
-_WEAKEST = dict(zip(Category, (1, 10, 166, 322, 1599, 1609, 2467, 3325, 6185, 7462), strict=True))
+_CATEGORIES, _LAST_PLACES = tuple(Category), (1, 10, 166, 322, 1599, 1609, 2467, 3325, 6185, 7462)
+_ACE = 14
+_FLUSHES = {Category.ROYAL_FLUSH, Category.STRAIGHT_FLUSH, Category.FLUSH}
+_ACE_HIGH_STRAIGHT = {
+    Category.ROYAL_FLUSH: 1,
+    Category.STRAIGHT_FLUSH: 1,
+    Category.STRAIGHT: 1600,
+}  # its place
+_GROUPS = {  # how many cards there are of each height
+    Category.FOUR_OF_A_KIND: (4, 1),
+    Category.FULL_HOUSE: (3, 2),
+    Category.FLUSH: (1, 1, 1, 1, 1),
+    Category.THREE_OF_A_KIND: (3, 1, 1),
+    Category.TWO_PAIR: (2, 2, 1),
+    Category.PAIR: (2, 1, 1, 1),
+    Category.HIGH_CARD: (1, 1, 1, 1, 1),
+}
 _POINTS = dict(zip(Category, range(100, 10, -10), strict=False))
 
 
-@dataclass(frozen=True)
-class BestHand:
+class BestHand(Struct, frozen=True):
     category: Category
     cards: tuple[Card, ...]  # those that count most come first
 
@@ -73,8 +90,13 @@ def why_unavailable() -> str | None:
 
 def place(cards: Sequence[Card]) -> int:
     """Lower is better."""
+    return _place(tuple(cards))
+
+
+@lru_cache(32)  # a showdown asks about each hand several times
+def _place(cards: tuple[Card, ...]) -> int:
     _check(cards)
-    return evaluator()(*(IDS[card] for card in cards))
+    return evaluator()(*[IDS[card] for card in cards])
 
 
 def playable(hole: Sequence[Card], board: Sequence[Card]) -> tuple[Card, ...]:
@@ -102,15 +124,26 @@ def best_hand(cards: Sequence[Card]) -> BestHand:
     if len(cards) < 5:
         paired = len({card.rank for card in cards}) < len(cards)
         return BestHand(Category.PAIR if paired else Category.HIGH_CARD, _in_order(cards))
-    best, evaluate = place(cards), evaluator()
-    five = _in_order(
-        next(five for five in combinations(cards, 5) if evaluate(*(IDS[c] for c in five)) == best)
-    )
-    category = next(category for category, weakest in _WEAKEST.items() if best <= weakest)
-    wheel = (
-        category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH) and HEIGHTS[five[0]] - HEIGHTS[five[1]] > 1
-    )
-    return BestHand(category, (*five[1:], five[0]) if wheel else five)
+    best = place(cards)
+    category = _CATEGORIES[bisect_left(_LAST_PLACES, best)]
+    if category in _FLUSHES:
+        suits = [card[1] for card in cards]
+        cards = [card for card in cards if suits.count(card[1]) >= 5]
+    by_height: dict[int, list[Card]] = {}  # of two cards that would do, the earlier is taken
+    for card in cards:
+        by_height.setdefault(HEIGHTS[card], []).append(card)
+    if category in _ACE_HIGH_STRAIGHT:
+        top = _ACE - (best - _ACE_HIGH_STRAIGHT[category])
+        return BestHand(category, tuple(by_height[h if h > 1 else _ACE][0] for h in range(top, top - 5, -1)))
+    five: list[Card] = []
+    heights = sorted(by_height, reverse=True)
+    for size in _GROUPS[category]:
+        for height in heights:
+            if len(alike := by_height[height]) >= size:
+                five += sorted(alike[:size], key=IDS.__getitem__, reverse=True) if size > 1 else alike[:1]
+                heights.remove(height)
+                break
+    return BestHand(category, tuple(five))
 
 
 def _in_order(cards: Sequence[Card]) -> tuple[Card, ...]:
