@@ -25,6 +25,7 @@ MODULES = (
     "felt.feed",
     "felt.state",
     "felt.strategy",
+    "felt.arena",
     "felt.game",
     "felt.testing",
     "felt_house",
