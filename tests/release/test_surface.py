@@ -29,7 +29,8 @@ def test_all_that_is_added_to_the_public_surface_is_in_its_list(today):
 
 def test_the_pinned_modules_and_their_names_are_those_of_the_manual():
     manual = "".join(
-        (ROOT / "docs" / page).read_text("utf-8") for page in ("libraries.md", "strategy.md", "games.md")
+        (ROOT / "docs" / page).read_text("utf-8")
+        for page in ("libraries.md", "strategy.md", "games.md", "arena.md")
     )
     modules = re.findall(r"^(?:## `|from )(felt[\w.]*)", manual, re.MULTILINE)
     assert set(modules) == set(pinning.MODULES)
