@@ -3,11 +3,11 @@
 import argparse
 import sys
 
-from release.pinning import add, stored, today
+from release.pinning import add, lost, today
 
 argparse.ArgumentParser(prog="scripts/surface", description=__doc__).parse_args()
 lines = today()
-if gone := sorted(stored() - lines):
+if gone := lost(lines):
     sys.exit("\n  ".join(["These were promised, and are no longer true. Mend the code:", *gone]))
 for line in sorted(add(lines)):
     print("+", line)

@@ -70,6 +70,22 @@ def stored(folder=LISTS):
     return {line for path in folder.glob("*.txt") for line in _read(path)}
 
 
+def lost(lines, folder=LISTS):
+    """The stored lines that are no longer true. What now needs fewer arguments still takes every old call."""
+    needs_today = dict(filter(None, map(_needs, lines)))
+
+    def needs_less(line):
+        what, names = _needs(line) or (None, None)
+        return what in needs_today and needs_today[what] < names
+
+    return sorted(line for line in stored(folder) - lines if not needs_less(line))
+
+
+def _needs(line):
+    what, needs, names = line.partition(" needs ")
+    return (what, set(names.split(", ")) - {"nothing"}) if needs else None
+
+
 def add(lines, folder=LISTS):
     """Store those that are new, and return them. Nothing is ever taken out."""
     path, new = folder / "unreleased.txt", lines - stored(folder)

@@ -18,7 +18,7 @@ def today():
 
 
 def test_nothing_in_the_public_surface_is_removed_or_changed(today):
-    gone = sorted(pinning.stored() - today)
+    gone = pinning.lost(today)
     assert not gone, "\n".join(["These were promised, and are no longer true:", *gone])
 
 
@@ -196,7 +196,15 @@ def test_an_addition_passes_once_the_list_has_it(edit, surface_of, lists):
 def test_a_removal_or_change_fails_though_the_list_is_updated(edit, surface_of, lists):
     edited = surface_of(*edit)
     pinning.add(edited, lists)
+    assert pinning.lost(edited, lists)
+
+
+def test_an_argument_may_become_optional_and_must_then_stay_so(surface_of, lists):
+    edited = surface_of("stream: str", 'stream: Annotated[str, typer.Argument()] = "feed"')
     assert pinning.stored(lists) - edited
+    assert not pinning.lost(edited, lists)
+    pinning.add(edited, lists)
+    assert pinning.lost(surface_of(), lists)
 
 
 @pytest.mark.parametrize("edit", PRIVATE.values(), ids=PRIVATE)
