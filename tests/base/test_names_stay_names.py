@@ -7,6 +7,7 @@ import pytest
 from felt.engine.commands import Leave
 from felt.presentation.painter import Painter
 from felt_cli.commands.replay import Replayer
+from felt_cli.viewpoints import Viewpoint
 from felt_terminal.commentary import Commentary
 from felt_terminal.fullscreen import drawing
 from felt_terminal.screen import Screen
@@ -84,6 +85,6 @@ def test_a_replayed_hand_and_its_remarks(terminal, tmp_path):
         "actions": ["d dh p1 ????", "d dh p2 AsAh"],
     }
     (path := tmp_path / "2h.phh").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in fields.items()))
-    Replayer(None, None, step=False, as_json=False).tell_file(path)
+    Replayer(None, Viewpoint, step=False, as_json=False).tell_file(path)
     told = terminal.readouterr().out
     assert "As is dealt A♠ A♥." in told and "As is still to act" in told and "2h.phh" in told

@@ -15,6 +15,7 @@ from felt.protocol.requests import Join
 from felt_cli.commands.replay import Replayer
 from felt_cli.commands.verify import Verifier
 from felt_cli.log_excerpts import with_shoe_events
+from felt_cli.viewpoints import viewpoint_of
 from felt_edge.sessions import Peer
 from fuzzing.room import open_room
 from fuzzing.scratch import as_file
@@ -80,5 +81,8 @@ WORDS = sorted({word.decode() for log in seeds() for word in re.findall(rb'"([\w
 
 def check(data):
     with as_file(data, ".jsonl") as path:
-        Replayer(None, 0 if len(data) % 4 == 0 else None, step=False, as_json=False).tell_file(path)
+        name, seat = {0: (None, 0), 1: ("ann", None)}.get(len(data) % 4, (None, None))
+        Replayer(None, lambda: viewpoint_of(name, seat, public=False), step=False, as_json=False).tell_file(
+            path
+        )
         Verifier(2 if len(data) % 5 == 0 else None, as_json=False).check_file(path)

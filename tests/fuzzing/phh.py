@@ -1,6 +1,7 @@
 """A hand history, as `felt replay` reads it: it is refused with a sentence, or told."""
 
 from felt_cli.commands.replay import Replayer
+from felt_cli.viewpoints import Viewpoint
 from fuzzing.scratch import as_file
 
 WORDS = [
@@ -39,4 +40,4 @@ def seeds():
 
 def check(data):
     with as_file(data, ".phh") as path:
-        Replayer(1 if len(data) % 8 == 0 else None, None, step=False, as_json=False).tell_file(path)
+        Replayer(1 if len(data) % 8 == 0 else None, Viewpoint, step=False, as_json=False).tell_file(path)

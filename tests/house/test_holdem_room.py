@@ -73,8 +73,9 @@ def test_hole_cards_go_to_their_owner_alone_by_every_path(room):
         assert [
             name for name, cards in sorted(hands.items()) if any(f'"{card}"' in seen for card in cards)
         ] == [own] * bool(own)
-    told = room.look("replay", "--table", "holdem-1", "--seat", 0)
-    assert [name for name, cards in sorted(hands.items()) if " ".join(cards) in told] == ["ann"]
+    for flags, own in ((("--name", "ann"), ["ann"]), (("--seat", 0), [])):  # that seat has had two people
+        told = room.look("replay", "--table", "holdem-1", *flags)
+        assert [name for name, cards in sorted(hands.items()) if " ".join(cards) in told] == own
     exported = room.look("export", "--table", "holdem-1", "--format", "phh", "--round", 1, "--seat", 1)
     assert ("????" in exported, "".join(hands["bob"]) in exported) == (True, True)
     assert sorted(HandHistory.loads(exported).players) == ["ann", "bob"]

@@ -146,7 +146,10 @@ class Machine:
             return self.open_room(text, block)
         if self.room_block not in ("all", block):
             self.open_room("felt up", block)
-        if how == "ending":
+        if "play" in text and "--rules cash" in text:  # nothing is dealt to one who is alone
+            with self.start("felt bot --code walnut --rules cash"):
+                assert "is dealt" in self.finish(text)
+        elif how == "ending":
             assert self.finish(text) or re.match(r"cc |.*>", text), f"{text} said nothing"
         elif how == "crash":
             self.crash_in_mid_hand(text)

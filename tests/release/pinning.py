@@ -71,19 +71,26 @@ def stored(folder=LISTS):
 
 
 def lost(lines, folder=LISTS):
-    """The stored lines that are no longer true. What now needs fewer arguments still takes every old call."""
-    needs_today = dict(filter(None, map(_needs, lines)))
-
-    def needs_less(line):
-        what, names = _needs(line) or (None, None)
-        return what in needs_today and needs_today[what] < names
-
-    return sorted(line for line in stored(folder) - lines if not needs_less(line))
+    """The stored lines that are no longer true, but for those whose every call is still taken."""
+    return sorted(old for old in stored(folder) - lines if not any(_takes_more(line, old) for line in lines))
 
 
-def _needs(line):
-    what, needs, names = line.partition(" needs ")
-    return (what, set(names.split(", ")) - {"nothing"}) if needs else None
+def _takes_more(line, old):
+    """Whether `line` only needs fewer arguments than `old`, or lets a flag's number be larger."""
+    if needs := _differences(line, old, " needs "):
+        today, before = (set(names.split(", ")) - {"nothing"} for names in needs)
+        return today < before
+    if bounds := _differences(line, old, " up to "):
+        today, before = map(float, bounds)
+        return today > before
+    return False
+
+
+def _differences(line, old, mark):
+    """What follows `mark` in each, if they are the same up to there."""
+    *start, today = line.partition(mark)
+    *old_start, before = old.partition(mark)
+    return (today, before) if today and start == old_start else None
 
 
 def add(lines, folder=LISTS):

@@ -94,6 +94,7 @@ def tail(
     stream: str,
     last: Annotated[int, typer.Option("--last", "-n", min=0, envvar="LAST")] = 10,
     tint: Colour = Colour.RED,
+    depth: Annotated[int, typer.Option(max=3)] = 1,
 ): ...
 
 @app.command()
@@ -115,6 +116,10 @@ ADDITIONS = {
     "a short form": ('"-n"', '"-n", "-l"'),
     "an optional field of a schema": ("    port: int", "    bot: bool = False\n    port: int"),
     "a choice in a schema": ('"match"]', '"match", "duel"]'),
+}
+EASINGS = {
+    "an argument made optional": ("stream: str", 'stream: Annotated[str, typer.Argument()] = "feed"'),
+    "a larger bound": ("max=3", "max=4"),
 }
 CHANGES = {
     "an export removed": (', "sit"', ""),
@@ -199,8 +204,9 @@ def test_a_removal_or_change_fails_though_the_list_is_updated(edit, surface_of, 
     assert pinning.lost(edited, lists)
 
 
-def test_an_argument_may_become_optional_and_must_then_stay_so(surface_of, lists):
-    edited = surface_of("stream: str", 'stream: Annotated[str, typer.Argument()] = "feed"')
+@pytest.mark.parametrize("edit", EASINGS.values(), ids=EASINGS)
+def test_a_command_may_take_more_and_must_then_go_on_taking_it(edit, surface_of, lists):
+    edited = surface_of(*edit)
     assert pinning.stored(lists) - edited
     assert not pinning.lost(edited, lists)
     pinning.add(edited, lists)

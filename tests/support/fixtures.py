@@ -29,6 +29,8 @@ SEATS = {
     **dict.fromkeys(("bea", "bo"), "duel-blind"),
     **dict.fromkeys(("ed", "flo", "hal"), "holdem"),
     **dict.fromkeys(("fay", "fen"), "freezeout"),
+    **dict.fromkeys(("kim", "kit", "kay"), "cash"),
+    **dict.fromkeys(("oli", "ora", "oz"), "omaha"),
 }
 
 
