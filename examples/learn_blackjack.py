@@ -26,7 +26,6 @@ from felt.strategy import move_values
 RULES = {"base": "vegas", "insurance": False}  # a side bet, which only a counter should take
 LEARNED = Path("learned_blackjack.json")
 ENCODING = Encoding(RULES, players=1)
-SCORED_ROUNDS = 3000
 
 Values = dict[str, dict[str, float]]  # by state, what each action is thought to win
 
@@ -80,10 +79,10 @@ def exact_values(hand: tuple[str, ...], up: str) -> dict[str, float]:
     return move_values("vegas", hand, up)
 
 
-def score() -> None:
+def score(rounds: int = 3000) -> None:
     """Each move costs what the best one was worth, less what it was worth itself."""
     arena, costs = Arena(RULES, players=1, seed=2), []
-    for _ in range(SCORED_ROUNDS):
+    for _ in range(rounds):
         view = arena.reset()
         while view:
             action = act(view)
@@ -91,7 +90,7 @@ def score() -> None:
             costs.append(max(exact[move] for move in view.actions) - exact[action])
             view = arena.step(action)
     print(f"It makes the analyser's move in {costs.count(0) / len(costs):.1%} of {len(costs):,} decisions.")
-    print(f"Its mistakes cost {100 * sum(costs) / SCORED_ROUNDS:.2f}% of a bet in each round.")
+    print(f"Its mistakes cost {100 * sum(costs) / rounds:.2f}% of a bet in each round.")
 
 
 if __name__ == "__main__":
