@@ -8,7 +8,7 @@ from random import Random
 
 
 @contextmanager
-def lossy_link(port, loss, seed=0):
+def lossy_link(port, loss, seed=0, is_cut=lambda: False):
     """Gives the port to use in place of the room's."""
     chance, selector, stop, upstreams = Random(seed), selectors.DefaultSelector(), threading.Event(), {}
 
@@ -20,7 +20,7 @@ def lossy_link(port, loss, seed=0):
 
     def carry(key):
         data, sender = key.fileobj.recvfrom(2048)
-        if chance.random() < loss:
+        if chance.random() < loss or is_cut():
             return
         if key.data:
             front.sendto(data, key.data)

@@ -14,8 +14,10 @@ from felt.base.limits import PROTOCOL_VERSION
 from felt.base.records import Record
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import event_classes, installed_games
+from felt.engine.tournament.standings import Standings
 from felt.protocol import requests
 from felt.protocol.replies import Listing, Offer, Welcome
+from felt.protocol.standings import TournamentListing
 from felt_bank.ledger import LedgerEntry
 
 Schema = dict[str, Any]
@@ -39,12 +41,12 @@ def build_schema() -> Schema:
     """A datagram matches the whole. The lower-case names in `$defs` are the ones to refer to."""
     events = {game: event_classes(game) for game in installed_games()}
     own = [kind for kinds in events.values() for kind in kinds if not _prefix(kind)]
-    parts = _records([*dict.fromkeys(own), LedgerEntry], "")
+    parts = _records([*dict.fromkeys(own), LedgerEntry, Standings, TournamentListing], "")
     for kinds in events.values():
         if outside := [kind for kind in kinds if _prefix(kind)]:
             parts |= _records(outside, _prefix(outside[0]))
     parts |= _models([*(game.rules for game in installed_games().values()), Listing, Offer, Welcome])
-    asked, answered = _requests(), _replies(parts.pop("Offer"), parts.pop("Welcome"))
+    asked, answered = _requests(), _replies(parts.pop("Offer"), parts.pop("Welcome"), parts["Standings"])
     named = {
         "request": _any_of(*asked, about="What a client sends."),
         "reply": _any_of(*answered, about="What the room sends."),
@@ -145,11 +147,13 @@ def _requests() -> dict[str, Schema]:
     return schemas
 
 
-def _replies(offer: Schema, welcome: Schema) -> dict[str, Schema]:
+def _replies(offer: Schema, welcome: Schema, standings: Schema) -> dict[str, Schema]:
     label = {"xid": _TEXT}
     news = {"table": _TEXT, "head": _WHOLE, "events": _list_of("event")}
     page = {**label, "page": _WHOLE, "pages": _WHOLE}
-    offered = {name: field for name, field in offer["properties"].items() if name not in ("rules", "pages")}
+    paged = ("rules", "tournaments", "pages")
+    offered = {name: field for name, field in offer["properties"].items() if name not in paged}
+    part = {**page, "version": _WHOLE, "standings": _object(standings["properties"])}
     named_rules = _ref("rule_set") | _object({"name": _TEXT}, "name")
     place = {**label, "token": _TEXT, **welcome["properties"], "rule_set": _ref("rule_set")}
     refusal = {**label, "id": _WHOLE, "code": {**_TEXT, "examples": list(Code)}, "message": _TEXT}
@@ -159,6 +163,14 @@ def _replies(offer: Schema, welcome: Schema) -> dict[str, Schema]:
         _message(
             "rules", {**page, "rules": {"type": "array", "items": named_rules}}, "page", "pages", "rules"
         ),
+        _message(
+            "tournaments",
+            {**page, "tournaments": _list_of("TournamentListing")},
+            "page",
+            "pages",
+            "tournaments",
+        ),
+        _message("standings", part, "page", "pages", "version", "standings"),
         _message("welcome", place, "token", "next_id", *welcome["required"]),
         _message("ok", {"id": _WHOLE, **news}, "id"),
         _message("events", news, *news),

@@ -11,6 +11,7 @@ from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event
 from felt.engine.registry import event_reader
 from felt.engine.terms import Terms
+from felt.engine.tournament.names import first_table
 from felt.engine.views import view
 from felt.messages import keys, kinds
 from felt.protocol import replies
@@ -25,6 +26,8 @@ _STALLED_SECONDS = 1
 _REJOIN = kinds.Refusal(code=Code.REJOIN, message="Join again.")
 _REPLACED = kinds.Refusal(code=Code.REPLACED, message="Your seat was resumed from somewhere else.")
 _WATCHING = kinds.Refusal(code=Code.NOT_SEATED, message="You are only watching.")
+
+_ELSEWHERE = kinds.Refusal(code=Code.NO_SUCH_TABLE, message="That is no table of your tournament.")
 
 
 class Edge:
@@ -55,12 +58,18 @@ class Edge:
             elif isinstance(request, Command):
                 self._command(session, request, now)
             else:
-                self._sync(session, request.after, now)
+                self._sync(session, request, now)
         elif isinstance(request, Opening):
             self.handshakes.receive(request, sender.at_port(request.port), limit, now)
 
-    def _sync(self, session: Session, after: int, now: float) -> None:
-        sitting = session.place.sitting
+    def _sync(self, session: Session, sync: Sync, now: float) -> None:
+        if sync.table is not None and sync.table != session.place.table:
+            # Only the client knows when it has read its last table to the end, so it says when it moves.
+            if first_table(sync.table) != session.place.tournament or sync.table not in self.lobby.heads:
+                self.outbox.refuse(session.peer, _ELSEWHERE)
+                return
+            session = self.sessions.move(session, sync.table)
+        sitting, after = session.place.sitting, sync.after
         if sitting and now > session.reported_at + KEEPALIVE_SECONDS * 2 / 3 and self.outbox.room:
             session.reported_at = now
             self.outbox.post(session.shard.commands, kinds.Presence(sitting=sitting))
@@ -122,6 +131,7 @@ class Edge:
         """Pass on one of a dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
         logs = [(log, list(map(event_reader(log.game), log.events))) for log in commit.logs if log.events]
         self.lobby.update(commit.tables)
+        self.lobby.update_standings(commit.standings, now)
         for log, events in logs:
             self.lobby.note_head(log.table, events[-1].seq)
         oks: dict[Session, int] = {}
@@ -149,7 +159,11 @@ class Edge:
                 wire[index] = replies.wire_event(view(events[index], session.place.name))
             self._send(session, wire, ok=oks.pop(session, None))
         for event in events:
-            if type(event) is Left and (gone := self.sessions.of_sitting(event.sitting)):
+            if (
+                type(event) is Left
+                and not event.moved_to
+                and (gone := self.sessions.of_sitting(event.sitting))
+            ):
                 self.sessions.dismiss(gone, now)
             elif type(event) is RulesChanged:
                 for session in self.sessions.audience(log.table):
@@ -198,8 +212,10 @@ class Edge:
         self.sessions.expire(now)
         self.handshakes.expire(now)
         if closed := self.lobby.heads.keys() - self.lobby.tables.keys():  # players' own
-            for table in closed - self.sessions.tables_in_use():
-                del self.lobby.heads[table]
+            in_use = set(map(first_table, self.sessions.tables_in_use()))
+            for table in closed:
+                if first_table(table) not in in_use and first_table(table) not in self.lobby.tables:
+                    del self.lobby.heads[table]
 
     def _send(self, session: Session, events: Sequence[bytes], ok: int | None = None) -> None:
         table = session.place.table

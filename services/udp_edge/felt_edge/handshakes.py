@@ -14,9 +14,9 @@ from felt.messages.kinds import KEYLESS, JoinRequest, OpeningAnswer, Refusal, Wa
 from felt.protocol.access import Access
 from felt.protocol.cookies import Cookies
 from felt.protocol.replies import welcome_datagram
-from felt.protocol.requests import Browse, Discover, Join, Opening, Watch
+from felt.protocol.requests import AskStandings, Browse, Discover, Join, Opening, Watch
 from felt_edge.admission import Admission
-from felt_edge.lobby import Lobby
+from felt_edge.lobby import CANNOT_FOLLOW, Lobby
 from felt_edge.outbox import OVERLOADED, Outbox
 from felt_edge.sessions import Peer, Repeats, Sessions
 
@@ -64,6 +64,12 @@ class Handshakes:
             self._outbox.refuse(peer, _BAD_COOKIE, xid=request.xid, limit=limit)
         elif isinstance(request, Browse):
             self._outbox.datagrams.append((self._lobby.page(request), peer))
+        elif isinstance(request, AskStandings):
+            answer = self._admission.objection(request, peer, now) or self._lobby.standings(request, now)
+            if isinstance(answer, Refusal):
+                self._outbox.refuse(peer, answer, xid=request.xid)
+            else:
+                self._outbox.datagrams.append((answer, peer))
         elif isinstance(request, Join | Watch) and (
             refusal := self._admission.objection(request, peer, now) or self._shake(request, peer, now)
         ):
@@ -95,6 +101,8 @@ class Handshakes:
     def _watch(self, watch: Watch, client_id: str) -> Refusal | None:
         if watch.table not in self._lobby.tables:
             return self._lobby.no_such(rules_of_table(watch.table), watch.table)
+        if self._lobby.tables[watch.table].tournament and not watch.follows:
+            return CANNOT_FOLLOW
         if len(self._sessions.spectators) >= self._max_spectators:
             return _CROWDED
         command = WatchCommand(client_id=client_id, xid=watch.xid or "", table=watch.table)
@@ -113,6 +121,7 @@ class Handshakes:
         rules = join.rules or menu.default
         if join.table is not None:
             rules = rules_of_table(join.table) or join.table
+            join = join.model_copy(update={"table": self._lobby.entrance(join.table)})
         terms, own = self._lobby.terms(join, rules)
         if own and not handshake.may_open:
             handshake.may_open = self._admission.may_open_table(peer, now)
@@ -135,6 +144,7 @@ class Handshakes:
             new_table=join.new_table,
             promise=join.promise,
             own=own,
+            follows=join.follows,
         )
         self._outbox.post(keys.REQUESTS, request)
         return None

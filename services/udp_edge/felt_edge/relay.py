@@ -17,7 +17,9 @@ from felt.base.runtime import in_background
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
 from felt.engine.registry import event_reader
+from felt.engine.tournament.names import first_table
 from felt.messages import keys, kinds
+from felt.messages.batch import StoreDamagedError
 from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
@@ -25,6 +27,7 @@ from felt.storage.backoff import Backoff
 from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
+from felt.storage.tournaments import read_tournaments
 from felt_edge.edge import Edge
 from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents, with_old_rules
 from felt_edge.outbox import OVERLOADED, Outbound
@@ -190,6 +193,16 @@ class Relay:
         listings = await self._store.mapping(shard.tables)
         lobby.update(map(Listing.model_validate_json, listings.values()))
         lobby.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
+        # A player who was out of touch may still have a tournament's broken tables to read.
+        logged = {key.partition(":table:")[2]: head for key, head in heads.items() if keys.is_table_log(key)}
+        lobby.heads |= {table: head for table, head in logged.items() if first_table(table) in listings}
+        try:
+            standings = (await read_tournaments(self._store, [shard])).values()
+            lobby.update_standings(sorted(standings, key=lambda each: each.at), self.now())
+        except (StoreDamagedError, StoreDownError) as error:
+            # A Redis user made for release one may not read them. Play goes on, and the feed brings new ones.
+            await check_room(self._store)  # which fails too in an outage
+            log.warning("the standings were skipped", reason=str(error))
         self._feed_numbers.setdefault(shard.feed, heads.get(shard.feed, 0))
         self._in_lobby.add(shard.feed)
 

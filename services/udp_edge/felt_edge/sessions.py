@@ -1,7 +1,7 @@
 """Who holds which token. None of this outlives the edge: a client whose token is unknown joins again."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from felt.protocol.replies import Welcome
 
 _FIRST_REPEAT_SECONDS = 1.0
 _LAST_REPEAT_SECONDS = 8.0
+
+_Key = int | tuple[str, str]  # a sitting, or else a spectator's client_id and the table that it asked for
 
 
 class Peer(NamedTuple):
@@ -56,6 +58,7 @@ class Repeats:
 
 @dataclass(eq=False, slots=True)
 class Session:
+    key: _Key
     token: str
     client_id: str
     peer: Peer
@@ -76,7 +79,7 @@ class Sessions:
     def __init__(self, chance: Random) -> None:
         self._chance = chance
         self._by_token: dict[str, Session] = {}
-        self._by_place: dict[int | tuple[str, str], Session] = {}  # by sitting, or else client_id and table
+        self._by_place: dict[_Key, Session] = {}
         self._audiences: defaultdict[str, dict[Session, None]] = defaultdict(dict)
         self.spectators: set[Session] = set()
 
@@ -87,14 +90,31 @@ class Sessions:
         if old:
             self.dismiss(old, now)
         token = old.token if old and old.client_id == client_id else f"{self._chance.getrandbits(96):024x}"
+        shard = shard_of(place.table)
         session = Session(
-            token, client_id, peer, named_port, place, shard_of(place.table), heard_at=now, reported_at=now
+            key, token, client_id, peer, named_port, place, shard, heard_at=now, reported_at=now
         )
         self._by_token[token] = self._by_place[key] = session
-        self._audiences[place.table][session] = None
-        if place.sitting is None:
-            self.spectators.add(session)
+        self._start_pushing(session)
         return session
+
+    def move(self, old: Session, table: str) -> Session:
+        """It goes on as a new Session, so that events which are being looked up keep their own table."""
+        session = self._by_token[old.token] = replace(
+            old, place=old.place.model_copy(update={"table": table})
+        )
+        if self._by_place.get(old.key) is old:
+            self._by_place[old.key] = session
+        if old in self._audiences.get(old.place.table, ()):
+            self.spectators.discard(old)
+            self._stop_pushing(old)
+            self._start_pushing(session)
+        return session
+
+    def _start_pushing(self, session: Session) -> None:
+        self._audiences[session.place.table][session] = None
+        if session.place.sitting is None:
+            self.spectators.add(session)
 
     def find(self, token: str | None, sender: Peer) -> Session | None:
         session = self._by_token.get(token or "")
@@ -136,6 +156,5 @@ class Sessions:
             if now > min(session.expires, session.heard_at + TOKEN_SECONDS):
                 self.dismiss(session, now)
                 del self._by_token[session.token]
-                key = session.place.sitting or (session.client_id, session.place.table)
-                if self._by_place.get(key) is session:
-                    del self._by_place[key]
+                if self._by_place.get(session.key) is session:
+                    del self._by_place[session.key]

@@ -9,6 +9,9 @@ from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
 from felt.client.known_rooms import UntrustedRoomError
 from felt.client.links import RoomLink, read_link
 from felt.client.player import Player, join, watch
+from felt.client.standings_reader import standings, tournaments
+from felt.engine.tournament.standings import Standings
+from felt.protocol.standings import TournamentListing
 
 __all__ = [
     "FeltError",
@@ -18,10 +21,14 @@ __all__ = [
     "Proof",
     "RefusedError",
     "RoomLink",
+    "Standings",
+    "TournamentListing",
     "UntrustedRoomError",
     "Verdict",
     "find_rooms",
     "join",
     "read_link",
+    "standings",
+    "tournaments",
     "watch",
 ]

@@ -15,6 +15,7 @@ from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.seat_views import view_at, view_before_deal
 from felt.engine.strategy import STRATEGIES, bot_for
+from felt.engine.tournament.events import Hold
 from felt.presentation.displays import is_cash_game
 
 # Waiting for the big blind is free, and at a table of fewer than this it comes soon enough.
@@ -68,6 +69,14 @@ def _people_after(event: Event, seats: set[int]) -> set[int]:
     return seats
 
 
+def _may_desert(player: Player, event: Event, had_company: bool) -> bool:
+    """A tournament's people may be at other tables, so it is left only behind one who withdraws."""
+    if not player.tournament:
+        return session_of(player).up_to_date
+    withdrew = had_company and isinstance(event, Left) and not event.moved_to
+    return withdrew and session_of(player).connection.view.held is Hold.GATHERING
+
+
 @dataclass
 class Autoplay:
     """`pace` is about the seconds spent on a move; a bet takes twice that. `rounds` counts down.
@@ -84,7 +93,7 @@ class Autoplay:
     only_with_people: bool = False
     strategy: str | None = None
     _bot: SeatedBot | None = None
-    _tried: dict[Errand, int] = field(default_factory=dict)  # the round in which each was last
+    _tried: dict[Errand, tuple[str, int]] = field(default_factory=dict)  # at which table and round, last
 
     def __post_init__(self) -> None:
         if self.strategy is not None:
@@ -100,10 +109,10 @@ class Autoplay:
             self.see(event)
             if self._bot:
                 self._bot.see(event)
-            people = _people_after(event, people)
+            people, had_company = _people_after(event, people), bool(people)
             if self.rounds and isinstance(event, Settled) and event.name == player.name:
                 self.rounds -= 1
-            deserted = self.only_with_people and not people and session_of(player).up_to_date
+            deserted = self.only_with_people and not people and _may_desert(player, event, had_company)
             if deserted or (self.rounds == 0 and player.rules.tournament_pause()):
                 return
             if not self.is_done(player):
@@ -120,7 +129,9 @@ class Autoplay:
         if player.seat is None or not session_of(player).up_to_date:
             return None
         due = _errands(player, self.rounds)
-        return next((errand for errand in due if self._tried.get(errand) != player.round), None)
+        return next(
+            (errand for errand in due if self._tried.get(errand) != (player.table, player.round)), None
+        )
 
     async def act(self, player: Player) -> None:
         """Make the move or the bet that is awaited, if one is, and see to it that the seat is dealt in."""
@@ -128,10 +139,10 @@ class Autoplay:
             await self.run(errand, player)
         if turn := player.turn:
             advice = await self._advice(player, turn)
+            if self.say and self.wanted():
+                self.say(advice.reason)
             await self._pause(self.pace, turn.seconds)
             if self.wanted() and session_of(player).connection.view.turn is turn:
-                if self.say:
-                    self.say(advice.reason)
                 await player.move(advice.action, advice.to)
         elif player.can_ready:
             await self._pause(2 * self.pace, min(player.rules.ready_seconds, player.rules.idle_seconds))
@@ -139,7 +150,7 @@ class Autoplay:
                 await self._stake(player)
 
     async def run(self, errand: Errand, player: Player) -> None:
-        self._tried[errand] = player.round
+        self._tried[errand] = player.table, player.round
         if errand is Errand.BUY:
             await self._buy(player)
         elif errand is Errand.SIT_OUT:

@@ -16,8 +16,9 @@ from felt.cards import Card
 from felt.engine.interface.events import Event, Turn
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.view import View
+from felt.engine.tournament.standings import Standings
 
-__all__ = ["Player", "find_rooms", "join", "watch"]
+__all__ = ["Player", "find_rooms", "join", "standings", "tournaments", "watch"]
 
 _T = TypeVar("_T")
 _P = ParamSpec("_P")
@@ -58,6 +59,9 @@ class Player:
     """See `felt.client.Player`."""
 
     rules: Rules = _mirrored("rules")
+    tournament: str | None = _mirrored("tournament")
+    place: int | None = _mirrored("place")
+    prize: int = _mirrored("prize")
     round: int = _mirrored("round")
     chips: int = _mirrored("chips")
     can_ready: bool = _mirrored("can_ready")
@@ -129,6 +133,12 @@ class Player:
     def remove(self, name: str) -> bool:
         return _wait(self._player.remove(name), self._loop)
 
+    def call_off(self, division: str = "chips") -> bool:
+        return _wait(self._player.call_off(division), self._loop)
+
+    def standings(self, timeout: float = 10) -> Standings:
+        return _wait(self._player.standings(timeout), self._loop)
+
     def link(self) -> str:
         return _wait(self._player.link(), self._loop)
 
@@ -137,6 +147,7 @@ class Player:
 
     def __iter__(self) -> Iterator[Event]:
         while (event := _wait(anext(self._player, None), self._loop)) is not None:
+            self.table, self.seat = self._player.table, self._player.seat
             yield event
 
     def _read(self, value: Callable[[], _T]) -> _T:
@@ -177,3 +188,5 @@ def _calling(call: Callable[_P, Awaitable[_T]]) -> Callable[_P, _T]:
 join = _visiting(client.join)
 watch = _visiting(client.watch)
 find_rooms = _calling(client.find_rooms)
+standings = _calling(client.standings)
+tournaments = _calling(client.tournaments)

@@ -59,7 +59,7 @@ async def find_rooms(
 
     `host` names a server, or a broadcast address, instead. Raises NoRoomError rather than return no room.
     """
-    request = Discover(xid=secrets.token_hex(8), rules=rules, pad=PAD)
+    request = Discover(xid=secrets.token_hex(8), rules=rules, pad=PAD, follows=True)
     async with _inquiry(port) as ask:
         if host is not None:
             offers = await ask([await _resolve(host)], request, timeout)
@@ -96,17 +96,19 @@ def _appeal(room: FoundRoom, rules: str | None) -> tuple[bool, int, bool, bool]:
 
 
 async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
-    pages = await _pages(room, "tables", timeout)
+    pages = await pages_of(room, "tables", timeout)
     return list({table.table: table for page in pages for table in page.tables}.values())
 
 
 async def all_rules(room: FoundRoom, timeout: float = 3) -> dict[str, Rules]:
     read = TypeAdapter[Rules](AnyRules).validate_python
-    pages = await _pages(room, "rules", timeout)
+    pages = await pages_of(room, "rules", timeout)
     return {str(fields.get("name")): read(fields) for page in pages for fields in page.rules}
 
 
-async def _pages(room: FoundRoom, op: Literal["tables", "rules"], timeout: float) -> list[Offer]:
+async def pages_of(
+    room: FoundRoom, op: Literal["tables", "rules", "tournaments"], timeout: float
+) -> list[Offer]:
     async with _inquiry(room.port) as ask:
 
         async def answer(request: Opening) -> Offer:
@@ -116,7 +118,7 @@ async def _pages(room: FoundRoom, op: Literal["tables", "rules"], timeout: float
 
         cookie, pages = (await answer(Discover(xid=secrets.token_hex(8), pad=PAD))).cookie, list[Offer]()
         while len(pages) < (min(pages[-1].pages, _MAX_PAGES) if pages else 1):
-            request = Browse(op=op, xid=secrets.token_hex(8), cookie=cookie, page=len(pages))
+            request = Browse(op=op, xid=secrets.token_hex(8), cookie=cookie, page=len(pages), follows=True)
             pages.append(await answer(request))
         return pages
 
@@ -150,7 +152,7 @@ async def _inquiry(port: int) -> AsyncIterator[_Ask]:
 
 def _offer(data: bytes, request: Opening) -> Offer | None:
     message = read_reply(data)
-    if message.get("xid") == request.xid and message.get("op") in ("offer", "tables", "rules"):
+    if message.get("xid") == request.xid and message.get("op") in ("offer", "tables", "rules", "tournaments"):
         with suppress(ValidationError):
             return Offer.model_validate(message)
     return None

@@ -1,14 +1,15 @@
 """A seat, or a spectator's place, over a real socket."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Self
 
 from pydantic import ValidationError
 
 from felt.audit.verdicts import Proof, Verdict
-from felt.base.errors import Code, RefusedError, first_fault
+from felt.base.errors import Code, FeltError, RefusedError, first_fault
 from felt.base.limits import DEFAULT_PORT
 from felt.cards import Card
 from felt.client.discovery import FoundRoom, find_rooms
@@ -22,15 +23,18 @@ from felt.engine.interface.view import View
 from felt.engine.menu import rules_of_table
 from felt.engine.registry import all_actions, installed_games
 from felt.engine.seat_views import view_at, view_before_deal
+from felt.engine.tournament.standings import Standings
 from felt.presentation.displays import display_of
 from felt.protocol.requests import Join, Watch
 
 _TOO_LATE = (Code.STALE, Code.NOT_NOW, Code.NOT_YOUR_TURN)
+_STANDINGS_LAG_SECONDS = 5  # at most, behind the tables
 
 
 class Player:
     """Iterating gives each of the table's events once and in order, and ends when the seat is gone.
 
+    In a tournament it goes on from table to table: after the `Left` of a move comes the next table's round.
     A command waits for its answer, through any outage, and raises RefusedError if that is no.
     Get a Player from `join` or `watch`.
     """
@@ -110,7 +114,7 @@ class Player:
 
     @property
     def opener(self) -> str | None:
-        """The player whose own table this is. None at one of the room's."""
+        """The player whose own table this is, or a tournament's first entrant. Otherwise None."""
         return self._session.welcome.opener
 
     @property
@@ -121,6 +125,21 @@ class Player:
     def private(self) -> bool:
         """Whether the table is in no list, so that only those who are told its name can find it."""
         return self._session.welcome.private
+
+    @property
+    def tournament(self) -> str | None:
+        """The name of the tournament that this table is part of."""
+        return self._session.welcome.tournament
+
+    @property
+    def place(self) -> int | None:
+        """In a tournament or a freezeout, once this player is out or has won. `standings` updates it."""
+        return self._session.connection.view.place
+
+    @property
+    def prize(self) -> int:
+        """What the tournament has paid this player. `standings` updates it."""
+        return self._session.connection.view.prize
 
     @property
     def events(self) -> Sequence[Event]:
@@ -146,7 +165,7 @@ class Player:
         return self._session.connection.verifier.reached_at(event.seq)
 
     async def start(self) -> None:
-        """As its opener, begin a tournament with those who are there. That also confirms this player."""
+        """As its opener, begin a tournament or a freezeout with those who are there, this player too."""
         await self._session.command("start")
         if self._session.connection.view.can_ready:
             await self.ready()
@@ -225,9 +244,21 @@ class Player:
         """As the table's opener, unseat a player for good, after any round they are in. False if done."""
         return await self._change("remove", name=name)
 
+    async def call_off(self, division: str = "chips") -> bool:
+        """As a tournament's opener, end it once the hands in play have. False if that is so already.
+
+        The pool is divided by `chips`, in `equal` shares, or as a `refund` of every entry.
+        """
+        return await self._change("call_off", division=division)
+
+    async def standings(self, timeout: float = 10) -> Standings:
+        """Of this tournament or freezeout, also once the seat is gone."""
+        return await self._session.standings(timeout)
+
     async def link(self) -> str:
         """An invitation to this table, with the room's code, for a browser, `felt play` or `read_link`."""
-        return str(await link_to_table(self._session.room, self.table, self._session.opening.code))
+        table = self.tournament or self.table
+        return str(await link_to_table(self._session.room, table, self._session.opening.code))
 
     async def leave(self) -> None:
         """Give up the seat. In a round the hand stands, and events go on until the round ends."""
@@ -238,16 +269,35 @@ class Player:
 
     async def __anext__(self) -> Event:
         connection = self._session.connection
-        await self._session.until(lambda: bool(connection.events) or self._session.closed)
+        while not (connection.events or self._session.closed):
+            if connection.moving:
+                self._session.go_on()
+                self._answered_turn = 0
+            await self._session.until(
+                lambda: bool(connection.events or connection.moving) or self._session.closed
+            )
+        self.table, self.seat = self._session.welcome.table, self._session.welcome.seat
         if connection.events:
             event = connection.events.popleft()
             for verdict in self.verdicts_at(event):
                 if verdict.proof is Proof.FAILED:  # so that a bot which never asks is still told
                     logging.getLogger("felt").warning("%s: %s", self.table, verdict)
             return event
-        if connection.failure and not self._session.has_left:
+        if connection.failure and not self._session.has_left and not await self._was_placed():
             raise connection.failure
         raise StopAsyncIteration
+
+    async def _was_placed(self) -> bool:
+        """Whether its tournament ended for it while it was out of touch, which is no failure."""
+        failure = self._session.connection.failure
+        if self.tournament and isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED:
+            with suppress(FeltError):
+                for _ in range(_STANDINGS_LAG_SECONDS):
+                    if all(stack.name != self.name for stack in (await self.standings()).stacks):
+                        break
+                    await asyncio.sleep(1)
+            return self.place is not None
+        return False
 
     async def _change(self, op: str, **fields: object) -> bool:
         """When it returns, the properties show the change."""

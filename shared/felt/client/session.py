@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from math import inf
 from random import SystemRandom
 
 from felt.base.errors import Code, FeltError, RefusedError
 from felt.client.discovery import FoundRoom, all_tables
 from felt.client.room_keys import KeyAttempts
+from felt.client.standings_reader import StandingsReader
 from felt.client.transport import Transport
 from felt.client.udp_socket import Send, open_udp_socket
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import installed_games
+from felt.engine.tournament.standings import Standings
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.cookies import Address
 from felt.protocol.replies import Welcome
@@ -43,7 +46,11 @@ class Session:
         encrypt: bool,
         keys: KeyAttempts | None = None,
     ) -> None:
+        opening = opening.model_copy(update={"follows": True})
         self._loop, self._room = asyncio.get_running_loop(), room
+        self._new_reader = partial(StandingsReader, room, host, opening.code, encrypt)
+        self._reader: StandingsReader | None = None  # kept for the visit, which spares the room a handshake
+        self._until_the_end: AsyncExitStack | None = None
         self.transport = Transport(room, host, self._transmit, encrypt=encrypt)
         self.connection = Connection(opening, SystemRandom(), self._loop.time())
         self.opening, self._keys = opening, keys
@@ -56,7 +63,7 @@ class Session:
 
     @asynccontextmanager
     async def open(self, timeout: float) -> AsyncIterator[None]:
-        async with open_udp_socket(self._receive) as self._send:
+        async with open_udp_socket(self._receive) as self._send, AsyncExitStack() as self._until_the_end:
             try:
                 self._put_in_key()
                 self._pump()
@@ -66,6 +73,7 @@ class Session:
                 try:
                     await self.depart()
                 finally:
+                    self._until_the_end = None
                     self.connection.close(self.connection.failure)
                     self._pump()
 
@@ -89,7 +97,8 @@ class Session:
 
     @property
     def up_to_date(self) -> bool:
-        return self.connection.caught_up and not self.connection.events and not self.closed
+        connection = self.connection
+        return connection.caught_up and not (connection.events or connection.moving or self.closed)
 
     @property
     def in_a_round(self) -> bool:
@@ -112,6 +121,32 @@ class Session:
         if not connection.recalled:
             raise connection.recall_failure or connection.failure or FeltError("The visit has ended.")
         return connection.recalled
+
+    def go_on(self) -> None:
+        """To the next table, if a move waits."""
+        if self.connection.moving:
+            self.connection.go_on(self._loop.time())
+            self._pump()
+
+    async def standings(self, timeout: float) -> Standings:
+        """They also tell what no event at this table does: a final place, and who the opener now is."""
+        standings, view = await self._read_standings(timeout), self.connection.view
+        if self.welcome.tournament:
+            if standings.entrants and standings.opener != self.welcome.opener:
+                self.connection.welcome = self.welcome.model_copy(update={"opener": standings.opener})
+            own = next((place for place in standings.places if place.name == self.welcome.name), None)
+            if own and self.closed:
+                view.place, view.prize = own.place, max(view.prize, own.prize)
+        return standings
+
+    async def _read_standings(self, timeout: float) -> Standings:
+        if self._until_the_end is None:
+            async with (reader := self._new_reader()).open():
+                return await reader.read(self.welcome.table, timeout)
+        if self._reader is None:
+            self._reader = self._new_reader()
+            await self._until_the_end.enter_async_context(self._reader.open())
+        return await self._reader.read(self.welcome.table, timeout)
 
     def keep_seat(self) -> None:
         """End the `async with` without leaving, so that the seat can be resumed."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 
-from felt.protocol.connection import FIRST_RESEND_SECONDS, LAST_RESEND_SECONDS
 from felt.protocol.dtls import BrokenError, Channel, new_context
 from felt.protocol.dtls_headers import is_sealed
+from felt.protocol.resending import FIRST_RESEND_SECONDS, LAST_RESEND_SECONDS
 
 # A restarted edge ignores old records, so its only sign is silence: this many datagrams, for this long.
 _SILENT_DATAGRAMS = 4

@@ -1,4 +1,4 @@
-"""A client's end of the protocol: the handshake, resending, gap repair and rejoining."""
+"""A client's end of the protocol: the handshake, resending, gap repair, rejoining and changing tables."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -20,11 +20,10 @@ from felt.engine.interface.events import Event, SeatEvent, Unknown
 from felt.engine.registry import event_reader
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch, order_of
+from felt.protocol.resending import Resender
 from felt.protocol.seat_view import SeatView
 from felt.protocol.seeds import Seeds
 
-FIRST_RESEND_SECONDS = 0.1
-LAST_RESEND_SECONDS = 1.0
 ROUND_SILENCE_SECONDS = 1.0
 BANK_PATIENCE_SECONDS = 1.0  # after which a move no longer waits behind a `buy`
 PAD = "." * 400
@@ -45,26 +44,6 @@ class Pending:
     done: bool = False
     failure: FeltError | None = None
     sent_at: float = inf
-
-
-class _Backoff:
-    def __init__(self, chance: Random) -> None:
-        self._chance = chance
-        self._wait = FIRST_RESEND_SECONDS
-        self.due = inf
-
-    def start(self, now: float) -> None:
-        self._wait, self.due = FIRST_RESEND_SECONDS, now
-
-    def stop(self) -> None:
-        self.due = inf
-
-    def fires(self, now: float) -> bool:
-        if now < self.due:
-            return False
-        self.due = now + self._wait * self._chance.uniform(1, 1.25)
-        self._wait = min(1.6 * self._wait, LAST_RESEND_SECONDS)
-        return True
 
 
 def read_reply(data: bytes) -> dict[str, Any]:
@@ -89,10 +68,15 @@ def _read_event(fields: dict[str, Any], welcome: Welcome) -> Event:
         return Unknown(seq=fields["seq"], named=printable(str(fields.get("type"))))
 
 
+def _stay_of(place: Welcome) -> tuple[str, int | None]:
+    return place.tournament or place.table, place.sitting
+
+
 class Connection:
     """Call `receive` with each datagram, then `datagrams` for what to send; call that again by `due`.
 
     It checks the shuffle proofs, and with `seeds` it gives the dealer its own, which it draws from `chance`.
+    In a tournament, its events stop where it is moved, until the owner has taken them and calls `go_on`.
     """
 
     def __init__(self, opening: Join | Watch, chance: Random, now: float, *, seeds: bool = True) -> None:
@@ -104,6 +88,9 @@ class Connection:
         self.seq = self.head = 0
         self.view = SeatView()
         self.verifier = Verifier()
+        self.moving: Left | None = None  # the move to another table that it is to follow
+        self._last_move: Left | None = None  # anyone's, from this table
+        self._arrived = 0  # events up to this number are from before it came to this table
         self._chance = chance
         self._seeds = Seeds(chance) if seeds and isinstance(opening, Join) else None
         promise = {"promise": self._seeds.promise()} if self._seeds else {}
@@ -121,7 +108,7 @@ class Connection:
         self.recall_failure: RefusedError | None = None
         self.recall_oldest = 0  # with a `recall_failure`: the next event that the edge may have
         self._recall_after = 0
-        self._resend, self._repair, self._recall = _Backoff(chance), _Backoff(chance), _Backoff(chance)
+        self._resend, self._repair, self._recall = Resender(chance), Resender(chance), Resender(chance)
         self._resend.start(now)
 
     @property
@@ -130,7 +117,23 @@ class Connection:
 
     @property
     def caught_up(self) -> bool:
-        return self.welcome is not None and self.seq >= self.head
+        return self.welcome is not None and (self.seq >= self.head or self.moving is not None)
+
+    def go_on(self, now: float) -> None:
+        """Follow a move, if one waits and all before it has been taken. The new table's round comes whole."""
+        if self.moving is None or self.events or self.stage is Stage.CLOSED:
+            return
+        move, arrival = self.moving, self.moving.arrival
+        assert self.welcome is not None and arrival is not None
+        seat = None if self.welcome.seat is None else arrival.seat
+        place = {"table": move.moved_to, "seat": seat, "after": arrival.after, "head": arrival.seq}
+        self.welcome = self.welcome.model_copy(
+            update=place | {"rule_set": arrival.rule_set, "shoe": None, "seconds_left": None}
+        )
+        chips, self.view, self.verifier = self.view.chips, SeatView(), Verifier()
+        self.view.chips, self.moving, self._last_move, self._early = chips, None, None, {}
+        self._begin_at(self.welcome)
+        self._repair.start(now)
 
     def command(self, op: str, now: float, **fields: object) -> Pending:
         assert self._owners is None, "one command at a time"
@@ -167,7 +170,7 @@ class Connection:
         """With nothing in flight, send the command that has been waiting, or else a seed that is owed."""
         if self._owners:
             self._send_next(self._owners, now)
-        elif self._seeds and self.welcome and self.caught_up:
+        elif self._seeds and self.welcome and self.caught_up and not self.moving:
             fields = self._seeds.owed(self.verifier, self.welcome, self.view.round)
             if fields:
                 self._send_next(self._numbered("seed", fields), now)
@@ -183,12 +186,16 @@ class Connection:
             out.append(self._request())
         if self.stage is Stage.AT_TABLE and (self._repair.fires(now) or now >= self._routine_sync_at()):
             self._synced_at = now
-            out.append(to_json({"op": "sync", "token": self._token, "after": self.seq}))
+            out.append(self._sync(self.seq))
         if self.stage is Stage.AT_TABLE and self._recall.fires(now):
-            out.append(to_json({"op": "sync", "token": self._token, "after": self._recall_after}))
+            out.append(self._sync(self._recall_after))
         if out and self._asked_at is None:
             self._asked_at = now
         return out
+
+    def _sync(self, after: int) -> bytes:
+        table = {"table": self.welcome.table} if self.welcome and self.welcome.tournament else {}
+        return to_json({"op": "sync", "token": self._token, "after": after, **table})
 
     def unanswered_seconds(self, now: float) -> float:
         return 0 if self._asked_at is None else now - self._asked_at
@@ -248,13 +255,19 @@ class Connection:
         else:
             self.close(refusal_in(message))
 
+    def _begin_at(self, place: Welcome) -> None:
+        self.seq, self.head, self._arrived = place.after, place.head, place.head
+        self.verifier.begin(place.rule_set, ShoeCheck.resumed(place.shoe) if place.shoe else None)
+
     def _welcomed(self, welcome: Welcome, token: str, now: float) -> None:
-        if self.welcome is None:
-            self.seq = welcome.after
-            self.verifier.begin(welcome.rule_set, ShoeCheck.resumed(welcome.shoe) if welcome.shoe else None)
-        elif (welcome.table, welcome.sitting) != (self.welcome.table, self.welcome.sitting):
+        if (known := self.welcome) is None:
+            self._begin_at(welcome)
+        elif _stay_of(welcome) != _stay_of(known):
             self.close(RefusedError(Code.REPLACED, "This name has since sat down again from somewhere else."))
             return
+        elif (welcome.table, welcome.seat) != (known.table, known.seat):
+            # It was moved while out of touch. It reads on where it was, and follows from there.
+            welcome = known.model_copy(update={"next_id": welcome.next_id, "seconds_left": None})
         elif welcome.head < self.seq:
             self.close(
                 FeltError("The room has lost events that it had shown; join again to play on from there.")
@@ -272,8 +285,10 @@ class Connection:
         if self.stage is Stage.CLOSED:
             return
         if code == Code.REJOIN:
-            resume = {"resume": True} if isinstance(self._opening, Join) else {}
-            self._opening = self._opening.model_copy(update={"xid": self._new_xid(), **resume})
+            assert self.welcome is not None
+            lasting_table = self.welcome.tournament or self.welcome.table
+            again = {"resume": True} if isinstance(self._opening, Join) else {"table": lasting_table}
+            self._opening = self._opening.model_copy(update={"xid": self._new_xid(), **again})
             self._enter(Stage.DISCOVERING, now)
         elif code == Code.REPLACED:
             self.close(refusal_in(message))
@@ -309,10 +324,10 @@ class Connection:
         if self._recall.due < inf and next(iter(numbered), None) == self._recall_after + 1:
             self.recalled = [_read_event(fields, self.welcome) for fields in numbered.values()]
             self._recall.stop()
-        while self.stage is not Stage.CLOSED and self.seq + 1 in self._early:
+        while self.stage is not Stage.CLOSED and not self.moving and self.seq + 1 in self._early:
             self.seq, self._advanced_at = self.seq + 1, now
             self._deliver(self._early.pop(self.seq), self.welcome)
-        if self.seq >= self.head:
+        if self.caught_up:
             self._repair.stop()
         elif self.seq > before or self._repair.due == inf:
             self._repair.start(now)
@@ -324,21 +339,22 @@ class Connection:
         self.events.append(event)
         self.view.evolve(event, welcome)
         self.verifier.add(event)
+        is_new = event.seq > self._arrived
         # The event proves the command, and a `left` may close the connection before the `ok` is read.
-        if (
-            self._pending
-            and isinstance(event, SeatEvent)
-            and (event.seat, event.id) == (welcome.seat, self._pending.order.id)
-        ):
-            self._finish(None)
-        if (
-            self._passed
-            and isinstance(event, SeatEvent)
-            and (event.seat, event.id) == (welcome.seat, self._passed.order.id)
-        ):
-            self._settle_passed(None)
-        if isinstance(event, Left) and event.sitting == welcome.sitting:
-            self.close(None)
+        if is_new and isinstance(event, SeatEvent) and event.seat == welcome.seat:
+            if self._pending and event.id == self._pending.order.id:
+                self._finish(None)
+            if self._passed and event.id == self._passed.order.id:
+                self._settle_passed(None)
+        if isinstance(event, Left):
+            if is_new and event.arrival:
+                self._last_move = event
+            if event.sitting == welcome.sitting and not event.arrival:
+                self.close(None)
+            elif event.sitting == welcome.sitting and is_new:
+                self.moving = event
+            elif welcome.seat is None and not self.view.seated and welcome.table != welcome.tournament:
+                self.moving = self._last_move  # a spectator goes with the last players of a broken table
 
     def close(self, failure: FeltError | None) -> None:
         self.stage, self.failure = Stage.CLOSED, failure

@@ -66,7 +66,7 @@ def listing_of(table: Table, *, closed: bool = False, private: bool = False) -> 
 
 
 class Offer(BaseModel, frozen=True):
-    """The answer to `discover`, and, with `pages` and no cookie, to `tables` and `rules`."""
+    """The answer to `discover`, and, with `pages` and no cookie, to `tables`, `rules` and `tournaments`."""
 
     cookie: str = ""
     default: str | None = None
@@ -75,6 +75,7 @@ class Offer(BaseModel, frozen=True):
     web_port: int | None = None
     tables: tuple[Listing, ...] = ()
     rules: tuple[dict[str, Any], ...] = ()
+    tournaments: tuple[dict[str, Any], ...] = ()
     pages: int = 1
 
 

@@ -13,6 +13,7 @@ from felt.base.errors import Code, RefusedError, first_fault, shown
 from felt.base.names import clean_name
 from felt.base.records import Model
 from felt.engine.registry import all_actions
+from felt.engine.tournament.events import Division
 from felt.protocol.chat import clean_chat
 
 _Number = Annotated[int, Field(ge=0, le=limits.MAX_COMMAND_ID)]
@@ -45,6 +46,7 @@ class Opening(Request, frozen=True):
     xid: Annotated[str, AfterValidator(_echoable)] | None = None
     cookie: str = ""
     port: int | None = Field(None, ge=1, le=65535)
+    follows: bool = Field(False, exclude_if=not_)  # the client can follow a tournament from table to table
 
 
 class Discover(Opening, frozen=True):
@@ -66,7 +68,7 @@ class Join(Opening, frozen=True):
     resume: bool = False
     new_table: bool = False
     bot: bool = False
-    players: int | None = Field(None, ge=2, le=limits.MAX_SEATS)
+    players: int | None = Field(None, ge=2, le=limits.MAX_ENTRANTS)
     promise: _Hash | None = None
     own: Annotated[dict[str, object], AfterValidator(_few)] | None = None
     private: bool = Field(False, exclude_if=not_)
@@ -83,14 +85,25 @@ class Watch(Opening, frozen=True):
 
 
 class Browse(Opening, frozen=True):
-    op: Literal["tables", "rules"]
+    op: Literal["tables", "rules", "tournaments"]
     page: _Number = 0
+
+
+class AskStandings(Opening, frozen=True):
+    """`version` is that of the first page, so that the others are of the same moment."""
+
+    op: Literal["standings"] = "standings"
+    code: str | None = Field(None, repr=False)
+    tournament: str
+    page: _Number = 0
+    version: _Number | None = None
 
 
 class Sync(Request, frozen=True):
     op: Literal["sync"] = "sync"
     token: str = Field(repr=False)
     after: _Number
+    table: str | None = None  # of a tournament: the one that the client has got to
 
 
 class Order(Request, frozen=True):
@@ -136,11 +149,16 @@ class _Remove(Command, frozen=True):
     name: Annotated[str, AfterValidator(clean_name)]
 
 
+class _CallOff(Command, frozen=True):
+    division: Division = Field(Division.CHIPS, strict=False)
+
+
 _WITH_OWN_FIELDS: dict[str, type[Command]] = {
     "sit_in": _SitIn,
     "say": _Say,
     "set_blinds": _SetBlinds,
     "remove": _Remove,
+    "call_off": _CallOff,
 }
 _MODELS: dict[str, type[Request]] = {
     "discover": Discover,
@@ -148,6 +166,8 @@ _MODELS: dict[str, type[Request]] = {
     "watch": Watch,
     "tables": Browse,
     "rules": Browse,
+    "tournaments": Browse,
+    "standings": AskStandings,
     "sync": Sync,
     "ready": _Ready,
     "buy": Command,

@@ -1,8 +1,9 @@
 """What one client knows of its own place, as a fold of the events that it has received."""
 
 from felt.engine import player_events as asked
-from felt.engine.events import Bought, Joined, Leaving, Left, Readied, RoundOpened, Stayed
+from felt.engine.events import Bought, Joined, Leaving, Left, Placed, Readied, RoundOpened, Stayed
 from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
+from felt.engine.tournament.events import Held, Hold, Paid, Payment, Released
 from felt.protocol.replies import Welcome
 
 _ASKED = frozenset(asked.PLAYER_EVENTS)
@@ -25,6 +26,9 @@ class SeatView:
         self.top_up = 0  # chips that come when the round ends
         self.bank_is_empty = False  # its time bank, by a draw in this round
         self.paused: asked.Pauser | None = None
+        self.held: Hold | None = None
+        self.place: int | None = None  # in a tournament or a freezeout, once it is out or has won
+        self.prize = 0
 
     def evolve(self, event: Event, place: Welcome) -> None:
         self.events.append(event)
@@ -46,6 +50,9 @@ class SeatView:
                 # Until now, the events of this seat were somebody else's.
                 self.chips, self.ready = event.chips, self.auto and not self.dealt
                 self.leaving = self.out = self.waiting = False
+                self.place, self.prize = None, 0
+                if brings := event.brings:
+                    self.out, self.leaving = brings.out, brings.leaving is not None
             case Settled() if event.sitting == place.sitting:
                 self.chips = event.chips
             case Bought() if event.sitting == place.sitting:
@@ -54,14 +61,24 @@ class SeatView:
                 self.ready, self.out = True, False
             case Stayed() if event.seat == place.seat:
                 self.leaving = False
+            case Left() if event.seat == place.seat and event.moved_to:
+                self.may_show = False
             case Leaving() | Left() if event.seat == place.seat:
                 self.leaving, self.may_show = True, False
+            case Held():
+                self.held = event.why
+            case Released():
+                self.held = None
+            case Placed() if event.name == place.name:
+                self.place = event.place
+            case Paid() if event.name == place.name and event.why is not Payment.REFUND:
+                self.prize += event.amount
 
     def _open(self, event: RoundOpened, place: Welcome) -> None:
         self.events, self.auto, self.seated = [event], event.auto, len(event.seats)
         self.round, self.dealt, self.turn = event.round, False, None
         self.chips = next((s.chips for s in event.seats if s.name == place.name), self.chips)
-        self.out, self.paused = place.seat in event.out, event.paused
+        self.out, self.paused, self.held = place.seat in event.out, event.paused, event.held
         self.ready = event.auto and not self.out
         self.may_show = self.bank_is_empty = False
 
@@ -83,7 +100,8 @@ class SeatView:
             case asked.ShowingEnded():
                 self.may_show = False
             case asked.Paused():
-                self.paused = asked.Pauser.HOST if event.seat is None else asked.Pauser.OPENER
+                by_opener = event.by_opener or event.seat is not None
+                self.paused = asked.Pauser.OPENER if by_opener else asked.Pauser.HOST
             case asked.Resumed():
                 self.paused = None
 
