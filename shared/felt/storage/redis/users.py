@@ -57,7 +57,13 @@ SERVICES: Mapping[str, Sequence[Grant]] = {
     ),
     "edge": (
         Grant(f"{_SCRIPTS} xadd", *_of_shards("commands"), REQUESTS, BANK.dead),
-        Grant(_READS, *_of_shards("feed table:* refusals:* tables lobby"), ANSWERS, *_WRITERS, _ARCHIVE),
+        Grant(
+            _READS,
+            *_of_shards("feed table:* refusals:* tables lobby tournaments finished"),
+            ANSWERS,
+            *_WRITERS,
+            _ARCHIVE,
+        ),
         Grant(_READS, *_of_shards("tournaments finished")),
         Grant("xlen", *_of_shards("commands"), REQUESTS),
         _WAITING,
