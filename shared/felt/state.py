@@ -90,6 +90,8 @@ class _Round:
         self._painter.add(event)
         match event:
             case Joined() | Bought() | Settled():
+                if isinstance(event, Joined) and event.brings and event.brings.out:
+                    self._out.add(event.seat)
                 self._chips[event.seat] = event.chips
                 self._is_settled |= isinstance(event, Settled)
             case SatOut():

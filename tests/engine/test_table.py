@@ -166,10 +166,17 @@ def test_waiting_for_the_others_is_not_idling_but_timing_out_is():
     assert clocks.next() == (40, Leave(0, reason=Departure.IDLE))
 
 
-@pytest.mark.parametrize("reason", Departure)
+@pytest.mark.parametrize("reason", [reason for reason in Departure if reason is not Departure.MOVED])
 def test_every_departure_has_words(reason):
     left = Left(seat=0, name="ann", sitting=1, chips=5, reason=reason)
     assert Narrator("duel").tell(left)[0].endswith("leaves with 5 chips.")
+
+
+def test_a_move_is_told_with_its_table():
+    left = Left(
+        seat=0, name="ann", sitting=1, chips=5, reason=Departure.MOVED, tournament="t-1", moved_to="t-1.2"
+    )
+    assert "is moved to table 2" in Narrator("holdem").tell(left)[0]
 
 
 def test_a_change_of_rules_is_told_and_drawn():

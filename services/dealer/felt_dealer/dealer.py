@@ -1,13 +1,14 @@
 """Answering players: each command takes effect once, and each answer is final."""
 
 from contextlib import suppress
+from math import inf
 
 from msgspec.structs import replace
 
 from felt.audit.shoe_check import ShoeInUse
 from felt.base.errors import Code, RefusedError, shown
 from felt.base.names import fold_name
-from felt.engine.commands import Leave, Sit, Stay
+from felt.engine.commands import Leave, Sit, SitIn, Stay
 from felt.engine.events import Departure
 from felt.engine.state import Occupant, TableState
 from felt.messages import kinds
@@ -58,6 +59,8 @@ class Dealer:
                         self._floor.play(found[0], Leave(found[1].seat, reason=Departure.KICKED), now)
             case kinds.PauseCredit():
                 self._floor.pause(message.table, now, paused=message.paused)
+            case kinds.TournamentCredit():
+                self._floor.tournaments.obey(message.tournament, message.division, now)
             case kinds.EdgeAtWork():
                 self._roll.heard(message, now)
             case kinds.LostCommit():
@@ -68,15 +71,16 @@ class Dealer:
 
     def tick(self, now: Moment) -> None:
         floor, roll = self._floor, self._roll
+        level_waits = floor.tournaments.tick(now, roll.back_at, roll.at_work_until)
         floor.tick(now, counts_from=roll.back_at, counts_until=roll.at_work_until)
-        if floor.held and now.clock >= roll.next_call():
+        if (floor.held or level_waits) and now.clock >= roll.next_call():
             floor.output.roll_call = roll.call(now)
 
     def due(self) -> float:
         floor = self._floor
         if floor.output.menu:
             return 0
-        return min(floor.due(), self._roll.next_call()) if floor.held else floor.due()
+        return min(floor.due(), floor.tournaments.due(), self._roll.next_call() if floor.held else inf)
 
     def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()
@@ -125,6 +129,9 @@ class Dealer:
             if came_back and occupant.leaving:
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
+            if resumed and live.table.state.tournament and occupant.is_away:
+                with suppress(RefusedError):
+                    self._floor.play(live, SitIn(occupant.seat, None), now)
         live.clocks.commanded(occupant.seat, now.clock)
         self._answer_opening(credit, self._welcome(live, occupant, now, resumed=resumed))
 
@@ -139,7 +146,7 @@ class Dealer:
 
     def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
         live.clocks.start_afresh(self._roll.back_at)
-        state = live.table.state
+        state, name = live.table.state, live.table.state.tournament
         clock = live.clocks.next() if state.turn else None
         place = Welcome(
             table=state.name,
@@ -148,8 +155,9 @@ class Dealer:
             rule_set=state.rules,
             shoe=ShoeInUse.at(state.opened),
             seconds_left=max(0, int(clock[0] - now.clock)) if clock else None,
-            opener=state.opener,
+            opener=self._floor.tournaments.director(name).sheet.opener if name else state.opener,
             private=live.private,
+            tournament=name,
         )
         if occupant is None:
             return place
@@ -247,6 +255,11 @@ def _earlier_answer(command_id: int, occupant: Occupant, visit: Visit) -> kinds.
 def _why_not_back(credit: kinds.ResumeCredit, live: LiveTable, occupant: Occupant) -> kinds.Refusal | None:
     """A seat that is about to be freed is not handed back. Its player may then sit down afresh."""
     state = live.table.state
+    if state.tournament and credit.resumed and not credit.follows:
+        why = (
+            f"You have a seat in {state.tournament}, and this client cannot follow a tournament; upgrade it."
+        )
+        return kinds.Refusal(code=Code.VERSION, message=why)
     if not (credit.resumed and occupant.leaving):
         return None
     if occupant.leaving is Departure.KICKED:

@@ -3,12 +3,13 @@
 Only a table that plays the menu's rules takes newcomers. So the buy-in that the bank works out from the menu
 is one that the table takes, and nobody begins a game under rules that the host has since changed.
 A player's own table keeps its rules, whatever becomes of the menu, and takes those who ask for it by name.
+A tournament's tables are on the floor too, but all that is asked of them goes through its director.
 """
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from math import inf
 from random import Random
 
@@ -21,20 +22,25 @@ from felt.engine.clocks import Clocks
 from felt.engine.commands import CallOff, ChangeRules, Command, Leave, Pause, Resume, Sit
 from felt.engine.events import Departure, Joined, Left, RulesChanged, Shuffled
 from felt.engine.formats import format_of
+from felt.engine.formats.freezeout import Freezeout
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
 from felt.engine.player_events import Paused, Pauser, Resumed
 from felt.engine.state import Occupant
 from felt.engine.table import Table, first_round
+from felt.engine.tournament.rules import TournamentRules
+from felt.engine.tournament.sheet import Sheet
 from felt.messages import keys
 from felt.messages.batch import Moment, RebuildError
 from felt.messages.kinds import OwnTable
 from felt.protocol.own_tables import own_rules
 from felt.protocol.replies import Listing, listing_of
+from felt_dealer.freezeouts import Freezeouts
 from felt_dealer.live_table import LiveTable
 from felt_dealer.output import Output, Visit
 from felt_dealer.own_tables import OwnTables
+from felt_dealer.tournaments import Tournaments, is_tournament
 from felt_dealer.vacancies import Vacancies
 from felt_dealer.vault import secret_of
 
@@ -61,7 +67,8 @@ class Floor:
         self.visits: dict[int, Visit] = {}
         self.menu, self.chance, self.shard, self._max_tables = menu, chance, keys.shard(shard), max_tables
         self._sittings: dict[int, tuple[LiveTable, int]] = {}
-        self._opened: Counter[str] = Counter()  # the room's tables, by rules
+        self.opened: Counter[str] = Counter()  # the room's tables, by rules; a tournament's count as one
+        self.tournaments, self.freezeouts = Tournaments(self), Freezeouts()
         self._own = OwnTables(self.shard, chance, max_tables)
         self.paused = False  # by the host, so that a table that opens is paused too
         self._vacancies = Vacancies()
@@ -81,12 +88,13 @@ class Floor:
         live = LiveTable(table, shoe, Clocks(table, now.clock), listing, closed=closed)
         live.private = private or bool(listing and listing.private)
         self.tables[state.name] = live
-        if state.opener:
-            self._own.add(state.opener, state.name)
-        else:
-            self._opened[state.rules_name] += 1
+        if state.tournament in (None, state.name):
+            if state.opener:
+                self._own.add(state.opener, state.name)
+            else:
+                self.opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
-        self._relist(live, now)
+        self.relist(live, now)
         self._set_alarm(live)
         return live
 
@@ -95,9 +103,10 @@ class Floor:
         self.output.menu = self.menu
         for live in self.tables.values():
             self._adopt_rules(live, now)
-        for name in self.menu.rules:
-            if not (self._opened[name] or self.shard.number):
+        for name, rules in self.menu.rules.items():
+            if not (self.opened[name] or self.shard.number or is_tournament(rules)):
                 self._open(name, now)
+        self.tournaments.follow_menu(now)
 
     def find(self, sitting: int) -> tuple[LiveTable, Occupant] | None:
         if sitting not in self._sittings:
@@ -109,19 +118,28 @@ class Floor:
         self.visits[sitting] = self.output.visits[sitting] = visit
 
     def seat(self, sit: Sit, rules: str, table: str | None, now: Moment, *, alone: bool) -> None:
+        if table in self.tables and self.tables[table].table.state.tournament:
+            self.tournaments.enter(sit, rules, table, now, alone=alone)
+            return
         if table in self.tables and (own := self.tables[table]).table.state.opener:
             self._seat_at(own, sit, now)
             return
         if rules not in self.menu.rules or (table is not None and table not in self.tables):
             raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
         format_of(self.menu.rules[rules]).check_entry(self.menu.rules[rules], sit)
-        table = table or self._vacancies.best(rules, sit, alone=alone)
-        if table is None and len(self.tables) >= self._max_tables:
-            raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
+        if table is None and is_tournament(self.menu.rules[rules]):
+            self.tournaments.enter(sit, rules, None, now, alone=alone)
+            return
+        if (table := table or self._vacancies.best(rules, sit, alone=alone)) is None:
+            self.check_room(rules)
         live = self.tables[table] if table else self._open(rules, now)
         if not self._plays_the_menu(live):
             raise live.outdated()
         self._seat_at(live, sit, now)
+
+    def check_room(self, rules: str) -> None:
+        if len(self.tables) >= self._max_tables:
+            raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
 
     def seat_opener(self, sit: Sit, rules: str, own: OwnTable, now: Moment) -> None:
         """Every check comes first, so that a refusal leaves no table behind."""
@@ -133,7 +151,14 @@ class Floor:
         if len(self.tables) >= self._max_tables:
             raise RefusedError(Code.BUSY, "The room may open no more tables.")
         name = self._own.new_name(rules, sit.sitting, private=own.private)
-        self.play(self._begin(name, rules, rule_set, now, sit.name, private=own.private), sit, now)
+        if isinstance(rule_set, TournamentRules) and rule_set.tournament:
+            sheet = Sheet(
+                name=name, rules_name=rules, rules=rule_set, own=True, private=own.private, opener=sit.name
+            )
+            self.tournaments.open(sheet, now)
+            self.tournaments.enter(sit, rules, name, now, alone=False)
+        else:
+            self.play(self.begin(name, rules, rule_set, now, sit.name, private=own.private), sit, now)
 
     def _seat_at(self, live: LiveTable, sit: Sit, now: Moment) -> None:
         if not (live.table.free_seats or sit.bot or sit.name in live.table.state.barred):
@@ -145,17 +170,21 @@ class Floor:
         """For the host. Resuming the whole room leaves a table that only its opener has paused."""
         if table is None:
             self.paused = self.output.paused = paused
+        self.tournaments.pause(table, now, paused=paused)
         for name in self.tables if table is None else self.tables.keys() & {table}:
             live = self.tables[name]
-            if name not in self._stopped and (paused or table or live.table.state.paused is Pauser.HOST):
+            is_meant = paused or table or live.table.state.paused is Pauser.HOST
+            if is_meant and name not in self._stopped and not live.table.state.tournament:
                 with suppress(RefusedError):  # it is so already
                     self.play(live, Pause() if paused else Resume(), now)
 
-    def _open(self, rules: str, now: Moment) -> LiveTable:
-        number = self.shard.number * TABLES_PER_SHARD + self._opened[rules] + 1
-        return self._begin(f"{rules}-{number}", rules, self.menu.rules[rules], now)
+    def next_name(self, rules: str) -> str:
+        return f"{rules}-{self.shard.number * TABLES_PER_SHARD + self.opened[rules] + 1}"
 
-    def _begin(
+    def _open(self, rules: str, now: Moment) -> LiveTable:
+        return self.begin(self.next_name(rules), rules, self.menu.rules[rules], now)
+
+    def begin(
         self,
         name: str,
         rules: str,
@@ -168,7 +197,7 @@ class Floor:
         opened, shoe = first_round(name, rules, rule_set, now.at, opener), ProvableShoe(self.chance)
         live = self.add(Table(opened, shoe), shoe, now, private=private)
         self._record(live, [opened, *live.table.begin()], now)
-        if self.paused:
+        if self.paused and not live.table.state.tournament:
             self.play(live, Pause(), now)
         return live
 
@@ -185,10 +214,20 @@ class Floor:
     def play(self, live: LiveTable, command: Command, now: Moment) -> None:
         if reason := live.table.state.game._why_unavailable():
             raise RefusedError(Code.NOT_NOW, reason)
-        events = live.table.handle(command, now.at)
-        self._record(live, events, now)
+        if live.table.state.tournament:
+            self.tournaments.play(live, command, now)
+            return
+        self.run(live, command, now)
         if live.table.state.play is None:
             self._adopt_rules(live, now)
+
+    def run(self, live: LiveTable, command: Command, now: Moment) -> list[Event]:
+        events = live.table.handle(command, now.at)
+        self._record(live, events, now)
+        return events
+
+    def can_deal(self, table: Table) -> bool:
+        return table.state.name not in self._stopped and not table.state.game._why_unavailable()
 
     def _plays_the_menu(self, live: LiveTable) -> bool:
         state = live.table.state
@@ -197,15 +236,15 @@ class Floor:
 
     def _adopt_rules(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        if self._plays_the_menu(live) or state.opener:
+        if self._plays_the_menu(live) or state.opener or state.tournament:
             return
         rules = self.menu.rules.get(state.rules_name)
         may_stay = rules and format_of(rules).can_take_over(live.table.format, rules)
         if live.table.format.is_gathering and not may_stay:  # nobody else could join them
-            self._record(live, live.table.handle(CallOff(), now.at), now)
+            self.run(live, CallOff(), now)
         if rules:
             with suppress(RefusedError):  # then at the next round, or once the seats that it lacks are free
-                self._record(live, live.table.handle(ChangeRules(rules), now.at), now)
+                self.run(live, ChangeRules(rules), now)
 
     def _record(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
         state = live.table.state
@@ -223,21 +262,29 @@ class Floor:
                     self.output.vaults[state.name] = secret_of(state, live.shoe)
                 case Joined():
                     self._sittings[event.sitting] = live, event.seat
-                case Left():
+                case Left(moved_to=None):
                     del self._sittings[event.sitting]
                     self.visits.pop(event.sitting, None)
                     self.output.visits[event.sitting] = None
                 case RulesChanged() | Paused() | Resumed():
-                    self._relist(live, now)
+                    self.relist(live, now)
         if live.room != live.room_now():
-            self._relist(live, now)
+            self.relist(live, now)
+        is_freezeout = isinstance(live.table.format, Freezeout)
+        if is_freezeout and (standings := self.freezeouts.follow(state, events, private=live.private)):
+            self.output.standings[standings.name] = standings
 
-    def _relist(self, live: LiveTable, now: Moment) -> None:
+    def relist(self, live: LiveTable, now: Moment) -> None:
         state = live.table.state
-        takes_newcomers = bool(state.opener) or self._plays_the_menu(live)
         live.room = live.room_now()
+        if state.tournament:
+            live.closed = not state.seats and (live.closed or state.name != state.tournament)
+            self._list(live, free=self.tournaments.free_seats(live.table))
+            return
+        takes_newcomers = bool(state.opener) or self._plays_the_menu(live)
         is_first = state.name == f"{state.rules_name}-1"
-        if state.rules_name not in self.menu.rules and not state.opener:
+        offered = self.menu.rules.get(state.rules_name)
+        if (offered is None or is_tournament(offered)) and not state.opener:
             live.closed = not state.seats
         elif state.seats or is_first:
             live.closed = False
@@ -245,18 +292,21 @@ class Floor:
         live.closes = inf if stays else now.clock + state.rules.idle_seconds
         if not state.opener:
             self._vacancies.note(live.table, takes_newcomers=takes_newcomers)
+        self._list(live, free=0 if state.seats and not takes_newcomers else None)
+
+    def _list(self, live: LiveTable, free: int | None) -> None:
+        """With `free` given, that is all the room there is, and no bot makes more."""
         listing = listing_of(live.table, closed=live.closed, private=live.private)
-        if state.seats and not takes_newcomers:
-            listing = listing.model_copy(update={"free": 0, "bots": 0})
+        if free is not None:
+            listing = listing.model_copy(update={"free": free, "bots": 0})
         if listing != live.listing:
-            live.listing = self.output.listings[state.name] = listing
+            live.listing = self.output.listings[listing.table] = listing
 
     def _set_alarm(self, live: LiveTable) -> None:
         """An alarm that is too early is left to ring, which costs less than moving it at every move."""
         clock = live.clocks.next()
         due = clock[0] if clock else live.closes
-        state = live.table.state
-        if due < live.alarm and state.name not in self._stopped and not state.game._why_unavailable():
+        if due < live.alarm and self.can_deal(live.table):
             live.alarm = due
             heapq.heappush(self._alarms, (due, live.table.state.name))
 
@@ -280,24 +330,27 @@ class Floor:
                 if clock[0] > counts_until:
                     self.held[name] = live
                     continue
-                self._run_out(live, clock[1], now)
+                with self.guarding(name):
+                    self.play(live, clock[1], now)
             elif live.closes <= now.clock:
-                self._close(live, now)
+                self.close(live, now)
             self._set_alarm(live)
 
-    def _close(self, live: LiveTable, now: Moment) -> None:
+    def close(self, live: LiveTable, now: Moment) -> None:
         live.closed, state = True, live.table.state
-        self._relist(live, now)
-        if state.opener:
+        self.relist(live, now)
+        if state.opener and state.tournament in (None, state.name):
             self._own.remove(state.opener, state.name)
+        if state.opener or state.tournament:  # which is never opened again
             del self.tables[state.name]
 
-    def _run_out(self, live: LiveTable, command: Command, now: Moment) -> None:
+    @contextmanager
+    def guarding(self, table: str) -> Iterator[None]:
         """One game's fault must not stop the other tables."""
         try:
-            self.play(live, command, now)
+            yield
         except Exception:
-            state = live.table.state
+            state = self.tables[table].table.state
             self._stopped.add(state.name)
             log.exception(
                 "a game failed, so its table's clocks are stopped", table=state.name, game=state.game.name

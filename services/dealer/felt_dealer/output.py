@@ -7,6 +7,8 @@ from felt.base.records import Record, encode
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.menu import Menu
+from felt.engine.tournament.sheet import Sheet
+from felt.engine.tournament.standings import Stage, Standings
 from felt.messages import keys
 from felt.messages.batch import Batch, Kind
 from felt.messages.kinds import (
@@ -22,6 +24,7 @@ from felt.messages.kinds import (
 from felt.protocol.replies import Listing, wire_event
 
 _REFUSALS_KEPT = 200  # of each table
+_NOTHING = FeedEntry(logs=[])
 
 
 class Visit(Record):
@@ -45,6 +48,8 @@ class Output:
         self.menu: Menu | None = None
         self.paused: bool | None = None  # the whole shard, if the host has just changed that
         self.roll_call: RollCall | None = None
+        self.sheets: dict[str, Sheet] = {}
+        self.standings: dict[str, Standings] = {}
 
     def write(self, batch: Batch) -> dict[str, int]:
         shard = batch.writer
@@ -62,6 +67,7 @@ class Output:
             batch.set(shard.lobby, "menu", encode(self.menu))
         if self.paused is not None:
             batch.set(shard.lobby, "paused", b"1" if self.paused else None)
+        self._write_tournaments(shard, batch)
         metrics.MOVES.add(sum(type(a) is CommandAnswer and a.refusal is None for a in self.answers))
         commit = FeedEntry(
             logs=logs,
@@ -70,11 +76,25 @@ class Output:
             tables=list(self.listings.values()),
             menu=self.menu,
             roll_call=self.roll_call,
+            standings=list(self.standings.values()),
         )
-        if not (logs or self.answers or self.voids or self.listings or self.menu or self.roll_call):
+        if commit == _NOTHING:
             return {}
         batch.append(shard.feed, Kind.RELAY, "commit", encode(commit))
-        return {shard.feed: max(1, sum(map(len, self.events.values())))}
+        # A line of the standings takes about the room of an event, and the feed is trimmed by their count.
+        lines = sum(standings.entrants for standings in self.standings.values())
+        return {shard.feed: max(1, lines + sum(map(len, self.events.values())))}
+
+    def _write_tournaments(self, shard: keys.Shard, batch: Batch) -> None:
+        for name, sheet in self.sheets.items():
+            batch.set(shard.directors, name, None if sheet.finished else encode(sheet))
+        for name, standings in self.standings.items():
+            is_over = standings.state is Stage.FINISHED
+            batch.set(
+                shard.tournaments, name, encode(standings) if standings.entrants and not is_over else None
+            )
+            if is_over:
+                batch.set(shard.finished, name, encode(standings))
 
     @staticmethod
     def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> TableEvents:

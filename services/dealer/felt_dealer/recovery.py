@@ -12,6 +12,8 @@ from felt.cards.provable import ProvableShoe
 from felt.engine.menu import table_order
 from felt.engine.registry import installed_games, load_failures
 from felt.engine.table import Table
+from felt.engine.tournament.sheet import Sheet, read_sheet
+from felt.engine.tournament.standings import read_standings
 from felt.messages import keys
 from felt.messages.batch import Batch, Moment
 from felt.protocol.replies import Listing
@@ -20,6 +22,7 @@ from felt.storage.store import Store, read_log
 from felt.storage.table_logs import TableLog, read_listings
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
+from felt_dealer.freezeouts import Freezeouts
 from felt_dealer.output import Output, Visit
 from felt_dealer.vault import restore_table, secret_of, shuffle_undealt
 
@@ -30,7 +33,9 @@ async def restore(
     new_floor: Callable[[], Floor], store: Store, heads: Mapping[str, int], now: Callable[[], Moment]
 ) -> Dealer:
     floor = new_floor()
-    menu, listings = floor.menu, await _listings(store, floor.shard, heads)
+    menu, sheets = floor.menu, await _sheets(store, floor.shard)
+    listings, ended = await _listings(store, floor.shard, heads, sheets)
+    floor.opened.update(each.rules for each in ended if each.table == each.tournament and not each.opener)
     for listing in listings:
         if listing.rules in menu.rules and menu.rules[listing.rules].game != listing.game:
             raise BadInputError(
@@ -43,9 +48,14 @@ async def restore(
     visits = await store.mapping(floor.shard.visits)
     floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
     floor.paused = "paused" in await store.mapping(floor.shard.lobby)
+    standings = await store.mapping(floor.shard.tournaments)
+    floor.freezeouts = Freezeouts(
+        read_standings(data) for name, data in standings.items() if name not in sheets
+    )
     start = now()  # after all the reading, so that it costs no player any of their time
     for table, shoe, listing in tables:
         floor.add(table, shoe, start, listing)
+    floor.tournaments.take_up(sheets.values(), start)
     for reason in load_failures().values():
         structlog.get_logger().warning("the room runs without a game", reason=reason)
     for reason in set(menu.off.values()):
@@ -58,7 +68,7 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     """After a loss of data, players may have seen the cards that the vault says are still to come."""
     output = Output()
     assert isinstance(batch.writer, keys.Shard)
-    listings = await _listings(store, batch.writer, batch.heads)
+    listings, _ = await _listings(store, batch.writer, batch.heads, await _sheets(store, batch.writer))
     async for table, shoe, _ in _stored_tables(store, listings, batch.heads, chance):
         state = table.state
         if events := shuffle_undealt(table, shoe, time.time_ns() // 1_000_000):
@@ -67,13 +77,29 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     output.write(batch)
 
 
-async def _listings(store: Store, shard: keys.Shard, heads: Mapping[str, int]) -> list[Listing]:
+async def _sheets(store: Store, shard: keys.Shard) -> dict[str, Sheet]:
+    """Of the tournaments that have not finished, oldest first."""
+    stored = await store.mapping(shard.directors)
+    return {name: read_sheet(stored[name]) for name in sorted(stored, key=table_order)}
+
+
+async def _listings(
+    store: Store, shard: keys.Shard, heads: Mapping[str, int], sheets: Mapping[str, Sheet]
+) -> tuple[list[Listing], list[Listing]]:
+    """Those of the tables that may be used again, and of those of which only the log is kept."""
     listings = await read_listings(store, [shard])
     if {key for key in heads if keys.is_table_log(key)} - set(map(keys.table_log, listings)):
         raise missing(shard.tables)
-    # A player's own table is never opened again, so only its log is kept.
-    in_use = (name for name, listing in listings.items() if not (listing.opener and listing.closed))
-    return [listings[name] for name in sorted(in_use, key=table_order)]
+    in_use, ended = list[Listing](), list[Listing]()
+    for name in sorted(listings, key=table_order):
+        listing = listings[name]
+        if listing.tournament and not (listing.closed or listing.tournament in sheets):
+            raise missing(shard.directors)
+        has_ended = (
+            listing.tournament not in sheets if listing.tournament else listing.opener and listing.closed
+        )
+        (ended if has_ended else in_use).append(listing)
+    return in_use, ended
 
 
 async def _stored_tables(

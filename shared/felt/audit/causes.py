@@ -8,9 +8,11 @@ from msgspec.structs import asdict, replace
 from felt.audit.replay import Replay
 from felt.base.records import Record
 from felt.engine import commands as c
-from felt.engine.events import Departure, RoundOpened
+from felt.engine.events import Departure, Joined, Left, RoundOpened, Started
 from felt.engine.interface.events import Event
+from felt.engine.player_events import Paused, Resumed
 from felt.engine.table import Table
+from felt.engine.tournament.events import CalledOff
 
 _OPS: dict[type[c.Command], str] = {
     c.Sit: "join",
@@ -30,6 +32,13 @@ _OPS: dict[type[c.Command], str] = {
     c.SetBlinds: "set_blinds",
     c.Expel: "remove",
 }
+_ASKED = {
+    "left": "leave",
+    "started": "start",
+    "called_off": "call_off",
+    "paused": "pause",
+    "resumed": "resume",
+}
 _COPIED = ("id", "turn", "bet", "to", "chips", "small_blind", "big_blind")
 
 
@@ -39,7 +48,7 @@ class Cause(Record):
     `op` and the amounts are as in the protocol, and `turn` is the `seq` of the turn that was answered.
     """
 
-    kind: Literal["command", "clock", "host", "settings", "join", "unknown"]
+    kind: Literal["command", "clock", "host", "settings", "join", "director", "unknown"]
     op: str | None = None
     clock: Literal["turn", "ready", "pause", "seed", "showing", "idle", "deserted"] | None = None
     name: str | None = None
@@ -133,12 +142,36 @@ def _opening(event: RoundOpened) -> Cause:
 
 
 def _cause_of(command: c.Command, table: Table) -> Cause:
-    cause, turn = _kind_of(command, table), table.state.turn
-    fields = asdict(command)
+    turn = table.state.turn
+    if isinstance(command, c.Direct):
+        cause, fields = _directed(command.event), asdict(command.event)
+        fields = {"seat": fields.get("seat"), "id": fields.get("id")}
+    else:
+        cause, fields = _kind_of(command, table), asdict(command)
     seat = turn.seat if turn and isinstance(command, c.EndTurn) else fields.get("seat")
     if cause.kind != "join" and seat is not None and (occupant := table.state.seats.get(seat)):
         cause = replace(cause, name=occupant.name, seat=seat, sitting=occupant.sitting)
     return replace(cause, **{field: fields[field] for field in _COPIED if field in fields})
+
+
+def _directed(event: Event) -> Cause:
+    """Of what a tournament's director had a table do. Its `op` is the event's type, unless someone asked."""
+    match event:
+        case Joined(moved_from=None):
+            return Cause(kind="command", op="join", name=event.name, sitting=event.sitting, chips=event.entry)
+        case Joined():
+            return Cause(kind="director", op="move", name=event.name, sitting=event.sitting)
+        case Left(reason=Departure.MOVED):
+            return Cause(kind="director", op="move")
+        case Left(reason=Departure.IDLE):
+            return Cause(kind="clock", clock="idle")
+        case Left(reason=Departure.KICKED):
+            return Cause(kind="host", op="kick")
+        case Left(id=int()) | Started() | CalledOff(id=int()) | Paused(id=int()) | Resumed(id=int()):
+            return Cause(kind="command", op=_ASKED[event.type])
+        case Paused(by_opener=False) | Resumed(by_opener=False):
+            return Cause(kind="host", op=_ASKED[event.type])
+    return Cause(kind="director", op=event.type)
 
 
 def _kind_of(command: c.Command, table: Table) -> Cause:
@@ -171,6 +204,10 @@ def _kind_of(command: c.Command, table: Table) -> Cause:
             return Cause(kind="host", op="kick")
         case c.Pause(seat=None) | c.Resume(seat=None):
             return Cause(kind="host", op=_OPS[type(command)])
+        case c.Shuffle():
+            return Cause(kind="director", op="shuffled")
+        case c.SitIn(id=None):
+            return Cause(kind="command", op="join")  # that of a player who comes back to a tournament
         case c.ShuffledUndealt():
             return Cause(kind="host", op="restore")
     return Cause(kind="command", op=_OPS[type(command)])

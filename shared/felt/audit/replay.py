@@ -148,7 +148,7 @@ def _play_through(
     index, expected, last = 1, table.begin(), events[-1]
     while index < len(events):
         if not expected:
-            if (cause := events[index]).type in _MAY_COME_AHEAD:
+            if (cause := events[index]).type in _MAY_COME_AHEAD and not table.format.cause_of(cause):
                 if is_head and isinstance(cause, Retired) and cause is last:
                     break  # the change of rules that caused it opens the next round
                 if not (later := [e for e in events[index : index + 4] if not _comes_ahead(e)]):

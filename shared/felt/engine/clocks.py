@@ -108,8 +108,9 @@ class Clocks:
                     deal = min(deal, self._readied_at + SEED_SECONDS)
                 deal = max(deal, self._shuffled_at + SEED_SECONDS)
             yield deal, StartRound()
-        for seat, occupant in state.seats.items():
-            if state.paused or (occupant.bet is not None and not table_format.is_locked):
+        has_begun = table_format.is_locked and not table_format.is_gathering
+        for seat, occupant in () if table_format.keeps_the_absent else state.seats.items():
+            if state.paused or (occupant.bet is not None and not has_begun):
                 deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
             else:
                 deadline = self._active[seat] + rules.idle_seconds

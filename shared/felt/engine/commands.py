@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from felt.engine.events import Departure
+from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
 from felt.engine.tournament.events import Division
 
@@ -87,6 +88,16 @@ class Divide(Command):
     division: Division
     seat: int | None = None
     id: int | None = None
+
+
+class Direct(Command):
+    """From a tournament's director: this is to happen at the table."""
+
+    event: Event
+
+
+class Shuffle(Command):
+    """From a tournament's director: the seats are settled for the next hand."""
 
 
 class SitOut(Command):

@@ -183,6 +183,7 @@ class Placed(Event):
     name: str
     place: int
     provisional: bool = False
+    may_reenter: bool = False
 
 
 class CardSource(StrEnum):

@@ -76,9 +76,13 @@ def build_rules(section: Mapping[str, object], bases: Mapping[str, Rules] | None
         if field not in fields:
             raise unknown("rule", field, ["base", *fields])
     try:
-        return preset.model_validate(preset.model_dump() | changes)
+        rules = preset.model_validate(preset.model_dump() | changes)
     except ValidationError as error:
         raise BadInputError(f"{first_fault(error)}.") from None
+    for field in changes:
+        if reason := rules._why_unused(field):
+            raise BadInputError(f"{field}: {reason}.")
+    return rules
 
 
 def rules_of_table(table: str) -> str:

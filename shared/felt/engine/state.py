@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -17,7 +17,9 @@ from felt.engine.interface.game import Carry, Entrant, Round
 from felt.engine.interface.rules import Rules
 from felt.engine.registry import game_named
 from felt.engine.shoe_state import ShoeState
+from felt.engine.tournament import events as directed
 from felt.engine.tournament.names import first_table
+from felt.engine.tournament.rules import TournamentRules
 
 _NO_NOTES = e.SeatNotes()
 
@@ -53,6 +55,7 @@ class TableState:
     def _adopt(self, rules: Rules) -> None:
         self.rules, self.game = rules, game_named(rules.game)
         self.dealing, self._cut = dealing_of(self.game), rules.shoe_cut()
+        self._is_directed = rules._format_name() == "tournament"
 
     def _open(self, event: e.RoundOpened) -> None:
         start = event.start
@@ -78,19 +81,16 @@ class TableState:
         self.extra_seconds = 0  # that the turn has from a time bank
         self.may_show: set[int] | None = None  # None until the round is settled and has named them
         self.paused, self.opener, self.barred = event.paused, start.opener, start.barred
-        self.next_rules: Rules | None = None  # which its opener has set
+        self.next_rules: Rules | None = None  # which its opener or its director has set
+        self.tournament = first_table(self.name) if self._is_directed else None  # a freezeout has none
+        self.held = event.held
         self._count_in()
-
-    @property
-    def tournament(self) -> str | None:
-        """The name of the one whose table this is. A freezeout has none."""
-        return first_table(self.name) if self.rules._format_name() == "tournament" else None
 
     def _count_in(self) -> None:
         """Before a deal that needs no confirming, all who can play are ready."""
         if self.opened.auto and self.play is None:
             for occupant in self.seats.values():
-                occupant.bet = 0 if occupant.chips and not occupant.out else None
+                occupant.bet = 0 if occupant.chips and (self._is_directed or not occupant.out) else None
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq
@@ -107,9 +107,15 @@ class TableState:
         self._note_id(event)
         match event:
             case e.Joined():
-                self.seats[event.seat] = Occupant(
-                    event.seat, event.name, event.sitting, event.chips, event.bot
-                )
+                new = Occupant(event.seat, event.name, event.sitting, event.chips, event.bot)
+                if own := event.brings:
+                    new.last_id, new.out, new.leaving, new.notes = (
+                        own.last_id,
+                        own.out,
+                        own.leaving,
+                        own.notes,
+                    )
+                self.seats[event.seat] = new
                 self.players = event.players or self.players
                 self.shoe.note_promise(event.seat, event.promise)
             case e.Started():
@@ -155,7 +161,9 @@ class TableState:
             case asked.ShowingEnded():
                 self.may_show = set()
             case asked.Paused():
-                self.paused = asked.Pauser.HOST if event.seat is None else asked.Pauser.OPENER
+                self.paused = (
+                    asked.Pauser.HOST if event.seat is None and not event.by_opener else asked.Pauser.OPENER
+                )
             case asked.Resumed():
                 self.paused = None
             case asked.BlindsSet():
@@ -164,9 +172,19 @@ class TableState:
                 self.barred = (*self.barred, event.name)[-MAX_BARRED:]
         self._count_in()
 
+    def _evolve_directed(self, event: Event) -> None:
+        self._note_id(event)
+        match event:
+            case directed.Held():
+                self.held = event.why
+            case directed.Released():
+                self.held = None
+            case directed.LevelSet():
+                self.next_rules = cast(TournamentRules, self.rules)._at_table(event._blinds)
+
     def _note_id(self, event: Event) -> None:
         if (
-            isinstance(event, SeatEvent | asked.Paused | asked.Resumed)
+            isinstance(event, SeatEvent | asked.Paused | asked.Resumed | directed.CalledOff)
             and event.seat is not None
             and event.id
         ):
@@ -248,6 +266,7 @@ class TableState:
             auto=auto,
             out=tuple(out),
             paused=self.paused,
+            held=self.held,
             start=e.RoundStart(
                 table=self.name,
                 rules=rules,
@@ -300,6 +319,7 @@ def _step_for(kind: type[Event]) -> _Step:
         Moved: TableState._evolve_move,
         Settled: TableState._evolve_result,
         **dict.fromkeys(asked.PLAYER_EVENTS, TableState._evolve_asked),
+        **dict.fromkeys(directed.TOURNAMENT_EVENTS, TableState._evolve_directed),
     }
     otherwise = TableState._evolve_seats if kind in e.TABLE_EVENTS else TableState._evolve_game
     return next((step for base, step in by_base.items() if issubclass(kind, base)), otherwise)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Self, cast
 
+from msgspec.structs import replace
+
 from felt.base.errors import Code, RefusedError
 from felt.cards.shoe import Shoe
 from felt.engine import attendance, buying, commands, moves, powers
@@ -10,11 +12,13 @@ from felt.engine import events as e
 from felt.engine.croupier import Croupier
 from felt.engine.formats import format_of
 from felt.engine.formats.cash_game import CashGame
+from felt.engine.formats.tournament_table import TournamentTable
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.interface.game import RoundWithShowing
 from felt.engine.interface.rules import Rules
 from felt.engine.player_events import MayShow, Removed, Showing, ShowingEnded
 from felt.engine.state import Occupant
+from felt.engine.tournament.events import Hold
 
 # So that it can be archived, a longer round ends, dealt or not, when the table empties or is only talking.
 _LONG_ROUND_EVENTS = 500
@@ -25,9 +29,11 @@ def first_round(
     table: str, rules_name: str, rules: Rules, at: int, opener: str | None = None
 ) -> e.RoundOpened:
     """`opener` is the player whose own table it is."""
-    start, auto = e.RoundStart(table=table, rules=rules, opener=opener), format_of(rules) is CashGame
+    start = e.RoundStart(table=table, rules=rules, opener=opener)
+    held = Hold.GATHERING if format_of(rules) is TournamentTable else None
+    auto = bool(held) or format_of(rules) is CashGame
     return e.RoundOpened(
-        seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), auto=auto, start=start
+        seq=1, round=1, at=at, game=rules.game, rules=rules_name, seats=(), auto=auto, held=held, start=start
     )
 
 
@@ -64,7 +70,8 @@ class Table:
 
     def enough_are_ready(self) -> bool:
         state = self.state
-        return state.play is None and not state.paused and len(state.ready()) >= max(self.format.needed, 1)
+        is_free = state.play is None and not state.paused and self.format.may_deal
+        return is_free and len(state.ready()) >= max(self.format.needed, 1)
 
     def begin(self) -> list[Event]:
         """What the house does after the `round_opened` that this table was made from."""
@@ -135,7 +142,10 @@ class Table:
                 self._expel(command)
             case _:
                 self.format.handle(command)
-                if not state.seats:
+                if self.format.takes_up_rules_now():
+                    self.croupier.retire()
+                    self._open_next_round()
+                elif not state.seats and (self.format.shuffles_by_itself or self._round_is_long()):
                     self._open_round(state.rules)
 
     def _sit(self, command: commands.Sit) -> None:
@@ -196,7 +206,7 @@ class Table:
 
     def _leave(self, command: commands.Leave) -> None:
         state, occupant = self.state, self.state.occupant(command.seat)
-        if self.is_playing(occupant):
+        if self.is_playing(occupant) or self.format.is_locked:
             self.croupier.emit(e.Leaving(seat=command.seat, id=command.id, reason=command.reason))
             return
         last = len(state.seats) == 1
@@ -241,15 +251,22 @@ class Table:
             )
             if (turn := state.turn) is not None:
                 occupant = state.seats[turn.seat]
-                if not (occupant.leaving or occupant.is_away):
+                if not occupant.leaving and self.format.is_absent(occupant):
+                    self._emit_play(
+                        replace(moves.default_move(self.croupier, timed_out=False), timed_out=True)
+                    )
+                elif occupant.leaving or occupant.is_away:
+                    self._move_by_default(timed_out=not occupant.leaving)
+                else:
                     return
-                self._move_by_default(timed_out=not occupant.leaving)
             elif (event := play.proceed(self.croupier)) is None:
                 if self._awaits_showing():
                     return
                 self._close_round()
             elif self.omits_empty_results and isinstance(event, Settled) and not event.net:
                 play.evolve(event)
+            elif state.tournament and isinstance(event, Settled):
+                self._emit_play(replace(event, tournament=state.tournament))
             else:
                 self._emit_play(event)
 
@@ -291,5 +308,5 @@ class Table:
 
     def _shuffle_if_due(self) -> None:
         """The shuffle comes before the bets, so that everyone knows which shoe they are betting into."""
-        if self.state.shoe.is_spent:
+        if self.state.shoe.is_spent and self.format.shuffles_by_itself:
             self.croupier.shuffle(self.format.needed)

@@ -8,6 +8,7 @@ from felt.engine.croupier import Croupier
 from felt.engine.events import RoundOpened
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
+from felt.engine.state import Occupant
 from felt.engine.terms import Terms
 
 
@@ -15,6 +16,7 @@ class Format:
     """Players come, buy and go between rounds, and each round waits for them to confirm it."""
 
     allows_sitting_out = True
+    shuffles_by_itself = True
 
     def __init__(self, croupier: Croupier) -> None:
         self.croupier, self.state = croupier, croupier.state
@@ -50,6 +52,16 @@ class Format:
         return False
 
     @property
+    def may_deal(self) -> bool:
+        """Once enough are ready."""
+        return True
+
+    @property
+    def keeps_the_absent(self) -> bool:
+        """Whether the idle clock frees no seat."""
+        return False
+
+    @property
     def size(self) -> int:
         return self.state.rules.seats
 
@@ -67,6 +79,14 @@ class Format:
     def size_to_log(self, asked: int | None) -> int | None:
         """How many players the table is to have, in a format that lets its opener say."""
         return None
+
+    def is_absent(self, occupant: Occupant) -> bool:
+        """Whether they are dealt in, and give up each hand at once."""
+        return False
+
+    def takes_up_rules_now(self) -> bool:
+        """Whether the round is to end undealt, for the rules that are waiting."""
+        return False
 
     def check_buy(self) -> None:
         """Refuse here, if the format has no top-up."""

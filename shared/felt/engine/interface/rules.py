@@ -102,6 +102,10 @@ class Rules(Model, frozen=True):
     def _with_blinds(self, small: int, big: int) -> Self:
         raise RefusedError(Code.ILLEGAL, "This game has no blinds.")
 
+    def _why_unused(self, field: str) -> str | None:
+        """For a field that these rules have, and that it would do nothing to set."""
+        return None
+
     def _may_have_no_pot(self) -> bool:
         return False
 

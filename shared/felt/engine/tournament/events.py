@@ -2,7 +2,14 @@
 
 from enum import StrEnum
 
+from felt.base.records import Record
 from felt.engine.interface.events import Event
+
+
+class Blinds(Record):
+    small_blind: int
+    big_blind: int
+    ante: int = 0
 
 
 class Hold(StrEnum):
@@ -51,6 +58,10 @@ class LevelSet(Event):
     small_blind: int
     big_blind: int
     ante: int = 0
+
+    @property
+    def _blinds(self) -> Blinds:
+        return Blinds(small_blind=self.small_blind, big_blind=self.big_blind, ante=self.ante)
 
 
 class CalledOff(Event):

@@ -1,5 +1,7 @@
 """A tournament has the name of its first table, which is also its final table."""
 
+BIG_BLIND_SEAT = "big_blind_seat"  # the key under which a tournament's hand carries that to the next
+
 
 def table_name(tournament: str, number: int) -> str:
     """The tables of `tournament-7` are `tournament-7`, `tournament-7.2`, `tournament-7.3` and so on."""

@@ -1,6 +1,5 @@
 """The rule fields of a tournament, for a game that has blinds."""
 
-from fractions import Fraction
 from itertools import pairwise
 from operator import not_
 from typing import Annotated, Any, Self
@@ -9,7 +8,7 @@ from pydantic import BeforeValidator, Field, StrictFloat, StrictInt, model_valid
 
 from felt.base.limits import MAX_BET, MAX_ENTRANTS, MAX_LEVELS, MAX_PRIZES
 from felt.engine.interface.rules import Rules
-from felt.engine.tournament.standings import Blinds
+from felt.engine.tournament.events import Blinds
 
 _A_WEEK = 7 * 24 * 60
 
@@ -41,8 +40,8 @@ def _payouts(given: object) -> object:
     for place, (better, worse) in enumerate(pairwise(given), 2):
         if worse > better:
             raise ValueError(f"place {place} would get more than place {place - 1}; put the winner first")
-    if given and abs((total := sum(Fraction(str(share)) for share in given)) - 100) > Fraction(1, 10):
-        raise ValueError(f"they come to {float(total):g}, and must come to 100")
+    if given and round(abs(sum(given) - 100), 6) > 0.1:  # so that three may have 33.3 each
+        raise ValueError(f"they come to {sum(given):g}, and must come to 100")
     return given
 
 
@@ -96,9 +95,14 @@ class TournamentRules(Rules, frozen=True):
     def _at_table(self, blinds: Blinds) -> Self:
         """The rules of one of its tables, at one level."""
         fields = {name: value for name, value in self.model_dump().items() if name not in _DIRECTORS}
-        fields |= {"small_blind": blinds.small_blind, "big_blind": blinds.big_blind}
-        fields["big_blind_ante" if self.big_blind_pays_ante else "ante"] = blinds.ante
-        return self.model_validate(fields)
+        return self.model_validate(fields | self._fields_for(blinds))
+
+    def _fields_for(self, blinds: Blinds) -> dict[str, int]:
+        """Those of the game's own fields that make these its blinds."""
+        raise NotImplementedError
+
+    def _blinds(self) -> Blinds:
+        raise NotImplementedError
 
 
 _FIELDS = [name for name in TournamentRules.model_fields if name not in Rules.model_fields]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from felt.base.records import Record, always, reader
-from felt.engine.tournament.events import Division
+from felt.engine.tournament.events import Blinds, Division
 
 
 class Stage(StrEnum):
@@ -13,12 +13,6 @@ class Stage(StrEnum):
     BREAK = "break"
     PAUSED = "paused"
     FINISHED = "finished"
-
-
-class Blinds(Record):
-    small_blind: int
-    big_blind: int
-    ante: int = 0
 
 
 class Stack(Record):
@@ -36,13 +30,14 @@ class Place(Record):
     name: str
     place: int
     prize: int = always(0)
+    may_reenter: bool = False
 
 
 class Standings(Record):
     """How it stood `at` that time, in Unix milliseconds. `began` is 0 until the start.
 
     `seconds_left` is of the level or the break, and stands still while it is paused. Levels that are counted
-    in hands have `hands_left` instead. The last level has neither, and no `next_blinds`.
+    in hands have `hands_left` instead. There are no `next_blinds` once they rise no more.
     """
 
     name: str
@@ -76,4 +71,4 @@ class Standings(Record):
         return len(self.stacks)
 
 
-read_standings: Callable[[bytes], Standings] = reader(Standings)
+read_standings: Callable[[bytes | str], Standings] = reader(Standings)

@@ -77,6 +77,18 @@ def with_dead_button(
     return Lineup(order, Positions(button=button, small=small, big=big), posting)
 
 
+def in_tournament(seats: Collection[int], last_blinds: tuple[int, int]) -> Lineup:
+    """A dead button, with no blind owed. Only a newcomer between the button and the small blind waits."""
+    button, small = last_blinds
+    big, *others = from_left_of(small, seats)
+    playing = {seat for seat in seats if not is_between(seat, button, small)}
+    if len(playing) < 2:  # so nobody can be made to wait
+        return everybody_in(others[-2 if len(others) > 1 else 0], seats)
+    if len(playing) == 2:
+        return _heads_up(min(playing - {big}), big)
+    return Lineup(from_left_of(small - 1, playing), Positions(button=button, small=small, big=big))
+
+
 def _heads_up(button: int, big_blind: int) -> Lineup:
     return everybody_in(button, (button, big_blind))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 from itertools import combinations
 
 from felt.base.limits import MAX_SEATS
-from felt.games.poker.blinds import Lineup, everybody_in, moved_button, with_dead_button
+from felt.games.poker.blinds import Lineup, everybody_in, in_tournament, moved_button, with_dead_button
 from felt.games.poker.events import HoldemDealt
 from felt.games.poker.rules import PokerRules
 
@@ -21,7 +21,10 @@ def misplaced(
         wanting = {seat: names.get(seat, "") for seat in (*seats, *dealt.waiting)}
         if len(set(wanting.values())) < len(wanting) or len(wanting) > MAX_SEATS or wanting.keys() - names:
             return "The deal names a seat in which nobody sits."
-        lineups = list(_possible_lineups(last, seats, wanting, vacated))
+        if rules.tournament:
+            lineups = [in_tournament(wanting, (positions.small, positions.big))]
+        else:
+            lineups = list(_possible_lineups(last, seats, wanting, vacated))
     else:
         big_blind = None if positions.big in vacated else positions.big
         lineups = [everybody_in(moved_button(seats, last.button, big_blind), seats)]

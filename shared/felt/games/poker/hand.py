@@ -40,6 +40,7 @@ class Setup:
     pot_limit: bool = False
     muck_losers: bool = False
     all_in_face_up: bool = False
+    all_in_shows: bool = False  # nobody mucks at a showdown in which a player is all-in
     dead_small_blind: int = 0  # its size, where nobody posts it
 
 
@@ -166,7 +167,9 @@ class Hand:
     def _showdown(self) -> Event | None:
         if (seat := self._next_to_show()) is None:
             return None
-        return e.Mucked(seat=seat) if self.setup.muck_losers and self._is_beaten(seat) else self.show(seat)
+        must_show = self.setup.all_in_shows and any(not player.stack for player in self.betting.live)
+        may_muck = self.setup.muck_losers and not must_show
+        return e.Mucked(seat=seat) if may_muck and self._is_beaten(seat) else self.show(seat)
 
     def _is_beaten(self, seat: int) -> bool:
         """In every pot that it is in, by a hand that has been shown."""

@@ -8,6 +8,7 @@ from pydantic import Field, StrictInt, ValidationError, model_validator
 from felt.base.errors import Code, RefusedError, first_fault
 from felt.base.limits import MAX_BET, MAX_SEATS
 from felt.engine.interface.rules import Seconds
+from felt.engine.tournament.events import Blinds
 from felt.engine.tournament.rules import TournamentRules
 
 
@@ -43,6 +44,8 @@ class PokerRules(TournamentRules, frozen=True):
             raise ValueError("in a freezeout all start equal, so min_buy_in and max_buy_in are the same")
         if self.tournament and (self.freezeout or self.blind_step):
             raise ValueError("a tournament's blinds rise by its levels, so it has no freezeout or blind_step")
+        if self.tournament and not self.dead_button:
+            raise ValueError("a tournament is played with a dead button, so dead_button must be true")
         if self.blind_step and not self.freezeout:
             raise ValueError("blind_step is for a freezeout; a cash game's blinds stay as they are")
         return self
@@ -75,6 +78,24 @@ class PokerRules(TournamentRules, frozen=True):
             return self.model_validate(self.model_dump() | {"small_blind": small, "big_blind": big})
         except ValidationError as error:
             raise RefusedError(Code.BAD_AMOUNT, f"{first_fault(error)}.") from None
+
+    def _fields_for(self, blinds: Blinds) -> dict[str, int]:
+        ante = "big_blind_ante" if self.big_blind_pays_ante else "ante"
+        fields = {"small_blind": blinds.small_blind, "big_blind": blinds.big_blind}
+        return fields | {"ante": 0, "big_blind_ante": 0, ante: blinds.ante}
+
+    def _blinds(self) -> Blinds:
+        ante = self.ante or self.big_blind_ante
+        return Blinds(small_blind=self.small_blind, big_blind=self.big_blind, ante=ante)
+
+    def _why_unused(self, field: str) -> str | None:
+        if self.tournament and field in ("small_blind", "big_blind", "ante", "big_blind_ante"):
+            return (
+                "a tournament's blinds and antes are in its levels, such as levels = [[10, 20], [20, 40, 5]]"
+            )
+        if self.tournament and field in ("min_buy_in", "max_buy_in"):
+            return "a tournament has an entry and a stack instead"
+        return None
 
     def _may_have_no_pot(self) -> bool:
         return not self.small_blind
@@ -113,9 +134,25 @@ _CASH_GAME = {
     "top_up_in_round": True,
     "idle_seconds": 900,
 }
+_TOURNAMENT = {
+    "tournament": True,
+    "entry": 100,
+    "stack": 5000,
+    "late_entry_level": 3,
+    "reentries": 1,
+    "dead_button": True,
+    "muck_losers": True,
+    "all_in_face_up": True,
+    "timeouts_to_sit_out": 1,
+    "time_bank_seconds": 60,
+}
 HOLDEM_PRESETS = {
     "cash": HoldemRules.model_validate(_CASH_GAME),
     "holdem": HoldemRules(),
     "freezeout": HoldemRules(freezeout=True, min_buy_in=1000, blind_step=10),
+    "tournament": HoldemRules.model_validate(_TOURNAMENT),
 }
-OMAHA_PRESETS = {"omaha": OmahaRules.model_validate(_CASH_GAME)}
+OMAHA_PRESETS = {
+    "omaha": OmahaRules.model_validate(_CASH_GAME),
+    "omaha-tournament": OmahaRules.model_validate(_TOURNAMENT),
+}

@@ -6,7 +6,15 @@ from msgspec.structs import replace
 
 from felt.engine.interface.events import Event, Moved, Turn
 from felt.engine.interface.game import Carry, Entrant, Luck
-from felt.games.poker.blinds import Lineup, everybody_in, is_between, moved_button, with_dead_button
+from felt.engine.tournament.names import BIG_BLIND_SEAT
+from felt.games.poker.blinds import (
+    Lineup,
+    everybody_in,
+    in_tournament,
+    is_between,
+    moved_button,
+    with_dead_button,
+)
 from felt.games.poker.events import Action, HoldemDealt
 from felt.games.poker.hand import Hand, Setup
 from felt.games.poker.rules import PokerRules
@@ -64,7 +72,9 @@ class HoldemRound:
         order, positions, _ = self._lineup
         big = self._entrants[positions.big]
         carry = {"button": order[-1], "big_blind": big.sitting, "hands": self._carry.get("hands", 0) + 1}
-        if self._rules.dead_button:
+        if self._rules.tournament:
+            carry |= {"small_blind": positions.small, BIG_BLIND_SEAT: positions.big}
+        elif self._rules.dead_button:
             carry |= {"small_blind": positions.small, _BIG_BLIND_OF + big.name: big.seat}
             paid_up = self._not_passed_by(big.seat) | {seat: self._entrants[seat].sitting for seat in order}
             carry |= {f"{_PAID_UP}{seat}": sitting for seat, sitting in sorted(paid_up.items())}
@@ -96,6 +106,9 @@ class HoldemRound:
 
     def _dead_button_lineup(self) -> Lineup | None:
         """None unless the last hand was played by that rule too."""
+        if self._rules.tournament and BIG_BLIND_SEAT in self._carry:
+            last_big = self._carry[BIG_BLIND_SEAT]
+            return in_tournament(self._entrants, (self._carry.get("small_blind", last_big), last_big))
         if not (self._rules.dead_button and self._last_big_blind):
             return None
         entrants, carry, (name, big_blind) = self._entrants, self._carry, self._last_big_blind
@@ -123,5 +136,6 @@ class HoldemRound:
             pot_limit=rules._pot_limit,
             muck_losers=rules.muck_losers,
             all_in_face_up=rules.all_in_face_up,
+            all_in_shows=rules.tournament,
             dead_small_blind=small_blind if is_dead else 0,
         )

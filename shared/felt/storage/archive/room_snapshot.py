@@ -39,7 +39,16 @@ redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2])
 
 
 def hashes_of(writer: keys.Writer) -> list[str]:
-    own = [writer.tables, writer.lobby, writer.visits] if isinstance(writer, keys.Shard) else [keys.SNAPSHOT]
+    own = [keys.SNAPSHOT]
+    if isinstance(writer, keys.Shard):
+        own = [
+            writer.tables,
+            writer.lobby,
+            writer.visits,
+            writer.tournaments,
+            writer.finished,
+            writer.directors,
+        ]
     return [writer.state, writer.heads, writer.archived, *own]
 
 
