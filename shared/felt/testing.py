@@ -42,6 +42,8 @@ def check_game(game: Game, *, rounds: int = 200, seed: int = 0, against_house: b
     """
     with installed(game):
         for name, rules in game.presets.items():
+            if rules._format_name() == "tournament":  # whose tables do nothing without a director
+                continue
             evening = _Evening(rules, Random(seed), against_house)
             try:
                 evening.play(rounds)

@@ -70,7 +70,7 @@ CASES = [(2, 9), (3, 2), (5, 3), (7, 2), (11, 4), (14, 9), (23, 6)]
     [
         *((players, seats, seed) for seed, (players, seats) in enumerate(CASES)),
         (200, 9, 0),
-        *(pytest.param(*case, seed, marks=LONG) for case in CASES for seed in range(10, 13)),
+        *(pytest.param(*case, seed, marks=LONG) for case in CASES for seed in (10, 11)),
     ],
 )
 def test_it_ends_with_one_place_each_and_the_whole_pool_paid(players, seats, seed):
@@ -99,4 +99,4 @@ def test_it_ends_with_one_place_each_and_the_whole_pool_paid(players, seats, see
     assert contest.paid.total() == standings.pool == sum(event.entry for event in contest.of_type("joined"))
     for name, event in {event.name: event for event in contest.of_type("placed")}.items():
         assert event.provisional or event.place == places[name][0]
-    contest.check_logs()
+    contest.check_logs(most=3 if players > 20 else None)

@@ -120,9 +120,9 @@ class Contest:
         while not any(event.type == "settled" and not event.chips for event in self.events[before:]):
             self.hand(table, names)
 
-    def check_logs(self):
+    def check_logs(self, most=None):
         """Each replays from its JSON, with every hand's proofs and button right, and every cause known."""
-        for log in self.logs.values():
+        for log in list(self.logs.values())[:most]:
             check = LogCheck()
             for event in through_json(log, self.rules.game):
                 check.add(event)

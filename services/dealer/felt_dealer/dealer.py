@@ -73,14 +73,15 @@ class Dealer:
         floor, roll = self._floor, self._roll
         level_waits = floor.tournaments.tick(now, roll.back_at, roll.at_work_until)
         floor.tick(now, counts_from=roll.back_at, counts_until=roll.at_work_until)
-        if (floor.held or level_waits) and now.clock >= roll.next_call():
+        if (floor.alarms.held or level_waits) and now.clock >= roll.next_call():
             floor.output.roll_call = roll.call(now)
 
     def due(self) -> float:
         floor = self._floor
         if floor.output.menu:
             return 0
-        return min(floor.due(), floor.tournaments.due(), self._roll.next_call() if floor.held else inf)
+        roll_call = self._roll.next_call() if floor.alarms.held else inf
+        return min(floor.alarms.due(), floor.tournaments.due(), roll_call)
 
     def flush(self, batch: Batch) -> dict[str, int]:
         output, self._floor.output = self._floor.output, Output()

@@ -6,14 +6,11 @@ A player's own table keeps its rules, whatever becomes of the menu, and takes th
 A tournament's tables are on the floor too, but all that is asked of them goes through its director.
 """
 
-import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from math import inf
 from random import Random
-
-import structlog
 
 from felt.base.errors import Code, RefusedError, shown
 from felt.base.limits import MAX_TABLES, TABLES_PER_SHARD
@@ -32,10 +29,11 @@ from felt.engine.table import Table, first_round
 from felt.engine.tournament.rules import TournamentRules
 from felt.engine.tournament.sheet import Sheet
 from felt.messages import keys
-from felt.messages.batch import Moment, RebuildError
+from felt.messages.batch import Moment
 from felt.messages.kinds import OwnTable
 from felt.protocol.own_tables import own_rules
 from felt.protocol.replies import Listing, listing_of
+from felt_dealer.alarms import Alarms
 from felt_dealer.freezeouts import Freezeouts
 from felt_dealer.live_table import LiveTable
 from felt_dealer.output import Output, Visit
@@ -48,8 +46,6 @@ _CHANGES = frozenset(
     (Shuffled, Joined, Left, RulesChanged, Paused, Resumed)
 )  # of more than a table's own state
 
-log = structlog.get_logger()
-
 
 class Floor:
     def __init__(
@@ -60,8 +56,6 @@ class Floor:
         max_tables: int = MAX_TABLES,
         stopped: set[str] | None = None,
     ) -> None:
-        """`stopped` outlives a rebuild. It names the tables whose game failed when a clock ran out."""
-        self._stopped = set() if stopped is None else stopped
         self.output = Output()
         self.tables: dict[str, LiveTable] = {}
         self.visits: dict[int, Visit] = {}
@@ -72,8 +66,7 @@ class Floor:
         self._own = OwnTables(self.shard, chance, max_tables)
         self.paused = False  # by the host, so that a table that opens is paused too
         self._vacancies = Vacancies()
-        self._alarms: list[tuple[float, str]] = []
-        self.held: dict[str, LiveTable] = {}  # whose clock has run out, if its players could be heard
+        self.alarms = Alarms(self.tables, set() if stopped is None else stopped)
 
     def add(
         self,
@@ -95,7 +88,7 @@ class Floor:
                 self.opened[state.rules_name] += 1
         self._sittings |= {occupant.sitting: (live, seat) for seat, occupant in state.seats.items()}
         self.relist(live, now)
-        self._set_alarm(live)
+        self.alarms.set(live)
         return live
 
     def publish_menu(self, now: Moment) -> None:
@@ -174,7 +167,7 @@ class Floor:
         for name in self.tables if table is None else self.tables.keys() & {table}:
             live = self.tables[name]
             is_meant = paused or table or live.table.state.paused is Pauser.HOST
-            if is_meant and name not in self._stopped and not live.table.state.tournament:
+            if is_meant and name not in self.alarms.stopped and not live.table.state.tournament:
                 with suppress(RefusedError):  # it is so already
                     self.play(live, Pause() if paused else Resume(), now)
 
@@ -226,9 +219,6 @@ class Floor:
         self._record(live, events, now)
         return events
 
-    def can_deal(self, table: Table) -> bool:
-        return table.state.name not in self._stopped and not table.state.game._why_unavailable()
-
     def _plays_the_menu(self, live: LiveTable) -> bool:
         state = live.table.state
         rules = self.menu.rules.get(state.rules_name)
@@ -252,7 +242,7 @@ class Floor:
         live.clocks.observe(events, now.clock)
         if state.players or live.table.format.is_locked or not _CHANGES.isdisjoint(map(type, events)):
             self._note_changes(live, events, now)
-        self._set_alarm(live)
+        self.alarms.set(live)
 
     def _note_changes(self, live: LiveTable, events: Sequence[Event], now: Moment) -> None:
         state = live.table.state
@@ -302,39 +292,13 @@ class Floor:
         if listing != live.listing:
             live.listing = self.output.listings[listing.table] = listing
 
-    def _set_alarm(self, live: LiveTable) -> None:
-        """An alarm that is too early is left to ring, which costs less than moving it at every move."""
-        clock = live.clocks.next()
-        due = clock[0] if clock else live.closes
-        if due < live.alarm and self.can_deal(live.table):
-            live.alarm = due
-            heapq.heappush(self._alarms, (due, live.table.state.name))
-
-    def due(self) -> float:
-        return self._alarms[0][0] if self._alarms else inf
-
     def tick(self, now: Moment, *, counts_from: float = -inf, counts_until: float = inf) -> None:
-        """Players' time counts only while they could be heard. A clock that ends after that is held."""
-        held, self.held = self.held, {}
-        for live in held.values():
-            self._set_alarm(live)
-        while self.due() <= now.clock:
-            alarm, name = heapq.heappop(self._alarms)
-            if name not in self.tables or alarm != self.tables[name].alarm:
-                continue
-            live = self.tables[name]
-            live.alarm = inf
-            live.clocks.start_afresh(counts_from)
-            clock = live.clocks.next()
-            if clock and clock[0] <= now.clock:
-                if clock[0] > counts_until:
-                    self.held[name] = live
-                    continue
-                with self.guarding(name):
-                    self.play(live, clock[1], now)
-            elif live.closes <= now.clock:
+        for live, command in self.alarms.ringing(now.clock, counts_from, counts_until):
+            if command is None:
                 self.close(live, now)
-            self._set_alarm(live)
+            else:
+                with self.alarms.guarding(live.table):
+                    self.play(live, command, now)
 
     def close(self, live: LiveTable, now: Moment) -> None:
         live.closed, state = True, live.table.state
@@ -343,16 +307,3 @@ class Floor:
             self._own.remove(state.opener, state.name)
         if state.opener or state.tournament:  # which is never opened again
             del self.tables[state.name]
-
-    @contextmanager
-    def guarding(self, table: str) -> Iterator[None]:
-        """One game's fault must not stop the other tables."""
-        try:
-            yield
-        except Exception:
-            state = self.tables[table].table.state
-            self._stopped.add(state.name)
-            log.exception(
-                "a game failed, so its table's clocks are stopped", table=state.name, game=state.game.name
-            )
-            raise RebuildError(f"{state.name} may be half changed.") from None

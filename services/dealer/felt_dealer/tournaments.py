@@ -159,7 +159,7 @@ class Tournaments:
                 and (since := max(live.counted, counts_from)) + _BEAT_SECONDS / 2 < until
             ):
                 live.counted, was_stale = until, live.is_stale
-                with self._floor.guarding(live.sheet.name):
+                with self._floor.alarms.guarding(live.director.seating.table(1)):
                     live.at(now).advance(round((until - since) * 1000))
                 self._record(live, now)
                 live.is_stale = was_stale or now.clock > live.published_at + _QUIET_SECONDS
@@ -181,7 +181,7 @@ class Tournaments:
         return self._live[sheet.name]
 
     def _can_run(self, live: _Live) -> bool:
-        return self._floor.can_deal(live.director.seating.table(1))
+        return self._floor.alarms.can_deal(live.director.seating.table(1))
 
     def _takes_entries(self, live: _Live) -> bool:
         sheet = live.sheet

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from felt.engine.tournament.events import Division
@@ -10,14 +11,13 @@ _SMALL_FIELDS = {4: (100,), 6: (65, 35), 20: (50, 30, 20)}  # by the most entran
 _SHARE_PAID = Fraction(15, 100)  # of a larger field
 
 
-def prizes_for(pool: int, entrants: int, payouts: Sequence[float] = ()) -> list[int]:
+@lru_cache(64)
+def prizes_for(pool: int, entrants: int, payouts: tuple[float, ...] = ()) -> tuple[int, ...]:
     """For first place, second and so on. With fewer entrants than payouts, the first ones share it all."""
-    if not entrants:
-        return []
     stated = payouts or next((shares for most, shares in _SMALL_FIELDS.items() if entrants <= most), ())
-    if stated:
-        return shared(pool, [Fraction(str(share)) for share in stated[:entrants]])
-    return shared(pool, [Fraction(1, place + 1) for place in range(ceil(entrants * _SHARE_PAID))])
+    weights = [Fraction(str(share)) for share in stated[:entrants]]
+    falling = [Fraction(1, place + 1) for place in range(ceil(entrants * _SHARE_PAID))]
+    return tuple(shared(pool, weights or falling))
 
 
 def shared(chips: int, weights: Sequence[int | Fraction]) -> list[int]:

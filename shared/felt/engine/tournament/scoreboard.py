@@ -51,7 +51,7 @@ def standings_of(director: Director, at: int) -> Standings:
         hand_for_hand=goes_on and sheet.hand_for_hand,
         called_off=sheet.called_off,
         tables=tuple(table.state.name for table in seating.in_use().values()),
-        prizes=tuple(sheet.prizes()),
+        prizes=sheet.prizes(),
         stacks=tuple(sorted(stacks, key=lambda stack: -stack.chips)),
         places=tuple(
             Place(

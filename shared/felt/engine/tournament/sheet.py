@@ -74,7 +74,7 @@ class Sheet(Struct, kw_only=True):
         """Of one who is out."""
         return self.entry_is_open and self.entrants[name].entries <= self.rules.reentries
 
-    def prizes(self) -> list[int]:
+    def prizes(self) -> tuple[int, ...]:
         return prizes_for(self.pool, len(self.entrants), self.rules.payouts)
 
     def put_out(self, names: list[str]) -> None:
