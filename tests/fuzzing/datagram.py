@@ -23,7 +23,8 @@ WORDS = [
     *all_actions(),
 ]
 WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ROOT"]
-MENU = menu_of("vegas", "holdem", "duel", "freezeout")
+WORDS += ["tournament-1", "tournament-1.2", "freezeout-1:1", "levels", "payouts", "entry", "refund"]
+MENU = menu_of("vegas", "holdem", "duel", "freezeout", "tournament")
 STRANGER = Peer(("127.0.0.9", 9))
 _SEED = "ab" * 32
 _PROMISE = digest_of(_SEED)
@@ -46,7 +47,16 @@ def seeds():
     ready, sync = order("ready", ',"bet":10'), '{"op":"sync","token":"TOKEN","after":0}'
     seed = order("seed", f',"root":"ROOT","seed":"{_SEED}","promise":"{_PROMISE}"')
     two = [join("ann", "holdem"), "2" + join("bob", "holdem"), ready, "2" + ready, seed, "2" + seed]
+    own = ',"follows":true,"own":{"seats":2,"players":3,"levels":[[5,10],[10,20,5]],"payouts":[70,30]}'
+    entered = [
+        join("ann", "tournament", ',"follows":true'),
+        "2" + join("bob", "tournament", ',"follows":true'),
+    ]
+    standings = '{"op":"standings","cookie":"COOKIE","tournament":"tournament-1","page":0,"version":1}'
     evenings = [
+        [*entered, order("start"), standings, order("call_off", ',"division":"equal"'), standings],
+        [*entered, '{"op":"sync","token":"TOKEN","after":0,"table":"tournament-1.2"}', order("pause")],
+        [join("ann", "tournament", own), '{"op":"tournaments","cookie":"COOKIE","page":0}', order("leave")],
         [join("ann", "vegas", ',"buy_in":100'), order("buy", ',"chips":50'), ready, seed, order("hit"), sync],
         [join("ann", "vegas", ',"table":"vegas-1"'), ready, seed, order("double"), order("leave"), sync],
         [*two, order("raise", ',"to":40'), "2" + order("call"), "2" + order("fold")],

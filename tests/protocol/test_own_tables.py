@@ -23,11 +23,26 @@ from felt.protocol.own_tables import own_choices, own_rules
         ("cash", {"big_blind": 20.5}, "big_blind: input should be a valid integer"),
         ("cash", {"small_blind": 25}, "big_blind is only 10"),
         ("cash", {"big_blind": 2000}, "at most max_buy_in"),
+        ("cash", {"tournament": True}, "cannot set 'tournament'"),
+        ("cash", {"levels": [[1, 2]]}, "cannot set 'levels'"),
+        ("tournament", {"big_blind": 40}, "cannot set 'big_blind'"),
+        ("tournament", {"payout": [100]}, "did you mean 'payouts'"),
+        ("tournament", {"players": 201}, "from 0 to 200"),
+        ("tournament", {"payouts": [60, 30]}, "must come to 100"),
+        ("tournament", {"levels": "fast"}, "give a list"),
+        ("tournament", {"level_hands": 5, "level_minutes": 7}, "not both"),
     ],
 )
 def test_an_opener_is_told_why_a_choice_is_refused(base, asked, why):
     with pytest.raises(RefusedError, match=why):
         own_rules(presets()[base], asked)
+
+
+def test_an_opener_need_not_clear_the_hosts_fields_that_their_own_replace():
+    timed = own_rules(presets()["tournament"], {"level_minutes": 7, "break_every": 3, "break_minutes": 2})
+    counted = own_rules(timed, {"level_hands": 5, "break_every": 0})
+    assert (counted.level_hands, counted.level_minutes, counted.break_minutes) == (5, 0, 0)
+    assert own_rules(counted, {"level_minutes": 7}).level_hands == 0
 
 
 @pytest.mark.parametrize("base", presets())

@@ -96,6 +96,15 @@ async def test_release_ones_client_reads_todays_lobby_and_plays_at_a_players_own
     assert "failed" not in report["proofs"] and report["proofs"].count("verified") == 2
 
 
+async def test_release_ones_client_is_told_that_it_cannot_follow_a_tournament(room, release_one):
+    async with join("entrant", key="k", rules="tournament", host="127.0.0.1", port=room.port) as entrant:
+        arguments = release_one, room.port, entrant.tournament
+        refusals = await asyncio.to_thread(old_client, *arguments, program="old_entrant.py")
+        assert [code for code, _ in refusals] == ["version"] * 4
+        assert all("tournament" in message for _, message in refusals)
+        await entrant.say("My seat is still mine.")
+
+
 def test_release_ones_client_would_tell_of_a_false_proof(room, release_one):
     with lying_room(room.port) as port:
         visitors = old_client(release_one, port, "plain", "classic")["classic"]

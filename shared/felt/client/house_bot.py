@@ -11,6 +11,7 @@ from felt.client.discovery import NoRoomError
 from felt.client.keyring import Keyring
 from felt.client.player import Player, join
 from felt.client.room_keys import RoomKeys
+from felt.engine.tournament.names import first_table
 
 _NAMES = ("Clover", "Marble", "Domino", "Pepper", "Biscuit", "Nickel")
 _COME_BACK_SECONDS = 15  # long enough for the person who was given the seat to take it
@@ -80,7 +81,7 @@ class HouseBot:
                     host=self.host,
                     port=self.port,
                 ) as player:
-                    if insists and self.table not in (None, player.table):
+                    if insists and self.table and first_table(self.table) != first_table(player.table):
                         return False
                     self._has_sat = True
                     self.seated(player)
