@@ -13,6 +13,7 @@ from felt.engine.interface.bot import Decision
 from felt.engine.interface.events import Event, Settled
 from felt.engine.interface.rules import Rules
 from felt.engine.interface.sentences import sentence
+from felt.presentation.displays import with_chances
 from felt.presentation.painter import Painter
 from felt_web.evening import review_evening
 from felt_web.history import before_round, rules_of_round, whole_rounds
@@ -97,7 +98,7 @@ def _cut_short(table: str, number: int, shown: int) -> str:
 def _frames(rules: Rules, events: list[Event]) -> list[dict[str, object]]:
     painter = Painter(rules.game, rules.seats)
     return [
-        {"seq": event.seq, "lines": lines, "scene": deepcopy(painter.scene)}
+        {"seq": event.seq, "lines": lines, "scene": with_chances(deepcopy(painter.scene))}
         for event in events
         if (lines := painter.add(event))
     ]

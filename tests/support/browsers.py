@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,18 +17,7 @@ QUIET = [
     "--disable-sync",
     "--no-proxy-server",
 ]
-LAYOUT_FAULTS = """() => {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const boxes = all(".hand, .plate, .centre > *, .controls button, .seat-bar button, .result, .top > *")
-    .map((node) => [node.className, node.getBoundingClientRect()])
-    .filter(([, box]) => box.width && box.height);
-  const into = (a, b) => a.left + 1 < b.right && a.top + 1 < b.bottom;
-  const overlaps = boxes.flatMap(([one, a], index) =>
-    boxes.slice(index + 1).filter(([, b]) => into(a, b) && into(b, a)).map(([other]) => `${one} / ${other}`));
-  const wide = all("html, .stage").filter((node) => node.scrollWidth > node.clientWidth);
-  const low = all(".controls button, .seat-bar button").filter((node) => node.getBoundingClientRect().bottom > innerHeight);
-  return [...overlaps, ...wide.map(() => "sideways"), ...low.map((node) => `${node.textContent} is unseen`)];
-}"""
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 expect.set_options(timeout=30_000)
 

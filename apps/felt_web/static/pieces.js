@@ -21,14 +21,27 @@ const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 export const DENOMINATIONS = [500, 100, 25, 5, 1];
 
-export function card(code) {
-  if (code === "??") return h("span.card.back", { role: "img", "aria-label": "face down" });
+/** Sets CSS variables. The page's security policy allows no style attribute. */
+export function styled(node, variables) {
+  for (const [name, value] of Object.entries(variables)) node.style.setProperty(`--${name}`, value);
+  return node;
+}
+
+/** A number that shrinks to the room that it has, and so is never cut. */
+export const figure = (text) => styled(h("span.figure", text), { characters: text.length });
+
+/** At a showdown a card is "lit" if it is of a winning hand, and else "dim". */
+export const lighting = (hand, code, showdown) => (hand.lit.includes(code) ? "lit" : showdown ? "dim" : "");
+
+export function card(code, light) {
+  const kind = ["lit", "dim"].includes(light) ? light : "";
+  if (code === "??") return h(`span.card.back.${kind}`, { role: "img", "aria-label": "face down" });
   const [rank, suit] = code;
-  const pip = (kind) => svg("svg", { class: kind, viewBox: "0 0 20 20" }, svg("path", { d: SUITS[suit][1] }));
+  const pip = (name) => svg("svg", { class: name, viewBox: "0 0 20 20" }, svg("path", { d: SUITS[suit][1] }));
+  const name = `${RANKS[rank] ?? rank} of ${SUITS[suit][0]}${kind === "lit" ? ", winning" : ""}`;
   return h(
-    `span.card.suit-${suit}`,
-    { role: "img", "aria-label": `${RANKS[rank] ?? rank} of ${SUITS[suit][0]}`, "data-card": code },
-    h("b", rank === "T" ? "10" : rank),
+    `span.card.suit-${suit}.${kind}`,
+    { role: "img", "aria-label": name, "data-card": code, "data-rank": rank === "T" ? "10" : rank },
     pip("index"),
     pip("pip"),
   );
@@ -59,19 +72,32 @@ function change(amount) {
 
 export const chipButton = (worth, attributes) => h(`button.chip.worth-${worth}`, attributes, String(worth));
 
-export function pile(amount, label = "") {
-  const discs = change(amount).flatMap((count, index) =>
-    Array(Math.min(count, 2)).fill(DENOMINATIONS[index]),
-  );
-  return h(
-    "span.pile",
-    h(
-      "span.discs",
-      discs.slice(0, 4).map((value) => h(`i.chip.worth-${value}`)),
-    ),
-    label + number(amount),
+const WORTHS_DRAWN = [100000, 25000, 5000, 1000, ...DENOMINATIONS];
+const CHIPS_DRAWN = 4;
+
+/** An amount's largest chips, seen from the side, with the very largest on top. */
+export function chipStack(amount) {
+  const worths = [];
+  for (let rest = amount; rest > 0 && worths.length < CHIPS_DRAWN; rest -= worths[worths.length - 1])
+    worths.push(WORTHS_DRAWN.find((worth) => worth <= rest));
+  const chip = (worth, index) =>
+    svg(
+      "g",
+      { class: `worth-${worth}`, transform: `translate(0 ${1.5 * (worths.length - 1) - 3 * index})` },
+      svg("path", { class: "edge", d: "M1 9v3a9 5.5 0 0 0 18 0V9z" }),
+      svg("path", { class: "spots", d: "M1 10.5a9 5.5 0 0 0 18 0" }),
+      svg("ellipse", { class: "face", cx: 10, cy: 9, rx: 9, ry: 5.5 }),
+      svg("ellipse", { class: "inlay", cx: 10, cy: 9, rx: 7.2, ry: 4.2 }),
+    );
+  return svg(
+    "svg",
+    { class: "chips", viewBox: "0 0 20 21", "aria-hidden": "true" },
+    worths.reverse().map(chip),
   );
 }
+
+export const pile = (amount, label = "") =>
+  h("span.pile", chipStack(amount), label && h("small", label), figure(number(amount)));
 
 /** A stack as chips that can be swapped. It pays from what it holds, and makes change where it must. */
 export class Rack {
@@ -85,7 +111,7 @@ export class Rack {
       owed -= paid * value;
     });
     if (owed > 0) {
-      const smallest = this.counts.findLastIndex((count) => count > 0);
+      const smallest = this.counts.map(Boolean).lastIndexOf(true);
       this.counts[smallest] -= 1;
       owed -= DENOMINATIONS[smallest];
     }

@@ -1,9 +1,11 @@
 """Each game's `Display`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from felt.engine.interface.display import Display
 from felt.engine.interface.rules import Rules, ShuffleKind
+from felt.engine.interface.scene import Scene
 from felt.engine.registry import installed_games
 
 
@@ -11,6 +13,11 @@ def display_of(name: str) -> Display:
     """The plain one, for a game that the room has and this machine has not."""
     game = installed_games().get(name)
     return game.display(name, game.events) if game else Display(name)
+
+
+def with_chances(scene: Scene) -> Scene:
+    """For a front end that shows each hand's chances in an all-in."""
+    return scene if scene.all_in_at is None else replace(scene, chances=display_of(scene.game).chances(scene))
 
 
 def in_lobby_order(menu: Mapping[str, Rules], default: str | None) -> list[str]:

@@ -30,6 +30,7 @@ class Painter:
         self.chat: deque[Remark] = deque(maxlen=_LINES_KEPT)
         self.proofs = Proofs()
         self._narrator = Narrator(game)
+        self._deals_to_absent = False  # as a tournament does
 
     def add(self, event: Event, verdicts: Iterable[Verdict] = ()) -> list[str]:
         """Returns the event's sentences. `verdicts` are those that it brought."""
@@ -42,8 +43,9 @@ class Painter:
         self._paint_seats(event)
         self._paint_asked(event)
         self.display.paint(scene, event)
+        self._deals_to_absent |= bool(getattr(event, "tournament", None))
         for place in scene.places.values():
-            place.status = _status(place, scene)
+            place.status = "away" if place.out and self._deals_to_absent else _status(place, scene)
         if event.type in self.display.results:
             scene.result += lines
             scene.result_round = event.round
@@ -60,8 +62,9 @@ class Painter:
                 places[event.seat] = Place(event.seat, event.name, event.chips, event.bot)
             case e.Left():
                 if (place := places.pop(event.seat)).hands:
+                    note = "Moved" if event.moved_to else "Left"
                     scene.departed[event.seat] = replace(
-                        place, note="Left", ready=False, leaving=False, bet=0, status=""
+                        place, note=note, ready=False, leaving=False, bet=0, status=""
                     )
             case e.Readied():
                 place = places[event.seat]
@@ -98,7 +101,8 @@ class Painter:
             case asked.Showing():
                 places[event.seat].may_show = False
             case asked.Paused():
-                scene.paused = asked.Pauser.HOST if event.seat is None else asked.Pauser.OPENER
+                by_host = event.seat is None and not event.by_opener
+                scene.paused = asked.Pauser.HOST if by_host else asked.Pauser.OPENER
             case asked.Resumed():
                 scene.paused = ""
 
@@ -106,11 +110,13 @@ class Painter:
         scene, places = self.scene, self.scene.places
         scene.departed = {}
         scene.playing, scene.centre, scene.pot, scene.result = True, Hand([]), 0, []
+        scene.pots, scene.winning, scene.all_in_at = [], "", None
         for seat, old in places.items():
             new = places[seat] = Place(seat, old.name, old.chips, old.bot, bet=old.bet, score=old.score)
             new.leaving, new.out, new.posts = old.leaving, old.out, old.posts
             new.waiting = seat in event._left_out()
         for hand in event.hands:
+            self._deals_to_absent |= places[hand.seat].out
             places[hand.seat].hands, places[hand.seat].posts = [Hand(list(hand.cards))], False
 
     def _open(self, event: e.RoundOpened) -> None:

@@ -85,6 +85,8 @@ class Display:
         """Show an event on the table. Seats, the dealt hands, the turn and settlements are there already."""
         if isinstance(event, Moved):
             scene.places[event.seat].note = _spaced(event.type)
+        if isinstance(pot := getattr(event, "pot", None), int):
+            scene.pot = pot
         for card, marking, seat, _ in marked_cards(event):
             hands = scene.places[seat].hands if seat in scene.places else []
             cards = hands[0].cards if hands else scene.centre.cards
@@ -110,6 +112,10 @@ class Display:
         if held := [card for hand in scene.places[turn.seat].hands for card in hand.cards]:
             question.situation = [f"You hold {' '.join(held)}"]
         return question
+
+    def chances(self, scene: Scene) -> dict[int, dict[int, float]]:
+        """For `Scene.chances`. It may take a moment, so it is no part of painting."""
+        return {}
 
     def cost_to_post(self, rules: Any) -> int:
         """What a newcomer may pay to be dealt in at once, where they would otherwise wait for a blind."""

@@ -22,6 +22,8 @@ class Hand:
     active: bool = False
     outcome: str = ""
     won: bool | None = None
+    shown: bool = False  # its holder has turned it face up
+    lit: list[Card] = field(default_factory=list)  # those of its cards that make the winning hand
 
 
 @dataclass
@@ -48,6 +50,8 @@ class Place:
     top_up: int = 0  # chips that arrive when the round ends
     may_show: bool = False
     status: str = ""  # those in a few words, such as "sitting out"
+    staked: int = 0  # in the pots this round, as far as it counts towards side pots
+    takes: int = 0  # from the pots
 
 
 @dataclass
@@ -72,3 +76,9 @@ class Scene:
     result_round: int = 0
     held_open: bool = False  # the round is settled, and waits a moment for hands to be shown
     paused: str = ""  # by the "host" or the "opener"
+    button: int | None = None  # the seat where the dealer button lies, which may be empty
+    pots: list[int] = field(default_factory=list)  # the main pot and the side pots, without the open bets
+    winning: str = ""  # the hand that won the main pot at a showdown, in words
+    all_in_at: int | None = None  # the size of the board when nobody was left to bet, if cards were to come
+    # Each seat's share of the main pot in an all-in, by the size of the board. See `with_chances`.
+    chances: dict[int, dict[int, float]] = field(default_factory=dict)

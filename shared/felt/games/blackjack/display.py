@@ -1,7 +1,9 @@
 """How blackjack looks, and its events as sentences."""
 
+from collections.abc import Sequence
+
 from felt.cards import Card
-from felt.cards.totals import describe
+from felt.cards.totals import count, describe
 from felt.engine.interface.display import Display, Question
 from felt.engine.interface.events import Event
 from felt.engine.interface.scene import Hand, Layout, Scene
@@ -49,6 +51,8 @@ class BlackjackDisplay(Display):
         question.situation = [f"You hold {describe(turn.cards)} against {turn.up}"]
         if e.Action.INSURE in turn.actions:
             question.heading = "Insurance?"
+            insure = question.moves[turn.actions.index(e.Action.INSURE)]
+            insure.label = f"Insure for {scene.places[turn.seat].hands[0].bet // 2:,}"
         return question
 
     def paint(self, scene: Scene, event: Event) -> None:
@@ -84,6 +88,12 @@ class BlackjackDisplay(Display):
                 for hand, result in zip(scene.places[event.seat].hands, event.hands, strict=True):
                     hand.outcome, hand.won = OUTCOMES[result.outcome]
         show_totals(scene, event)
+        if _is_blackjack(scene.centre.cards):
+            scene.centre.label = "blackjack"
+
+
+def _is_blackjack(cards: Sequence[Card]) -> bool:
+    return len(cards) == 2 and count(cards)[0] == 21
 
 
 def tell(event: Event, who: Who) -> list[str]:
@@ -123,7 +133,9 @@ def _arrival(event: e.Hit | e.Doubled | e.Drew | e.Revealed | e.DealerDrew) -> s
 
 def _result(event: e.BlackjackSettled) -> str:
     hands = " and ".join(f"{_RESULTS[hand.outcome]} with {describe(hand.cards)}" for hand in event.hands)
-    result = f"{named(event.name)} {hands} against {describe(event.dealer)}"
+    natural = f"the dealer's blackjack ({' '.join(event.dealer)})"
+    against = natural if _is_blackjack(event.dealer) else describe(event.dealer)
+    result = f"{named(event.name)} {hands} against {against}"
     if not any(hand.bet for hand in event.hands):
         return f"{result}."
     insurance = f" (insurance {event.insurance:+,})" if event.insurance else ""

@@ -8,6 +8,7 @@ from felt.engine.interface.events import Event
 from felt.engine.interface.scene import Place, Scene
 from felt.engine.interface.sentences import named
 from felt.games.poker import events as e
+from felt.games.poker import showdown_display
 from felt.games.poker.ranking import best_hand, playable, why_unavailable
 from felt.games.poker.rules import PokerRules
 from felt.games.poker.sight import sight_of
@@ -26,6 +27,8 @@ class HoldemDisplay(Display):
     short_badges = {"Button": "BTN", "Small blind": "SB", "Big blind": "BB"}
 
     def describe(self, rules: PokerRules) -> list[str]:
+        if rules.tournament:
+            return _describe_tournament(rules)
         tournament = "A tournament: play on until one has every chip."
         return [
             tournament if rules.freezeout else "A cash game: come and go between hands.",
@@ -67,10 +70,14 @@ class HoldemDisplay(Display):
     def board(self, events: Sequence[Event]) -> tuple[Card, ...]:
         return sight_of(events).board
 
+    def chances(self, scene: Scene) -> dict[int, dict[int, float]]:
+        return showdown_display.chances(scene)
+
     def paint(self, scene: Scene, event: Event) -> None:
         match event:
             case e.HoldemDealt():
                 scene.places[event.button].badges.append("Button")
+                scene.button = event.positions.button if event.positions else event.button
                 scene.big_blind = event.blinds[1]
                 _owe(scene, scene.big_blind)
                 _name_hands(scene)
@@ -84,23 +91,27 @@ class HoldemDisplay(Display):
             case e.Returned():
                 place = scene.places[event.seat]
                 place.chips, place.bet = place.chips + event.amount, place.bet - event.amount
-                scene.pot -= event.amount
+                scene.pot, place.staked = scene.pot - event.amount, place.staked - event.amount
             case e.Turned():
+                showdown_display.note_all_in(scene)
                 scene.centre.cards = list(event.board)
                 _sweep(scene)
                 _name_hands(scene)
             case e.Showed():
                 place = scene.places[event.seat]
                 hand, place.note = place.hands[0], ""
-                hand.cards = list(event.cards)
+                hand.cards, hand.shown = list(event.cards), True
+                showdown_display.note_all_in(scene)
                 hand.label = f"{event.hand.capitalize()}, {event.points} points"
             case e.Mucked():
                 scene.places[event.seat].note = _MUCKED
             case e.Awarded():
                 _sweep(scene)
                 for share in event.winners:
-                    hand = scene.places[share.seat].hands[0]
-                    hand.outcome, hand.won = "Won", True
+                    place = scene.places[share.seat]
+                    place.takes += share.amount
+                    place.hands[0].outcome, place.hands[0].won = "Won", True
+                showdown_display.light_winners(scene, event)
 
 
 class OmahaDisplay(HoldemDisplay):
@@ -110,11 +121,26 @@ class OmahaDisplay(HoldemDisplay):
         return [*super().describe(rules), "A hand is two of your four cards, with three of the board."]
 
 
+def _describe_tournament(rules: PokerRules) -> list[str]:
+    late = rules.late_entry_level
+    return [
+        "A tournament: the blinds rise, and the last few share the entries.",
+        f"It starts with {rules.players} players." if rules.players else "",
+        f"{'Pot' if rules._pot_limit else 'No'} limit, with up to {rules.seats} at a table.",
+        f"Entry stays open through level {late}." if late else "",
+        "One who is out may enter again until then." if late and rules.reentries else "",
+    ]
+
+
 def _pay(scene: Scene, place: Place, event: e.Posted | e.Called | e.Raised) -> None:
     place.chips, scene.pot = place.chips - event.amount, scene.pot + event.amount
+    is_ante = isinstance(event, e.Posted) and event.kind not in _BLINDS
+    # An ante that follows the blinds is the big blind's alone, and buys no share of a side pot.
+    if not (is_ante and any(other.bet for other in scene.places.values())):
+        place.staked += event.amount
     if event.all_in:
         place.badges.append("All-in")
-    if isinstance(event, e.Posted) and event.kind not in _BLINDS:
+    if is_ante:
         place.owes = min(place.owes, place.chips)
         return
     place.bet, place.owes = place.bet + event.amount, max(0, min(place.owes - event.amount, place.chips))
@@ -134,6 +160,7 @@ def _owe(scene: Scene, bet: int) -> None:
 
 
 def _sweep(scene: Scene) -> None:
+    scene.pots = showdown_display.pots(scene)
     for place in scene.places.values():
         place.bet = place.owes = 0
         if place.hands and not place.folded and place.note != _MUCKED:

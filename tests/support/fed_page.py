@@ -1,0 +1,43 @@
+"""The real table's page, fed with scenes of a test's own choosing."""
+
+import json
+
+from pydantic_core import to_json
+
+from support.browsers import open_page
+from support.rooms import until
+
+SETTLE = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
+
+
+def real_state(browser, url):
+    """What the gateway sends a player who has just sat down."""
+    page = open_page(browser, f"{url}/table?rules=cash&new", name="Bea")
+    state = json.loads([frame for frame in page.frames_seen if '"scene"' in frame][-1])
+    page.context.close()
+    return state
+
+
+class FedPage:
+    """Its socket leads to the test, which sends `state` with another scene and question in it."""
+
+    def __init__(self, page, state):
+        self.page, self._state, self._sockets, self._sent = page, state, [], 0
+        page.route_web_socket("**/ws", lambda socket: self._sockets.append(socket))
+        page.evaluate("name => localStorage.setItem('name', name)", state["name"])
+        page.reload()
+        until(lambda: page.title() and self._sockets)
+
+    def show(self, sight, clock=None):
+        scene, question = sight.scene, sight.question
+        ask = question and {
+            "kind": "question",
+            "round": scene.round,
+            "turn": self._sent + 1,
+            **vars(question),
+        }
+        self._sent += 1
+        state = {"scene": scene, "ask": ask, "clock": clock, "about": f"Scene {self._sent}."}
+        self._sockets[-1].send(to_json(self._state | state | {"needs_company": False}).decode())
+        self.page.get_by_text(state["about"]).wait_for(state="attached")
+        self.page.evaluate(SETTLE)
