@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+
+_STREET = attrgetter("street")
 
 
 @dataclass(slots=True, eq=False)
@@ -20,6 +23,7 @@ class Betting:
     def __init__(self, players: Sequence[Bettor], min_bet: int, *, pot_limit: bool = False) -> None:
         self.players = players
         self.by_seat = {player.seat: player for player in players}
+        self.live = [player for player in players if not player.folded]
         self.dead = 0  # antes that buy no share of a side pot
         self.bet = 0  # to match on this street
         self.unposted = 0  # of short or dead blinds, which the pot limit counts as paid before the flop
@@ -29,12 +33,11 @@ class Betting:
         self._next = 0
 
     @property
-    def live(self) -> list[Bettor]:
-        return [player for player in self.players if not player.folded]
-
-    @property
     def pot(self) -> int:
-        return self.dead + sum(player.total for player in self.players)
+        chips = self.dead
+        for player in self.players:
+            chips += player.total
+        return chips
 
     def open_street(self, bet: int = 0, after: Bettor | None = None) -> None:
         """Before the flop the bet is the full big blind, however short its poster is."""
@@ -50,22 +53,32 @@ class Betting:
         player.total += chips
 
     def act(self, player: Bettor, chips: int = 0) -> None:
-        self.put_in(player, chips)
+        if chips:
+            self.put_in(player, chips)
         if player.street > self.bet:
-            self.aggressor = player
-        self._full_raise = max(self._full_raise, player.street - self.bet)
-        player.acted_at = self.bet = max(self.bet, player.street)
+            self._full_raise = max(self._full_raise, player.street - self.bet)
+            self.aggressor, self.bet = player, player.street
+        player.acted_at = self.bet
         self._next = self.players.index(player) + 1
 
+    def fold(self, player: Bettor) -> None:
+        self.act(player)
+        player.folded, self.live = True, [other for other in self.live if other is not player]
+
     def to_act(self) -> Bettor | None:
-        live = self.live
-        able = [player for player in live if player.stack]
-        if len(live) == 1 or (len(able) == 1 and able[0].street >= max(player.street for player in live)):
-            return None  # nobody is left to bet against
-        for player in (*self.players[self._next :], *self.players[: self._next]):
-            if player.stack and not player.folded and (player.acted_at is None or player.street < self.bet):
-                return player
+        players, count = self.players, len(self.players)
+        for index in range(self._next - count, self._next):  # once round the table
+            player = players[index]
+            if (player.acted_at is None or player.street < self.bet) and player.stack and not player.folded:
+                return player if self._has_opposition(player) else None
         return None
+
+    def _has_opposition(self, player: Bettor) -> bool:
+        """Whether anyone is left to bet against, or has bet more."""
+        for other in self.live:  # noqa: SIM110  (quicker than `any`, and this runs for every move)
+            if other is not player and (other.stack or other.street > player.street):
+                return True
+        return False
 
     def to_call(self, player: Bettor) -> int:
         return min(self.bet - player.street, player.stack)
@@ -75,9 +88,10 @@ class Betting:
             return "a call takes the whole stack"
         if player.acted_at is not None and self.bet - player.acted_at < self._full_raise:
             return "a short all-in does not reopen the betting"
-        if not any(other.street + other.stack > self.bet for other in self.live if other is not player):
-            return "nobody has chips left to call a raise"
-        return None
+        for other in self.live:
+            if other is not player and other.street + other.stack > self.bet:
+                return None
+        return "nobody has chips left to call a raise"
 
     def raise_limits(self, player: Bettor) -> tuple[int, int]:
         """A short all-in is always allowed. A raise of the pot is by what the pot holds after a call."""
@@ -87,7 +101,7 @@ class Betting:
         return min(least, most), most
 
     def uncalled(self) -> tuple[Bettor, int]:
-        *_, second, first = sorted(self.players, key=lambda player: player.street)
+        *_, second, first = sorted(self.players, key=_STREET)
         return first, first.street - second.street
 
     def pots(self) -> Iterator[tuple[int, list[Bettor]]]:

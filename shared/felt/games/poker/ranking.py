@@ -38,14 +38,12 @@ _ACE_HIGH_STRAIGHT = {
     Category.STRAIGHT_FLUSH: 1,
     Category.STRAIGHT: 1600,
 }  # its place
-_GROUPS = {  # how many cards there are of each height
-    Category.FOUR_OF_A_KIND: (4, 1),
+_GROUPS = {  # of cards of one height, which come before the single ones
+    Category.FOUR_OF_A_KIND: (4,),
     Category.FULL_HOUSE: (3, 2),
-    Category.FLUSH: (1, 1, 1, 1, 1),
-    Category.THREE_OF_A_KIND: (3, 1, 1),
-    Category.TWO_PAIR: (2, 2, 1),
-    Category.PAIR: (2, 1, 1, 1),
-    Category.HIGH_CARD: (1, 1, 1, 1, 1),
+    Category.THREE_OF_A_KIND: (3,),
+    Category.TWO_PAIR: (2, 2),
+    Category.PAIR: (2,),
 }
 _POINTS = dict(zip(Category, range(100, 10, -10), strict=False))
 
@@ -137,12 +135,13 @@ def best_hand(cards: Sequence[Card]) -> BestHand:
         return BestHand(category, tuple(by_height[h if h > 1 else _ACE][0] for h in range(top, top - 5, -1)))
     five: list[Card] = []
     heights = sorted(by_height, reverse=True)
-    for size in _GROUPS[category]:
+    for size in _GROUPS.get(category, ()):
         for height in heights:
-            if len(alike := by_height[height]) >= size:
-                five += sorted(alike[:size], key=IDS.__getitem__, reverse=True) if size > 1 else alike[:1]
+            if len(by_height[height]) >= size:
+                five += sorted(by_height[height][:size], key=IDS.__getitem__, reverse=True)
                 heights.remove(height)
                 break
+    five += [by_height[height][0] for height in heights[: 5 - len(five)]]
     return BestHand(category, tuple(five))
 
 

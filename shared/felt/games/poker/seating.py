@@ -16,7 +16,7 @@ from felt.games.poker.blinds import (
     with_dead_button,
 )
 from felt.games.poker.events import Action, HoldemDealt
-from felt.games.poker.hand import Hand, Setup
+from felt.games.poker.hand import Hand, Setup, deal
 from felt.games.poker.rules import PokerRules
 
 _PAID_UP = "paid_up:"  # and a seat; the value is the sitting that is paid up there
@@ -33,14 +33,15 @@ class HoldemRound:
         self._rules, self._carry = rules, carry
         self._entrants = {entrant.seat: entrant for entrant in entrants}
         self._hand: Hand | None = None
-        self._last_big_blind = next(iter(self._carried(_BIG_BLIND_OF).items()), None)
+        self._last_big_blind = (
+            next(iter(self._carried(_BIG_BLIND_OF).items()), None) if rules.dead_button else None
+        )
 
     def proceed(self, luck: Luck) -> Event | None:
         if self._hand:
             return self._hand.proceed(luck)
         lineup = self._next_lineup() or everybody_in(luck._pick(list(self._entrants)), self._entrants)
-        dealt = Hand(self._setup(lineup)).proceed(luck)
-        assert isinstance(dealt, HoldemDealt)
+        dealt = deal(self._setup(lineup), luck)
         if not self._rules.dead_button:
             return dealt
         waiting = tuple(seat for seat in self._entrants if seat not in lineup.order)
