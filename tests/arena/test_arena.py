@@ -1,4 +1,5 @@
 import copy
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -47,6 +48,20 @@ def test_a_blackjack_view_follows_a_split():
     assert view.hands == (("8s", "8h", "3s", "9s", "As"),)
 
 
+def test_a_tournaments_hands_are_those_of_its_first_level():
+    view = Arena({"base": "tournament", "stack": 900, "levels": [[15, 30], [50, 100]]}, 3).reset()
+    assert (view.blinds, view.stack) == ((15, 30), 900)
+    assert Arena(view.rules, 3).reset().blinds == (15, 30)
+
+
+def test_a_view_prints_only_what_its_game_has():
+    assert repr(Arena("vegas", ["ann"]).reset(cards="As 6d 7h")) == (
+        "View(rules=<blackjack>, seat=0, actions=('hit', 'stand', 'double', 'surrender'), names=('ann',), "
+        "stacks=(4990,), bets=(10,), paid=(10,), hands=(('As', '7h'),), live=(0,), cards=('As', '7h'), "
+        "up='6d', total=18, soft=True)"
+    )
+
+
 def test_a_round_with_no_move_is_over_at_once():
     arena = Arena("vegas", 1)
     assert arena.reset(cards="As 5d Kh 9c") is None and arena.nets == (15,)
@@ -87,7 +102,9 @@ def test_a_shoe_lasts_to_its_cut():
     assert shuffles > 3
 
 
-@pytest.mark.parametrize("copied", [Arena.copy, copy.copy, copy.deepcopy])
+@pytest.mark.parametrize(
+    "copied", [Arena.copy, copy.copy, copy.deepcopy, lambda a: pickle.loads(pickle.dumps(a))]
+)
 def test_a_copy_goes_on_by_itself_with_the_same_cards(copied):
     arena = Arena("holdem", seed=1)
     arena.reset(), arena.step("call")
@@ -158,7 +175,7 @@ def test_a_move_or_a_bet_out_of_place_is_refused():
         Arena("vegas").reset(bets=5)
 
 
-@pytest.mark.parametrize("preset", [name for name in presets() if "tournament" not in name])
+@pytest.mark.parametrize("preset", presets())
 def test_every_presets_rounds_are_written_as_felt_replay_reads_them(preset, tmp_path):
     arena, path = Arena(preset, seed=1), tmp_path / "rounds.jsonl"
     logs = [(arena.play(caller, caller), arena.log())[1] for _ in range(3)]

@@ -76,6 +76,14 @@ def test_a_file_has_its_neighbours_and_each_load_its_own_variables(write):
     assert [one.act(None), one.act(None), other.act(None)] == [("call", 1), ("call", 2), ("call", 1)]
 
 
+def test_an_arena_keeps_a_file_for_each_seat_from_round_to_round(write):
+    write("n = [0]\ndef bet(view):\n    n[0] += 10\n    return n[0]\n" + STANDS)
+    arena = Arena("vegas", seed=1)
+    for bet in 10, 20:
+        arena.play("mine.py", "mine.py")
+        assert [event.bet for event in arena.events if event.type == "readied"] == [bet, bet]
+
+
 def test_a_fault_in_play_names_the_file_and_the_line(write):
     with pytest.raises(BotError, match=r"mine\.py, line 2: AttributeError: .* 'potsize'") as raised:
         Arena("holdem").play(*[write("def act(view):\n    return view.potsize")] * 2)

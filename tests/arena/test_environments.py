@@ -1,3 +1,4 @@
+import pickle
 import random
 import sys
 import warnings
@@ -103,6 +104,17 @@ def test_where_nothing_is_staked_a_win_is_worth_one():
             env.step(env.encoding.actions.index("stand"))
         rewards.add(tuple(env.rewards.values()))
     assert rewards == {(1, -1), (-1, 1), (0, 0)}
+
+
+def test_an_environment_can_be_sent_to_another_process_in_mid_round():
+    env = pettingzoo_env("holdem", render_mode="ansi")
+    env.reset(seed=1)
+    stories = []
+    for each in pickle.loads(pickle.dumps(env)), env:
+        assert each.observe(each.agent_selection)["observation"][0] == 0
+        each.step(6), each.step(2)
+        stories.append(each.render())
+    assert stories[0] == stories[1] and "\nplayer0 is dealt" in stories[0]
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):

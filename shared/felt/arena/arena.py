@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from os import PathLike
 from random import Random, SystemRandom
 from typing import Any, Self
 
@@ -23,7 +24,7 @@ from felt.base.errors import BadInputError, Code, FeltError, RefusedError
 from felt.base.records import encode
 from felt.cards import parse_cards
 from felt.engine.dealing import dealing_of
-from felt.engine.interface.bot import Choice, read_choice, whole_chips
+from felt.engine.interface.bot import Bot, Choice, read_choice, whole_chips
 from felt.engine.interface.events import Event, Moved, Settled, Turn
 from felt.engine.interface.game import Carry
 from felt.engine.interface.view import View
@@ -34,6 +35,7 @@ from felt.engine.views import view as seen_by
 
 _MOST_EVENTS_AT_ONCE = 1000
 _MOST_REDEALS = 100_000
+_REBUILT = frozenset(("_game", "_play", "_views", "_log", "_loaded"))  # in a copy
 
 Bets = int | Sequence[int] | Callable[[View], int]
 
@@ -57,6 +59,7 @@ class Arena:
         self.rules: Any = read
         self.names: tuple[str, ...] = read_names(read, players)
         self._game = game_named(read.game)
+        self._loaded: dict[tuple[int, str], Bot] = {}  # by seat, and by name or path
         self._usual = self._seating(usual_stack(read) if stacks is None else stacks)
         self._begin(SystemRandom().getrandbits(64) if seed is None else seed)
 
@@ -194,11 +197,13 @@ class Arena:
     def play(self, *bots: object, **options: Any) -> tuple[int, ...]:
         """One round between these, seat by seat; returns `nets`. The `options` are those of `reset`.
 
-        Each is what `load_bot` takes. A file or a name is loaded for this round alone.
+        Each is what `load_bot` takes. A file or a name is loaded once for each seat, and then kept.
         """
         if len(bots) != len(self.names):
             raise BadInputError(f"Give {len(self.names)} bots, one for each seat, and not {len(bots)}.")
-        seated = SeatedBots(dict(enumerate(map(load_bot, bots))), self.rules, self.seen)
+        seated = SeatedBots(
+            {seat: self._load(seat, bot) for seat, bot in enumerate(bots)}, self.rules, self.seen
+        )
         with seated.answerable():
             view = self.reset(**{"bets": seated.bet, **options})
             while view:
@@ -207,6 +212,13 @@ class Arena:
         assert self.nets is not None
         return self.nets
 
+    def _load(self, seat: int, bot: object) -> Bot:
+        if not isinstance(bot, str | PathLike):
+            return load_bot(bot)
+        if (key := (seat, str(bot))) not in self._loaded:
+            self._loaded[key] = load_bot(bot)
+        return self._loaded[key]
+
     def copy(self, seed: int | None = None) -> Self:
         """An arena that goes on from here by itself, with the same cards.
 
@@ -214,30 +226,29 @@ class Arena:
         copy cannot cheat. Their view stays as it is.
         """
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._log = None
+        twin.__setstate__(self.__getstate__())
         if seed is not None:
             twin._redeal(self, whole_number(seed, "A seed"))
-            return twin
-        twin._shoe, twin._played = self._shoe.copy(), list(self._played)
-        if self.view is not None:
-            twin._start()
-            twin._nets = list(self._nets)
-            for event in self._played:
-                twin._play.evolve(event)
-                twin._views.see(event)
         return twin
 
-    def __copy__(self) -> Self:
-        return self.copy()
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _REBUILT}
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A round is made again from its events, as the dealer does after a crash."""
+        vars(self).update(state)
+        self._game, self._log, self._loaded = game_named(self.rules.game), None, {}
+        self._shoe, self._played = self._shoe.copy(), list(self._played)
+        if self.view is not None:
+            self._start()
+            self._nets = list(state["_nets"])
+            for event in self._played:
+                self._play.evolve(event)
+                self._views.see(event)
 
     def _redeal(self, real: Self, seed: int) -> None:
         """The round is played again with other hidden cards, until they fit all that the seat has seen."""
         if real.view is None:
-            self._shoe, self._played = real._shoe.copy(), list(real._played)
             self._shoe.reseed(seed)
             return
         name, chance = self.names[real.view.seat], Random(seed)

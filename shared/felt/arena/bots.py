@@ -4,11 +4,11 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
+from zlib import crc32
 
 from felt.base.chart_cache import on_disk
 from felt.base.errors import BadInputError, FeltError, nearest, printable, shown, unknown
@@ -20,7 +20,6 @@ from felt.engine.strategy import STRATEGIES, HouseStrategy
 
 _MAX_FILE_BYTES = 16 << 20
 _ARGUMENTS = {"act": "view", "bet": "view", "see": "event"}
-_loads = count(1)
 
 
 class BotError(FeltError):
@@ -107,7 +106,7 @@ def _run(path: Path) -> ModuleType:
         source = read_text(path, _MAX_FILE_BYTES).rstrip("\x1a")
     except BadInputError as error:
         raise BadInputError(f"{name}: {error}") from None
-    module = ModuleType(f"felt_bot_{next(_loads)}")
+    module = ModuleType(f"felt_bot_{crc32(bytes(path.absolute())):x}")  # so a later load frees an earlier
     module.__file__ = str(path.absolute())
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)  # last, so that a neighbour called random.py cannot break Felt

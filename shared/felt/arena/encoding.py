@@ -91,7 +91,8 @@ class Encoding:
     """
 
     def __init__(self, rules: RulesAsked, players: int = 2) -> None:
-        game = game_named(read_rules(rules)[1].game)
+        self._rules = read_rules(rules)[1]
+        game = game_named(self._rules.game)
         known = _PARTS | {"last_move": _Part(len(game.actions), _last_move, of_each=True)}
         parts = {name: known[name] for name in _PARTS_OF_GAME.get(game.name, _ANY_GAME)}
         ends = list(accumulate((p.size * (players if p.of_each else 1) for p in parts.values()), initial=1))
@@ -106,6 +107,9 @@ class Encoding:
             for size in (_SIZES if action in game._sized_actions else [""])
         ]
         self.actions: tuple[str, ...] = tuple(f"{a}_{size}" if size else a for a, size in self._moves)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Encoding, (self._rules, self._players)
 
     def observation(self, view: View) -> NDArray[np.float32]:
         """Every number is from 0 to 1. Players come in order from this seat, going left."""

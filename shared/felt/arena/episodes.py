@@ -10,6 +10,7 @@ from felt.arena.encoding import Encoding
 from felt.base.errors import unknown
 from felt.engine.interface.events import Settled
 from felt.engine.interface.plain_story import tell_plainly
+from felt.engine.interface.sentences import sentence
 from felt.engine.interface.view import View
 
 RENDER_MODES = ["ansi"]
@@ -75,4 +76,4 @@ class Episodes:
         for event in self.arena._played:
             told = self.arena._game.tell(event, who)
             lines += tell_plainly(event, who) if told is None else told
-        return "\n".join(lines)
+        return "\n".join(map(sentence, lines))

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from felt.arena.shoe import SeededShoe
 from felt.cards import Card
 from felt.cards.card import DECK_SIZE
-from felt.engine.commands import Command, EndShowing, Move, Ready, StartRound
+from felt.engine.commands import Command, EndShowing, Move, Ready, Shuffle, StartRound
 from felt.engine.events import RoundOpened, RoundStart, Seated
+from felt.engine.formats import format_of
+from felt.engine.formats.freezeout import Freezeout
 from felt.engine.interface.events import Dealt, Event, Moved
 from felt.engine.interface.game import Carry, Entrant
 from felt.engine.interface.rules import Rules
@@ -55,6 +57,8 @@ class RoundLog:
         opened = _opened(rules, rules_name, opening, shoe.number)
         self._table = Table(opened, _SameCards(shoe))
         self.events: list[Event] = [opened, *self._table.begin()]
+        if not self._table.format.shuffles_by_itself:
+            self._send(Shuffle())
 
     def catch_up(self, played: Sequence[Event]) -> None:
         """`played` is the game's own events so far."""
@@ -97,6 +101,6 @@ def _opened(rules: Rules, rules_name: str, opening: Opening, shoe: int) -> Round
             shoe_size=0 if opening.shuffled else DECK_SIZE * rules.shoe_plan()[0],
             shoe_position=opening.position,
             carry=dict(opening.carry),
-            players=len(entrants) if rules.tournament_pause() else None,
+            players=len(entrants) if format_of(rules) is Freezeout else None,
         ),
     )

@@ -9,6 +9,8 @@ from felt.engine.interface.game import Entrant
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import build_rules
 from felt.engine.registry import DEFAULT_RULES, game_named, presets
+from felt.engine.tournament.rules import TournamentRules
+from felt.engine.tournament.schedule import first_rules
 
 RulesAsked = str | Mapping[str, object] | Rules
 
@@ -23,6 +25,8 @@ def read_rules(rules: RulesAsked) -> tuple[str, Rules]:
         name, found = rules, presets()[rules]
     else:
         raise unknown("preset", str(rules), presets())
+    if isinstance(found, TournamentRules) and found.tournament and found is not rules:
+        found = first_rules(found)  # a table's own have their level's blinds already
     if reason := game_named(found.game)._why_unavailable():
         raise FeltError(reason)
     return name, found
@@ -48,6 +52,8 @@ def read_names(rules: Rules, players: int | Sequence[str]) -> tuple[str, ...]:
 
 def usual_stack(rules: Rules) -> int:
     """The largest buy-in; or where there is none, enough to split and double the largest bet."""
+    if isinstance(rules, TournamentRules) and rules.tournament:
+        return rules.stack
     least, most = rules.buy_in_limits()
     return most or max(OPENING_CHIPS, least, 10 * rules.bet_limits()[1])
 

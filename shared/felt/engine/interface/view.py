@@ -1,8 +1,10 @@
 """What a bot is given: all that its seat may know."""
 
+import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from felt.cards import Card
 from felt.engine.interface.events import Event
@@ -55,6 +57,15 @@ class View(Struct, frozen=True, gc=False):
     soft: bool = False
     hand: int = 0
     events: tuple[Event, ...] = ()  # only in a game from another package
+
+    def __repr__(self) -> str:
+        """Short enough to read: without the rule fields, or any field that is at its default."""
+        told = [
+            f"{field.name}={value!r}"
+            for field in fields(View)[1:]
+            if (value := getattr(self, field.name)) != field.default
+        ]
+        return re.sub(r"<Card\.\w+: ('..')>", r"\1", f"View(rules=<{self.rules.game}>, {', '.join(told)})")
 
     @property
     def stack(self) -> int:
