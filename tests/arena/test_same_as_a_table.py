@@ -92,7 +92,9 @@ def test_an_evenings_logs_replay_and_hold_what_the_arena_played(case):
     rules, players = case
     arena, chance, last = Arena(rules, players, seed=2), Random(2), 0
     for _ in range(12):
-        view = arena.reset()
+        # Those who are broke sit out, and at a cash table then wait for the big blind.
+        stacks = [500, 500, *(chance.choice([0, 500]) for _ in range(players - 2))]
+        view = arena.reset(stacks=stacks)
         while view:
             turn = arena.seen(view.seat)[-1]
             assert view_at(arena.rules, turn, arena.seen(view.seat)) == view
@@ -100,7 +102,8 @@ def test_an_evenings_logs_replay_and_hold_what_the_arena_played(case):
             view = arena.step(*any_move(view, chance))
         events = through_json(arena.events, arena.rules.game)
         assert replayed(events) == 1 and events[0].seq == last + 1
-        assert tuple(event.net for event in events if event.type == "settled") == arena.nets
+        nets = {event.seat: event.net for event in events if event.type == "settled"}
+        assert tuple(nets.get(seat, 0) for seat in range(players)) == arena.nets
         last = events[-1].seq
 
 

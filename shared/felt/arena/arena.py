@@ -25,12 +25,13 @@ from felt.base.records import encode
 from felt.cards import parse_cards
 from felt.engine.dealing import dealing_of
 from felt.engine.interface.bot import Bot, Choice, read_choice, whole_chips
-from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.engine.interface.game import Carry
 from felt.engine.interface.view import View
 from felt.engine.interface.view_maker import view_to_bet
 from felt.engine.moves import checked_bet
 from felt.engine.registry import game_named
+from felt.engine.seat_views import only_seats
 from felt.engine.views import view as seen_by
 
 _MOST_EVENTS_AT_ONCE = 1000
@@ -114,21 +115,28 @@ class Arena:
         seating, taken = self._seated, list(self._bets)
         named = () if callable(bets) else for_each_seat(bets, len(self.names), "bet")
         for seat in seating.seats if self.rules.bet_limits()[1] else ():
-            bet = named[seat] if named else bets(view_to_bet(self.rules, seat, seating.names, seating.chips))  # type: ignore[operator]
+            bet = named[seat] if named else bets(view_to_bet(self.rules, seat, self.names, seating.chips))  # type: ignore[operator]
             taken[seat] = checked_bet(self.rules, whole_chips(bet), seating.chips[seat])
         self._bets = tuple(taken)
         self._opening.entrants = [replace(each, bet=taken[each.seat]) for each in seating.entrants]
         self._log = None  # which had the smallest
 
     def _start(self) -> None:
-        opening, seating = self._opening, self._seated
-        self._play = self._game.start(self.rules, opening.entrants, opening.carry)
-        self._views = self._game._views(self.rules, seating.names, seating.chips, self._bets)
-        self._nets = [0] * len(self.names)
+        self._play = self._game.start(self.rules, self._opening.entrants, self._opening.carry)
+
+    def _follow(self, dealt: Event | None) -> None:
+        assert isinstance(dealt, Dealt), "a round begins with its Dealt event"
+        by_seat = self.names, self._seated.chips, self._bets
+        if len(dealt.hands) < len(self.names):
+            players = dict(enumerate(zip(*by_seat, strict=True)))
+            by_seat = only_seats(players, [hand.seat for hand in dealt.hands])
+        self._views = self._game._views(self.rules, *by_seat)
 
     def _deal(self) -> View | None:
         self._start()
-        return self._proceed(self._play.proceed(self._shoe))
+        self._follow(dealt := self._play.proceed(self._shoe))
+        self._nets = [0] * len(self.names)
+        return self._proceed(dealt)
 
     def step(self, action: Choice, to: int | None = None) -> View | None:
         """Move for whoever is to act. None once the round is over. A refused move changes nothing."""
@@ -241,6 +249,7 @@ class Arena:
         self._shoe, self._played = self._shoe.copy(), list(self._played)
         if self.view is not None:
             self._start()
+            self._follow(self._played[0])
             self._nets = list(state["_nets"])
             for event in self._played:
                 self._play.evolve(event)

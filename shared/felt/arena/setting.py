@@ -91,5 +91,4 @@ class Seating:
         self.chips = chips
         self.seats = tuple(seat for seat, stack in enumerate(chips) if _can_play(rules, stack))
         self.entrants = [Entrant(seat, names[seat], seat + 1, chips[seat], least) for seat in self.seats]
-        self.names = tuple(name if seat in self.seats else "" for seat, name in enumerate(names))
-        self.bets = tuple(least if name else 0 for name in self.names)
+        self.bets = (least,) * len(names)

@@ -19,7 +19,7 @@ def view_at(rules: Rules, turn: Turn, events: Sequence[Event]) -> View:
     seats = [hand.seat for hand in dealt.hands] if isinstance(dealt, Dealt) else []
     game = installed_games().get(rules.game)
     maker = (game._views if game else ViewMaker)(
-        rules, *_by_seat(_players(events[:deal]), [turn.seat, *seats])
+        rules, *only_seats(_players(events[:deal]), [turn.seat, *seats])
     )
     for event in events[deal:]:
         if event == turn:
@@ -32,7 +32,7 @@ def view_at(rules: Rules, turn: Turn, events: Sequence[Event]) -> View:
 
 def view_before_deal(rules: Rules, seat: int, events: Sequence[Event]) -> View:
     players = _players(events)
-    names, chips, _ = _by_seat(players, [seat, *players])
+    names, chips, _ = only_seats(players, [seat, *players])
     return view_to_bet(rules, seat, names, chips)
 
 
@@ -54,9 +54,10 @@ def _players(events: Sequence[Event]) -> dict[int, tuple[str, int, int]]:
     return players
 
 
-def _by_seat(
+def only_seats(
     players: dict[int, tuple[str, int, int]], seats: Sequence[int]
 ) -> tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]:
+    """The names, stacks and bets as a view has them: up to the last of `seats`, and blank for any other."""
     rows = [
         players[seat] if seat in seats and seat in players else ("", 0, 0) for seat in range(max(seats) + 1)
     ]

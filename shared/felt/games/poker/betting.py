@@ -75,7 +75,7 @@ class Betting:
 
     def _has_opposition(self, player: Bettor) -> bool:
         """Whether anyone is left to bet against, or has bet more."""
-        for other in self.live:  # noqa: SIM110  (quicker than `any`, and this runs for every move)
+        for other in self.live:
             if other is not player and (other.stack or other.street > player.street):
                 return True
         return False
