@@ -12,8 +12,6 @@ from felt.engine.player_events import Pauser
 from felt.engine.tournament.events import Division
 from support.tournaments import Contest
 
-LONG = pytest.mark.long
-
 
 def play_on(contest, table):
     state, chance = table.state, contest.chance
@@ -62,17 +60,13 @@ def check_seats_and_chips(contest):
         assert len(contest.tables) == ceil(len(seated) / contest.rules.seats)
 
 
-CASES = [(2, 9), (3, 2), (5, 3), (7, 2), (11, 4), (14, 9), (23, 6)]
+SIZES = [(2, 9), (3, 2), (5, 3), (7, 2), (11, 4), (14, 9), (23, 6)]
+QUICK = [*((players, seats, seed) for seed, (players, seats) in enumerate(SIZES)), (200, 9, 0)]
+MORE = [(*size, seed) for size in SIZES for seed in (10, 11)]
 
 
-@pytest.mark.parametrize(
-    ("players", "seats", "seed"),
-    [
-        *((players, seats, seed) for seed, (players, seats) in enumerate(CASES)),
-        (200, 9, 0),
-        *(pytest.param(*case, seed, marks=LONG) for case in CASES for seed in (10, 11)),
-    ],
-)
+@pytest.mark.long(*("-".join(map(str, case)) for case in MORE))
+@pytest.mark.parametrize(("players", "seats", "seed"), QUICK + MORE)
 def test_it_ends_with_one_place_each_and_the_whole_pool_paid(players, seats, seed):
     length = {"level_hands": 3} if seed % 2 else {"level_minutes": 0.5}
     game = {"base": "omaha-tournament", "big_blind_pays_ante": True} if seed % 3 == 2 else {}
