@@ -6,17 +6,21 @@ import pytest
 from msgspec.structs import replace
 
 from felt.base.errors import RefusedError
+from felt.base.limits import MAX_BET, MAX_COMMAND_ID, MAX_REPLY_BYTES
 from felt.engine.commands import Divide, Leave, Sit
-from felt.engine.events import Departure
-from felt.engine.menu import build_menu
+from felt.engine.events import Arrival, Departure, Left, RoundOpened, Seated
+from felt.engine.menu import build_menu, build_rules
 from felt.engine.tournament.events import Division
+from felt.engine.tournament.schedule import first_rules
 from felt.engine.tournament.standings import read_standings
 from felt.messages import keys, kinds
 from felt.messages.batch import Moment, StoreDamagedError
+from felt.protocol.replies import Welcome, event_datagrams, welcome_datagram, wire_event
 from felt.storage.tournaments import read_tournaments
 from felt_dealer import dealer_role
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
+from protocol.test_datagrams import LONGEST_NAME
 from support.histories import Regulars, Writer, clean_audit, folder_store, in_process
 
 NOW = Moment(0, 1)
@@ -84,6 +88,45 @@ def test_the_clock_stops_while_no_edge_is_at_work_and_while_the_host_pauses_the_
     assert desk.wait(91, 95, edge_since=41) == 19
 
 
+def test_a_players_own_is_private_at_every_table_and_ends_when_all_have_left():
+    desk = Desk()
+    own = kinds.OwnTable(rule_set=desk.floor.menu.rules["t"], private=True)
+    desk.floor.seat_opener(Sit("a", 1, 100, players=9), "t", own, NOW)
+    desk.sittings["a"], name = 1, desk.floor.find(1)[0].table.state.tournament
+    assert [desk.enter(each, table=name) for each in "bc"] == [name] * 2 and desk.enter("d") == "t-1"
+    for each in "abc":
+        desk.do(each, Leave)
+    listings = [each for each in desk.floor.output.listings.values() if each.tournament == name]
+    assert [(each.private, each.opener, each.closed) for each in listings] == [(True, "a", True)] * 3
+    assert desk.floor.output.standings[name].state == "finished" and name not in desk.floor.tables
+
+
+def test_the_largest_welcome_and_events_fit_a_datagram():
+    name, stamp = f"{'r' * 20}-63p{'x' * 14}", {"seq": 10**7, "round": 10**6, "at": 10**13 - 1}
+    clocks = dict.fromkeys(("turn_seconds", "ready_seconds", "idle_seconds", "pause_seconds"), 1 / 3)
+    largest = {
+        "entry": MAX_BET,
+        "stack": MAX_BET,
+        "levels": [[MAX_BET] * 3] * 100,
+        "big_blind_pays_ante": True,
+    }
+    rules = first_rules(build_rules({"base": "omaha-tournament", "chat": False, **clocks, **largest}))
+    table, who = f"{name}.100", {"seat": 8, "name": LONGEST_NAME, "sitting": 10**9}
+    seats = tuple(Seated(seat=seat, name=LONGEST_NAME, chips=2 * 10**9, bot=True) for seat in range(9))
+    arrival = Arrival(seat=8, after=10**7, seq=10**7, rule_set=rules)
+    waiting = {"auto": True, "out": tuple(range(9)), "paused": "opener", "held": "hand_for_hand"}
+    for event in (
+        RoundOpened(game="holdem", rules="r" * 20, seats=seats, **waiting, **stamp),
+        Left(**who, chips=10**10, reason="moved", tournament=name, moved_to=table, arrival=arrival, **stamp),
+    ):
+        assert max(map(len, event_datagrams(table, 10**7, [wire_event(event)]))) <= MAX_REPLY_BYTES
+    numbers = {"next_id": MAX_COMMAND_ID, "after": 10**7, "head": 10**7, "seconds_left": 90_000}
+    place = Welcome(
+        table=table, tournament=name, rule_set=rules, opener=LONGEST_NAME, private=True, **who, **numbers
+    )
+    assert len(welcome_datagram(place, "🂡" * 32, "a" * 24)) <= MAX_REPLY_BYTES
+
+
 @pytest.fixture
 async def store(tmp_path):
     async with folder_store(tmp_path / "room", "embedded") as store:
@@ -140,6 +183,18 @@ async def test_new_rules_refund_one_that_gathers_and_a_lost_sheet_halts_the_deal
     await store.script("redis.call('DEL', KEYS[1])", [keys.DEALER.directors], [])
     with pytest.raises(StoreDamagedError, match="directors is missing"):
         await Writer(dealer_role(build_menu({}), Random(0)), store).open(NOW)
+
+
+async def test_a_rule_set_may_become_a_tournament_change_and_cease_to_be_one(store):
+    offered = []
+    for rules in {"base": "cash"}, QUICK, QUICK | {"stack": 90}, {"base": "cash"}:
+        async with Regulars(store, {}, {"t": rules}) as regulars:
+            await regulars.step(moves=0)
+            tables = regulars.dealers[0].service._floor.tables.values()
+            ours = [live for live in tables if live.listing.rules == "t" and not live.listing.closed]
+            offered.append([(live.listing.table, live.table.state.rules.stack) for live in ours])
+    assert offered == [[("t-1", 0)], [("t-2", 60)], [("t-2", 90)], [("t-1", 0)]]
+    assert await read_tournaments(store) == {}
 
 
 async def test_a_freezeouts_places_are_kept_across_restarts(store):

@@ -61,6 +61,7 @@ class _Live:
     counted: float | None = None  # while its clock runs, the time up to which it has been told of
     headline: object = None  # what its last standings said that cannot wait for a beat
     published_at: float = -inf
+    had_entrants: bool = False  # then
     is_stale: bool = False  # a hand has been played since
 
     @property
@@ -228,7 +229,7 @@ class Tournaments:
         director, sheet, floor = live.director, live.sheet, self._floor
         if not director.changed:
             return
-        if sheet.own and live.headline and not (sheet.entrants or sheet.finished):
+        if sheet.own and live.had_entrants and not (sheet.entrants or sheet.finished):
             director.call_off(Division.REFUND)
         director.changed, live.is_stale = False, True
         if not (director.clock_runs and self._can_run(live)):
@@ -238,9 +239,8 @@ class Tournaments:
         floor.output.sheets[sheet.name] = sheet
         headline = stage_of(sheet), sheet.entries, sheet.players_left, sheet.clock.level, sheet.called_off
         if headline != live.headline:
-            if sheet.entrants or live.headline or sheet.finished:
-                self._publish(live, now)
-            live.headline, live.is_stale = headline, False
+            self._publish(live, now)
+            live.headline = headline
             if sheet.finished:
                 del self._live[sheet.name]
             for table in director.seating.tables.values():
@@ -250,4 +250,6 @@ class Tournaments:
 
     def _publish(self, live: _Live, now: Moment) -> None:
         live.is_stale, live.published_at = False, now.clock
-        self._floor.output.standings[live.sheet.name] = standings_of(live.director, now.at)
+        if live.sheet.entrants or live.had_entrants:  # an empty one is no news
+            self._floor.output.standings[live.sheet.name] = standings_of(live.director, now.at)
+        live.had_entrants = bool(live.sheet.entrants)

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from msgspec import Struct, field
 
-from felt.base.limits import FORMAT
 from felt.base.records import reader
 from felt.engine.player_events import Pauser
 from felt.engine.tournament.events import Division
@@ -21,7 +20,6 @@ class Entrant(Struct, omit_defaults=True):
 
 
 class Sheet(Struct, kw_only=True):
-    format: int = FORMAT
     name: str
     rules_name: str
     rules: TournamentRules
