@@ -69,6 +69,8 @@ def test_a_newcomer_finds_one_that_gathers_then_one_that_is_open_and_one_is_alwa
     for name in "t-2", "t-3":
         desk.dealer.handle(kinds.TournamentCredit(tournament=name, division=Division.CHIPS), NOW)
     assert desk.offered() == ["t-4"]
+    with pytest.raises(RefusedError, match="No tournament is under way at 't-1'; it may be over"):
+        desk.enter("h", table="t-1")
     for players in 0, 1, 201:
         with pytest.raises(RefusedError, match="Ask for 2 to 200 players"):
             desk.enter("h", players)

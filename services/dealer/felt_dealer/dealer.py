@@ -6,7 +6,7 @@ from math import inf
 from msgspec.structs import replace
 
 from felt.audit.shoe_check import ShoeInUse
-from felt.base.errors import Code, RefusedError, shown
+from felt.base.errors import Code, RefusedError
 from felt.base.names import fold_name
 from felt.engine.commands import Leave, Sit, SitIn, Stay
 from felt.engine.events import Departure
@@ -140,10 +140,7 @@ class Dealer:
         if live := self._floor.tables.get(command.table):
             self._answer_opening(command, self._welcome(live, None, now, resumed=False))
         else:
-            refusal = kinds.Refusal(
-                code=Code.NO_SUCH_TABLE, message=f"This room has no {shown(command.table)}."
-            )
-            self._answer_opening(command, refusal)
+            self._answer_opening(command, kinds.Refusal.of(self._floor.lacks(command.table)))
 
     def _welcome(self, live: LiveTable, occupant: Occupant | None, now: Moment, *, resumed: bool) -> Welcome:
         live.clocks.start_afresh(self._roll.back_at)

@@ -22,7 +22,7 @@ from felt.engine.formats import format_of
 from felt.engine.formats.freezeout import Freezeout
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
-from felt.engine.menu import Menu
+from felt.engine.menu import Menu, rules_of_table
 from felt.engine.player_events import Paused, Pauser, Resumed
 from felt.engine.state import Occupant
 from felt.engine.table import Table, first_round
@@ -118,7 +118,7 @@ class Floor:
             self._seat_at(own, sit, now)
             return
         if rules not in self.menu.rules or (table is not None and table not in self.tables):
-            raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(table or rules)}.")
+            raise self.lacks(table or rules)
         format_of(self.menu.rules[rules]).check_entry(self.menu.rules[rules], sit)
         if table is None and is_tournament(self.menu.rules[rules]):
             self.tournaments.enter(sit, rules, None, now, alone=alone)
@@ -130,6 +130,14 @@ class Floor:
             raise live.outdated()
         self._seat_at(live, sit, now)
 
+    def lacks(self, name: str) -> RefusedError:
+        """For one who asks for a table or a rule set that is not here."""
+        if is_tournament(self.menu.rules.get(rules_of_table(name))):
+            return RefusedError(
+                Code.NO_SUCH_TABLE, f"No tournament is under way at {shown(name)}; it may be over."
+            )
+        return RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(name)}.")
+
     def check_room(self, rules: str) -> None:
         if len(self.tables) >= self._max_tables:
             raise RefusedError(Code.BUSY, f"No {rules} seat is free, and the room may open no more tables.")
@@ -137,7 +145,7 @@ class Floor:
     def seat_opener(self, sit: Sit, rules: str, own: OwnTable, now: Moment) -> None:
         """Every check comes first, so that a refusal leaves no table behind."""
         if (base := self.menu.rules.get(rules)) is None:
-            raise RefusedError(Code.NO_SUCH_TABLE, f"This room has no {shown(rules)}.")
+            raise self.lacks(rules)
         rule_set = own_rules(base, dict(own.rule_set))  # the menu may have changed since the edge checked
         format_of(rule_set).check_entry(rule_set, sit)
         self._own.check_room_for(sit.name)
