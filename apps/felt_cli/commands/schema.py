@@ -18,6 +18,7 @@ from felt.engine.tournament.standings import Standings
 from felt.protocol import requests
 from felt.protocol.replies import Listing, Offer, Welcome
 from felt.protocol.standings import TournamentListing
+from felt.protocol.statements import Statement, Winner
 from felt_bank.ledger import LedgerEntry
 
 Schema = dict[str, Any]
@@ -41,7 +42,7 @@ def build_schema() -> Schema:
     """A datagram matches the whole. The lower-case names in `$defs` are the ones to refer to."""
     events = {game: event_classes(game) for game in installed_games()}
     own = [kind for kinds in events.values() for kind in kinds if not _prefix(kind)]
-    parts = _records([*dict.fromkeys(own), LedgerEntry, Standings, TournamentListing], "")
+    parts = _records([*dict.fromkeys(own), LedgerEntry, Standings, TournamentListing, Statement, Winner], "")
     for kinds in events.values():
         if outside := [kind for kind in kinds if _prefix(kind)]:
             parts |= _records(outside, _prefix(outside[0]))
@@ -171,6 +172,8 @@ def _replies(offer: Schema, welcome: Schema, standings: Schema) -> dict[str, Sch
             "tournaments",
         ),
         _message("standings", part, "page", "pages", "version", "standings"),
+        _message("account", {**label, "account": _ref("Statement")}, "account"),
+        _message("winnings", {**label, "players": _list_of("Winner")}, "players"),
         _message("welcome", place, "token", "next_id", *welcome["required"]),
         _message("ok", {"id": _WHOLE, **news}, "id"),
         _message("events", news, *news),

@@ -8,6 +8,7 @@ from typer import Option
 from felt.base.errors import BadInputError, FeltError
 from felt.base.records import encode
 from felt.engine.interface.sentences import Sentence
+from felt.presentation.causes import cause_words
 from felt.presentation.story import Narrator
 from felt_bank.ledger import Movement
 from felt_bank.snapshot import ledger_head
@@ -16,7 +17,7 @@ from felt_cli.ledger_search import Ledger, Numbered
 from felt_cli.ledger_words import describe
 from felt_cli.refusals import refusal_words
 from felt_cli.room_record import RoomRecord, on_room
-from felt_cli.trace_words import cause_words, when
+from felt_cli.trace_words import when
 from felt_cli.tracing import Trace, Tracer
 from felt_terminal.screen import Screen
 

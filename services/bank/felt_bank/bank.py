@@ -17,8 +17,10 @@ from felt.engine.terms import Terms
 from felt.engine.tournament.events import Division
 from felt.messages import keys, kinds
 from felt.messages.batch import Batch, Kind, Moment
+from felt.protocol.statements import Statement
 from felt_bank import buy_ins, host
 from felt_bank.books import Account, Books
+from felt_bank.diaries import Diary, winners
 from felt_bank.ledger import MINT, LedgerEntry, Movement, hold, purse
 from felt_bank.table_entries import MONEY_EVENTS, entry_for
 
@@ -51,11 +53,14 @@ class Bank:
                 try:
                     self._credits.append(self._join(message))
                 except RefusedError as error:
-                    self._answers.append(
-                        kinds.OpeningAnswer(
-                            client_id=message.client_id, xid=message.xid, refusal=kinds.Refusal.of(error)
-                        )
-                    )
+                    self._answer(message, refusal=kinds.Refusal.of(error))
+            case kinds.AccountRequest():
+                try:
+                    self._answer(message, statement=self._statement(message))
+                except RefusedError as error:
+                    self._answer(message, refusal=kinds.Refusal.of(error))
+            case kinds.WinningsRequest():
+                self._answer(message, winners=winners(self._books.diaries))
             case kinds.BuyRequest():
                 credit = kinds.BuyCredit(client_id=message.client_id, sitting=message.sitting, id=message.id)
                 try:
@@ -86,6 +91,24 @@ class Bank:
         relayed = Counter(keys.shard(shard).credits for shard, _ in self._credits)
         self._entries, self._credits, self._answers = [], [], []
         return relayed
+
+    def _answer(
+        self, request: kinds.JoinRequest | kinds.AccountRequest | kinds.WinningsRequest, **answer: Any
+    ) -> None:
+        self._answers.append(kinds.OpeningAnswer(client_id=request.client_id, xid=request.xid, **answer))
+
+    def _statement(self, request: kinds.AccountRequest) -> Statement:
+        """It refuses a name and key just as a join would."""
+        if (account := self._books.account(request.name)) is None:
+            self._free_look(request.name)
+            return Statement(name=request.name, chips=self._starting_chips, free=True)
+        _check_entry(account, request)
+        statement = Statement(name=account.name, chips=self._books.purse(account))
+        if account.key_hash != request.key_hash:
+            return replace(statement, free=True)
+        diary = self._books.diaries.get(account.name, Diary())
+        at_table = self._books.at_table(account)
+        return replace(statement, at_table=at_table, won=diary.won, stays=tuple(diary.stays))
 
     def _obey(self, order: kinds.HostOrder) -> str:
         if order.xid in self._books.host_orders:
@@ -135,7 +158,7 @@ class Bank:
         return message
 
     def _open_account(self, name: str, key_hash: str) -> None:
-        self._claim_look(name)
+        self._looks.add(self._free_look(name))
         self._move(Movement.OPENED, name, MINT, purse(name), self._starting_chips, key_hash=key_hash)
 
     def _join(self, request: kinds.JoinRequest) -> tuple[int, kinds.Credit]:
@@ -283,7 +306,7 @@ class Bank:
     def _record(self, movement: Movement, name: str, postings: dict[str, int], **facts: Any) -> None:
         self._post(LedgerEntry(type=movement, at=self._at, name=name, postings=postings, **facts))
 
-    def _claim_look(self, name: str) -> None:
+    def _free_look(self, name: str) -> str:
         """Only a new account is held to this, so that those opened under laxer rules keep their chips."""
         try:
             check_new_name(name)
@@ -292,14 +315,14 @@ class Bank:
         except ValueError as error:
             # In the form of the edge's refusal of a name, on which a front end asks for another.
             raise RefusedError(Code.BAD_REQUEST, f"name: {error}.") from None
-        self._looks.add(look)
+        return look
 
     def _post(self, entry: LedgerEntry) -> None:
         self._books.apply(entry)
         self._entries.append(entry)
 
 
-def _check_entry(account: Account, request: kinds.JoinRequest) -> None:
+def _check_entry(account: Account, request: kinds.JoinRequest | kinds.AccountRequest) -> None:
     if account.banned:
         raise RefusedError(Code.BANNED, f"The host has banned {account.name} from this room.")
     if account.key_hash != request.key_hash and not _may_claim(account, request):
@@ -310,8 +333,10 @@ def _check_entry(account: Account, request: kinds.JoinRequest) -> None:
         )
 
 
-def _may_claim(account: Account, request: kinds.JoinRequest) -> bool:
+def _may_claim(account: Account, request: kinds.JoinRequest | kinds.AccountRequest) -> bool:
     if account.key_hash:
         return account.key_hash.startswith(kinds.KEYLESS) and account.sitting is None
+    if isinstance(request, kinds.AccountRequest):
+        return True
     # After a reset, a lost device that reconnects by itself must not take the name back.
     return not (request.resume or request.xid in account.joins or request.key_hash.startswith(kinds.KEYLESS))

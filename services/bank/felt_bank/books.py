@@ -7,8 +7,10 @@ from felt.base.limits import REMEMBERED_XIDS
 from felt.base.names import fold_name
 from felt.engine.menu import rules_of_table
 from felt.messages.kinds import Refusal
+from felt_bank.diaries import Diary
 from felt_bank.ledger import (
     BY_HOST,
+    FROM_TABLES,
     ON_PLAYERS,
     POOL,
     LedgerEntry,
@@ -68,6 +70,8 @@ class Books:
     last_sitting: int = 0
     host_orders: list[str] = field(default_factory=list)  # the newest xids
     balances: dict[str, int] = field(default_factory=dict)
+    # By the account's name. They are no part of what is audited, since an older snapshot has none.
+    diaries: dict[str, Diary] = field(default_factory=dict, compare=False)
 
     def balance(self, account: str) -> int:
         return self.balances.get(account, 0)
@@ -125,6 +129,10 @@ class Books:
                 self._follow(entry, self.sittings[entry.sitting])
             case _:
                 raise BooksError(f"sitting {entry.sitting} is not open")
+        if entry.type in FROM_TABLES:
+            if (diary := self.diaries.get(entry.name)) is None:
+                diary = self.diaries[entry.name] = Diary()
+            diary.note(entry)
 
     def _obey(self, entry: LedgerEntry) -> None:
         self.host_orders = [*self.host_orders[1 - REMEMBERED_XIDS :], entry.xid or ""]

@@ -41,7 +41,7 @@ def as_fields(books: Books) -> dict[str, Any]:
 
 def _values(record: Books | Account | Sitting) -> dict[str, Any]:
     """Unlike `vars`, this has the defaults of fields that an older snapshot lacked."""
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    return {field.name: getattr(record, field.name) for field in fields(record) if field.compare}
 
 
 def _from_fields(stored: dict[str, Any]) -> Books:
@@ -61,7 +61,7 @@ def _checksum(entry: int, data: bytes) -> str:
 
 
 def _store(batch: Batch, entry: int, books: Books) -> None:
-    data = msgspec.json.encode(as_fields(books))
+    data = msgspec.json.encode(as_fields(books) | {"diaries": books.diaries})
     for name, value in (("format", FORMAT), ("entry", entry), ("checksum", _checksum(entry, data))):
         batch.set(keys.SNAPSHOT, name, str(value).encode())
     batch.set(keys.SNAPSHOT, "books", data)

@@ -7,7 +7,7 @@ from felt.base.names import fold_name
 from felt.messages.kinds import OpeningAnswer, Refusal
 from felt.protocol.access import Access
 from felt.protocol.allowance import Allowance
-from felt.protocol.requests import AskStandings, Join, Watch
+from felt.protocol.requests import AskAccount, AskStandings, AskWinnings, Join, Watch
 from felt_edge.sessions import Peer
 
 _PLAIN = Refusal(code=Code.ENCRYPTION, message="This room takes only clients that speak DTLS.")
@@ -31,7 +31,9 @@ class Admission:
         self._accounts = Allowance(access.new_accounts_per_hour, 3600)
         self._tables = Allowance(access.new_accounts_per_hour, 3600)  # which are stored for ever too
 
-    def objection(self, request: Join | Watch | AskStandings, peer: Peer, now: float) -> Refusal | None:
+    def objection(
+        self, request: Join | Watch | AskStandings | AskAccount | AskWinnings, peer: Peer, now: float
+    ) -> Refusal | None:
         if self._encrypted_only and not peer.secure:
             return _PLAIN
         # A text player gives the code with `join?`; its other lines only find a seat that its address holds.

@@ -201,6 +201,8 @@ class Edge:
                 case (
                     kinds.JoinRequest(client_id=client, xid=xid)
                     | kinds.WatchCommand(client_id=client, xid=xid)
+                    | kinds.AccountRequest(client_id=client, xid=xid)
+                    | kinds.WinningsRequest(client_id=client, xid=xid)
                 ):
                     self.handshakes.answer(kinds.OpeningAnswer(client_id=client, xid=xid, refusal=busy), now)
                 case kinds.BuyRequest(id=number) | kinds.PlayCommand(order=kinds.Order(id=number)):

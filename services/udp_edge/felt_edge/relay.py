@@ -23,11 +23,13 @@ from felt.messages.batch import StoreDamagedError
 from felt.protocol.access import Access
 from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
+from felt.storage.archive.history import History
 from felt.storage.backoff import Backoff
 from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
 from felt.storage.tournaments import read_tournaments
+from felt_edge.closed_tables import ClosedTables
 from felt_edge.edge import Edge
 from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents, with_old_rules
 from felt_edge.outbox import OVERLOADED, Outbound
@@ -61,6 +63,8 @@ class Relay:
         self._old_events = OldEvents(store, archive, self._edge, self._flush)
         self._uptime = Uptime(asyncio.get_running_loop().time)
         self.now = self._uptime.now
+        history = History(store, archive, seek=True)
+        self._closed_tables = ClosedTables(history, self._edge.handshakes, self._flush, self.now)
         self._outages_told = 0
         self._max_queued = access.max_queued
         self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
@@ -88,12 +92,14 @@ class Relay:
             self._has_outbound.set()
         if self._edge.lookups:
             self._has_lookups.set()
+        if self._edge.handshakes.for_closed_tables:
+            self._closed_tables.wanted.set()
         if self._text.players:
             self._has_text.set()
 
     async def run(self) -> None:
         jobs = self._follow(), self._submit(), self._look_up(), self._keep_checking(), self._tick_text()
-        async with in_background(*jobs, self._old_events.run()) as tasks:
+        async with in_background(*jobs, self._old_events.run(), self._closed_tables.run()) as tasks:
             await asyncio.gather(*tasks)
 
     async def _submit(self) -> None:

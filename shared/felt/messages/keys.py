@@ -51,6 +51,10 @@ def is_own_table(table: str) -> bool:
     return bool(_OWN_TABLE.fullmatch(first_table(table).rpartition("-")[2]))
 
 
+def is_private_table(table: str) -> bool:
+    return is_own_table(table) and first_table(table).rpartition("-")[2].lstrip("0123456789")[0] == "p"
+
+
 def shard_of(table: str) -> Shard:
     """`vegas-2` and `vegas-t7` are on shard 0, and `vegas-100002` and `vegas-1t7` on shard 1."""
     digits = first_table(table).rpartition("-")[2]

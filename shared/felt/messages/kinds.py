@@ -15,6 +15,7 @@ from felt.engine.terms import Terms
 from felt.engine.tournament.events import Division
 from felt.engine.tournament.standings import Standings
 from felt.protocol.replies import Listing, Welcome
+from felt.protocol.statements import Statement, Winner
 
 # Starts the `key_hash` of a text player, which is of an address and holds the name only while it is seated.
 KEYLESS = "address:"
@@ -82,6 +83,18 @@ class BuyRequest(ClientMessage):
     chips: int | None = None
     terms: Terms
     shard: int = 0
+
+
+class AccountRequest(ClientMessage):
+    kind = "account"
+    xid: str
+    name: str
+    key_hash: str
+
+
+class WinningsRequest(ClientMessage):
+    kind = "winnings"
+    xid: str
 
 
 class Power(StrEnum):
@@ -300,12 +313,14 @@ class LostCommit(Message):
 
 
 class OpeningAnswer(ClientMessage):
-    """To a `join` or `watch`: a welcome or a refusal."""
+    """To a request that has no token: what it asked for, or a refusal."""
 
     kind = "opening"
     xid: str
     enrolled: bool = False
     welcome: Welcome | None = None
+    statement: Statement | None = None
+    winners: list[Winner] | None = None
     refusal: Refusal | None = None
 
 
@@ -342,7 +357,7 @@ class FeedEntry(Record):
     logs: list[TableEvents]
 
 
-BankRequest = JoinRequest | BuyRequest
+BankRequest = JoinRequest | BuyRequest | AccountRequest | WinningsRequest
 Credit = SitCredit | ResumeCredit | BuyCredit | KickCredit | PauseCredit | TournamentCredit
 DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
 

@@ -18,6 +18,7 @@ from felt.engine.interface.events import Event
 from felt.engine.interface.rules import ShuffleKind
 from felt.engine.registry import AnyRules
 from felt.engine.table import Table
+from felt.protocol.statements import Statement, Winner
 
 
 class Listing(Model, frozen=True):
@@ -102,6 +103,20 @@ def welcome_datagram(place: Welcome, xid: str | None, token: str) -> bytes:
     """If names, rules and `xid` are all near their longest, the client does without this shoe's proof."""
     fields = {"op": "welcome", "xid": xid, "token": token, **place.model_dump()}
     return data if len(data := to_json(fields)) <= MAX_REPLY_BYTES else to_json(fields | {"shoe": None})
+
+
+def account_datagram(statement: Statement, xid: str | None) -> bytes:
+    """With as many of the newest stays as fit."""
+    while len(data := encode({"op": "account", "xid": xid, "account": statement})) > MAX_REPLY_BYTES:
+        statement = replace(statement, stays=statement.stays[:-1])
+    return data
+
+
+def winnings_datagram(winners: Sequence[Winner], xid: str | None) -> bytes:
+    """With as many of the first as fit."""
+    fields = {"op": "winnings", "xid": xid}
+    room = MAX_REPLY_BYTES - len(with_list(fields, "players", ()))
+    return with_list(fields, "players", next(fill(map(encode, winners), room)))
 
 
 def wire_event(event: Event) -> bytes:

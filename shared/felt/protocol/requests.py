@@ -82,6 +82,22 @@ class Watch(Opening, frozen=True):
     op: Literal["watch"] = "watch"
     code: str | None = Field(None, repr=False)
     table: str
+    ticket: str | None = Field(None, repr=False)  # from an `account`, to see that player's cards
+    past: bool = Field(False, exclude_if=not_)  # a table that has closed will do
+
+
+class AskAccount(Opening, frozen=True):
+    op: Literal["account"] = "account"
+    code: str | None = Field(None, repr=False)
+    xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
+    name: Annotated[str, AfterValidator(clean_name)]
+    key: str = Field(min_length=1, max_length=limits.MAX_KEY_CHARACTERS, repr=False)
+
+
+class AskWinnings(Opening, frozen=True):
+    op: Literal["winnings"] = "winnings"
+    code: str | None = Field(None, repr=False)
+    xid: Annotated[str, Field(min_length=1), AfterValidator(_echoable)]
 
 
 class Browse(Opening, frozen=True):
@@ -168,6 +184,8 @@ _MODELS: dict[str, type[Request]] = {
     "rules": Browse,
     "tournaments": Browse,
     "standings": AskStandings,
+    "account": AskAccount,
+    "winnings": AskWinnings,
     "sync": Sync,
     "ready": _Ready,
     "buy": Command,
