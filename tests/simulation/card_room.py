@@ -22,6 +22,16 @@ class Table:
     paused_by: str | None = None
     net: int = 0  # of this round
 
+    @property
+    def plays_to_the_end(self):
+        return self.rules.get("freezeout") or self.rules.get("tournament")
+
+
+def _winnings(event, tournament):
+    if not tournament:
+        return event["net"] if event["type"] == "settled" else 0
+    return event["amount"] if event["type"] == "paid" else -event.get("entry", 0)
+
 
 class CardRoom:
     def __init__(self, world, ledger, tally):
@@ -31,9 +41,9 @@ class CardRoom:
         self._reserved = {}  # by sitting: when it was asked for, and what the player then had
         self._accounts = defaultdict(set)  # by name
         self._refill = Counter()  # by name, if the player's last entry was one
-        self._nets = []  # of each `settled`: when, where, whose and how much
+        self._nets = []  # when, where, whose and how much
 
-    def event(self, name, event):
+    def event(self, name, event, tournament):
         table, kind = self._tables[name], event["type"]
         if kind == "round_opened":
             assert not table.top_ups, "a top-up did not arrive before the next round"
@@ -44,24 +54,28 @@ class CardRoom:
             assert event["name"] not in table.removed, "one whom the opener removed has come back"
             table.names[event["seat"]] = event["name"]
             table.out.discard(event["seat"])
+            if event.get("brings", {}).get("out"):
+                table.out.add(event["seat"])
             self._check_no_ratholing(table, event)
             self._tally["joined an own table"] += bool(table.opener)
-        elif kind == "left" and table.rules.get("rathole_seconds") and not table.rules.get("freezeout"):
+        elif kind == "left" and table.rules.get("rathole_seconds") and not table.plays_to_the_end:
             until = event["at"] + 1000 * table.rules["rathole_seconds"]
             self._taken[event["name"], table.game] = event["chips"], until
         elif kind == "settled":
             table.net += event["net"]
-            self._nets.append((event["at"], name, event["name"], event["net"]))
         elif kind == "topping_up":
             table.top_ups[event["seat"]] = event["amount"]
         elif kind == "bought":
             assert event["amount"] <= table.top_ups.pop(event["seat"], event["amount"]), "4: a top-up grew"
+        if net := _winnings(event, tournament):
+            self._nets.append((event["at"], tournament.name if tournament else name, event["name"], net))
         self._check_attendance(table, event)
-        self._check_powers(table, event)
+        self._check_powers(table, event, tournament)
 
     def is_away(self, name, seat):
         """Nobody waits for such a player."""
-        return seat in self._tables[name].out & self._tables[name].silent
+        table = self._tables[name]
+        return seat in table.out and (seat in table.silent or table.plays_to_the_end)
 
     def _check_attendance(self, table, event):
         if event.get("timed_out"):
@@ -75,18 +89,20 @@ class CardRoom:
             table.out.discard(event["seat"])
         elif event["type"] == "dealt":
             assert not table.paused_by, "a paused table deals"
-            assert table.out.isdisjoint(hand["seat"] for hand in event["hands"]), (
+            assert table.plays_to_the_end or table.out.isdisjoint(hand["seat"] for hand in event["hands"]), (
                 "one who sits out is dealt in"
             )
         self._tally["posted out of turn"] += event.get("out_of_turn", False)
 
-    def _check_powers(self, table, event):
-        kind, who = event["type"], "opener" if "seat" in event else "host"
-        if kind in ("paused", "resumed", "blinds_set", "removed"):
+    def _check_powers(self, table, event, tournament):
+        kind, who = event["type"], "opener" if "seat" in event or event.get("by_opener") else "host"
+        powers = ("paused", "resumed", "blinds_set", "removed", "called_off")
+        if "seat" in event and (kind in powers or (tournament and kind == "started")):
+            opener = (tournament or table).opener
+            assert table.names[event["seat"]] == opener, f"{kind} by one who is not the opener"
+            assert kind != "resumed" or table.paused_by == "opener", "an opener ended the host's pause"
+        elif kind in ("paused", "resumed"):
             self._tally[f"{kind} by the {who}"] += 1
-            if who == "opener":
-                assert table.names[event["seat"]] == table.opener, f"{kind} by one who is not the opener"
-                assert kind != "resumed" or table.paused_by == "opener", "an opener ended the host's pause"
         if kind in ("paused", "resumed"):
             table.paused_by = who if kind == "paused" else None
         elif kind == "removed":
@@ -131,12 +147,12 @@ class CardRoom:
         for table, since, until in [(None, 0, 10**9), part]:
             results, due = await read_results(History(store), head, table, since, until), Counter()
             for at, where, name, net in self._nets:
-                due[name] += net if table in (None, where) and since <= at < until else 0
+                due[name] += net if (table or where).partition(".")[0] == where and since <= at < until else 0
             nets = Counter({each.name: each.net for each in results.players})
             assert nets == due, f"the results are {nets}, but the logs say {due}"
             assert all(each.at_table >= 0 for each in results.players), "the results have a stack below zero"
             assert since or table or not any(each.at_table for each in results.players)
-            nets[results.house.name] = results.house.net
+            nets.update({each.name: each.net for each in (results.house, *results.pools)})
             assert nets.total() == 0, "the results do not add up to zero"
             for payer, payee, chips in settle_up(results):
                 nets[payer] += chips

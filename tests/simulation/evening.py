@@ -11,6 +11,7 @@ from felt.messages import keys
 from felt.storage.archive.history import History
 from felt_bank.audit import audit
 from simulation import clock, games, people
+from simulation.games import is_tournament
 from simulation.world import World
 
 STORM_SECONDS = 25
@@ -71,7 +72,8 @@ async def _supervised(seed):
 
 
 async def _evening(world):
-    crowd = world.chance.randint(2, max(4, world.menu.rules[world.menu.default].seats))
+    rules = world.menu.rules[world.menu.default]
+    crowd = world.chance.randint(*(5, 10) if is_tournament(rules) else (2, max(4, rules.seats)))
     players = [world.spawn(people.play(world, f"p{n}")) for n in range(crowd)]
     world.spawn(people.spectate(world))
     players.append(world.spawn(people.host(world)))
@@ -81,7 +83,7 @@ async def _evening(world):
     calm = clock.now() + RECOVERY_SECONDS
     await asyncio.sleep(5)  # what was delayed lands within this time, and may still seat someone
     await _until_all_have_left(world, players, calm)
-    needed = world.menu.rules[world.menu.default].min_players
+    needed = rules.min_players
     await _until_all_have_left(
         world, [world.spawn(people.play_one_round(world, f"late{n}")) for n in range(needed)], calm
     )

@@ -67,6 +67,31 @@ def cash_rules(chance):
     return table | chance.choice([{}, {}, *changes, _freezeout(chance) if chance.random() < 0.5 else {}])
 
 
+def is_tournament(rules):
+    return getattr(rules, "tournament", False)
+
+
+def tournament_rules(chance):
+    """Small tables and steep blinds, so that players are moved often and it ends soon."""
+    levels = [[25, 50], [50, 100, 10], [100, 200], [200, 400, 50], [500, 1000], [2000, 4000]]
+    clock = chance.choice([{"level_minutes": 0.05}, {"level_minutes": 0.1}, {"level_hands": 2}])
+    return {
+        "base": chance.choice(["tournament", "tournament", "omaha-tournament"]),
+        "seats": chance.choice([2, 3, 3, 4]),
+        "players": chance.randint(4, 7),
+        "entry": chance.choice([101, 400]),
+        "stack": chance.choice([300, 1000]),
+        "payouts": chance.choice([[], [60, 40], [50, 30, 20], [40, 30, 20, 10]]),
+        "levels": chance.choice([levels, levels, []]),
+        **clock,
+        **chance.choice([{}, {"break_every": 2, "break_minutes": 0.04}]),
+        "late_entry_level": chance.choice([0, 2, 4]),
+        "reentries": chance.choice([0, 1, 2]),
+        "time_bank_seconds": 5,
+        "pause_seconds": chance.choice([0.2, 1]),
+    }
+
+
 def poker_visible(event, name, log):
     if event["type"] == "dealt":
         hands = [
@@ -140,4 +165,5 @@ EVENINGS = {
     "holdem": holdem_rules,
     "cash": cash_rules,
     "omaha": lambda chance: cash_rules(chance) | {"base": "omaha"},
+    "tournament": tournament_rules,
 }

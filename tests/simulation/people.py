@@ -4,14 +4,16 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
+from felt.base.errors import RefusedError
 from felt.base.records import encode
 from felt.engine.registry import all_actions
+from felt.engine.tournament.events import Division
 from felt.messages import keys
 from felt.messages.kinds import HostOrder, Power
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
 from simulation.clock import now
-from simulation.games import GAMES
+from simulation.games import GAMES, is_tournament
 from simulation.world import EDGES
 
 
@@ -22,7 +24,7 @@ class Device:
         self.world, self.edge, self.address = world, edge, ("10.0.1.1", 1024 + next(world.births))
         self.connection = Connection(opening, Random(world.chance.random()), now())
         self._news = asyncio.Event()
-        self._unanswered = []
+        self._unanswered, self.events = [], []
         world.listeners[self.address] = self._receive
         world.promises.viewers[self.address] = getattr(opening, "name", None), self.connection
 
@@ -31,7 +33,22 @@ class Device:
         for pending in [pending for pending in self._unanswered if pending.done]:
             self._unanswered.remove(pending)
             self._answered(pending)
+        self._take_events()
         self._news.set()
+
+    def _take_events(self):
+        connection, promises = self.connection, self.world.promises
+        for event in connection.events:
+            assert not self.events or event.seq == self.events[-1].seq + 1, (
+                "a client's events are out of order"
+            )
+            self.events.append(event)
+        connection.events.clear()
+        if connection.moving and not self.closed:
+            promises.check_verdicts(*promises.viewers[self.address])
+            promises.tally["followed a move"] += 1
+            self.events = []
+            connection.go_on(now())
 
     def switch_off(self):
         del self.world.listeners[self.address]
@@ -75,7 +92,10 @@ async def play(world, name):
     rules, bot = chance.choice(list(world.menu.rules)), chance.random() < 0.2
     while world.faults:
         where = _where(world, rules)
-        buy_in = chance.choice([None, None, None, 200, 400, 1500])
+        buy_in, players = chance.choice([None, None, None, 200, 400, 1500]), chance.choice([None, 2, 2, 3])
+        if is_tournament(world.menu.rules[rules]) and chance.random() < 0.9:
+            buy_in = players = None
+        follows = chance.random() < 0.9
         device = Device(
             world,
             Join(
@@ -84,24 +104,47 @@ async def play(world, name):
                 key=name,
                 bot=bot,
                 buy_in=buy_in,
-                players=chance.choice([None, 2, 2, 3]),
+                players=players,
+                follows=follows,
                 **where,
             ),
             chance.choice(EDGES),
         )
         if await device.until(lambda device=device: device.connection.caught_up, chance.choice([0.3, 20])):
+            assert follows or not device.connection.welcome.tournament, "one who cannot follow is let in"
             if "own" in where and (welcome := device.connection.welcome).opener == name:
                 world.links.append(welcome.table)
                 world.promises.tally["opened a private table"] += welcome.private
             await _stay(world, device)
+            if not world.faults and device.connection.idle:
+                await _play_to_the_end(device)
+            assert isinstance(device.connection.failure, RefusedError | None), device.connection.failure
         device.switch_off()
         await asyncio.sleep(chance.choice([0, 0, 0.5, 6]))
-    device = Device(world, Join(xid="-", name=name, key=name, resume=True), chance.choice(EDGES))
+    device = Device(
+        world, Join(xid="-", name=name, key=name, resume=True, follows=True), chance.choice(EDGES)
+    )
     if await device.arrive():
+        if chance.random() < 0.5:
+            await _play_to_the_end(device)
         assert await device.command("leave", 60) in ("ok", "replaced"), f"7: {name} cannot leave"
     else:
         assert device.closed, f"7: {name} gets no answer to a join"
     device.switch_off()
+
+
+async def _play_to_the_end(device):
+    """Of a tournament that has begun. A client that had lost its table would wait here for ever."""
+    connection = device.connection
+    while connection.welcome.tournament and not (device.closed or connection.view.held == "gathering"):
+        view = connection.view
+        if view.out:
+            await device.command("sit_in")
+        elif view.paused == "opener" and await device.command("resume") == "ok":
+            continue
+        if await device.until(lambda: connection.caught_up and connection.view.turn, 1):
+            turn = connection.view.turn
+            await device.command(turn.actions[-1], turn=turn.seq, to=turn.max_to or None)
 
 
 def _where(world, rules):
@@ -118,16 +161,16 @@ def _where(world, rules):
 
 async def _stay(world, device):
     chance, connection = world.chance, device.connection
-    view = connection.view
+
+    def is_asked():
+        view = connection.view
+        return connection.caught_up and (view.turn or view.can_ready or view.may_show)
+
     while world.faults and not device.closed:
-        await device.until(
-            lambda: connection.caught_up and (view.turn or view.can_ready or view.may_show),
-            chance.choice([0.5, 2, 2]),
-        )
+        await device.until(is_asked, chance.choice([0.5, 2, 2]))
         await device.until(lambda: False, chance.choice([0, 0, 0.05, 0.3]) + 4 * (chance.random() < 0.03))
-        order = _besides_playing(chance, view, connection.welcome) or _choose(
-            chance, view, connection.welcome.rule_set
-        )
+        view, place = connection.view, connection.welcome
+        order = _besides_playing(world, view, place) or _choose(chance, view, place.rule_set)
         if order == "vanish":
             return
         if order and not await device.command(seconds=chance.choice([1.1, 30, 30]), **order):
@@ -141,8 +184,9 @@ async def _stay(world, device):
             return
 
 
-def _besides_playing(chance, view, place):
+def _besides_playing(world, view, place):
     """Mostly what the moment invites, and now and then anything at all."""
+    chance = world.chance
     big = chance.choice([2, 20, 200, 9999])
     sit_in = {"op": "sit_in", "post": chance.random() < 0.5}
     openers = [
@@ -152,13 +196,19 @@ def _besides_playing(chance, view, place):
         {"op": "remove", "name": f"p{chance.randrange(4)}"},
     ]
     anybodys = [sit_in, *({"op": op} for op in ("sit_out", "more_time", "show")), {"op": "say", "text": "gg"}]
-    is_opener = place.opener == place.name
+    tournament = world.promises.tournament_at(place.table)
+    is_opener = place.name == (tournament or place).opener
     for invited, likelihood, order in [
         (view.out or view.waiting, 0.6, sit_in),
         (view.may_show, 0.4, {"op": "show"}),
         (view.turn and place.rule_set.time_bank_seconds, 0.06, {"op": "more_time"}),
-        (view.auto and not view.chips, 0.5, {"op": "buy"}),
+        (view.auto and not view.chips and not tournament, 0.5, {"op": "buy"}),
         (is_opener and view.paused, 0.7, {"op": "resume"}),
+        (
+            tournament,
+            world.calling_off / 4,
+            {"op": "call_off", "division": chance.choice(list(Division)).value},
+        ),
         (is_opener, 0.15, chance.choice(openers)),
         (True, 0.1, chance.choice([*anybodys, chance.choice(openers)])),
     ]:
@@ -203,21 +253,19 @@ def _choose(chance, view, rules):
 
 
 def _any_table(world):
-    return world.chance.choice([*(f"{rules}-1" for rules in world.menu.rules), *world.links])
+    return world.chance.choice([*(f"{rules}-1" for rules in world.menu.rules), *world.promises.logs])
 
 
 async def spectate(world):
     while world.faults:
-        device = Device(world, Watch(table=_any_table(world)), world.chance.choice(EDGES))
+        device = Device(world, Watch(table=_any_table(world), follows=True), world.chance.choice(EDGES))
         await device.until(lambda: not world.faults, 15)
-        numbers = [event.seq for event in device.connection.events]
-        assert numbers == sorted(set(numbers)), "a client delivered events out of order"
         device.switch_off()
         await asyncio.sleep(1)
 
 
 async def host(world):
-    """Gives, takes, kicks and pauses, and sometimes sends an order twice. Every pause comes to an end."""
+    """Gives, takes, kicks, pauses and resumes, starts and calls off, and sometimes sends an order twice."""
     chance = world.chance
 
     async def order(power, **fields):
@@ -228,7 +276,14 @@ async def host(world):
 
     while world.faults:
         power = chance.choice([Power.GIVE, Power.TAKE, Power.KICK, Power.KICK, Power.PAUSE])
-        if power is Power.PAUSE:
+        tournaments = [each.name for each in world.promises.tournaments.values() if not each.finished]
+        if tournaments and chance.random() < world.calling_off:
+            await order(
+                Power.CALL_OFF, table=chance.choice(tournaments), division=chance.choice(list(Division))
+            )
+        elif tournaments and chance.random() < 0.3:
+            await order(Power.START, table=chance.choice(tournaments))
+        elif power is Power.PAUSE:
             table = chance.choice([None, _any_table(world)])
             await order(power, table=table)
             await asyncio.sleep(chance.uniform(0, 3))
@@ -240,12 +295,12 @@ async def host(world):
 
 async def play_one_round(world, name):
     """In the calm, the room must still be fit for a round."""
-    device = Device(world, Join(xid="-", name=name, key=name, players=2), EDGES[0])
+    device = Device(world, Join(xid="-", name=name, key=name, players=2, follows=True), EDGES[0])
     connection, view = device.connection, device.connection.view
     assert await device.arrive(), f"7: {name} cannot sit down: {connection.failure}"
 
     def settled():
-        return any(event.type == "settled" and event.name == name for event in connection.events)
+        return any(event.type == "settled" and event.name == name for event in device.events)
 
     while not settled():
         assert await device.until(lambda: settled() or view.turn or view.can_ready, 30), (

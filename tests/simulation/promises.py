@@ -10,6 +10,7 @@ from felt.messages import keys
 from simulation.card_room import CardRoom
 from simulation.clock import now
 from simulation.games import GAMES
+from simulation.tournaments import Tournament, in_order_of_cause
 from support import second_verifier
 
 SLACK_SECONDS = 1
@@ -33,7 +34,8 @@ class Promises:
         self.world, self.tally = world, Counter()
         self.logs = defaultdict(list)
         self.accepted = defaultdict(list)  # command ids, by sitting
-        self.stacks = {}  # by sitting, as the tables have them
+        self.stacks = {}  # by sitting, as the tables have them; a tournament's chips count as none
+        self.tournaments = {}  # by name
         self.viewers = {}  # by address: the client's name and connection
         self._seats = defaultdict(dict)
         self._rounds = {}
@@ -41,6 +43,8 @@ class Promises:
         self._ledger = Counter()
         self._posted, self._kicked = set(), set()
         self._dealer_since = Counter()  # by writer
+        self._committed_at = Counter()
+        self._outages = defaultdict(list)
         self._leaving = defaultdict(dict)  # by table and sitting: since when
         self._top_ups = set()  # by sitting and command id, until the round ends
         self.asked = set()  # the sitting, id and op of each command that a player has given
@@ -49,21 +53,27 @@ class Promises:
 
     def lease_taken(self, writer):
         self._dealer_since[writer] = now()
+        self._outages[writer].append((self._committed_at[writer], now()))
 
     def _committed(self, writer, batch):
+        self._committed_at[writer] = now()
         try:
-            for key, append in batch.appends.items():
-                for _, data in append.entries:
-                    self._stored(key, json.loads(data))
+            stored = {key: [json.loads(data) for _, data in a.entries] for key, a in batch.appends.items()}
+            logs = {key.rpartition(":")[2]: stored.pop(key) for key in list(stored) if "}:table:" in key}
+            for table, event in in_order_of_cause(logs):
+                self._event(table, event)
+            for key, entries in stored.items():
+                for fields in entries:
+                    self._stored(key, fields)
+            for tournament in dict.fromkeys(filter(None, map(self.tournament_at, logs))):
+                tournament.check_commit(self.world.store)
             self._check_shoes(batch)
             self._check_stacks()
         except Exception as error:
             self.world.fail(error)
 
     def _stored(self, key, fields):
-        if "}:table:" in key:
-            self._event(key.rpartition(":")[2], fields)
-        elif key == keys.LEDGER:
+        if key == keys.LEDGER:
             self._posting(fields)
         elif key.endswith(":feed"):
             for answer in fields.get("answers", ()):
@@ -72,6 +82,9 @@ class Promises:
             assert fields["data"] == "poison", f"a real message was set aside: {fields}"
             self.tally["set aside"] += 1
 
+    def tournament_at(self, table):
+        return self.tournaments.get(table.partition(".")[0])
+
     def _event(self, table, event):
         self.world.note(f"{table} {event}")
         log, seats, kind = self.logs[table], self._seats[table], event["type"]
@@ -79,10 +92,16 @@ class Promises:
         log.append(event)
         self.tally[kind] += 1
         self.tally["events on a second shard"] += keys.shard_of(table).number
+        if event["seq"] == 1 and event["start"]["rules"].get("tournament") and "." not in table:
+            rules, outages = self.world.menu.rules[event["rules"]], self._outages[keys.shard_of(table)]
+            opener = event["start"].get("opener")
+            self.tournaments[table] = Tournament(table, rules, opener, outages, self.tally)
+        tournament = self.tournament_at(table)
         if kind == "joined":
-            assert event["sitting"] not in self.accepted, "3: a sitting began twice"
-            seats[event["seat"]], self.accepted[event["sitting"]] = event["sitting"], []
-        if kind == "leaving":
+            assert "moved_from" in event or event["sitting"] not in self.accepted, "3: a sitting began twice"
+            seats[event["seat"]] = event["sitting"]
+            self.accepted.setdefault(event["sitting"], [])
+        if kind == "leaving" and not tournament:
             self._leaving[table].setdefault(seats[event["seat"]], now())
         elif kind in ("stayed", "left"):
             self._leaving[table].pop(seats[event["seat"]], None)
@@ -93,12 +112,15 @@ class Promises:
         if "id" in event:
             self._took_effect(seats[event["seat"]], event["id"], kind)
         if kind in ("joined", "bought", "settled"):
-            self.stacks[event["sitting"]] = event["chips"]
+            self.stacks[event["sitting"]] = 0 if tournament else event["chips"]
         elif kind == "left":
-            assert self.stacks.pop(event["sitting"]) == event["chips"], "4: a stack changed on the way out"
+            chips = self.stacks.pop(event["sitting"])
+            assert tournament or chips == event["chips"], "4: a stack changed on the way out"
         if event.get("timed_out") and kind != "sat_out" and not self.card_room.is_away(table, event["seat"]):
             self._check_timeout(table, log)
-        self.card_room.event(table, event)
+        self.card_room.event(table, event, tournament)
+        if tournament:
+            tournament.event(table, event)
         self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
 
     def _took_effect(self, sitting, command_id, kind):
@@ -144,12 +166,15 @@ class Promises:
 
     def check_proofs(self):
         """An honest dealer fails nobody's check, whatever was lost, late or restarted."""
-        for name, connection in self.viewers.values():
-            for verdict in connection.verifier.verdicts.values():
-                assert verdict.proof != "failed", f"1: {name} was told: {verdict}"
-                self.tally[f"{verdict.proof}{' with own seed' * verdict.own_seed}"] += 1
+        for viewer in self.viewers.values():
+            self.check_verdicts(*viewer)
         for table, log in self.logs.items():
             assert set(second_verifier.verdicts(log).values()) <= {"verified"}, f"1: {table} is not proven"
+
+    def check_verdicts(self, name, connection):
+        for verdict in connection.verifier.verdicts.values():
+            assert verdict.proof != "failed", f"1: {name} was told: {verdict}"
+            self.tally[f"{verdict.proof}{' with own seed' * verdict.own_seed}"] += 1
 
     def _answer(self, answer):
         ids = self.accepted.get(answer.get("sitting"), [])
@@ -161,7 +186,7 @@ class Promises:
         assert sum(entry["postings"].values()) == 0, "4: an entry does not balance"
         self._ledger.update(entry["postings"])
         for account in entry["postings"].keys() - {"mint", "house"}:
-            assert self._ledger[account] >= 0, f"4: {account} is below zero"
+            assert self._ledger[account] >= 0 or account.startswith("pool:"), f"4: {account} is below zero"
         self.card_room.posting(entry)
         if entry["type"] in ("given", "taken"):
             assert entry["xid"] not in self._posted, "3: an order of the host's was posted twice"
@@ -235,5 +260,6 @@ class Promises:
                 assert now() <= deserted_at + seconds, f"7: {table} is deserted, and still plays"
 
     def check_closed_books(self):
-        astray = {a: chips for a, chips in self._ledger.items() if chips and a.startswith(("seat:", "held:"))}
+        in_transit = ("seat:", "held:", "pool:")
+        astray = {a: chips for a, chips in self._ledger.items() if chips and a.startswith(in_transit)}
         assert not astray, f"4: everyone has left, but {astray}"

@@ -3,6 +3,9 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from felt.engine.formats.tournament_table import TournamentTable
+from felt.engine.tournament.seating import Seating
+from msgspec import structs
 
 from felt.engine.croupier import Croupier
 from felt.engine.formats.freezeout import Freezeout
@@ -150,6 +153,30 @@ def an_opener_sets_the_size_of_a_refill(patch):
     )
 
 
+def _altering_moves(patch, alter):
+    """`alter` is given each half of a move between tables, and returns what is logged in its place."""
+    obey = TournamentTable._obey
+
+    def altered(self, event):
+        is_move = getattr(event, "moved_from", None) or getattr(event, "moved_to", None)
+        if event := alter(event) if is_move else event:
+            obey(self, event)
+
+    patch.setattr(TournamentTable, "_obey", altered)
+
+
+def a_moved_player_is_left_with_no_seat(patch):
+    _altering_moves(patch, lambda event: event if event.type == "left" else None)
+
+
+def a_moved_player_gains_a_chip(patch):
+    _altering_moves(patch, lambda e: structs.replace(e, chips=e.chips + 1) if e.type == "joined" else e)
+
+
+def nobody_is_moved_to_a_short_table(patch):
+    patch.setattr(Seating, "_balance", lambda *arguments: False)
+
+
 @pytest.mark.parametrize(
     ("plant", "evening", "symptom"),
     [
@@ -162,6 +189,9 @@ def an_opener_sets_the_size_of_a_refill(patch):
         (a_mucked_hand_is_proved_to_all, "omaha", "5: .* was shown .*'proved'"),
         (the_bank_forgets_what_was_taken, "cash", "ratholes"),
         (an_opener_sets_the_size_of_a_refill, "cash", "a refill made chips"),
+        (a_moved_player_is_left_with_no_seat, "tournament", "a moved player has no seat"),
+        (a_moved_player_gains_a_chip, "tournament", "stack changed between tables"),
+        (nobody_is_moved_to_a_short_table, "tournament", "the tables are not balanced"),
     ],
 )
 def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, evening, symptom):

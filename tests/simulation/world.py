@@ -96,8 +96,9 @@ class Process:
         if operation in ("commit", "read") and world.strikes("pause"):
             self.paused_until = now() + world.chance.uniform(0.5, 7)
             world.note(f"{self.name} pauses until {self.paused_until:.3f}")
-        # In the calm, other calls take no time, which spares most of a run's timers.
-        if world.faults or not self.running or operation in ("commit", "submit"):
+        # Most calls are a standby's questions. Timers for all of them would be most of a run's work.
+        is_slow = world.faults and (operation == "read" or world.chance.random() < 0.2)
+        if is_slow or not self.running or operation in ("commit", "submit"):
             await asyncio.sleep(max(self.paused_until - now(), world.chance.random() * world.latency))
         if self.dead:
             raise asyncio.CancelledError
@@ -121,6 +122,7 @@ class World:
         self.shards = [keys.shard(number) for number in range(pick([1, 1, 2]))]
         self.starting_chips = pick([1000, 1000, 3000])
         self.own_tables = pick([0, 0.05, 0.4])  # how likely a player is to open one
+        self.calling_off = pick([0, 0, 0.2])  # how likely the host is to end a tournament
         self.links, self.host_orders = [], {}  # the own tables that players have told of; orders by xid
         self.store, self.store_is_down_until = MemoryStore(), 0
         self.promises = Promises(self)
