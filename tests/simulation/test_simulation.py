@@ -1,18 +1,17 @@
-from collections import Counter
 from dataclasses import replace
 from random import Random
 
 import pytest
-from felt.engine.formats.tournament_table import TournamentTable
-from felt.engine.tournament.seating import Seating
 from msgspec import structs
 
 from felt.engine.croupier import Croupier
 from felt.engine.formats.freezeout import Freezeout
+from felt.engine.formats.tournament_table import TournamentTable
 from felt.engine.menu import build_rules
 from felt.engine.proof_events import Proved
 from felt.engine.registry import installed_games
 from felt.engine.terms import Terms
+from felt.engine.tournament.seating import Seating
 from felt.games.poker.events import Mucked
 from felt.messages import keys
 from felt_bank import buy_ins
@@ -30,46 +29,28 @@ def test_every_registered_game_is_simulated():
     assert played == games.GAMES.keys() == installed_games().keys()
 
 
+REACHED = {
+    *("settled", "bought", "leaving", "timed out", "set aside", "refused illegal", "called off"),
+    *("ledger voided", "ledger refilled", "ledger given", "ledger taken", "leaving by a kick"),
+    *("promised", "withheld", "verified with own seed", "events on a second shard"),
+    *("mucked", "topping_up", "came back with what they took", "opened a private table"),
+    *(f"ok {op}" for op in ("sit_out", "sit_in", "more_time", "show", "say", "pause", "resume")),
+    *("paused by the host", "moves", "followed a move", "late entries", "held for break"),
+    *("tournaments ended by a win", "tournaments ended by chips"),
+}
+FAULTS = {"crashes", "is stopped", "pauses", "commit is unanswered", "commit is late", "store is down"}
+
+
 def test_a_quick_batch_keeps_every_promise_through_every_kind_of_fault():
-    tally, trace = Counter(), ""
-    for seed in range(30):
+    """Any change to the product gives other evenings, so it goes on where 30 have not reached everything."""
+    missing = REACHED | FAULTS
+    for seed in range(90):
         world = simulate(seed)
-        tally += world.promises.tally
-        trace += "\n".join(world.trace)
-    for kind in (
-        "settled",
-        "bought",
-        "leaving",
-        "timed out",
-        "set aside",
-        "ledger voided",
-        "ledger refilled",
-        "refused illegal",
-        "promised",
-        "withheld",
-        "called off",
-        "ledger given",
-        "leaving by a kick",
-        "events on a second shard",
-        "verified with own seed",
-        "mucked",
-        "came back with what they took",
-        "opened a private table",
-        "paused by the host",
-        "ledger taken",
-        "topping_up",
-        *(f"ok {op}" for op in ("sit_out", "sit_in", "more_time", "show", "say", "pause", "resume")),
-    ):
-        assert tally[kind], kind
-    for fault in (
-        "crashes",
-        "is stopped",
-        "pauses",
-        "commit is unanswered",
-        "commit is late",
-        "store is down",
-    ):
-        assert fault in trace
+        trace = "\n".join(world.trace)
+        missing -= {*+world.promises.tally, *(fault for fault in FAULTS if fault in trace)}
+        if seed >= 29 and not missing:
+            break
+    assert not missing
 
 
 def test_a_seed_always_gives_the_same_evening():
@@ -153,47 +134,55 @@ def an_opener_sets_the_size_of_a_refill(patch):
     )
 
 
-def _altering_moves(patch, alter):
-    """`alter` is given each half of a move between tables, and returns what is logged in its place."""
-    obey = TournamentTable._obey
+def a_move_is_stored_in_two_steps(patch):
+    async def commit(process, writer, epoch, number, batch):
+        arrivals = {
+            key: append
+            for key, append in batch.appends.items()
+            if keys.is_table_log(key) and any(b'"moved_from"' in data for _, data in append.entries)
+        }
+        rest = {key: append for key, append in batch.appends.items() if key not in arrivals}
+        await process.__getattr__("commit")(writer, epoch, number, replace(batch, appends=rest))
+        for key, append in arrivals.items():
+            for n, (kind, data) in enumerate(append.entries, append.after + 1):
+                process.world.store.add(key, {b"type": kind.encode(), b"data": data}, f"{n}-0")
 
-    def altered(self, event):
-        is_move = getattr(event, "moved_from", None) or getattr(event, "moved_to", None)
-        if event := alter(event) if is_move else event:
-            obey(self, event)
-
-    patch.setattr(TournamentTable, "_obey", altered)
-
-
-def a_moved_player_is_left_with_no_seat(patch):
-    _altering_moves(patch, lambda event: event if event.type == "left" else None)
+    patch.setattr(Process, "commit", commit, raising=False)
 
 
 def a_moved_player_gains_a_chip(patch):
-    _altering_moves(patch, lambda e: structs.replace(e, chips=e.chips + 1) if e.type == "joined" else e)
+    obey = TournamentTable._obey
+
+    def generous(self, event):
+        obey(
+            self, structs.replace(event, chips=event.chips + 1) if getattr(event, "moved_from", 0) else event
+        )
+
+    patch.setattr(TournamentTable, "_obey", generous)
 
 
 def nobody_is_moved_to_a_short_table(patch):
     patch.setattr(Seating, "_balance", lambda *arguments: False)
 
 
-@pytest.mark.parametrize(
-    ("plant", "evening", "symptom"),
-    [
-        (no_duplicate_check, "blackjack", "3: "),
-        (no_lease_check, "blackjack", "set aside|went back|have been read|3: |4: "),
-        (answering_before_the_commit, "duel", "2: .* before it was stored"),
-        (the_cursor_stored_apart_from_its_events, "blackjack", "could not be handled|3: |4: "),
-        (a_payout_posted_twice, "blackjack", r"posted twice|it leaves \d+ chips in sitting"),
-        (a_deserted_tournament_plays_on, "holdem", "is deserted, and still plays"),
-        (a_mucked_hand_is_proved_to_all, "omaha", "5: .* was shown .*'proved'"),
-        (the_bank_forgets_what_was_taken, "cash", "ratholes"),
-        (an_opener_sets_the_size_of_a_refill, "cash", "a refill made chips"),
-        (a_moved_player_is_left_with_no_seat, "tournament", "a moved player has no seat"),
-        (a_moved_player_gains_a_chip, "tournament", "stack changed between tables"),
-        (nobody_is_moved_to_a_short_table, "tournament", "the tables are not balanced"),
-    ],
-)
+PLANTS = [
+    (no_duplicate_check, "blackjack", "3: "),
+    (no_lease_check, "blackjack", "set aside|went back|have been read|3: |4: "),
+    (answering_before_the_commit, "duel", "2: .* before it was stored"),
+    (the_cursor_stored_apart_from_its_events, "blackjack", "could not be handled|3: |4: "),
+    (a_payout_posted_twice, "blackjack", r"posted twice|it leaves \d+ chips in sitting"),
+    (a_deserted_tournament_plays_on, "holdem", "is deserted, and still plays"),
+    (a_mucked_hand_is_proved_to_all, "omaha", "5: .* was shown .*'proved'"),
+    (the_bank_forgets_what_was_taken, "cash", "ratholes"),
+    (an_opener_sets_the_size_of_a_refill, "cash", "a refill made chips"),
+    (a_move_is_stored_in_two_steps, "tournament", "a moved player has no seat"),
+    (a_moved_player_gains_a_chip, "tournament", "stack changed between tables"),
+    (nobody_is_moved_to_a_short_table, "tournament", "the tables are not balanced"),
+]
+
+
+@pytest.mark.long("an_opener_sets_the_size_of_a_refill", "nobody_is_moved_to_a_short_table")
+@pytest.mark.parametrize(("plant", "evening", "symptom"), PLANTS, ids=[row[0].__name__ for row in PLANTS])
 def test_a_planted_fault_is_caught_and_its_seed_printed(monkeypatch, plant, evening, symptom):
     plant(monkeypatch)
     with pytest.raises(BrokenPromiseError, match=rf"(?s)seed \d+: .*({symptom}).*--seed \d+"):
