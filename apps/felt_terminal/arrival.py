@@ -15,7 +15,7 @@ from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import is_local
 from felt.presentation.displays import in_lobby_order, is_cash_game
-from felt.presentation.table_form import read_form
+from felt.presentation.table_form import form_for, read_form
 from felt_terminal.turns import read_amount
 
 _FIND_SECONDS = 5
@@ -143,7 +143,11 @@ class Venue:
         room = await self.find(request.rules)
         menu = await all_rules(room)
         names = in_lobby_order(menu, room.default_rules)
-        name = request.rules or next((name for name in names if is_cash_game(menu[name])), names[0])
+        # Unless it is named, a cash game or else the first rule set that has the fields that were given.
+        given = {field for field, text in request.own.typed.items() if text}
+        fitting = [name for name in names if given <= {field.name for field in form_for(menu[name])}]
+        cash_games = [name for name in fitting or names if is_cash_game(menu[name])]
+        name = request.rules or (cash_games or fitting or names)[0]
         if name not in menu:
             raise unknown("rule set", name, names)
         changes = read_form(menu[name], request.own.typed)

@@ -11,10 +11,13 @@ from felt.engine.events import Left, Placed, RoundOpened
 from felt.engine.interface.events import Event, Settled, Turn
 from felt.engine.interface.rules import ShuffleKind
 from felt.engine.player_events import Said
+from felt.engine.tournament.events import Paid
+from felt.engine.tournament.standings import Standings
 from felt.presentation.chat import Muting, Remark
 from felt.presentation.displays import display_of
 from felt.presentation.painter import Painter
 from felt.presentation.proofs import Proofs
+from felt.presentation.standings import headline, table_number
 from felt.presentation.story import Narrator
 from felt_terminal.screen import Screen
 
@@ -25,7 +28,20 @@ class Commentary:
     def __init__(self, screen: Screen, game: str, me: str | None = None, names: Sequence[str] = ()) -> None:
         self._screen, self._narrator, self._me = screen, Narrator(game, names=names), me
         self._proofs = Proofs()
+        self._table: str | None = None
+        self._gist: tuple[object, ...] = ()  # of the standings that were last told
         self.muting = Muting()
+
+    def tell_live(self, event: Event, player: Player) -> None:
+        """An event that was just taken from the player, who may have been moved to another table."""
+        if self._table not in (None, player.table):
+            alarm, self._proofs = self._proofs.alarm, Proofs()
+            self._proofs.alarm = alarm
+            seat = "" if player.seat is None else f", in seat {player.seat}"
+            self._screen.say()
+            self._screen.say(f"You are now at table {table_number(player.table)}{seat}.", "bold yellow")
+        self._table = player.table
+        self.tell(event, player.verdicts_at(event))
 
     def tell(self, event: Event, verdicts: Iterable[Verdict] = ()) -> bool:
         """Returns whether there was anything to say."""
@@ -43,6 +59,13 @@ class Commentary:
             self._screen.say(line, style)
         _tell_proofs(self._screen, self._proofs, verdicts)
         return bool(lines)
+
+    def tell_standings(self, standings: Standings) -> None:
+        """In one line, and only if more has changed than the stacks and the clock."""
+        gist = standings.state, standings.level, standings.players_left, standings.entrants
+        if standings.entrants and gist != self._gist:
+            self._gist = gist
+            self._screen.say(f"Standings: {'; '.join(headline(standings, self._me))}.", "yellow")
 
     def waiting_for(self, turn: Turn) -> None:
         self._screen.say(f"Waiting for {self._narrator.who(turn.seat)}.")
@@ -119,7 +142,7 @@ class OwnResults:
         if (player := self._player) is None:
             return
         lines = self._narrator.tell(event)
-        departs = isinstance(event, Placed | Left) and event.name == player.name
+        departs = isinstance(event, Placed | Paid | Left) and event.name == player.name
         if departs or display_of(player.rules.game).is_result_of(event, player.name):
             for line in lines:
                 self._screen.say(line.after(f"Round {event.round}: "))

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import AbstractAsyncContextManager
 
 from felt.base.errors import Code
 from felt.client import FeltError, RefusedError
@@ -12,6 +13,7 @@ from felt.engine.events import Joined
 from felt.engine.interface.display import Move, Question
 from felt.engine.interface.events import Dealt, Event, Turn
 from felt.engine.player_events import MayShow, SatIn, SatOut
+from felt.engine.tournament.events import Hold
 from felt.presentation.displays import is_cash_game
 from felt.presentation.painter import is_live
 from felt.presentation.seat import Broke, Stake
@@ -23,10 +25,12 @@ from felt_terminal.device_link import DeviceLink
 from felt_terminal.keyboard import Keyboard
 from felt_terminal.screen import Screen
 from felt_terminal.sitting import STILL_SEATED, Sitting
+from felt_terminal.standings import print_standings
 
 _QUIT = ("q", "quit", "exit", "leave")
 _HINT = ("?", "hint")
 _INVITE = ("bot", "invite")
+_STANDINGS = ("standings", "t")
 _READY = ("", "y", "yes", "ready", "bet")
 _FOLD = ("f", "fold")
 _AMOUNT = re.compile(r"(?:(bet|ready|buy)\s*)?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})?", re.ASCII)
@@ -51,7 +55,7 @@ class PlainSeat:
         self._player, self._seat = sitting.player, sitting.seat
         self._commentary = Commentary(screen, self._player.rules.game, self._player.name)
         self._commentary.muting = self._seat.muting
-        self._asked: tuple[int, int] | None = None  # the round and turn
+        self._asked: tuple[str, int, int] | None = None  # the table, round and turn
         self._doubted: tuple[int, Move] | None = None  # the turn, and the move that awaits a yes
         self._rack = Rack()
         self._talks = False  # and so may be in the middle of a line when a turn comes
@@ -62,7 +66,11 @@ class PlainSeat:
             self._screen.say(STILL_SEATED)
             return
         await self._share(qr=False)
-        self._screen.say("This table is yours to pause and run; help lists the commands.")
+        what = "tournament" if self._player.tournament else "table"
+        self._screen.say(f"This {what} is yours to pause and run; help lists the commands.")
+
+    def telling_standings(self) -> AbstractAsyncContextManager[None]:
+        return self._sitting.standings.kept_fresh(self._commentary.tell_standings)
 
     async def play_demo(self) -> None:
         pace, rounds = self._sitting.request.pace, self._sitting.request.rounds
@@ -106,14 +114,17 @@ class PlainSeat:
         if line is None or line.lower() in _QUIT:
             # No question is on its way to one who sits out, or is between hands where they are not confirmed.
             is_idle = is_cash_game(player.rules) and not (place and is_live(place, self._seat.scene))
-            return is_idle or bool(place and place.out)
+            return is_idle or bool(place and place.out) or self._seat.held is Hold.GATHERING
+        if line.lower() == "start" and self._seat.is_directed:
+            return True  # no question comes before the start
         if typed := typed_commands.read_command(line):
             return typed_commands.is_timely(typed, self._seat, player)
-        return line.lower() in (*_INVITE, "help", "share")
+        return line.lower() in (*_INVITE, "help", "share", *_STANDINGS)
 
     def _see(self, event: Event) -> None:
         self._seat.see(event)
-        self._commentary.tell(event, self._player.verdicts_at(event))
+        self._sitting.standings.see(event)
+        self._commentary.tell_live(event, self._player)
 
     def _tell(self, event: Event) -> None:
         self._see(event)
@@ -141,7 +152,7 @@ class PlainSeat:
             self._tell_standing()
         if not (lines := self._question()):
             return False
-        if self._asked != (occasion := (player.round, turn.seq if turn else -player.can_ready)):
+        if self._asked != (occasion := (player.table, player.round, turn.seq if turn else -player.can_ready)):
             self._asked = occasion
             for line in lines:
                 self._screen.say(line)
@@ -169,6 +180,15 @@ class PlainSeat:
                 span = f"{least:,} to {most:,} (Enter bets {suggested:,})"
                 return [f"You have {self._player.chips:,} chips. Bet {span}, ? for more, or q to quit."]
         place = seat.place
+        if seat.is_directed:
+            can = ["start to begin now"] if seat.options().start else []
+            choices = ", ".join([*can, "bot to invite a house bot", "standings to see who has entered"])
+            is_asked = place and seat.gathering and self._keyboard.interactive
+            return (
+                [f"Waiting for more players. Type {choices}, or q to leave with a refund."]
+                if is_asked
+                else []
+            )
         is_ready = place and (place.ready or (is_cash_game(self._player.rules) and not place.out))
         awaits_company = is_ready and (seat.gathering or seat.short_of_players)
         if awaits_company and self._keyboard.interactive:
@@ -209,8 +229,14 @@ class PlainSeat:
             await player.start()
         elif typed == "help":
             usages = {each.usage: each.does for each in typed_commands.commands_for(self._seat, player)}
+            if self._seat.options().start:
+                usages["start"] = "begin with those who have entered"
+            if self._seat.in_tournament:
+                usages["standings"] = "show the level, the stacks, the prizes and the places"
             for usage, does in (usages | _OWN_COMMANDS).items():
                 self._screen.say(f"  {usage:15}{does}")
+        elif typed in _STANDINGS and self._seat.in_tournament:
+            print_standings(self._screen, await self._sitting.standings.fetch())
         elif typed == "share":
             await self._share(qr=True)
         elif typed in _INVITE:
@@ -229,7 +255,7 @@ class PlainSeat:
         return True
 
     async def _share(self, *, qr: bool) -> None:
-        found = await DeviceLink.to_table(self._player.table, self._venue)
+        found = await DeviceLink.to_table(self._player.tournament or self._player.table, self._venue)
         for line in (*found.advice, found.link, *(found.qr if qr else ())):
             self._screen.say(line)
 
@@ -242,7 +268,8 @@ class PlainSeat:
         elif answer is None:
             self._screen.say("That is not one of your moves.")
         elif answer[0] != doubted and (doubt := self._seat.doubt(answer[0], question)):
-            self._doubted, self._asked = (turn.seq, answer[0]), (self._player.round, turn.seq)
+            self._doubted = turn.seq, answer[0]
+            self._asked = self._player.table, self._player.round, turn.seq
             self._screen.say(f"{doubt} Type y, or another move.")
         elif not await self._player.move(answer[0].action, answer[1]):
             self._screen.say("Too late: the clock moved for you.")

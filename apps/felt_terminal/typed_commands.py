@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from felt.base.errors import BadInputError, unknown
 from felt.base.names import fold_name
 from felt.client import Player
+from felt.engine.tournament.events import Division
 from felt.presentation.displays import is_cash_game, lets_players_show
 from felt.presentation.seat import SeatController
 from felt.presentation.table_form import read_field
@@ -37,10 +38,11 @@ COMMANDS = (
     Command("more_time", ("time", "more time"), "", "draw on your time bank, on your turn"),
     Command("show", ("show",), "", "show your hand, just after it has ended"),
     Command("buy", ("buy", "top up", "rebuy"), "[N]", "bring chips from the bank; by default all that fit"),
-    Command("pause", ("pause",), "", "deal no new hand at your own table"),
+    Command("pause", ("pause",), "", "deal no new hand at your own table or tournament"),
     Command("resume", ("resume",), "", "deal again"),
     Command("set_blinds", ("blinds", "set blinds"), "S/B", "change your own table's blinds"),
     Command("remove", ("remove", "kick"), "NAME", "remove a player from your own table"),
+    Command("call_off", ("call off",), "[HOW]", "end your tournament; divide by chips, equal or refund"),
 )
 _OPENERS = ("pause", "resume", "set_blinds", "remove")
 _NO_CHANGE = {
@@ -80,13 +82,14 @@ def commands_for(seat: SeatController, player: Player) -> list[Command]:
     rules, posts = player.rules, bool(seat.painter.display.cost_to_post(player.rules))
     useful = {
         **dict.fromkeys(("say", "mute", "unmute"), rules.chat),
-        **dict.fromkeys(("sit_out", "sit_in"), not seat.in_tournament),
-        **dict.fromkeys(("post", "wait"), posts),
+        **dict.fromkeys(("sit_out", "sit_in"), seat.is_directed or not seat.in_tournament),
+        **dict.fromkeys(("post", "wait"), posts and not seat.is_directed),
         **dict.fromkeys(_OPENERS, seat.is_opener),
         "more_time": bool(rules.time_bank_seconds),
         "show": lets_players_show(rules),
         "buy": bool(rules.buy_in_limits()[0]) and not seat.in_tournament,
         "set_blinds": seat.options().set_blinds,
+        "call_off": seat.options().call_off,
     }
     return [command for command in COMMANDS if useful[command.action]]
 
@@ -121,9 +124,26 @@ async def obey(typed: Typed, seat: SeatController, player: Player) -> str:
             )
         case "remove":
             return "" if await player.remove(rest) else "They leave when this round ends."
+        case "call_off":
+            return "" if await player.call_off(_division(seat, rest)) else "It is called off already."
         case action:
             return "" if await seat.send(action) else _NO_CHANGE[action]
     return ""
+
+
+def _division(seat: SeatController, typed: str) -> Division:
+    """Once there has been play, it must be said what becomes of the pool."""
+    if not seat.is_directed:
+        raise BadInputError("Only a tournament can be called off.")
+    if not typed and seat.gathering:
+        return Division.REFUND
+    for division in Division:
+        if typed.lower().removeprefix("by ") == division:
+            return division
+    raise BadInputError(
+        "Type call off chips to divide the pool by the stacks, call off equal for equal shares, "
+        "or call off refund."
+    )
 
 
 def _mute(seat: SeatController, typed_name: str, *, wanted: bool) -> str:

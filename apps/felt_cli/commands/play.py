@@ -55,6 +55,11 @@ def play(
     bets: Annotated[str | None, Option(metavar="LEAST-MOST", help="Your own blackjack table's.")] = None,
     seats: Annotated[str | None, Option(metavar="N", help="Your own table's.")] = None,
     clock: Annotated[str | None, Option(metavar="SECONDS", help="For a move at your own table.")] = None,
+    entry: Annotated[str | None, Option(metavar="N", help="Your own tournament's, from the bank.")] = None,
+    stack: Annotated[str | None, Option(metavar="N", help="Your own tournament's, in its chips.")] = None,
+    length: Annotated[str | None, Option(metavar="MINUTES", help="Your own tournament's.")] = None,
+    level: Annotated[str | None, Option(metavar="MINUTES", help="For each of its levels.")] = None,
+    reentries: Annotated[str | None, Option(metavar="N", help="For each of its players.")] = None,
     private: Annotated[bool, Option("--private", help="Your own table is reached only by its link.")] = False,
 ) -> None:
     if rounds and not demo:
@@ -63,6 +68,7 @@ def play(
     if name and linked.name:
         raise BadInputError(f"That link is {linked.name}'s; leave out --name.")
     form = {"blinds": blinds, "buy_ins": buy_ins, "bets": bets, "seats": seats, "clock": clock}
+    form |= {"entry": entry, "stack": stack, "length": length, "level": level, "reentries": reentries}
     wish = OwnTableWish(form, private) if own or private or any(form.values()) else None
     if wish and (table or linked.table):
         raise BadInputError("A table of your own is a new one; leave out --table, or the table's link.")

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from felt.engine.interface.display import Move, Question, Sizing
 from felt.engine.interface.scene import Place
+from felt.engine.tournament.events import Hold
 from felt.presentation.seat import Broke, Stake
 from felt_terminal.chips import Rack
 from felt_terminal.fullscreen.chat_line import ChatLine
@@ -31,6 +32,7 @@ class Panel:
 class Controls:
     def __init__(self, sitting: Sitting) -> None:
         self._player, self._seat, self.commands = sitting.player, sitting.seat, Commands(sitting)
+        self.sitting = sitting
         self._invite_bot = partial(sitting.invite_bot, self.commands.tell)
         self._rack = Rack()
         self.line = ChatLine(self._send_line)
@@ -107,13 +109,16 @@ class Controls:
         return keys
 
     def _start_keys(self) -> Keys:
-        label = f"Start with these {len(self._seat.scene.places)}"
+        standings = self.sitting.standings.latest
+        label = (
+            f"Start with these {max(len(self._seat.scene.places), standings.entrants if standings else 0)}"
+        )
         return {"s": (label, partial(self.commands.command, "start"))} if self._seat.options().start else {}
 
     def _wait(self) -> Panel:
         seat, keys = self._seat, self._start_keys() | self._offer_keys(_PRESSING)
         text = words(f"{seat.standing()} ".lstrip(), GOLD) + words(seat.waiting_for(), FAINT)
-        if seat.short_of_players:
+        if seat.short_of_players or seat.held is Hold.GATHERING:
             keys["b"] = ("Invite a bot", self._invite_bot)
         if seat.options().fold_ahead:
             label = "Stay in" if seat.fold_queued else "Check or fold in turn"

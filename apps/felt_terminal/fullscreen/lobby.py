@@ -1,7 +1,7 @@
 """The lobby: a room's tables, kept up to date."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Literal, NoReturn
 
 from rich.text import Text
@@ -12,10 +12,13 @@ from textual.widgets import DataTable, Static
 
 from felt.client.analysis import HouseEdges
 from felt.client.discovery import FoundRoom, NoRoomError, all_tables
+from felt.client.standings_reader import tournaments_at
 from felt.engine.interface.rules import Rules
+from felt.engine.tournament.names import first_table
 from felt.presentation.displays import display_of, in_lobby_order, in_words
 from felt.protocol.replies import Listing
-from felt_terminal.fullscreen.styles import BAD, FAINT, key_caps, words
+from felt.protocol.standings import TournamentListing
+from felt_terminal.fullscreen.styles import BAD, FAINT, key_lines, list_css, words
 
 _REFRESH_SECONDS = 1.5
 _KEYS = (("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("o", "Own table"))
@@ -28,17 +31,13 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
 
     DEFAULT_CSS = """
     LobbyScreen Static { padding: 0 1; }
-    LobbyScreen DataTable { height: 1fr; background: #123d2c; overflow-x: hidden; }
-    LobbyScreen DataTable:focus { background-tint: transparent; }
-    LobbyScreen DataTable > .datatable--header { background: #123d2c; color: #9cb3a6; text-style: none; }
-    LobbyScreen DataTable:focus > .datatable--header { background-tint: transparent; }
-    LobbyScreen DataTable:focus > .datatable--cursor { background: #ffd75f; color: #111111; }
     LobbyScreen #rules { height: 5; padding: 1 1 0 1; }
-    """
+    """ + list_css("LobbyScreen")
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "choose('watch')"),
         ("n", "choose('new')"),
         ("o", "choose('own')"),
+        ("t", "show_standings"),
         ("e", "show_link"),
         ("q", "app.quit"),
     ]
@@ -51,8 +50,11 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         last: str | None,
         notice: str,
         show_link: Callable[[], object] | None,
+        show_standings: Callable[[Sequence[str]], object],
     ) -> None:
         super().__init__()
+        self._show_standings = show_standings
+        self._tournaments: dict[str, TournamentListing] = {}
         self._room, self._rules, self._notice, self._show_link = room, rules, notice, show_link
         self._tables = self._in_order(tables)
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
@@ -65,7 +67,12 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         yield self._list
         yield Static(id="rules")
         yield Static(words(self._notice, BAD), id="notice")
-        yield Static(key_caps([*_KEYS, ("e", "Other device" if self._show_link else ""), ("q", "Quit")]))
+        yield Static(self._keys(), id="keys")
+
+    def _keys(self) -> Text:
+        standings = ("t", "Standings" if self._tournaments else "")
+        keys = [*_KEYS, standings, ("e", "Other device" if self._show_link else ""), ("q", "Quit")]
+        return Text("\n").join(key_lines(keys, self.app.size.width - 2))
 
     def on_mount(self) -> None:
         self._list.add_columns("Table", "Game", "Seats", "Stakes")
@@ -92,6 +99,12 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
     def action_show_link(self) -> None:
         if self._show_link:
             self._show_link()
+
+    def action_show_standings(self) -> None:
+        """Those of the highlighted table come first."""
+        here = first_table(listing.table) if (listing := self._highlighted) else None
+        if names := sorted(self._tournaments, key=lambda name: first_table(name) != here):
+            self._show_standings(names)
 
     def action_choose(self, purpose: Purpose) -> None:
         if self.is_active and (listing := self._highlighted):
@@ -128,28 +141,50 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
     def _fill(self, highlight: str | None) -> None:
         self._list.clear()
         for listing in self._tables:
-            self._list.add_row(*map(words, _row(listing, self._edges.words(self._rules.get(listing.rules)))))
+            edge, tournament = self._edges.words(self._rules.get(listing.rules)), listing.tournament or ""
+            self._list.add_row(*map(words, _row(listing, edge, self._tournaments.get(tournament))))
         names = [listing.table for listing in self._tables]
         self._list.move_cursor(row=names.index(highlight) if highlight in names else 0)
 
     async def _keep_fresh(self) -> NoReturn:
         notice = self.query_one("#notice", Static)
         while True:
-            await asyncio.sleep(_REFRESH_SECONDS)
             try:
-                tables = self._in_order(await all_tables(self._room))
+                await self._refresh()
+                notice.update(words(self._notice, BAD))
             except NoRoomError:
                 notice.update(words("The room is out of reach. Still trying.", BAD))
-                continue
-            notice.update(words(self._notice, BAD))
-            if tables != self._tables:
-                before, self._tables = self._highlighted, tables
-                self._fill(before.table if before else None)
+            await asyncio.sleep(_REFRESH_SECONDS)
+
+    async def _refresh(self) -> None:
+        tables = self._in_order(await all_tables(self._room))
+        # A room of release one offers none, and would not answer the question.
+        holds_any = any(listing.tournament for listing in tables)
+        tournaments = {each.name: each for each in await tournaments_at(self._room)} if holds_any else {}
+        if (tables, tournaments) != (self._tables, self._tournaments):
+            before, self._tables, self._tournaments = self._highlighted, tables, tournaments
+            self._fill(before.table if before else None)
+            self.query_one("#keys", Static).update(self._keys())
 
 
-def _row(listing: Listing, edge: str) -> tuple[str, ...]:
+def _row(listing: Listing, edge: str, tournament: TournamentListing | None) -> tuple[str, ...]:
     bets = f"bets {listing.min_bet:,} to {listing.max_bet:,}" if listing.max_bet else "no stakes"
     bots = f", {listing.bots} bot{'s' if listing.bots > 1 else ''}" if listing.bots else ""
     seats = f"{listing.free}/{listing.seats} free{bots}"
-    stakes = (listing.stakes or bets).replace(" and rising", "↑").replace(" to ", "-")
+    if listing.tournament:
+        seats = _field(tournament) if listing.table == listing.tournament else ""
+    stakes = (
+        (listing.stakes or bets)
+        .replace(" and rising", "↑")
+        .replace(" to ", "-")
+        .replace("for a stack of", "stack")
+    )
     return listing.table, display_of(listing.game).title, seats, f"{stakes}, {edge}" if edge else stakes
+
+
+def _field(tournament: TournamentListing | None) -> str:
+    if tournament is None:
+        return "open"
+    if not tournament.began:
+        return f"{tournament.entrants}/{tournament.starts_with} entered"
+    return f"{tournament.players_left} left{', open' if tournament.entry_open else ''}"

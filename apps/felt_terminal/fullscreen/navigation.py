@@ -1,7 +1,8 @@
 """The way through the screens: lobby, name, table, and the lobby again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,8 +12,9 @@ from textual.widgets import Input, Static
 
 from felt.base.errors import Code
 from felt.client import FeltError, Player, RefusedError, UntrustedRoomError
-from felt.client.discovery import all_rules, all_tables
+from felt.client.discovery import FoundRoom, all_rules, all_tables
 from felt.client.keyring import Keyring
+from felt.client.standings_reader import standings_at
 from felt.engine.interface.rules import Rules
 from felt.presentation.seat import SeatController
 from felt.protocol.replies import Listing
@@ -24,9 +26,12 @@ from felt_terminal.fullscreen.device_link import DeviceLinkScreen
 from felt_terminal.fullscreen.lobby import LobbyScreen, Purpose
 from felt_terminal.fullscreen.own_table import OwnTableScreen
 from felt_terminal.fullscreen.program import Program
+from felt_terminal.fullscreen.standings import StandingsScreen
 from felt_terminal.fullscreen.styles import BAD, key_caps, words
-from felt_terminal.fullscreen.table import TableScreen
+from felt_terminal.fullscreen.table import Sequel, TableScreen
+from felt_terminal.invited_bots import InvitedBots
 from felt_terminal.sitting import STILL_SEATED, Sitting
+from felt_terminal.standings_watch import StandingsWatch
 
 
 class QueryScreen(Screen[str]):
@@ -63,6 +68,7 @@ class Navigation:
     def __init__(self, venue: Venue, keyring: Keyring, request: SeatRequest) -> None:
         self._venue, self._keyring, self._request = venue, keyring, request
         self._last_table: str | None = None
+        self._notice = ""  # why the last choice came to nothing
 
     async def play(self, program: Program) -> None:
         request = self._request
@@ -79,13 +85,14 @@ class Navigation:
             await self._browse(program)
 
     async def _browse(self, program: Program) -> None:
-        room, notice = await self._venue.find(), ""
+        room = await self._venue.find()
         while True:
             rules, tables = await all_rules(room), await all_tables(room)
+            link, standings = self._link_opener(program), partial(self._show_standings, program, room)
             purpose, listing = await program.ask(
-                LobbyScreen(room, rules, tables, self._last_table, notice, self._link_opener(program))
+                LobbyScreen(room, rules, tables, self._last_table, self._notice, link, standings)
             )
-            self._last_table, notice = listing.table, ""
+            self._last_table, self._notice = listing.table, ""
             try:
                 if purpose != "own":
                     await self._go(program, purpose, listing)
@@ -94,7 +101,12 @@ class Navigation:
             except UntrustedRoomError:
                 raise  # to the normal screen, where its fingerprints can be read and copied
             except FeltError as error:
-                notice = str(error)
+                self._notice = str(error)
+
+    def _show_standings(self, program: Program, room: FoundRoom, names: Sequence[str]) -> None:
+        venue, me = self._venue, self._request.name or self._keyring.usual_name()
+        fetch = partial(standings_at, room, code=venue.code, host=venue.host, encrypt=venue.encrypt)
+        program.push_screen(StandingsScreen([partial(fetch, name) for name in names], me))
 
     async def _go(self, program: Program, purpose: Purpose, listing: Listing) -> None:
         program.say(f"Going to {f'a new {listing.rules} table' if purpose == 'new' else listing.table}…")
@@ -121,21 +133,46 @@ class Navigation:
                 wish, refusal = answer, str(error)
 
     async def _sit(self, program: Program, request: SeatRequest) -> None:
+        async with InvitedBots(self._keyring, request.pace) as bots:
+            sitting, sequel = await self._stay(program, request, bots)
+            while sequel == "again":
+                sitting, sequel = await self._enter_again(program, sitting, bots)
+            if sequel == "watch" and (tournament := sitting.player.tournament):
+                await watch_table(program, self._venue, tournament, has_lobby=True, mute=request.mute)
+
+    async def _enter_again(
+        self, program: Program, earlier: Sitting, bots: InvitedBots
+    ) -> tuple[Sitting, Sequel | None]:
+        """If it is too late, that is told in the lobby."""
+        program.say("Entering again…")
+        try:
+            return await self._stay(program, earlier.entering_again(), bots)
+        except RefusedError as refusal:
+            self._notice = str(refusal)
+            return earlier, "lobby"
+
+    async def _stay(
+        self, program: Program, request: SeatRequest, bots: InvitedBots
+    ) -> tuple[Sitting, Sequel | None]:
         async with self._venue.sit(request, self._keyring, _ask_in(program)) as player:
-            self._request.name, self._last_table = player.name, player.table
+            self._request.name, self._last_table = player.name, player.tournament or player.table
             self._request.key = self._request.use_key = None  # the room's key is now settled
-            sitting = Sitting(player, self._request, self._keyring)
+            sitting = Sitting(player, self._request, self._keyring, bots)
             controls, links = Controls(sitting), self._link_keys(program, player)
             controls.commands.note = first_meeting(player)
-            table = TableScreen(player, sitting.seat, controls, links, has_lobby=not request.rounds)
+            table = TableScreen(
+                player, sitting.seat, controls, links, sitting.standings, has_lobby=not request.rounds
+            )
             try:
                 if request.own:
                     controls.commands.note = await self._own_table_news(player)
-                await _follow(program, table)
+                async with sitting.standings.kept_fresh():
+                    await _follow(program, table)
             finally:
                 controls.commands.stop()
                 program.farewell.clear()
                 await sitting.leave(program.farewell.append)
+        return sitting, table.sequel
 
     async def _own_table_news(self, player: Player) -> str:
         if player.resumed:
@@ -144,7 +181,8 @@ class Navigation:
 
     def _link_keys(self, program: Program, player: Player) -> Keys:
         def share() -> None:
-            program.push_screen(DeviceLinkScreen(lambda: DeviceLink.to_table(player.table, self._venue)))
+            table = player.tournament or player.table
+            program.push_screen(DeviceLinkScreen(lambda: DeviceLink.to_table(table, self._venue)))
 
         show_link = self._link_opener(program)
         return {"v": ("Share", share)} | ({"e": ("Other device", show_link)} if show_link else Keys())
@@ -164,7 +202,8 @@ async def watch_table(
     async with venue.watch(table, _ask_in(program)) as player:
         seat = SeatController(player)
         seat.muting.everyone = mute
-        await _follow(program, TableScreen(player, seat, None, {}, has_lobby=has_lobby))
+        async with (standings := StandingsWatch(player)).kept_fresh():
+            await _follow(program, TableScreen(player, seat, None, {}, standings, has_lobby=has_lobby))
 
 
 def _ask_in(program: Program) -> Ask:

@@ -14,6 +14,17 @@ _PAPER, _BACK = "#f7f4ea", "#4a6fb5"
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "up": "↑↓"}
 
 
+def list_css(screen: str) -> str:
+    """For a screen's list of rows."""
+    return f"""
+    {screen} DataTable {{ height: 1fr; background: #123d2c; overflow-x: hidden; }}
+    {screen} DataTable:focus {{ background-tint: transparent; }}
+    {screen} DataTable > .datatable--header {{ background: #123d2c; color: {FAINT}; text-style: none; }}
+    {screen} DataTable:focus > .datatable--header {{ background-tint: transparent; }}
+    {screen} DataTable:focus > .datatable--cursor {{ background: {GOLD}; color: #111111; }}
+    """
+
+
 def words(line: str, style: str = "") -> Text:
     return Text().append(printable(line), style)
 
@@ -70,3 +81,9 @@ def key_lines(keys: Iterable[tuple[str, str]], width: int) -> list[Text]:
             lines.append([])
         lines[-1].append(key)
     return [fitted(key_caps(line), width) for line in lines]
+
+
+def phrases(parts: Sequence[str], width: int) -> Text:
+    """As many of the first as fit on a line."""
+    lines = (words(" · ".join(parts[:count]), GOLD) for count in range(len(parts), 0, -1))
+    return next((line for line in lines if line.cell_len <= width), Text())

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -17,19 +18,25 @@ from felt.client.player import session_of
 from felt.engine.interface.events import Turn
 from felt.engine.interface.rules import ShuffleKind
 from felt.engine.menu import rules_of_table
+from felt.engine.tournament.names import first_table
 from felt.presentation.clock import Clock
 from felt.presentation.seat import SeatController
+from felt.presentation.standings import table_number
 from felt_terminal.commentary import PATIENCE_SECONDS
 from felt_terminal.fullscreen import drawing, styles
 from felt_terminal.fullscreen.controls import Controls, Keys, Panel
+from felt_terminal.fullscreen.standings import StandingsScreen
 from felt_terminal.fullscreen.styles import BAD, FAINT, GOLD, GOOD, words
+from felt_terminal.standings_watch import StandingsWatch
 from felt_terminal.typed_commands import commands_for
 
 _MARK_STYLES = {Proof.VERIFIED: GOOD, Proof.UNPROVEN: GOLD, Proof.FAILED: f"bold {BAD}"}
 _ALERT = "bold #ffffff on #a3261f"
 _TICK_SECONDS = 0.2
-_PARTS = ("heading", "alarm", "felt", "story", "chat", "note", "question", "keys")
+_PARTS = ("heading", "standings", "alarm", "felt", "story", "chat", "note", "question", "keys")
 _LINES_BESIDE_SEATS = 12  # with the least that the story should have
+
+Sequel = Literal["lobby", "again", "watch"]
 
 
 class TableScreen(Screen[None]):
@@ -50,31 +57,41 @@ class TableScreen(Screen[None]):
         seat: SeatController,
         controls: Controls | None,
         links: Keys,
+        standings: StandingsWatch,
         *,
         has_lobby: bool,
     ) -> None:
         super().__init__()
         self._player, self._seat, self._controls, self._has_lobby = player, seat, controls, has_lobby
-        self._links = links
+        self._links, self._standings = dict(links), standings
+        if seat.in_tournament:
+            self._links = {"t": ("Standings", self._show_standings), **links}
+        self.sequel: Sequel | None = None
         self._line = controls.line if controls else None
         self._commands = controls.commands if controls else None
-        backlog = max((event.seq for event in player.events), default=0)
-        self._clock = Clock(seat, backlog, time.monotonic, time.time)
+        self._table, self._clock = player.table, self._new_clock()
         self._parts = {part: Static(id=part, markup=False) for part in _PARTS}
         self._shown: dict[str, Text] = {}
         self._changed = asyncio.Event()
-        self._seat_gone = self._wants_lobby = False
+        self._seat_gone = False
 
     def compose(self) -> ComposeResult:
         yield from self._parts.values()
 
+    def _new_clock(self) -> Clock:
+        backlog = max((event.seq for event in self._player.events), default=0)
+        return Clock(self._seat, backlog, time.monotonic, time.time)
+
+    def _show_standings(self) -> None:
+        self.app.push_screen(StandingsScreen([self._standings.fetch], self._player.name))
+
     async def follow(self) -> None:
-        """Until the person asks for the lobby, or the demo has played its rounds."""
+        """Until the person chooses a `sequel`, or the demo has played its rounds."""
         if commands := self._commands:
             commands.changed = self._changed.set
         listening = asyncio.create_task(self._listen())
         try:
-            while not self._wants_lobby:
+            while self.sequel is None:
                 self._changed.clear()
                 if listening.done():
                     listening.result()
@@ -92,13 +109,41 @@ class TableScreen(Screen[None]):
 
     async def _listen(self) -> None:
         async for event in self._player:
+            if self._player.table != self._table:
+                self._come_to_table()
             self._seat.see(event)
             self._clock.see(event)
+            self._standings.see(event)
             if self._commands:
                 self._commands.see(event)
-            if self._is_typing and isinstance(event, Turn) and event.seat == self._player.seat:
-                self.app.bell()
+            if isinstance(event, Turn) and event.seat == self._player.seat:
+                self._call_to_turn()
             self._changed.set()
+
+    def _come_to_table(self) -> None:
+        self._table, self._clock = self._player.table, self._new_clock()
+        if self._commands:
+            self._commands.note = f"You have been moved to table {table_number(self._table)}."
+
+    def _call_to_turn(self) -> None:
+        is_needed = not ((self._commands and self._commands.demo) or self._player.sitting_out)
+        if is_needed and isinstance(self.app.screen, StandingsScreen):
+            self.app.pop_screen()
+            self.app.bell()
+        elif self._is_typing:
+            self.app.bell()
+
+    def _sequels(self) -> dict[str, tuple[str, Sequel]]:
+        """What one who is out of a tournament may do next, by key."""
+        sitting, latest = self._controls and self._controls.sitting, self._standings.latest
+        if not (self._seat_gone and sitting and self._player.tournament):
+            return {}
+        sequels: dict[str, tuple[str, Sequel]] = {}
+        if sitting.may_enter_again:
+            sequels["r"] = f"Enter again for {self._player.rules.buy_in_limits()[0]:,}", "again"
+        if latest and latest.players_left > 1 and not latest.called_off:
+            sequels["w"] = "Watch the rest", "watch"
+        return sequels
 
     def on_resize(self) -> None:
         self._changed.set()
@@ -121,8 +166,11 @@ class TableScreen(Screen[None]):
         elif key == "q":
             self.app.exit()
         elif self._has_lobby and (key == "l" or (key == "enter" and self._seat_gone)):
-            self._wants_lobby = True
+            self.sequel = "lobby"
+        elif key in (sequels := self._sequels()):
+            self.sequel = sequels[key][1]
         elif key in self._links and not (self._controls and key in self._controls.panel().keys):
+            event.stop()  # or the screen that it opens would get the key too
             self._links[key][1]()
         elif self._controls and not self._seat_gone:
             self._controls.press(key)
@@ -137,7 +185,8 @@ class TableScreen(Screen[None]):
         scene = replace(scene, places=places, size=scene.size + len(places) - len(scene.places))
         warning = self._seat.painter.proofs.alarm
         alarm = list(words(warning).wrap(self.app.console, width))[:3] if warning else []
-        height -= len(alarm)
+        standings = [styles.phrases(self._standings.headline(), width)] if self._player.tournament else []
+        height -= len(alarm) + len(standings)
         self._clock.correct(session_of(self._player).welcome)
         seats = drawing.seats(scene, me, self._clock.seconds, width, height - _LINES_BESIDE_SEATS)
         felt = [*drawing.centre(scene, me, width), *seats]
@@ -145,7 +194,7 @@ class TableScreen(Screen[None]):
         note = list(words(said).wrap(self.app.console, width))[:2] if said else []
         question, keys = self._question()
         key_lines = styles.key_lines(keys, width)
-        countdown = drawing.clock(self._clock.seconds)
+        countdown = drawing.clock(None if self._seat_gone else self._clock.seconds)
         if countdown and not scene.playing:
             countdown = words("Deal in ", FAINT) + countdown
         moves = styles.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
@@ -155,6 +204,7 @@ class TableScreen(Screen[None]):
         spare = max(height - len(felt) - len(note) - len(key_lines) - 3, 0)
         chat = self._chat(width, spare)
         self._show("heading", [self._heading(width)])
+        self._show("standings", standings)
         self._show("alarm", alarm)
         self._show("felt", felt)
         self._show("story", self._story(width, spare - len(chat)))
@@ -163,7 +213,7 @@ class TableScreen(Screen[None]):
         asked = styles.spread(question.text, countdown, asked_width)
         self._show("question", [asked, styles.fitted(moves, width)])
         self._show("keys", key_lines)
-        for part, lines in (("note", note), ("alarm", alarm), ("chat", chat)):
+        for part, lines in (("note", note), ("alarm", alarm), ("chat", chat), ("standings", standings)):
             self._parts[part].display = bool(lines)
 
     def _typing_keys(self) -> Text:
@@ -190,7 +240,9 @@ class TableScreen(Screen[None]):
         exits += [("l", "Lobby" if self._has_lobby else ""), ("q", "Quit")]
         if self._seat_gone:
             ended = "You are no longer seated." if self._controls else "The table has closed."
-            return Panel(words(self._seat.parting or ended, "bold")), exits
+            ending = self._controls.sitting.ending if self._controls else None
+            keys: Keys = {key: (label, lambda: None) for key, (label, _) in self._sequels().items()}
+            return Panel(words(ending or ended, "bold"), keys), exits
         if self._controls is None:
             mute = ("m", "Show chat" if self._seat.muting.everyone else "Mute chat")
             return Panel(words(self._seat.waiting_for(), FAINT)), [mute, *exits]
@@ -208,12 +260,13 @@ class TableScreen(Screen[None]):
             return styles.fitted(words(f" {trouble} Still trying.".ljust(width), _ALERT), width)
         predictable = "" if player.rules.shuffle is ShuffleKind.RANDOM else " · predictable cards"
         # A private table's name is the secret of its link, and would leave no room for the stakes.
-        name = f"Private {rules_of_table(player.table)}" if player.private else player.table
+        name = f"Private {rules_of_table(player.table)}" if player.private else first_table(player.table)
+        stakes = f"table {table_number(player.table)}" if player.tournament else player.rules.stakes()
         title = (
             words(name, "bold")
             + words(" · paused" if self._seat.scene.paused else "", f"bold {GOLD}")
             + words(predictable, GOLD)
-            + words(f" · {player.rules.stakes()}", FAINT)
+            + words(f" · {stakes}", FAINT)
         )
         last = self._seat.last_result
         aside = (

@@ -14,15 +14,21 @@ class Finish:
 
     place: int | None = None
     provisional: bool = False
+    may_reenter: bool = False
     prize: int = 0  # or their share of one that is called off
     refund: int = 0
 
     def see(self, event: Event, name: str | None) -> None:
         match event:
             case Joined() if event.name == name:
-                self.place, self.provisional, self.prize, self.refund = None, False, 0, 0
+                self.place, self.prize, self.refund = None, 0, 0
+                self.provisional = self.may_reenter = False
             case Placed() if event.name == name:
-                self.place, self.provisional = event.place, event.provisional
+                self.place, self.provisional, self.may_reenter = (
+                    event.place,
+                    event.provisional,
+                    event.may_reenter,
+                )
             case Paid(why=Payment.REFUND) if event.name == name:
                 self.refund += event.amount
             case Paid() if event.name == name:

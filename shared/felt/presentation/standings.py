@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
 
-from felt.engine.tournament.events import Division
-from felt.engine.tournament.standings import Blinds, Stage, Standings
+from felt.engine.tournament.events import Blinds, Division
+from felt.engine.tournament.standings import Stage, Standings
 
 DIVISIONS = {
     Division.CHIPS: "the pool is divided by the stacks",

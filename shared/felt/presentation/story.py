@@ -38,11 +38,13 @@ class Narrator:
         self._removers: dict[str, str] = {}  # the opener's name, by that of the player removed
         self._blinds_are_set = False
         self._hold: Hold | None = None
+        self._in_tournament = False  # where one who sits out is still dealt in, so the word is "away"
 
     def who(self, seat: int) -> str:
         return self._names.get(seat, f"Seat {seat}")
 
     def tell(self, event: Event) -> list[Sentence]:
+        self._in_tournament |= bool(getattr(event, "tournament", None))
         lines = self._lines(event)
         if isinstance(event, Dealt):
             lines = [*lines, *(f"{self._named(seat)} waits for the big blind." for seat in event._left_out())]
@@ -59,7 +61,7 @@ class Narrator:
                 self._names = {seated.seat: seated.name for seated in event.seats}
                 self._top_ups, self._removers, self._blinds_are_set = {}, {}, False
                 self._hold = event.held
-                return _opening(event)
+                return _opening(event, "away" if self._in_tournament else "sitting out")
             case e.Joined() if event.tournament:
                 self._names[event.seat] = event.name
                 return [tournament_story.arrival(event, _label(event.name, event.bot))]
@@ -148,6 +150,11 @@ class Narrator:
         if seat is None and getattr(event, "by_opener", False):
             who = "The tournament's opener"
         match event:
+            case asked.SatOut() if self._in_tournament:
+                goes = "is away" if event.timed_out else "steps away"
+                return [f"{who} {goes}, and is folded until they return."]
+            case asked.SatIn() if self._in_tournament:
+                return [f"{who} is back."]
             case asked.SatOut(timed_out=True):
                 return [f"{who} keeps running out of time, and now sits out."]
             case asked.SatOut():
@@ -182,9 +189,9 @@ class Narrator:
         return []
 
 
-def _opening(event: e.RoundOpened) -> list[str]:
+def _opening(event: e.RoundOpened, out: str) -> list[str]:
     seats = ", ".join(
-        f"{_label(s.name, s.bot)} {s.chips:,}{' (sitting out)' if s.seat in event.out else ''}"
+        f"{_label(s.name, s.bot)} {s.chips:,}{f' ({out})' if s.seat in event.out else ''}"
         for s in event.seats
     )
     paused = [f"The table is paused by {PAUSERS[event.paused]}."] if event.paused else []

@@ -11,6 +11,7 @@ from felt.protocol.own_tables import own_choices, own_rules
 
 _NUMBER = r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})"
 _ONE = re.compile(rf"{_NUMBER}(?: ?s(?:ec(?:onds?)?)?)?", re.ASCII)
+_MINUTES = re.compile(rf"{_NUMBER}(?: ?m(?:in(?:ute)?s?)?)?", re.ASCII)
 _TWO = re.compile(rf"{_NUMBER}(?: ?(?:/|-|\u2013|to|\.\.) ?| ){_NUMBER}", re.ASCII)
 _MAX_CHARACTERS = 64
 
@@ -39,9 +40,18 @@ class _Line:
     hint: str
     rules: tuple[str, ...]  # the rule fields that it sets; of two, the smaller first
     joint: str = "-"
+    blank_at_zero: bool = False  # which leaves the choice to Felt
 
 
 _LINES = {
+    "players": _Line("Players", "how many it starts with, such as 14", ("players",)),
+    "entry": _Line("Entry", "chips from the bank, such as 100", ("entry",)),
+    "stack": _Line("Stack", "tournament chips, such as 5000", ("stack",)),
+    "length": _Line("Length", "minutes in all, such as 120", ("length_minutes",), blank_at_zero=True),
+    "level": _Line(
+        "Level", "minutes for each, or blank to suit the length", ("level_minutes",), blank_at_zero=True
+    ),
+    "reentries": _Line("Re-entry", "times for each player, such as 1", ("reentries",)),
     "blinds": _Line("Blinds", "small and big, such as 5/10", ("small_blind", "big_blind"), "/"),
     "buy_ins": _Line("Buy-in", "least and most, such as 200-1000", ("min_buy_in", "max_buy_in")),
     "bets": _Line("Bets", "least and most, such as 10-500", ("min_bet", "max_bet")),
@@ -54,7 +64,7 @@ FIELD_NAMES = tuple(_LINES)
 def form_for(rules: Rules) -> list[FormField]:
     """The fields that follow the choice of a rule set. Whether the table is private is asked besides."""
     return [
-        FormField(name, line.label, line.joint.join(map(str, _values(line, rules))), line.hint)
+        FormField(name, line.label, _written(line, rules), line.hint)
         for name, line in _LINES.items()
         if all(rule in own_choices(rules) for rule in line.rules)
     ]
@@ -79,7 +89,8 @@ def read_field(name: str, text: str) -> tuple[int, ...]:
     """One field's numbers. For a least and a most, one number is both; a lone blind is the big one."""
     line = _LINES[name]
     plain = " ".join(unicodedata.normalize("NFKC", text[: _MAX_CHARACTERS + 1]).lower().split())
-    match = _ONE.fullmatch(plain) or (_TWO.fullmatch(plain) if len(line.rules) == 2 else None)
+    one = _MINUTES if line.rules[0].endswith("_minutes") else _ONE
+    match = one.fullmatch(plain) or (_TWO.fullmatch(plain) if len(line.rules) == 2 else None)
     if match is None or len(text) > _MAX_CHARACTERS:
         raise FormError(name, f"{line.label}: {shown(text)} will not do; give {line.hint}.")
     numbers = tuple(int(number.replace(",", "")) for number in match.groups())
@@ -90,8 +101,11 @@ def read_field(name: str, text: str) -> tuple[int, ...]:
     return numbers
 
 
-def _values(line: _Line, rules: Rules) -> list[object]:
-    return [getattr(rules, rule) for rule in line.rules]
+def _written(line: _Line, rules: Rules) -> str:
+    values = [getattr(rules, rule) for rule in line.rules]
+    if line.blank_at_zero and not any(values):
+        return ""
+    return line.joint.join(str(value).removesuffix(".0") for value in values)
 
 
 def _check(rules: Rules, changes: Mapping[str, int]) -> None:
@@ -102,9 +116,10 @@ def _check(rules: Rules, changes: Mapping[str, int]) -> None:
             if not least <= changes[rule] <= most:
                 raise FormError(name, f"{line.label}: give from {least:,} to {most:,}.")
     fields = {**dict(rules), **changes}
-    if rules.tournament_pause() and fields.get("min_buy_in") != fields.get("max_buy_in"):
+    has_buy_ins = "min_buy_in" in own_choices(rules)
+    if has_buy_ins and rules.tournament_pause() and fields["min_buy_in"] != fields["max_buy_in"]:
         raise FormError("buy_ins", "Buy-in: in a tournament all start equal, so give one number.")
-    if changes and (big := fields.get("big_blind", 0)) > (least := fields.get("min_buy_in", 0)):
+    if has_buy_ins and changes and (big := fields["big_blind"]) > (least := fields["min_buy_in"]):
         raise FormError("buy_ins", f"Buy-in: the least, {least:,}, does not cover a big blind of {big:,}.")
     try:
         own_rules(rules, changes)
