@@ -25,8 +25,12 @@ class FedPage:
         self.page, self._state, self._sockets, self._sent = page, state, [], 0
         page.route_web_socket("**/ws", lambda socket: self._sockets.append(socket))
         page.evaluate("name => localStorage.setItem('name', name)", state["name"])
-        page.reload()
-        until(lambda: page.title() and self._sockets)
+        self.reload()
+
+    def reload(self):
+        self._sockets.clear()
+        self.page.reload()
+        until(lambda: self.page.title() and self._sockets)
 
     def show(self, sight, clock=None):
         scene, question = sight.scene, sight.question

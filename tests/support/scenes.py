@@ -104,20 +104,25 @@ def outside_game():
         return sight(seated([1000] * 2, bet=10, base="high-card"))
 
 
-def hard_sights():
-    holdem, omaha = all_in(), all_in("omaha")
+def hard_sights(tables):
+    """By name, at the "full" tables of each game or at "smaller" ones."""
+    if tables == "smaller":
+        return {
+            **{f"{seats} seats": sight(betting(seats=seats)) for seats in range(2, 9)},
+            **{f"splits at {seats}": sight(splits(seats)) for seats in (1, 2, 3, 5, 7)},
+            **{f"settled at {seats}": sight(stand_out(splits(seats))) for seats in (3, 5)},
+            "decided": sight(stand_out(duel())),
+        }
+    omaha = all_in("omaha")
+    showdown = sight(omaha)
+    showdown.scene.chances = {}  # or the page would take seconds to turn the board
     return {
         "hold'em": sight(betting()),
         "Omaha": sight(betting("omaha")),
-        "all-in": sight(holdem, before(holdem, "turned", 1)),
-        "showdown": sight(holdem),
-        "Omaha all-in": sight(omaha, before(omaha, "turned", 1)),
-        "Omaha showdown": sight(omaha),
-        **{f"{seats} seats": sight(betting(seats=seats)) for seats in range(2, 9)},
-        **{f"splits at {seats}": sight(splits(seats)) for seats in (1, 2, 3, 5, 7, 9)},
-        **{f"settled at {seats}": sight(stand_out(splits(seats))) for seats in (3, 5, 9)},
-        "bets": sight(table := splits(), before(table, "dealt") - 1),
+        "all-in": sight(omaha, before(omaha, "turned", 1)),
+        "showdown": showdown,
+        "splits": sight(splits()),
+        "settled": sight(stand_out(splits())),
         "duel": sight(duel()),
-        "decided": sight(stand_out(duel())),
         "outside": outside_game(),
     }

@@ -17,6 +17,12 @@ const SUITS = {
     "M10 0a4.5 4.5 0 0 0-3.4 7.5A4.5 4.5 0 1 0 9 14q-.3 4.3-2.5 6h7q-2.2-1.7-2.5-6a4.5 4.5 0 1 0 2.4-6.5A4.5 4.5 0 0 0 10 0z",
   ],
 };
+// The court cards wear a cap, a coronet and a crown.
+const CROWNS = {
+  J: "M2 14C1 7 6 4 11 5q3-5 8-5-1 4-4 7 3 2 3 7zM2 15.5h16V18H2z",
+  Q: "M3 14 1 6l5.5 4.5L10 5l3.5 5.5L19 6l-2 8zM3 15.5h14V18H3zM10 0a2 2 0 0 1 0 4 2 2 0 0 1 0-4z",
+  K: "M2 14V4l4.5 5L9 5V4H7.5V2H9V0h2v2h1.5v2H11v1l2.5 4L18 4v10zM2 15.5h16V18H2z",
+};
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 export const DENOMINATIONS = [500, 100, 25, 5, 1];
@@ -37,13 +43,14 @@ export function card(code, light) {
   const kind = ["lit", "dim"].includes(light) ? light : "";
   if (code === "??") return h(`span.card.back.${kind}`, { role: "img", "aria-label": "face down" });
   const [rank, suit] = code;
-  const pip = (name) => svg("svg", { class: name, viewBox: "0 0 20 20" }, svg("path", { d: SUITS[suit][1] }));
+  const sign = (name, d) => svg("svg", { class: name, viewBox: "0 0 20 20" }, svg("path", { d }));
   const name = `${RANKS[rank] ?? rank} of ${SUITS[suit][0]}${kind === "lit" ? ", winning" : ""}`;
   return h(
     `span.card.suit-${suit}.${kind}`,
     { role: "img", "aria-label": name, "data-card": code, "data-rank": rank === "T" ? "10" : rank },
-    pip("index"),
-    pip("pip"),
+    sign("index", SUITS[suit][1]),
+    sign("pip", SUITS[suit][1]),
+    CROWNS[rank] && sign("crown", CROWNS[rank]),
   );
 }
 

@@ -35,7 +35,7 @@ function ring(shape, size) {
   const half = size === 8 ? [0, 1, 2] : HALVES[Math.floor((size - 1) / 2)];
   const left = half.map((index) => ({ ...others, ...RING[shape][index] }));
   const top = size % 2 ? [] : [{ ...others, ...RING[shape][4] }];
-  const own = { x: width / 2, y: height - 2.8, side: "own", card: 4.2, room: 10.2 };
+  const own = { x: width / 2, y: height - 2.8, side: "own", card: 4.2, room: shape === "tall" ? 10.2 : 12.6 };
   const right = left.map((slot) => mirrored(slot, width)).reverse();
   const centre = { y: shape === "tall" ? 15.6 : 11.9, card: 3.9, room: 21 };
   return { width, height, centre, slots: [own, ...left, ...top, ...right] };
@@ -93,7 +93,8 @@ function wideArc(others) {
   const half = (count) => ARC_HALVES[count].map((slot) => ({ side: "flank", card: 2.9, room: 8.2, ...slot }));
   const left = half(Math.ceil(others / 2));
   const right = half(Math.floor(others / 2)).map((slot) => mirrored(slot, WIDE.width));
-  const own = { x: 27, y: 24.2, side: "own", card: 4.8, room: others ? 17.6 : 46, stacked: 2.8 };
+  const sizes = others ? { card: 4.8, room: 17.6, stacked: 2.8 } : { card: 5.4, room: 30, stacked: 3.2 };
+  const own = { x: 27, y: 24.2, side: "own", ...sizes };
   return { ...WIDE, centre: { y: 5.2, card: 4.4, room: 17 }, slots: [own, ...left, ...right.reverse()] };
 }
 

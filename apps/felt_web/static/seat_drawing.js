@@ -62,11 +62,10 @@ function briefTotal({ label, won, active }) {
   return h(`span.tag.total.${kind}`, label.replace("soft ", ""));
 }
 
-/** A soft total is written short as 7/17. */
+/** A soft total is written short as 7/17, until the hand is settled. */
 function handTags(hand, playing, short) {
-  const total = short
-    ? hand.label.replace(/soft (\d+)/, (_, points) => `${points - 10}/${points}`)
-    : hand.label;
+  const eitherWay = (_, points) => (hand.outcome ? points : `${points - 10}/${points}`);
+  const total = short ? hand.label.replace(/soft (\d+)/, eitherWay) : hand.label;
   const stake = hand.bet > 0 && playing && pile(hand.bet);
   return [total && h("span.tag.total", total), outcomeTag(hand) || stake];
 }
@@ -77,15 +76,17 @@ function tagsOf({ who, layout, playing, unready, mine, chance }) {
   const [hand] = who.hands;
   const inRing = layout === "ring" && hand;
   const label = inRing && !who.folded && hand.label && tag(".label", hand.label.split(",")[0]);
-  const gain = who.takes || (layout === "ring" && who.staked ? 0 : who.net);
+  // Where all pay into a pot, only its winners are marked. A side pot's may still have lost on the hand.
+  const gain = who.staked ? Math.max(who.net, 0) : who.net;
   const allIn = playing && who.badges.includes("All-in");
   const badges = who.badges.filter((badge) => playing && !["Button", "All-in"].includes(badge));
   return [
     chance !== undefined && tag(".chance", percent(chance), h("span.offscreen", " to win")),
     !playing && who.ready && tag(".ready", "✓ Ready"),
     gain && tag(gain > 0 ? ".gain" : ".loss", figure(signed(gain))),
+    !gain && who.takes > 0 && tag(".gain", figure(`Takes ${number(who.takes)}`)),
     (mine || hand?.shown) && label,
-    hand && who.status && tag(".status", who.status),
+    hand && who.status && tag(".status", figure(who.status)),
     allIn && tag(".all-in", "All-in"),
     who.note && tag(["Bet", "Raise"].includes(who.note) ? ".raised" : "", who.note),
     !(mine || hand?.shown) && label,
@@ -101,7 +102,7 @@ const dealerButton = () => h("span.dealer-button", { role: "img", "aria-label": 
 export function drawSeat(view, slot, arriving) {
   const { who, layout, playing, mine, moving, button } = view;
   const sides = slot.side.replace(" ", ".");
-  if (!who) return h(`.seat.empty.${sides}`, h("span.offscreen", "Free seat"), button && dealerButton());
+  if (!who) return h(`.seat.empty.${sides}`, button ? dealerButton() : h("span.free", "Free seat"));
   const kinds = [
     mine && "mine",
     moving && "moving",
