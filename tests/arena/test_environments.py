@@ -1,5 +1,6 @@
 import pickle
 import random
+import subprocess
 import sys
 import warnings
 
@@ -115,6 +116,13 @@ def test_an_environment_can_be_sent_to_another_process_in_mid_round():
         each.step(6), each.step(2)
         stories.append(each.render())
     assert stories[0] == stories[1] and "\nplayer0 is dealt" in stories[0]
+
+
+def test_a_client_loads_none_of_these_libraries():
+    program = (
+        "import sys, felt.client.autoplay; print({'numpy', 'gymnasium', 'pettingzoo'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):

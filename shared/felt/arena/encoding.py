@@ -3,10 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 from numbers import Integral
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple
 
 from felt.arena.setting import RulesAsked, read_rules
 from felt.base.errors import BadInputError, shown
@@ -14,6 +11,10 @@ from felt.cards import Card, new_deck
 from felt.cards.totals import POINTS, total
 from felt.engine.interface.view import View
 from felt.engine.registry import game_named
+
+if TYPE_CHECKING:  # every client imports this folder, and most never need numpy
+    import numpy as np
+    from numpy.typing import NDArray
 
 _PLACES = {card: place for place, card in enumerate(new_deck())}
 _STREETS = ("preflop", "flop", "turn", "river")
@@ -111,8 +112,10 @@ class Encoding:
     def __reduce__(self) -> tuple[object, ...]:
         return Encoding, (self._rules, self._players)
 
-    def observation(self, view: View) -> NDArray[np.float32]:
+    def observation(self, view: View) -> "NDArray[np.float32]":
         """Every number is from 0 to 1. Players come in order from this seat, going left."""
+        import numpy as np
+
         numbers = np.zeros(self.size, np.float32)
         for start, part in self._parts:
             for order, seat in enumerate(self._seats(view)) if part.of_each else [(0, view.seat)]:
@@ -128,13 +131,15 @@ class Encoding:
             )
         return seats
 
-    def mask(self, view: View) -> NDArray[np.int8]:
+    def mask(self, view: View) -> "NDArray[np.int8]":
         """1 for each of `actions` that is legal."""
+        import numpy as np
+
         return np.array([action in view.actions for action, _ in self._moves], np.int8)
 
     def move(self, view: View, number: int) -> tuple[str, int | None]:
         """What `act` returns for that one of `actions`. An amount is brought within the limits."""
-        if isinstance(number, np.ndarray) and number.size == 1:
+        if hasattr(number, "item"):  # numpy's, or a tensor
             number = number.item()
         if not (isinstance(number, Integral) and 0 <= number < len(self._moves)):
             raise BadInputError(
