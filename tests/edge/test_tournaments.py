@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 from msgspec.structs import replace
 
 from edge.test_own_tables import MENU, edge_with, listing, request_for
@@ -10,11 +11,13 @@ from felt.base.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
 from felt.base.records import encode
 from felt.engine.events import Left
 from felt.engine.menu import build_menu
+from felt.engine.tournament.schedule import first_rules
 from felt.engine.tournament.standings import Blinds, Place, Stack, Stage, Standings
 from felt.messages import kinds
 from felt.protocol.access import Access
-from felt.protocol.replies import Welcome
+from felt.protocol.replies import Welcome, welcome_datagram
 from felt.protocol.standings import from_pages
+from felt_cli.commands.schema import build_schema
 from felt_edge.sessions import Peer
 from felt_edge.text_gateway import TextGateway
 from felt_edge.tournaments import FINISHED_KEPT
@@ -22,6 +25,7 @@ from felt_edge.tournaments import FINISHED_KEPT
 NAME = "tournament-1"
 PEER = Peer(("10.0.0.9", 5000), secure=True)
 LONG_XID = "😀" * 32
+SCHEMA = Draft202012Validator(build_schema())
 
 
 def tournament_edge(**access):
@@ -38,6 +42,8 @@ def ask(edge, now=0, peer=PEER, **request):
     edge.receive(json.dumps(request).encode(), peer, now)
     ((data, _),), edge.outbox.datagrams = edge.outbox.datagrams, []
     assert len(data) <= MAX_REPLY_BYTES
+    if request["op"] in ("standings", "tournaments"):
+        SCHEMA.validate(request), SCHEMA.validate(json.loads(data))
     return json.loads(data)
 
 
@@ -148,6 +154,16 @@ def test_the_rules_of_a_hundred_levels_are_listed_without_them():
     edge.lobby.set_menu(build_menu({"long": {"base": "tournament", "stack": 9000, "levels": levels}}))
     (long,) = [each for each in everything(edge, "rules", follows=True) if each["name"] == "long"]
     assert (long["stack"], "levels" in long) == (9000, False)
+
+
+def test_the_largest_welcome_to_a_tournament_fits_a_datagram():
+    most = {"entry": 10**6, "stack": 10**6, "levels": [[10**6] * 3], "big_blind_pays_ante": True}
+    rules = build_menu({"big": {"base": "tournament", "time_bank_seconds": 3600, **most}}).rules["big"]
+    tournament, name = f"{'r' * 20}-63p{'x' * 14}", '"' * 16 + "😀" * 4
+    numbers = dict.fromkeys(("sitting", "next_id", "after", "head"), 10**9) | {"seat": 8, "seconds_left": 300}
+    names = {"table": f"{tournament}.100", "tournament": tournament, "name": name, "opener": name}
+    place = Welcome(rule_set=first_rules(rules), private=True, **numbers, **names)
+    assert len(welcome_datagram(place, LONG_XID, "t" * 24)) <= MAX_REPLY_BYTES
 
 
 def test_a_token_outlasts_a_move_and_gets_the_events_of_whichever_of_its_tables_it_syncs():
