@@ -6,8 +6,10 @@ from random import Random
 from felt.base.records import encode
 from felt.engine.menu import build_menu
 from felt.engine.terms import Terms
+from felt.engine.tournament.names import first_table
 from felt.messages import keys
 from felt.protocol.access import Access
+from felt.protocol.own_tables import is_tournament
 from felt.protocol.replies import Listing
 from felt.protocol.requests import Browse, Discover, Join
 from felt_edge.edge import Edge
@@ -19,6 +21,8 @@ DEAR = MENU.rules["holdem"].model_copy(update={"min_buy_in": 5000, "max_buy_in":
 
 def listing(table, rules, **facts):
     facts = {"game": MENU.rules[rules].game, "seats": 9, "free": 9, "min_bet": 0, "max_bet": 0} | facts
+    if is_tournament(MENU.rules[rules]):
+        facts["tournament"] = first_table(table)
     return Listing(table=table, rules=rules, **facts)
 
 

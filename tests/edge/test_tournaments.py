@@ -11,8 +11,9 @@ from felt.base.limits import MAX_AMPLIFICATION, MAX_REPLY_BYTES
 from felt.base.records import encode
 from felt.engine.events import Left
 from felt.engine.menu import build_menu
+from felt.engine.tournament.events import Blinds
 from felt.engine.tournament.schedule import first_rules
-from felt.engine.tournament.standings import Blinds, Place, Stack, Stage, Standings
+from felt.engine.tournament.standings import Place, Stack, Stage, Standings
 from felt.messages import kinds
 from felt.protocol.access import Access
 from felt.protocol.replies import Welcome, welcome_datagram
@@ -29,8 +30,7 @@ SCHEMA = Draft202012Validator(build_schema())
 
 
 def tournament_edge(**access):
-    tables = (listing(table, "tournament", tournament=NAME) for table in (NAME, f"{NAME}.2"))
-    return edge_with(*tables, **access)
+    return edge_with(listing(f"{NAME}.2", "tournament"), **access)
 
 
 def standings(name=NAME, **facts):
@@ -56,7 +56,9 @@ def test_a_client_that_does_not_say_that_it_follows_sees_no_tournament_and_is_re
     edge = tournament_edge()
     for follows, tables in ((False, []), (True, [NAME])):
         offered = ask(edge, op="discover", rules="tournament", follows=follows)["tables"]
-        listed = [each for each in everything(edge, "tables", follows=follows) if "tournament" in each]
+        listed = [
+            each for each in everything(edge, "tables", follows=follows) if each["rules"] == "tournament"
+        ]
         assert [each["table"] for each in offered] == [each["table"] for each in listed] == tables
         assert (
             "tournament" in [each["name"] for each in everything(edge, "rules", follows=follows)]

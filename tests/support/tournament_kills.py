@@ -11,7 +11,7 @@ from random import Random
 
 from felt.client import Proof, join
 from felt.client.autoplay import Autoplay
-from felt.events import Left, RoundOpened
+from felt.events import Dealt, Left, RoundOpened
 from support.kills import PARTS
 from support.lossy import lossy_link
 from support.rooms import Up
@@ -57,13 +57,18 @@ class Trial:
                 await asyncio.to_thread(self.room.kill, victim)
 
     async def play(self, number, port):
-        name, seen, autoplay = f"bot {number}", [], Autoplay(pace=0)
+        name, seen, autoplay, dealt_in = f"bot {number}", [], Autoplay(pace=0), False
         way = {"host": "127.0.0.1", "port": port, "timeout": 600, "encrypt": number % 2 == 0}
         async with join(name, key="trial", rules="tournament", players=self.bots, bot=True, **way) as player:
             self.entered += 1
             async for event in player:
                 seen.append((player.table, event))
-                self.verdicts.update(verdict.proof for verdict in player.verdicts_at(event))
+                for verdict in player.verdicts_at(event):
+                    # Of a hand that it only watches, as after a move, it may see no card to check.
+                    is_excused = verdict.proof is Proof.UNPROVEN and not dealt_in
+                    self.verdicts["only watched" if is_excused else verdict.proof] += 1
+                if isinstance(event, Dealt):
+                    dealt_in = any(hand.name == name for hand in event.hands)
                 while player.turn and self.overdue > 1:  # or it could be over before the kills are
                     await asyncio.sleep(0.05)
                 await autoplay.act(player)
@@ -108,7 +113,7 @@ def trial(folder, bots, kills, seed, seats=9, level_hands=5, loss=0.05, broker="
         accounts = room.accounts()
         (tournament,) = json.loads(room.look("tournaments", "--json"))
         check_places(tournament, run.told, accounts)
-        assert run.verdicts[Proof.VERIFIED] and not run.verdicts[Proof.FAILED], run.verdicts
+        assert run.verdicts.keys() - {"only watched"} == {Proof.VERIFIED}, run.verdicts
         return {
             "kills": run.blows,
             "kills before the end": run.kills_in_play,

@@ -6,9 +6,10 @@
 from felt.audit.verdicts import Proof, Verdict
 from felt.base.errors import FeltError, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError, find_rooms
+from felt.client.joining import join, watch
 from felt.client.known_rooms import UntrustedRoomError
 from felt.client.links import RoomLink, read_link
-from felt.client.player import Player, join, watch
+from felt.client.player import Player
 from felt.client.standings_reader import standings, tournaments
 from felt.engine.tournament.standings import Standings
 from felt.protocol.standings import TournamentListing

@@ -8,8 +8,9 @@ from itertools import count
 from felt.base.errors import Code, RefusedError
 from felt.client.autoplay import Autoplay
 from felt.client.discovery import NoRoomError
+from felt.client.joining import join
 from felt.client.keyring import Keyring
-from felt.client.player import Player, join
+from felt.client.player import Player
 from felt.client.room_keys import RoomKeys
 from felt.engine.tournament.names import first_table
 

@@ -6,8 +6,9 @@ import segno
 
 from felt.base.errors import Code, RefusedError
 from felt.client.discovery import FoundRoom, NoRoomError
+from felt.client.joining import join
 from felt.client.links import RoomLink, is_local, link_to, link_to_table, read_link
-from felt.client.player import join, session_of
+from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 from felt.client.session import Session
 from felt.protocol.requests import Watch

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import to_builtins
 
 from felt.base.records import Record, always, encode
-from felt.engine.tournament.events import Division
-from felt.engine.tournament.standings import Blinds, Stage, Standings, read_standings
+from felt.engine.tournament.events import Blinds, Division
+from felt.engine.tournament.standings import Stage, Standings, read_standings
 
 _LISTS = ("prizes", "tables", "stacks", "places")
 
