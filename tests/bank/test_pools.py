@@ -6,6 +6,7 @@ from collections import Counter
 from runpy import run_path
 
 import pytest
+import pytest_asyncio
 from msgspec import Raw
 from msgspec.structs import replace
 
@@ -72,10 +73,10 @@ class Field(Regulars):
         return [replace(join, players=len(joins)) for join in joins]
 
 
-@pytest.fixture
-async def store(tmp_path):
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def store(tmp_path_factory):
     """Five have played `t-1` to its end, at two tables. `midway` is how things stood after a few moves."""
-    async with folder_store(tmp_path / "room", "embedded") as store:
+    async with folder_store(tmp_path_factory.mktemp("room"), "embedded") as store:
         async with Field(store, dict.fromkeys(NAMES, "t"), RULES) as field:
             await field.step(moves=1)
             await field.bank.step([], field.now())
@@ -90,6 +91,7 @@ async def store(tmp_path):
         yield store
 
 
+@pytest.mark.asyncio(loop_scope="module")
 async def test_every_reader_counts_entries_and_prizes_and_none_counts_tournament_chips(
     store, tmp_path, capsys
 ):
@@ -167,6 +169,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.asyncio(loop_scope="module")
 async def test_the_audit_finds_each_planted_fault_in_a_tournament(store):
     def problems(events):
         check = TournamentAudit("t-1")
@@ -181,11 +184,12 @@ async def test_the_audit_finds_each_planted_fault_in_a_tournament(store):
         spoiled = [*store.events[:at], *((table, e) for e in spoil(event)), *store.events[at + 1 :]]
         assert words in problems(spoiled)
 
+    async def found_with(standings):
+        await store.script("redis.call('HSET', KEYS[1], 't-1', ARGV[1])", [keys.DEALER.finished], [standings])
+        return (await audit(History(store))).problems
+
     winner, *others = store.standings.places
     flattering = replace(store.standings, places=(replace(winner, prize=351), *others))
-    await store.script(
-        "redis.call('HSET', KEYS[1], 't-1', ARGV[1])", [keys.DEALER.finished], [encode(flattering)]
-    )
-    assert (await audit(History(store))).problems == [
-        f"The tournament t-1: {winner.name} was paid 350, but the standings say 351."
-    ]
+    found = [await found_with(each) for each in (encode(flattering), b"{", encode(store.standings))]
+    assert found[0] == [f"The tournament t-1: {winner.name} was paid 350, but the standings say 351."]
+    assert "cannot be read" in found[1][0] and found[2] == []

@@ -58,3 +58,14 @@ def test_a_lobby_leads_with_the_default_and_among_holdem_tables_with_the_cash_ga
     menu = {name: presets()[name] for name in ("holdem", "duel", "freezeout", "vegas", "cash")}
     assert in_lobby_order(menu, "vegas") == ["vegas", "cash", "holdem", "freezeout", "duel"]
     assert in_lobby_order(menu, "freezeout") == ["freezeout", "cash", "holdem", "duel", "vegas"]
+
+
+def test_a_tournaments_form_has_its_own_fields_and_takes_minutes():
+    rules = presets()["tournament"]
+    defaults = {field.name: field.default for field in form_for(rules)}
+    assert (defaults["entry"], defaults["level"], "blinds" in defaults) == ("100", "", False)
+    assert read_form(rules, defaults) == {}
+    typed = {"players": "14", "stack": "10,000", "level": "12 min"}
+    assert read_form(rules, typed) == {"players": 14, "stack": 10_000, "level_minutes": 12}
+    with pytest.raises(FormError, match=r"Players: give from . to 200"):
+        read_form(rules, {"players": "201"})

@@ -18,16 +18,14 @@ from felt.engine.tournament.names import first_table
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import History
+from felt_bank.diaries import HOUR, LONGEST_EVENING, LULL
 from felt_bank.ledger import FROM_TABLES, LedgerEntry, Movement, pool, stack
 from felt_bank.snapshot import read_ledger
 
 THE_HOUSE = "<the house>"  # no player's name has a >
 
-_HOUR = 3_600_000
-_LULL = 6 * _HOUR  # without play, which parts two evenings
-_LONGEST_EVENING = 24 * _HOUR  # since bots never go home
 # An entry has its table's time, so a bank that catches up with several dealers posts them out of order.
-_DISORDER = _HOUR
+_DISORDER = HOUR
 _BLOCK = 5000  # entries held at once while reading backwards
 
 
@@ -79,14 +77,14 @@ async def evening_start(history: History, head: int, table: str | None, until: f
     """When the latest run of play began. Leaving is not play: a room frees idle seats when it next starts."""
     start = end = None
     async for entry in _backwards(history, await _last_before(history, head, until + _DISORDER)):
-        if start and end and entry.at < max(start - _LULL, end - _LONGEST_EVENING) - _DISORDER:
+        if start and end and entry.at < max(start - LULL, end - LONGEST_EVENING) - _DISORDER:
             break
         is_play = (
             entry.type in (Movement.POSTED, Movement.SETTLED, Movement.ENTERED) or entry.why == Payout.PRIZE
         )
         if is_play and _is_at(entry, table) and entry.at < until:
             start, end = start or entry.at, end or entry.at
-            if max(start - _LULL, end - _LONGEST_EVENING) < entry.at < start:
+            if max(start - LULL, end - LONGEST_EVENING) < entry.at < start:
                 start = entry.at
     return start
 
