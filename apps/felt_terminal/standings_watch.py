@@ -11,7 +11,7 @@ from felt.engine.events import Joined, Left, Placed
 from felt.engine.interface.events import Event
 from felt.engine.player_events import Paused, Resumed
 from felt.engine.tournament.events import TOURNAMENT_EVENTS
-from felt.engine.tournament.standings import Standings
+from felt.engine.tournament.standings import Stage, Standings
 from felt.presentation.standings import headline
 
 _REFRESH_SECONDS = 4
@@ -29,6 +29,10 @@ class StandingsWatch:
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._fetched
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._player.tournament and self.latest and self.latest.state is Stage.FINISHED)
 
     def headline(self) -> list[str]:
         return headline(self.latest, self._player.name, self.elapsed) if self.latest else []

@@ -1,9 +1,12 @@
 """`felt play` and `felt watch` as lines in and lines out."""
 
+import asyncio
 from functools import partial
 
 from felt.base.errors import FeltError
 from felt.client.keyring import Keyring
+from felt.client.player import session_of
+from felt.engine.tournament.standings import Standings
 from felt_terminal.arrival import Query, SeatRequest, Venue
 from felt_terminal.commentary import Commentary, greet, reporting_outages
 from felt_terminal.invited_bots import InvitedBots
@@ -11,6 +14,7 @@ from felt_terminal.keyboard import Keyboard
 from felt_terminal.plain_seat import PlainSeat
 from felt_terminal.screen import Screen
 from felt_terminal.sitting import Sitting
+from felt_terminal.standings import print_standings
 from felt_terminal.standings_watch import StandingsWatch
 
 
@@ -64,10 +68,25 @@ async def spectate(venue: Venue, table: str, screen: Screen, *, mute: bool = Fal
         greet(player, screen)
         commentary = Commentary(screen, player.rules.game)
         commentary.muting.everyone = mute
-        async with (standings := StandingsWatch(player)).kept_fresh(commentary.tell_standings):
-            async for event in player:
-                standings.see(event)
-                commentary.tell_live(event, player)
+        watch, over = StandingsWatch(player), asyncio.Event()
+
+        def fetched(standings: Standings) -> None:
+            over.set() if watch.is_over else commentary.tell_standings(standings)
+
+        async def leave_when_over() -> None:
+            await over.wait()
+            await session_of(player).depart()
+
+        leaving = asyncio.create_task(leave_when_over())
+        try:
+            async with watch.kept_fresh(fetched):
+                async for event in player:
+                    watch.see(event)
+                    commentary.tell_live(event, player)
+        finally:
+            leaving.cancel()
+        if watch.latest:
+            print_standings(screen, watch.latest)
 
 
 async def _ask(screen: Screen, keyboard: Keyboard, query: Query) -> str:

@@ -123,7 +123,9 @@ def test_the_host_starts_pauses_and_calls_off_and_plain_lines_tell_it(room):
         flags = "--name", name, "--rules", "tournament", "--players", 14
         return running([*FELT, "play", "--plain", *flags, *room.address], **PIPES)
 
-    with person("cy") as cy:
+    watching = running([*FELT, "watch", "--plain", "tournament-1", *room.address], **PIPES)
+    with person("cy") as cy, watching as spectator:
+        read_until(spectator, "Standings: 1 of 14 have entered")
         read_until(cy, "Standings: 1 of 14 have entered")
         assert "it takes two" in admin(room, "start", status=1)
         with person("di") as di:
@@ -139,6 +141,11 @@ def test_the_host_starts_pauses_and_calls_off_and_plain_lines_tell_it(room):
             for each in cy, di:
                 read_until(each, "The tournament is called off. Your 100 chips are refunded")
                 assert each.wait(30) == 0
+        read_until(spectator, "called off: every entry is refunded")
+        assert spectator.wait(30) == 0
+    ledger = [json.loads(line)["type"] for line in room.look("tail", "ledger", "--json").splitlines()]
+    for entry, order in ("started", "start"), ("called_off", "call-off"):
+        assert f"The host ordered: {order}." in room.look("trace", "--entry", ledger.index(entry) + 1)
     assert "tournament-1 is over" in admin(room, "call-off", "tournament-1", status=1)
     assert "called off: every entry is refunded" in felt("watch", "tournament-1", *room.address).stdout
     assert room.accounts()["cy"] == (1000, 0)

@@ -74,4 +74,7 @@ def _row(table: Listing) -> list[str | int]:
         table.predictable and "predictable cards",
     )
     remarks = ", ".join(note for note in notes if note)
-    return [table.table, table.game, f"{table.free} of {table.seats}", table.bots, bets, remarks]
+    free = f"{table.free} of {table.seats}"
+    if table.tournament:  # which opens tables as it needs them
+        free = "entry open" if table.free else "none"
+    return [table.table, table.game, free, table.bots, bets, remarks]

@@ -194,7 +194,7 @@ class TableScreen(Screen[None]):
         note = list(words(said).wrap(self.app.console, width))[:2] if said else []
         question, keys = self._question()
         key_lines = styles.key_lines(keys, width)
-        countdown = drawing.clock(None if self._seat_gone else self._clock.seconds)
+        countdown = drawing.clock(None if self._seat_gone or self._standings.is_over else self._clock.seconds)
         if countdown and not scene.playing:
             countdown = words("Deal in ", FAINT) + countdown
         moves = styles.key_caps(((key, label) for key, (label, _) in question.keys.items()), loud=True)
@@ -245,7 +245,8 @@ class TableScreen(Screen[None]):
             return Panel(words(ending or ended, "bold"), keys), exits
         if self._controls is None:
             mute = ("m", "Show chat" if self._seat.muting.everyone else "Mute chat")
-            return Panel(words(self._seat.waiting_for(), FAINT)), [mute, *exits]
+            state = "The tournament is over." if self._standings.is_over else self._seat.waiting_for()
+            return Panel(words(state, FAINT)), [mute, *exits]
         question = self._controls.panel()
         if self._is_typing:
             return question, []
