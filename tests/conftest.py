@@ -13,13 +13,19 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="also run the cases that are marked as long")
+    parser.addoption(
+        "--long",
+        action="store_true",
+        default=bool(os.environ.get("CI")),
+        help="also run what is marked as long, as CI does",
+    )
 
 
 def pytest_collection_modifyitems(config, items):
     def is_long(item):
         return any(
-            item.name.endswith(f"[{case}]") for mark in item.iter_markers("long") for case in mark.args
+            not mark.args or any(item.name.endswith(f"[{case}]") for case in mark.args)
+            for mark in item.iter_markers("long")
         )
 
     if not config.getoption("long"):
