@@ -110,10 +110,9 @@ class Controls:
 
     def _start_keys(self) -> Keys:
         standings = self.sitting.standings.latest
-        label = (
-            f"Start with these {max(len(self._seat.scene.places), standings.entrants if standings else 0)}"
-        )
-        return {"s": (label, partial(self.commands.command, "start"))} if self._seat.options().start else {}
+        field = max(len(self._seat.scene.places), standings.entrants if standings else 0)
+        start = f"Start with these {field}", partial(self.commands.command, "start")
+        return {"s": start} if self._seat.options().start and field > 1 else {}
 
     def _wait(self) -> Panel:
         seat, keys = self._seat, self._start_keys() | self._offer_keys(_PRESSING)
