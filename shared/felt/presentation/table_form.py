@@ -44,7 +44,9 @@ class _Line:
 
 
 _LINES = {
-    "players": _Line("Players", "how many it starts with, such as 14", ("players",)),
+    "players": _Line(
+        "Players", "how many it starts with, or blank for a full table", ("players",), blank_at_zero=True
+    ),
     "entry": _Line("Entry", "chips from the bank, such as 100", ("entry",)),
     "stack": _Line("Stack", "tournament chips, such as 5000", ("stack",)),
     "length": _Line("Length", "minutes in all, such as 120", ("length_minutes",), blank_at_zero=True),
