@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING, cast
+from random import Random
+from typing import Protocol, cast
 
 from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_ENTRANTS
 from felt.engine.commands import ChangeRules, Command, Sit
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
+from felt.engine.menu import Menu
 from felt.engine.player_events import Pauser
 from felt.engine.table import Table
 from felt.engine.tournament.director import Director
@@ -24,10 +26,10 @@ from felt.engine.tournament.schedule import first_rules
 from felt.engine.tournament.scoreboard import stage_of, standings_of
 from felt.engine.tournament.sheet import Sheet
 from felt.messages.batch import Moment
+from felt.messages.keys import Shard
+from felt_dealer.alarms import Alarms
 from felt_dealer.live_table import LiveTable
-
-if TYPE_CHECKING:
-    from felt_dealer.floor import Floor
+from felt_dealer.output import Output
 
 _BEAT_SECONDS = 1  # between looks at the level's clock, and between standings that differ only in the stacks
 _QUIET_SECONDS = 5  # between standings that differ only in the time
@@ -37,11 +39,32 @@ def is_tournament(rules: Rules | None) -> bool:
     return isinstance(rules, TournamentRules) and rules.tournament
 
 
+class _Floor(Protocol):
+    """What the tournaments use of the floor that holds them."""
+
+    alarms: Alarms
+    chance: Random
+    menu: Menu
+    output: Output
+    paused: bool
+    shard: Shard
+    tables: dict[str, LiveTable]
+
+    def check_room(self, rules: str) -> None: ...
+    def next_name(self, rules: str) -> str: ...
+    def begin(
+        self, name: str, rules: str, rule_set: Rules, now: Moment, opener: str | None, *, private: bool
+    ) -> LiveTable: ...
+    def run(self, live: LiveTable, command: Command, now: Moment) -> list[Event]: ...
+    def relist(self, live: LiveTable, now: Moment) -> None: ...
+    def close(self, live: LiveTable, now: Moment) -> None: ...
+
+
 @dataclass(slots=True)
 class _Venue:
     """The floor, as one tournament's director uses it."""
 
-    floor: "Floor"
+    floor: _Floor
     sheet: Sheet
     now: Moment
 
@@ -74,7 +97,7 @@ class _Live:
 
 
 class Tournaments:
-    def __init__(self, floor: "Floor") -> None:
+    def __init__(self, floor: _Floor) -> None:
         self._floor = floor
         self._live: dict[str, _Live] = {}  # by name, oldest first
         self._next_beat = -inf
