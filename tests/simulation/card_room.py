@@ -87,6 +87,7 @@ class CardRoom:
             self._tally["sat out by the clock"] += event.get("timed_out", False)
         elif event["type"] in ("sat_in", "readied"):
             table.out.discard(event["seat"])
+            self._tally["sat in to post"] += event.get("posts", False)
         elif event["type"] == "dealt":
             assert not table.paused_by, "a paused table deals"
             assert table.plays_to_the_end or table.out.isdisjoint(hand["seat"] for hand in event["hands"]), (

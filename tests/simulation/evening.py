@@ -73,11 +73,12 @@ async def _supervised(seed):
 
 async def _evening(world):
     rules = world.menu.rules[world.menu.default]
-    crowd = world.chance.randint(*(5, 10) if is_tournament(rules) else (2, max(4, rules.seats)))
+    is_big_table = rules.seats > 4
+    crowd = world.chance.randint(*(5, 10) if is_tournament(rules) else (5, 7) if is_big_table else (2, 4))
     players = [world.spawn(people.play(world, f"p{n}")) for n in range(crowd)]
     world.spawn(people.spectate(world))
     players.append(world.spawn(people.host(world)))
-    await asyncio.sleep(STORM_SECONDS)
+    await asyncio.sleep(STORM_SECONDS * (2 if is_big_table else 1))  # for the blinds to come round
     world.faults = False
     world.note("the faults stop")
     calm = clock.now() + RECOVERY_SECONDS

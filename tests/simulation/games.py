@@ -61,7 +61,7 @@ def holdem_rules(chance):
 def cash_rules(chance):
     """Mostly as the preset has them, but a host may turn off any one rule, or play a freezeout by them."""
     clocks = {"time_bank_seconds": 5, "pause_seconds": chance.choice([0.3, 1])}
-    table = _poker_table(chance) | clocks | {"base": "cash", "seats": chance.choice([2, 4, 6])}
+    table = _poker_table(chance) | clocks | {"base": "cash", "seats": chance.choice([2, 5, 6, 6])}
     switches = ["deals_itself", "dead_button", "muck_losers", "all_in_face_up", "top_up_in_round", "chat"]
     changes = [{"rathole_seconds": 3}, {"timeouts_to_sit_out": 1}, {chance.choice(switches): False}]
     return table | chance.choice([{}, {}, *changes, _freezeout(chance) if chance.random() < 0.5 else {}])

@@ -6,12 +6,12 @@ from random import Random
 
 from felt.base.errors import RefusedError
 from felt.base.records import encode
-from felt.engine.registry import all_actions
 from felt.engine.tournament.events import Division
 from felt.messages import keys
 from felt.messages.kinds import HostOrder, Power
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
+from simulation.choices import choose
 from simulation.clock import now
 from simulation.games import GAMES, is_tournament
 from simulation.world import EDGES
@@ -169,8 +169,8 @@ async def _stay(world, device):
     while world.faults and not device.closed:
         await device.until(is_asked, chance.choice([0.5, 2, 2]))
         await device.until(lambda: False, chance.choice([0, 0, 0.05, 0.3]) + 4 * (chance.random() < 0.03))
-        view, place = connection.view, connection.welcome
-        order = _besides_playing(world, view, place) or _choose(chance, view, place.rule_set)
+        view = connection.view
+        order = choose(world, view, connection.welcome)
         if order == "vanish":
             return
         if order and not await device.command(seconds=chance.choice([1.1, 30, 30]), **order):
@@ -182,74 +182,6 @@ async def _stay(world, device):
                 return
         if order and order["op"] == "leave":
             return
-
-
-def _besides_playing(world, view, place):
-    """Mostly what the moment invites, and now and then anything at all."""
-    chance = world.chance
-    big = chance.choice([2, 20, 200, 9999])
-    sit_in = {"op": "sit_in", "post": chance.random() < 0.5}
-    openers = [
-        {"op": "pause"},
-        {"op": "resume"},
-        {"op": "set_blinds", "small_blind": chance.choice([0, big // 2, big + 1]), "big_blind": big},
-        {"op": "remove", "name": f"p{chance.randrange(4)}"},
-    ]
-    anybodys = [sit_in, *({"op": op} for op in ("sit_out", "more_time", "show")), {"op": "say", "text": "gg"}]
-    tournament = world.promises.tournament_at(place.table)
-    is_opener = place.name == (tournament or place).opener
-    for invited, likelihood, order in [
-        (view.out or view.waiting, 0.6, sit_in),
-        (view.may_show, 0.4, {"op": "show"}),
-        (view.turn and place.rule_set.time_bank_seconds, 0.06, {"op": "more_time"}),
-        (view.auto and not view.chips and not tournament, 0.5, {"op": "buy"}),
-        (is_opener and view.paused, 0.7, {"op": "resume"}),
-        (
-            tournament,
-            world.calling_off / 4,
-            {"op": "call_off", "division": chance.choice(list(Division)).value},
-        ),
-        (is_opener, 0.15, chance.choice(openers)),
-        (True, 0.1, chance.choice([*anybodys, chance.choice(openers)])),
-    ]:
-        if invited and chance.random() < likelihood:
-            return order
-    return None
-
-
-def _choose(chance, view, rules):
-    roll, (least, most) = chance.random(), rules.bet_limits()
-    if roll < 0.02:
-        return "vanish"
-    if roll < 0.05:
-        return {"op": "leave"}
-    if roll < 0.12 or (view.can_ready and view.chips < max(least, 1) and roll < 0.8):
-        return {"op": "buy", "chips": chance.choice([None, None, 0, 50, 5000])}
-    if roll < 0.18:
-        return {
-            "op": chance.choice(all_actions()),
-            "turn": view.turn.seq if view.turn else chance.randrange(50),
-        }
-    if roll < 0.22:
-        return {
-            "op": "ready",
-            "round": max(0, view.round + chance.choice([-1, 0, 1])),
-            "bet": chance.choice([1, most, 9999]),
-        }
-    if roll < 0.25:
-        return {"op": "start"}
-    if turn := view.turn:
-        amounts = (
-            [turn.min_to, turn.min_to, turn.max_to, turn.max_to + 1] if hasattr(turn, "min_to") else [None]
-        )
-        return {"op": chance.choice(turn.actions), "turn": turn.seq, "to": chance.choice(amounts)}
-    if view.can_ready:
-        return {
-            "op": "ready",
-            "round": view.round,
-            "bet": chance.choice([least, least, min(most, view.chips)]),
-        }
-    return None
 
 
 def _any_table(world):

@@ -121,7 +121,7 @@ class World:
         self.faults, self.refill, self.latency = faults, pick([True, True, False]), pick([0.001, 0.02])
         self.shards = [keys.shard(number) for number in range(pick([1, 1, 2]))]
         self.starting_chips = pick([1000, 1000, 3000])
-        self.own_tables = pick([0, 0.05, 0.4])  # how likely a player is to open one
+        self.own_tables = pick([0, 0, 0.05, 0.3])  # how likely a player is to open one
         self.calling_off = pick([0, 0, 0.2])  # how likely the host is to end a tournament
         self.links, self.host_orders = [], {}  # the own tables that players have told of; orders by xid
         self.store, self.store_is_down_until = MemoryStore(), 0
