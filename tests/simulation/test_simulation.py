@@ -5,13 +5,13 @@ import pytest
 from msgspec import structs
 
 from felt.engine.croupier import Croupier
+from felt.engine.director.seating import Seating
 from felt.engine.formats.freezeout import Freezeout
 from felt.engine.formats.tournament_table import TournamentTable
 from felt.engine.menu import build_rules
 from felt.engine.proof_events import Proved
 from felt.engine.registry import installed_games
 from felt.engine.terms import Terms
-from felt.engine.tournament.seating import Seating
 from felt.games.poker.events import Mucked
 from felt.messages import keys
 from felt_bank import buy_ins

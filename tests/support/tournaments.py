@@ -9,10 +9,10 @@ from felt.audit.log_check import LogCheck
 from felt.base.records import encode
 from felt.cards.provable import ProvableShoe
 from felt.engine import commands as c
+from felt.engine.director.director import Director
+from felt.engine.director.scoreboard import standings_of
 from felt.engine.menu import build_rules
 from felt.engine.table import Table, first_round
-from felt.engine.tournament.director import Director
-from felt.engine.tournament.scoreboard import standings_of
 from felt.engine.tournament.sheet import Sheet, read_sheet
 from support.tables import through_json
 

@@ -13,17 +13,17 @@ from typing import Protocol, cast
 from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_ENTRANTS
 from felt.engine.commands import ChangeRules, Command, Sit
+from felt.engine.director.director import Director
+from felt.engine.director.scoreboard import stage_of, standings_of
 from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
 from felt.engine.player_events import Pauser
 from felt.engine.table import Table
-from felt.engine.tournament.director import Director
 from felt.engine.tournament.events import Division
 from felt.engine.tournament.names import first_table, table_name
 from felt.engine.tournament.rules import TournamentRules
 from felt.engine.tournament.schedule import first_rules
-from felt.engine.tournament.scoreboard import stage_of, standings_of
 from felt.engine.tournament.sheet import Sheet
 from felt.messages.batch import Moment
 from felt.messages.keys import Shard

@@ -1,1 +1,1 @@
-"""A tournament over one or more tables: its rules, its director, and its standings."""
+"""What tables, director and clients all know of a tournament: its rules, events, schedule and standings."""

@@ -4,12 +4,12 @@ from collections import defaultdict
 from itertools import groupby
 
 from felt.engine.commands import Direct
+from felt.engine.director.seating import House, Seating
 from felt.engine.events import Departure, Left, Placed
 from felt.engine.state import Occupant
 from felt.engine.table import Table
 from felt.engine.tournament.events import Division, Paid, Payment
 from felt.engine.tournament.prizes import divided, tied_prizes
-from felt.engine.tournament.seating import House, Seating
 from felt.engine.tournament.sheet import Sheet
 
 _Seated = tuple[Table, Occupant]

@@ -7,14 +7,14 @@ from random import Random
 from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_ENTRANTS
 from felt.engine import commands as c
+from felt.engine.director.cashier import Cashier
+from felt.engine.director.seating import House, Seating
 from felt.engine.events import Joined, Leaving, RoundOpened, Started, Stayed
 from felt.engine.formats.tournament_table import TournamentTable
 from felt.engine.interface.events import Dealt, Event, Settled
 from felt.engine.player_events import Paused, Pauser, Resumed, SatIn, SatOut
 from felt.engine.table import Table
-from felt.engine.tournament.cashier import Cashier
 from felt.engine.tournament.events import CalledOff, Division, Held, Hold, LevelSet, Released
-from felt.engine.tournament.seating import House, Seating
 from felt.engine.tournament.sheet import Entrant, Sheet
 
 _NEWS = (RoundOpened, Dealt, Settled, Leaving, Stayed, SatOut, SatIn)

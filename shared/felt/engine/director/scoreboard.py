@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from felt.engine.tournament.director import Director
+from felt.engine.director.director import Director
 from felt.engine.tournament.sheet import Sheet
 from felt.engine.tournament.standings import Place, Stack, Stage, Standings
 

@@ -1,0 +1,1 @@
+"""A tournament's director, who runs its tables: seats, moves, places, prizes and standings."""
