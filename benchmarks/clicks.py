@@ -30,10 +30,10 @@ def main() -> None:
     ):
         page = open_page(browser, f"http://127.0.0.1:{port}/table?rules=stacked", name="Ann")
         for _ in range(CLICKS):
-            button(page, "Bet").click()
+            button(page, "Bet").dispatch_event("click")  # a real one waits out the guard against double taps
             button(page, "Hit").wait_for()
             waits.append(page.evaluate(TIME_A_HIT))
-            button(page, "Stand").click()
+            button(page, "Stand").dispatch_event("click")
         sizes = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
         print(f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms")
         print(f"the page weighs {page.evaluate(sizes):,} bytes")

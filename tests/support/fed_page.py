@@ -21,15 +21,17 @@ def real_state(browser, url):
 class FedPage:
     """Its socket leads to the test, which sends `state` with another scene and question in it."""
 
-    def __init__(self, page, state):
+    def __init__(self, browser, url, state):
+        page = open_page(browser, f"{url}/static/icon.svg")  # any address of the site reaches its storage
         self.page, self._state, self._sockets, self._sent = page, state, [], 0
+        self._url = f"{url}/table/{state['table']}"
         page.route_web_socket("**/ws", lambda socket: self._sockets.append(socket))
         page.evaluate("name => localStorage.setItem('name', name)", state["name"])
-        self.reload()
+        self.load()
 
-    def reload(self):
+    def load(self):
         self._sockets.clear()
-        self.page.reload()
+        self.page.goto(self._url)
         until(lambda: self.page.title() and self._sockets)
 
     def show(self, sight, clock=None):

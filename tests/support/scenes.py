@@ -115,6 +115,7 @@ def hard_sights(tables):
         }
     omaha = all_in("omaha")
     showdown = sight(omaha)
+    showdown.scene.button = 3  # beside the winning hand's name
     showdown.scene.chances = {}  # or the page would take seconds to turn the board
     return {
         "hold'em": sight(betting()),

@@ -14,7 +14,7 @@ const RING = {
   tall: [
     { x: 3.8, y: 30.2, side: "near" },
     { x: 3.8, y: 23.1, side: "flank" },
-    { x: 3.8, y: 10.3, side: "flank" },
+    { x: 3.8, y: 10.3, side: "flank upper" },
     { x: 10.8, y: 4.6, side: "far" },
     { x: 14.5, y: 4.6, side: "far" },
   ],

@@ -101,7 +101,7 @@ const dealerButton = () => h("span.dealer-button", { role: "img", "aria-label": 
 
 export function drawSeat(view, slot, arriving) {
   const { who, layout, playing, mine, moving, button } = view;
-  const sides = slot.side.replace(" ", ".");
+  const sides = slot.side.replaceAll(" ", ".");
   if (!who) return h(`.seat.empty.${sides}`, button ? dealerButton() : h("span.free", "Free seat"));
   const kinds = [
     mine && "mine",
@@ -109,6 +109,7 @@ export function drawSeat(view, slot, arriving) {
     (who.folded || who.note === "Mucked") && "folded",
     who.out && !who.hands.length && "away",
     who.takes > 0 && "winner",
+    view.showdown && "at-showdown",
   ];
   // A bet for the next deal takes the place of the last one's cards. One that is all-in joins the pot.
   const hasBet = who.bet > 0 && !(playing && who.hands[0]?.shown) && (playing || who.ready);
