@@ -21,6 +21,7 @@ from felt.engine.interface.rules import Rules
 from felt.protocol.access import Limits
 from felt.protocol.replies import Listing
 from felt_web.address_limits import AddressLimits
+from felt_web.holders import Holders
 from felt_web.local_keys import LocalKeys
 from felt_web.visitor import Message
 
@@ -54,8 +55,7 @@ class RoomClient:
         self.rules: dict[str, Rules] = {}
         self.tables: list[Listing] = []
         self.trouble: str | None = None
-        # By name, the seats that wait for their browser to come back.
-        self.parked: dict[str, asyncio.Task[None]] = {}
+        self.holders = Holders()
         self._tasks: set[asyncio.Task[None]] = set()
         self._bots = 0
         self._refreshing, self._refreshed_at = asyncio.Lock(), -inf

@@ -1,25 +1,51 @@
-"""Bringing a browser to a table, and keeping its seat while it is away."""
+"""Bringing a browser to a table."""
 
-import asyncio
-from contextlib import AsyncExitStack, nullcontext
+from contextlib import AsyncExitStack, nullcontext, suppress
 
 from felt.base.errors import Code, RefusedError, unknown
-from felt.base.names import fold_name
 from felt.client import FeltError, Player
 from felt.client.player import session_of
+from felt.client.standings_reader import standings_at
 from felt.engine.menu import rules_of_table
-from felt.presentation.seat import SeatController
+from felt.engine.tournament.names import first_table
+from felt.engine.tournament.standings import Stage, Standings
 from felt.presentation.table_form import read_form
 from felt.protocol.own_tables import own_rules
+from felt_web.holders import park
 from felt_web.room_client import RoomClient
 from felt_web.seat import Seat
+from felt_web.tournament_news import ending
 from felt_web.visitor import Message, Visitor
-
-_PARKED_SECONDS = 120
 
 
 async def attend_table(visitor: Visitor, first: Message, room: RoomClient) -> None:
-    # Both come before joining, because that would take over whatever seat the name holds, and give it up.
+    try:
+        await _attend(visitor, first, room)
+    except RefusedError as refusal:
+        # A tournament's tables close before it does, and it outlasts them all.
+        if refusal.code != Code.NO_SUCH_TABLE or not (standings := await _standings(first, room)):
+            raise
+        if standings.state is Stage.FINISHED:
+            words = ending(standings, first.name)
+            visitor.show(lambda: {"show": "ending", "message": words, "tournament": standings.name})
+        elif first.table != standings.name:
+            await _attend(visitor, first.model_copy(update={"table": standings.name}), room)
+        else:
+            raise
+
+
+async def _standings(first: Message, room: RoomClient) -> Standings | None:
+    if first.table and room.found:
+        with suppress(FeltError):
+            return await standings_at(
+                room.found, first.table, first.code, host=room.host, encrypt=room.encrypt
+            )
+    return None
+
+
+async def _attend(visitor: Visitor, first: Message, room: RoomClient) -> None:
+    # These come before joining, because that would take over whatever seat the name holds, and give it up.
+    room.holders.check_return(first)
     await _check_request(visitor, first, room)
     own = _own_table(first, room)
     async with AsyncExitStack() as stack:
@@ -27,16 +53,15 @@ async def attend_table(visitor: Visitor, first: Message, room: RoomClient) -> No
         if _is_elsewhere(player, first) and not session_of(player).in_a_round:
             await stack.aclose()
             player = await _enter(stack, visitor, first, own, room)
-        if parked := room.parked.pop(fold_name(player.name or ""), None):
-            parked.cancel()
+        holder = room.holders.take(first, player) if player.name else None
         try:
-            seat = Seat(visitor, player, room)
+            seat = Seat(visitor, first, player, room)
             if _is_elsewhere(player, first):
-                seat.warn(FeltError("You are still in a round here. Leave this table to sit at another."))
+                seat.tell("You are still in a round here. Leave this table to sit at another.")
             await seat.run()
         finally:
-            if player.name and not session_of(player).closed:
-                room.parked[fold_name(player.name)] = room.spawn(_park(player, stack.pop_all(), room))
+            if holder:
+                holder.parked = room.spawn(park(holder, stack.pop_all()))
 
 
 async def _check_request(visitor: Visitor, first: Message, room: RoomClient) -> None:
@@ -46,7 +71,11 @@ async def _check_request(visitor: Visitor, first: Message, room: RoomClient) -> 
         await room.refresh(at_once=True)
     if room.trouble is None and first.rules not in (None, *room.rules):
         raise RefusedError(Code.NO_SUCH_TABLE, str(unknown("rule set", first.rules or "", room.rules)))
-    if room.trouble is None and first.table and all(each.table != first.table for each in room.tables):
+    if (
+        room.trouble is None
+        and first.table
+        and all(each.table != first_table(first.table) for each in room.tables)
+    ):
         room.limits.count_join(visitor.address)  # or private tables could be guessed at without limit
         await room.check_table(first.table, first.code)
 
@@ -66,6 +95,7 @@ async def _enter(
 ) -> Player:
     limits, address = room.limits, visitor.address
     limits.count_join(address)
+    await room.holders.clear_away(first)
     visit = room.watch(first.table or "", first.code) if first.do == "watch" else room.join(first, own)
     may_be_new = first.do == "sit" and not first.resume
     if own is not None:
@@ -84,19 +114,6 @@ async def _enter(
 
 def _is_elsewhere(player: Player, first: Message) -> bool:
     """A name holds one seat, so asking for another table first resumes the old one."""
-    asked = first.table not in (None, player.table) or first.rules not in (None, rules_of_table(player.table))
+    other_table = first.table is not None and first_table(first.table) != first_table(player.table)
+    asked = other_table or first.rules not in (None, rules_of_table(player.table))
     return player.resumed and (asked or first.new_table or first.form is not None)
-
-
-async def _park(player: Player, stack: AsyncExitStack, room: RoomClient) -> None:
-    """Keep the seat for a reload or a dropped connection; but a closed tab should not hold up the others."""
-    async with stack:
-        try:
-            await asyncio.sleep(_PARKED_SECONDS)
-        except asyncio.CancelledError:  # the browser is back, or the gateway is stopping
-            session_of(player).keep_seat()
-            raise
-        if room.parked.get(name := fold_name(player.name or "")) is asyncio.current_task():
-            del room.parked[name]
-        if SeatController(player).in_tournament:
-            session_of(player).keep_seat()

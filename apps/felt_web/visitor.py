@@ -18,8 +18,8 @@ _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
 Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
-Play = Literal["ready", "move", "fold", "buy", "start", "leave", "hint", "demo", "invite", "take", "say"]
-Verb = Play | Literal["blinds", "remove", "chart", "review"]
+Play = Literal["ready", "move", "ahead", "buy", "start", "leave", "hint", "demo", "invite", "take", "say"]
+Verb = Play | Literal["blinds", "remove", "call_off", "chart", "review"]
 
 
 class Message(BaseModel, strict=True):
@@ -38,6 +38,11 @@ class Message(BaseModel, strict=True):
     private: bool = False
     buy_in: int | None = None
     resume: bool = False
+    unasked: bool = False  # the page resumes by itself, after a reload or a lost connection
+    device: _Text = ""
+    since: tuple[_Text, int] | None = (
+        None  # a table, and the `seq` after which the page last saw a round open
+    )
     round: int = 0
     turn: int = 0
     action: _Text = ""

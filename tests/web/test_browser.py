@@ -151,8 +151,8 @@ def test_a_fold_that_is_queued_is_made_in_turn(room, browser):
     button(page, "Ready").click()
     if until(lambda: rival.last("turn"))["seat"] == 0:
         button(page, "Call").click()
-    button(page, "Check or fold").click()
-    expect(button(page, "✓ Will check or fold")).to_be_visible()
+    page.get_by_role("checkbox", name=re.compile("[Ff]old$")).click()
+    expect(page.locator(".ahead [aria-checked=true]")).to_be_visible()
     until(lambda: rival.last("turn")["seat"] == 1)
     rival.command("raise", turn=rival.last("turn")["seq"], to=50)
     expect(page.locator(".result")).to_contain_text("You lost 10")
@@ -167,6 +167,7 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
     page.get_by_label("Demo").check()
     expect(page.locator(".advice")).to_contain_text("Hit: +0.022 against")
     button(page, "Leave").click()
+    button(page, "Yes, leave").click()
     expect(button(page, "Sit down")).to_be_visible()
 
 
@@ -232,7 +233,7 @@ def test_a_freezeout_ends_with_its_last_hand_and_its_winner_in_view(room, browse
     for page in pages:
         expect(page.locator(".result")).to_contain_text("wins the tournament")
         expect(page.locator(".seat [data-card]")).to_have_count(4)
-        expect(page.locator(".controls")).to_contain_text("Your game is over.")
+        expect(page.locator(".controls")).to_contain_text(re.compile("You (win the tournament|finish 2nd)"))
     page.goto(f"{room.url}/replay/sudden-1/1")
     expect(page.locator(".proof")).to_have_text("✓ Verified")
 

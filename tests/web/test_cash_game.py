@@ -43,6 +43,12 @@ def press(page, name):
     button(page, name).press("Enter")
 
 
+def open_chat(page):
+    """On a phone it is a sheet, which the player's turn closes."""
+    if not page.get_by_label("Say something").is_visible():
+        press(page, "Chat")
+
+
 def answer(page, question, text):
     page.get_by_label(question).fill(text)
     page.keyboard.press("Enter")
@@ -97,7 +103,10 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     expect(winner.locator(".status")).to_have_text("sits out next")
     press(loser, "Chat")
     loser.keyboard.type("<b>fc r?")
+    if winner is bob:
+        press(winner, "Menu")
     press(winner, "Top up from the bank")
+    open_chat(winner)
     answer(winner, "Say something", "I have Kd")
     expect(loser.get_by_role("log")).to_contain_text("I have Kd")
     expect(loser.locator(".status")).to_have_text(["adds 300", "sits out next"])
@@ -109,6 +118,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
 
     press(winner, f"Mute {names[loser]}")
     winner.reload()
+    open_chat(winner)
     expect(winner.get_by_text("I have Kd")).to_be_visible()
     expect(winner.get_by_text("fc r?")).to_be_hidden()
     assert_accessible(winner)
@@ -116,6 +126,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     expect(winner.get_by_text("fc r?")).to_be_visible()
     winner.get_by_label("Mute everyone").check()
     expect(winner.get_by_text("fc r?")).to_be_hidden()
+    open_chat(bob)
     answer(bob, "Say something", "\u3164")
     expect(bob.locator("#toast")).to_contain_text("1 to 200 characters")
     expect(bob.get_by_label("Say something")).to_have_value("\u3164")

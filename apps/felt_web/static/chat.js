@@ -1,5 +1,5 @@
 // Talk at the table. Muting is this browser's own affair, and holds at every table.
-import { button, onceButton, toggle } from "./controls.js";
+import { onceButton, toggle } from "./controls.js";
 import { h, region } from "./dom.js";
 import { mute, mutedNames, prefer, preference } from "./identity.js";
 
@@ -24,7 +24,7 @@ function typingLine(send) {
   return { field, form: h("form", { submit }, field, h("button.quiet", "Send")) };
 }
 
-/** Its `node`, a `button` that leads to it and tells of unseen lines, and a function to `draw` a state. */
+/** Its `node`, a `label` that counts the unseen lines, where the focus should `enter` it, and how to `draw` it. */
 export function chatPanel(send) {
   const { field, form } = typingLine(send);
   const list = h(".remarks", { role: "log", tabindex: 0, "aria-label": "What players have said" });
@@ -35,11 +35,8 @@ export function chatPanel(send) {
     applyMuting();
   });
   const node = h("section.chat", h(".row", h("h2", "Chat"), muteAll), list, form, muted);
-  const news = h("span.offscreen", { hidden: true }, ", with new lines");
-  const opener = button("quiet", ["Chat", news], "t", () => {
-    (form.hidden ? list : field).focus({ preventScroll: true });
-    node.scrollIntoView({ block: "nearest" });
-  });
+  const badge = h("b.unread", { hidden: true });
+  let unread = 0;
   let table;
   let newest = 0; // the `seq` of the last line in the list
   let refusals = 0;
@@ -47,12 +44,15 @@ export function chatPanel(send) {
 
   new IntersectionObserver((changes) => {
     inView = changes.at(-1).isIntersecting;
-    if (inView) markUnread(false);
+    if (!inView) return;
+    countUnread(0);
+    list.scrollTop = list.scrollHeight;
   }).observe(list);
 
-  function markUnread(unread) {
-    opener.classList.toggle("unread", unread);
-    news.hidden = !unread;
+  function countUnread(count) {
+    unread = count;
+    badge.hidden = !count;
+    badge.replaceChildren(count > 9 ? "9+" : count, h("span.offscreen", " new"));
   }
 
   const isMuted = (name) => preference("muteChat") || mutedNames().includes(name);
@@ -79,15 +79,12 @@ export function chatPanel(send) {
     list.append(h(".remark", { "data-name": name, hidden: isMuted(name) }, words, silence));
     if (list.children.length > LINES_KEPT) list.firstChild.remove();
     if (atEnd || isOwn) list.scrollTop = list.scrollHeight;
-    if (!inView && !isOwn && !isMuted(name)) markUnread(true);
+    if (!inView && !isOwn && !isMuted(name)) countUnread(unread + 1);
   }
 
   function draw({ table: actual, chat, name, me, may, unsaid: [count, unsaid] }) {
-    if (actual !== table) {
-      [table, newest] = [actual, 0];
-      list.replaceChildren();
-    }
-    node.hidden = opener.hidden = chat === null;
+    if (actual !== table) [table, newest] = [actual, 0];
+    node.hidden = chat === null;
     form.hidden = me === null || !may.say;
     for (const remark of (chat ?? []).filter(({ seq }) => seq > newest)) {
       add(remark, remark.name === name);
@@ -98,5 +95,7 @@ export function chatPanel(send) {
   }
 
   applyMuting();
-  return { node, button: opener, draw };
+  // On a phone, a tap that is meant for reading should not bring up the keyboard.
+  const enter = (toType) => (toType && !form.hidden ? field : list);
+  return { node, label: ["Chat", badge], enter, draw };
 }

@@ -75,7 +75,8 @@ function amountField(label, { least, most }, start, enter, changed) {
     built = 0;
   }
   const clear = h("button.quiet", { click: startAgain, "data-key": "x", title: "Key X" }, "Clear");
-  return { value, set, chips: h(".row.rack", chips, field, clear) };
+  field.addEventListener("focus", () => field.select());
+  return { value, set, chips, field, clear };
 }
 
 export function betControls(ask, send) {
@@ -94,32 +95,34 @@ export function betControls(ask, send) {
     sessionStorage.setItem("bet", amount.value());
     ready(amount.value());
   }
-  return [amount.chips, moveRow(button("primary", label, "enter", bet))];
+  return [
+    h(".row.rack", amount.chips, amount.field, amount.clear),
+    moveRow(button("primary", label, "enter", bet)),
+  ];
 }
 
 export function turnControls(ask, send) {
   const move = (action, amount) => send({ do: "move", turn: ask.turn, action, amount });
   const free = ask.moves.some(({ checks }) => checks);
+  const folding = ask.moves.some(({ folds }) => folds);
   const sums = ask.moves.map(() => h("span", number(ask.sizing?.least ?? 0)));
   const showSum = (value) => sums.forEach((sum) => (sum.textContent = number(value)));
   const first = ask.moves.find(({ sized }) => sized);
   const sizing = first && sizingControls(first, ask.sizing, showSum);
   const buttons = ask.moves.map(({ action, label, key, sized, folds }, index) => {
-    if (sized) return button("move", [`${label} `, sums[index]], key, () => move(action, sizing.value()));
-    if (!folds) return button("move", label, key, () => move(action));
+    if (sized)
+      return button("move.raise", h("span.words", `${label} `, sums[index]), key, () =>
+        move(action, sizing.value()),
+      );
+    if (!folds)
+      return button(folding ? "move.call" : "move", h("span.words", label), key, () => move(action));
     const words = h("span", label);
-    return button("move", words, key, () => {
+    return button("move.fold", words, key, () => {
       if (words.textContent !== label || !(free || preference("confirmFolds"))) move(action);
       else words.textContent = "Really fold?";
     });
   });
-  return [
-    sizing?.nodes,
-    moveRow(
-      buttons,
-      button("quiet", "Hint", "?", () => send({ do: "hint" })),
-    ),
-  ];
+  return [sizing?.node, moveRow(buttons)];
 }
 
 function sizingControls({ action, label, key }, limits, changed) {
@@ -134,12 +137,20 @@ function sizingControls({ action, label, key }, limits, changed) {
   const amount = amountField(label, limits, limits.least, key, (value) => changed((slider.value = value)));
   slider.addEventListener("input", () => amount.set(Number(slider.value)));
   const preset = (name, to, shortcut) =>
-    h("button.quiet", { click: () => amount.set(to), "data-key": shortcut }, name);
+    h(
+      `button.quiet${/^[⅓¾]/.test(name) ? ".odd-size" : ""}`,
+      { click: () => amount.set(to), "data-key": shortcut },
+      name,
+    );
   // Under a pot limit the largest raise is no all-in, and goes by its own name.
   const fits = (to) => limits.least <= to && (limits.all_in ? to < limits.most : to <= limits.most);
   const presets = [
     limits.presets.map(([name, to]) => fits(to) && preset(name, to)),
     limits.all_in && preset("All-in", limits.most, "a"),
   ];
-  return { value: amount.value, nodes: [amount.chips, h(".row.sizes", slider, presets)] };
+  const chips = h(".row.rack", amount.chips, amount.clear);
+  return {
+    value: amount.value,
+    node: h(".row.sizes", chips, h(".row.presets", presets), slider, amount.field),
+  };
 }

@@ -59,33 +59,6 @@ export function banner(text) {
   if (node.textContent !== words) node.textContent = words;
 }
 
-const DOUBLE_TAP_MS = 450;
-const DOUBLE_TAP_PIXELS = 30;
-
-/** After a move or a `data-once` button, drops the second tap of two, whatever is under it by then. */
-export function ignoreDoubleTaps() {
-  let first = null;
-
-  function isSecond({ detail, timeStamp, clientX, clientY }) {
-    if (!first || !detail) return false; // a key's click has no count
-    if (detail > 1) return true;
-    // Not every phone counts taps. Moves may rightly follow each other fast, so they are not timed.
-    const near = Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_TAP_PIXELS;
-    return near && timeStamp - first.timeStamp < DOUBLE_TAP_MS && first.target.closest("[data-once]");
-  }
-
-  function filter(event) {
-    if (isSecond(event)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else
-      first =
-        event.detail && event.target.closest("[data-once], .moves button, dialog button") ? event : null;
-  }
-
-  document.addEventListener("click", filter, { capture: true });
-}
-
 /** Presses the button whose `data-key` was typed. */
 export function listenForKeys() {
   document.addEventListener("keydown", (event) => {

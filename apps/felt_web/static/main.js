@@ -1,6 +1,6 @@
 // The address says which page this is.
 import { showBank } from "./bank.js";
-import { ignoreDoubleTaps, listenForKeys } from "./dom.js";
+import { listenForKeys } from "./dom.js";
 import { adoptFromAddress } from "./identity.js";
 import { showLobby } from "./lobby.js";
 import { showReplay } from "./replay.js";
@@ -17,7 +17,6 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("hashchange", () => location.reload());
 
 const atTable = kind === "table" || (!kind && broughtPlayer);
-if (atTable) ignoreDoubleTaps();
 
 if (atTable) showTable(page, tools, table);
 else if (kind === "bank") showBank(page);

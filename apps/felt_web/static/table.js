@@ -1,24 +1,26 @@
-// The table's page.
+// The table's page: getting a seat, keeping it, and what to do when it is refused or gone.
 import { askChips, whatToDo } from "./buy_in.js";
-import { chatPanel } from "./chat.js";
+import { chime, prepareChime } from "./chime.js";
 import { showMessage } from "./dialogs.js";
-import { banner, h, number, region, tablePath, toast } from "./dom.js";
-import { extras } from "./extras.js";
-import { playArea } from "./felt.js";
-import { askName, currentName, keyOf, preference, rememberSeat, seatOf, settleName } from "./identity.js";
-import { openerPanel } from "./opener.js";
+import { banner, h, tablePath, toast } from "./dom.js";
+import { askName, currentName, keyOf, rememberSeat, seatOf, settleName } from "./identity.js";
 import { askOwnTable } from "./own_table.js";
-import { onlookerControls, playerControls, result } from "./prompt.js";
-import { rackDrawer } from "./rack.js";
-import { seatBar } from "./seat_bar.js";
+import { ignoreDoublePresses } from "./presses.js";
+import { deviceName, lastSeen, markSeen, noteForTab, tabNote } from "./seat_memory.js";
 import { showInvitation } from "./sharing.js";
 import { connect } from "./socket.js";
+import { tableView } from "./table_view.js";
+import { standingsPath } from "./tournament_line.js";
+
+// Nobody has pressed anything for this, so the gateway does not let it take a seat from another device.
+const RETURN = { resume: true, unasked: true };
 
 /** Null is to watch. One who comes by a link from another device wants whatever seat their name holds. */
 function wishFrom(table) {
   if (location.pathname === "/") return { resume: true };
   const query = new URLSearchParams(location.search);
-  if (table && !query.has("sit")) return seatOf(currentName()) === table ? { resume: true } : null;
+  if (query.has("back")) return { resume: true };
+  if (table && !query.has("sit")) return holdsSeatAt(table) && !tabNote("moved") ? RETURN : null;
   return {
     table,
     rules: query.get("rules"),
@@ -27,50 +29,42 @@ function wishFrom(table) {
   };
 }
 
-function chime() {
-  const audio = (chime.audio ??= new AudioContext());
-  const tone = new OscillatorNode(audio, { frequency: 660 });
-  const volume = new GainNode(audio, { gain: 0.15 });
-  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + 0.35);
-  tone.connect(volume).connect(audio.destination);
-  tone.start();
-  tone.stop(audio.currentTime + 0.35);
-}
+/** The tables of a tournament differ only after a full stop, and a player may have been moved among them. */
+const holdsSeatAt = (table) => seatOf(currentName())?.split(".")[0] === table.split(".")[0];
 
 export async function showTable(page, tools, table) {
   const query = new URLSearchParams(location.search);
   let wish = wishFrom(table);
   let wantsBot = query.has("bot");
   let last = {};
-  let parted = null; // why the seat is gone, or was refused
-  let alarm = null; // it outlasts the seat, as does the last mark
-  let mark = null;
+  let notices = 0; // how many this connection has brought
+  let refusal = null; // why the seat that was wanted is not had
+  ignoreDoublePresses();
+  prepareChime();
   if (wish && !(currentName() ?? (await askName()))) return location.assign("/");
   if (!table && query.has("own") && !(wish = await askOwnTable(wish))) return location.assign("/");
 
-  const area = playArea();
-  const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
-  const [options, powers, chips] = [h(".extras"), h(".extras"), h("div")];
-  const [drawTools, drawExtras, drawPowers, drawLog] = [tools, options, powers, log].map(region);
-  const about = h("p.muted");
-  const drawAbout = region(about);
-  const drawRack = rackDrawer(chips);
-  const opening = () =>
-    wish ? { do: "sit", name: currentName(), key: keyOf(currentName()), ...wish } : { do: "watch", table };
-  const gateway = connect(opening, (state) => (state.show === "error" ? fail(state) : update(state)));
-  const send = gateway.send;
-  const chat = chatPanel(send);
-  const bar = seatBar(send, chat.button);
-  const side = [options, powers, chat.node, log, chips, about];
-  area.node.append(bar.node);
+  const gateway = connect(opening, (state) =>
+    ({ error: fail, ending: end, table: update })[state.show](state),
+  );
+  const watch = () => visit(null, last.tournament?.watch ?? table);
+  const view = tableView(page, tools, { send: gateway.send, sit, watch });
 
-  function visit(newWish) {
-    wish = newWish;
+  function opening() {
+    const name = currentName();
+    const who = { ...(name && { name, key: keyOf(name) }), since: lastSeen(table) };
+    notices = 0;
+    if (!wish) return { do: "watch", table, ...who };
+    return { do: "sit", ...who, device: deviceName(), on: wish === RETURN && tabNote("demo"), ...wish };
+  }
+
+  function visit(newWish, newTable = table) {
+    [wish, table] = [newWish, newTable];
     gateway.reopen();
   }
 
   async function sit(buy_in) {
-    if (currentName() ?? (await askName())) visit({ table, buy_in });
+    if (currentName() ?? (await askName())) visit({ table: last.tournament?.name ?? table, buy_in });
   }
 
   async function fail({ code, message, field }) {
@@ -98,87 +92,60 @@ export async function showTable(page, tools, table) {
       settleName(true);
       return location.replace("/");
     }
-    if (table && wish && !["replaced", "no_such_table", "untrusted", "banned"].includes(code)) {
-      parted = message;
+    if (code === "replaced") {
+      noteForTab("moved", true);
+      document.querySelector("dialog")?.close();
+    }
+    if (table && wish && !["no_such_table", "untrusted", "banned"].includes(code)) {
+      const words = { not_seated: "Your sitting ended while you were away.", replaced: null };
+      refusal = code in words ? words[code] : message;
       return visit(null);
     }
+    return end({ message });
+  }
+
+  function end({ message, tournament }) {
     last = {};
-    drawTools(null, () => null);
+    view.clear();
     document.querySelector("dialog")?.close();
-    const back =
-      code === "replaced" &&
-      h("button.primary", { click: () => visit({ resume: true }) }, "Play here instead");
-    showMessage(page, message, back);
+    showMessage(
+      page,
+      message,
+      tournament && h("a.button.primary", { href: standingsPath(tournament) }, "Standings"),
+    );
   }
 
   function update(state) {
-    const { scene, me, ask, may, offers } = state;
-    if (!last.table) {
-      page.className = "with-side";
-      page.replaceChildren(area.node, h("aside.side", { "aria-label": "Options and events" }, side));
-    }
     react(state);
     last = state;
-    const stack = scene.places[me]?.chips ?? 0;
-    drawTools([state.name, me, stack], () => [
-      me !== null && h("span.balance", h("bdi", state.name), h("b", number(stack))),
-      me !== null && h("button.quiet", { click: () => send({ do: "leave" }) }, "Leave"),
-    ]);
-    alarm ??= state.alarm;
-    mark = state.mark ?? mark;
-    area.alarm(alarm, () => alarm);
-    // A private table's name is its secret, so it is kept off the screen.
-    const title = state.private ? `${state.rules}, private` : table;
-    document.title = `${ask?.turn ? "● Your turn · " : ""}${title} · Felt`;
-    area.heading(title, `Round ${scene.round}`, mark, tablePath(table));
-    area.felt(scene, me, state.clock);
-    area.result([scene.result, scene.playing, scene.held_open, me], () => result(state));
-    area.advice(state.advice, (advice) => advice && h("p", advice.reason));
-    // While a move or a bet is asked for, nothing else may redraw its buttons or the amount being typed.
-    const waiting = [
-      may,
-      scene.turn,
-      state.waiting_for,
-      state.standing,
-      state.needs_company,
-      state.fold_queued,
-    ];
-    area.controls(me === null ? [state.finished, parted] : (ask ?? waiting), () =>
-      me === null
-        ? onlookerControls(state, parted, { sit, watch: () => visit(null) })
-        : playerControls(state, send),
-    );
-    bar.draw(state);
-    chat.draw(state);
-    drawExtras([table, state.buy_in, me, may.invite, may.start, may.top_up, state.demo], () =>
-      extras(state, send),
-    );
-    const pause = offers.find(({ action }) => ["pause", "resume"].includes(action));
-    drawPowers([me, pause, may.set_blinds, may.remove], () => me !== null && openerPanel(pause, may, send));
-    drawAbout([state.opener, state.about], ([opener, words]) => [
-      opener && [h("bdi", opener), " opened this table. "],
-      words,
-    ]);
-    drawRack(scene.has_pot ? stack : 0);
-    drawLog(state.log, (lines) => lines.map(([, line]) => h("li", line)));
-    if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+    view.draw(state, refusal);
   }
 
   /** What a new state sets off, besides being drawn. */
-  function react({ table: actual, me, ask, notice, finished, parting, opener, name }) {
+  function react({ table: actual, me, ask, notice, finished, opener, name, since, demo }) {
+    const seated = me !== null;
     if (location.pathname + location.search !== tablePath(actual))
       history.replaceState(null, "", tablePath(actual));
     table = actual;
-    if (me !== null) settleName(true);
+    if (since !== last.since || table !== last.table) markSeen(table, since, Boolean(wish));
+    if (seated) {
+      settleName(true);
+      noteForTab("moved", false);
+      refusal = null;
+    }
+    noteForTab("demo", seated && demo);
     if (wish?.form && opener === name && !notice[0]) showInvitation(table);
-    parted = me === null ? (parting ?? parted) : null;
-    if (wish) rememberSeat(currentName(), me === null ? null : table);
+    if (wish) rememberSeat(currentName(), seated ? table : null);
+    if (notice[0] > notices) toast(notice[1]);
+    notices = notice[0];
     // One who leaves goes on to watch. One whose game is over keeps its last hand in view.
-    if (wish && me === null && !finished) return visit(null);
-    wish = me === null ? null : { resume: true };
-    if (wantsBot) send({ do: "invite" });
+    if (wish && !seated && !finished) return visit(null);
+    wish = seated ? RETURN : null;
+    if (wantsBot) gateway.send({ do: "invite" });
     wantsBot = false;
-    if (notice[0] > (last.notice?.[0] ?? 0)) toast(notice[1]);
-    if (ask?.turn && ask.turn !== last.ask?.turn && preference("sound")) chime();
+    if (ask?.turn && ask.turn !== last.ask?.turn && !demo) {
+      chime();
+      view.showTurn();
+    }
   }
 }

@@ -30,8 +30,12 @@ class Clock:
         self._added: list[TimeAdded] = []  # to the awaited turn
 
     @property
+    def left(self) -> float | None:
+        return None if self._ends is None else max(0, self._ends - self._monotonic())
+
+    @property
     def seconds(self) -> int | None:
-        return None if self._ends is None else max(0, ceil(self._ends - self._monotonic()))
+        return None if (left := self.left) is None else ceil(left)
 
     def correct(self, place: Welcome) -> None:
         """A welcome tells what is left of the turn, which a restart of the room starts afresh."""

@@ -13,6 +13,7 @@ from felt.engine.interface.rules import Rules
 from felt.engine.interface.scene import Place
 from felt.engine.player_events import Pauser, Removed, TimeAdded
 from felt.engine.tournament.events import Held, Hold, Released
+from felt.presentation.ahead import FOLD, Ahead, meekest
 from felt.presentation.chat import Muting, Remark
 from felt.presentation.displays import is_cash_game
 from felt.presentation.finish import Finish
@@ -113,6 +114,7 @@ class SeatController:
         self.finish = Finish()  # the place and the prize
         self.held: Hold | None = None  # why a tournament's table is not being dealt to
         self.muting = Muting()
+        self.ahead = Ahead()
         self._table = player.table
         self._fold_in_round: int | None = None
         self._time_used = 0  # of the time bank, as far as this visit has seen
@@ -123,6 +125,7 @@ class SeatController:
             self._change_tables()
         self.painter.add(event, self._player.verdicts_at(event))
         self.finish.see(event, self._player.name)
+        self.ahead.see(event, self.scene, self._player.seat)
         match event:
             case RoundOpened():
                 self.held = event.held
@@ -159,6 +162,7 @@ class SeatController:
         self.painter.log.extend((0, line) for _, line in old.log)
         self.painter.chat, self.painter.proofs.alarm = old.chat, old.proofs.alarm
         self.scene, self.last_turn, self._fold_in_round = self.painter.scene, None, None
+        self.ahead = Ahead()
 
     @property
     def chat(self) -> list[Remark]:
@@ -226,7 +230,7 @@ class SeatController:
         if (place := self.place) is None or place.leaving:
             return ""
         if self.is_directed:
-            return "You are away: your hands are folded, and you still pay the blinds." if place.out else ""
+            return "You are away, and are folded at once." if place.out else ""
         if place.out:
             return (
                 "You sit out from the next round." if is_live(place, self.scene) else "You are sitting out."
@@ -298,7 +302,7 @@ class SeatController:
         elif cost := self._cost_to_post(place):
             offers.append(Move("post", f"Post {cost:,} now", "p"))
         if self.is_directed and place.out:
-            offers.append(Move("sit_in", "I am back", "i"))
+            offers.append(Move("sit_in", "I'm back", "i"))
         elif self.is_directed:
             offers.append(Move("sit_out", "Step away", "i"))
         elif not self.in_tournament:
@@ -358,7 +362,6 @@ class SeatController:
 
     def queued_move(self) -> str | None:
         """The action that is due now, unasked."""
-        if not (self.fold_queued and isinstance(question := self.prompt(), Question)):
+        if not ((self.fold_queued or self.ahead.chosen) and isinstance(question := self.prompt(), Question)):
             return None
-        meek = [move for move in question.moves if move.checks] + [m for m in question.moves if m.folds]
-        return meek[0].action if meek else None
+        return meekest(question, FOLD) if self.fold_queued else self.ahead.move(question)

@@ -45,7 +45,8 @@ def shown(name, events):
 
 
 def test_the_hint_gives_its_reason():
-    assert hint(dealt("T T 6 7", surrender="none")).reason == "Hit: −0.535 against −0.541 for standing."  # noqa: RUF001
+    reason = "Hit: −0.535 against −0.541 for standing. These are average gains, in bets."  # noqa: RUF001
+    assert hint(dealt("T T 6 7", surrender="none")).reason == reason
     assert hint(dealt("T A T 7")).action == "decline"
 
 

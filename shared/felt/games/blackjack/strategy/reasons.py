@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from felt.engine.interface.bot import Advice
 
+_UNIT = "These are average gains, in bets."
 DOING = {
     "hit": "hitting",
     "stand": "standing",
@@ -34,4 +35,4 @@ def compared(values: Mapping[str, float], action: str) -> str:
 
 
 def explained(values: Mapping[str, float], action: str, how: str = "") -> Advice:
-    return Advice(action, f"{action.capitalize()}{how}: {compared(values, action)}.")
+    return Advice(action, f"{action.capitalize()}{how}: {compared(values, action)}. {_UNIT}")

@@ -1,0 +1,43 @@
+// The column beside the table. On a narrow screen it is a sheet over the table, with the menu or the chat.
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+/** `parts` has the nodes of the "menu" and of the "chat". */
+export function sidePanel(parts) {
+  const closer = h("button.quiet.closer", { click: () => show(null) }, "Close");
+  const sections = Object.entries(parts).map(([name, nodes]) => h(`.part.${name}-part`, nodes));
+  const node = h("aside.side", { "aria-label": "Options and events", "data-shows": "" }, closer, sections);
+  const openers = {};
+
+  function show(part) {
+    const shown = node.dataset.shows;
+    if (!part && node.contains(document.activeElement)) document.activeElement.blur();
+    node.dataset.shows = part ?? "";
+    openers[shown]?.setAttribute("aria-expanded", false);
+    openers[part]?.setAttribute("aria-expanded", true);
+  }
+
+  const isSheet = () => getComputedStyle(node).position === "fixed";
+
+  /** A button that opens a part or closes it. `target` is told whether a key pressed it, and gives what to focus. */
+  function opener(part, label, key, target = () => closer) {
+    openers[part] = button(`quiet.opens-${part}`, label, key, ({ detail }) => {
+      if (isSheet() && node.dataset.shows === part) return show(null);
+      if (isSheet()) show(part);
+      return target(!detail || !isSheet()).focus({ preventScroll: isSheet() });
+    });
+    openers[part].dataset.once = "";
+    return openers[part];
+  }
+
+  /** For a player whose turn it is, unless they are in the middle of a line. */
+  function giveWay() {
+    const { activeElement } = document;
+    if (node.dataset.shows && !(activeElement.matches("input[type=text]") && activeElement.value)) show(null);
+  }
+
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && node.dataset.shows && !document.querySelector("dialog[open]")) show(null);
+  });
+  return { node, opener, giveWay };
+}

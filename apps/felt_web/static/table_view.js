@@ -1,0 +1,98 @@
+// The table's page as it is drawn: the felt, the dock under it, the side panel and the top bar's tools.
+import { chatPanel } from "./chat.js";
+import { onceButton } from "./controls.js";
+import { countdown } from "./countdown.js";
+import { h, number, region, tablePath } from "./dom.js";
+import { extras, extrasFacts, leave } from "./extras.js";
+import { playArea } from "./felt.js";
+import { openerFacts, openerPanel } from "./opener.js";
+import { onlookerControls, onlookerFacts, playerControls, playerFacts, result } from "./prompt.js";
+import { rackDrawer } from "./rack.js";
+import { aheadRow, seatBar } from "./seat_bar.js";
+import { sidePanel } from "./side_panel.js";
+import { tournamentLine } from "./tournament_line.js";
+
+/** Its buttons `send` a message to the gateway, or ask to `sit` or to `watch`. */
+export function tableView(page, tools, { send, sit, watch }) {
+  let state = null;
+  let alarm = null; // it outlasts the seat, as does the last mark
+  let mark = null;
+
+  const area = playArea();
+  const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
+  const [options, powers, chips, about] = [h(".extras"), h(".extras"), h("div"), h("p.muted.about")];
+  const [drawExtras, drawPowers, drawLog, drawAbout] = [options, powers, log, about].map(region);
+  const drawRack = rackDrawer(chips);
+  const chat = chatPanel(send);
+  const side = sidePanel({ menu: [powers, options, chips, about], chat: [chat.node, log] });
+  const chatButton = side.opener("chat", chat.label, "t", (toType) =>
+    state.chat ? chat.enter(toType) : log,
+  );
+  const menuButton = side.opener("menu", "Menu", "m");
+  const [ahead, bar, line] = [aheadRow(send), seatBar(send, chatButton), tournamentLine()];
+  const balance = h("span.balance");
+  const drawBalance = region(balance);
+  const leaveButton = onceButton("Leave", "leave", () => leave(state.cost_of_leaving, send));
+  const setClock = countdown((clock) => {
+    area.felt(state.scene, state.me, clock);
+    bar.showClock(clock);
+  });
+  area.dock.prepend(line.node);
+  area.dock.querySelector(".controls").before(ahead.node);
+  area.dock.append(bar.node);
+
+  function drawTop() {
+    const { scene, me, ask, name, table, rules } = state;
+    const stack = scene.places[me]?.chips ?? 0;
+    drawBalance([name, me, stack], () => me !== null && [h("bdi", name), h("b", number(stack))]);
+    leaveButton.hidden = me === null || scene.places[me]?.leaving;
+    alarm ??= state.alarm;
+    mark = state.mark ?? mark;
+    area.alarm(alarm, () => alarm);
+    // A private table's name is its secret, so it is kept off the screen.
+    const title = state.private ? `${rules}, private` : table;
+    document.title = `${ask?.turn ? "● Your turn · " : ""}${title} · Felt`;
+    area.heading(title, `Round ${scene.round}`, mark, tablePath(table));
+  }
+
+  function drawDock(refusal) {
+    const { scene, me } = state;
+    area.result([scene.result, scene.playing, scene.held_open, me, state.last_result], () => result(state));
+    area.advice(state.advice, (advice) => advice && h("p", advice.reason));
+    if (me === null)
+      area.controls([onlookerFacts(state), refusal], () => onlookerControls(state, refusal, { sit, watch }));
+    else area.controls(playerFacts(state), () => playerControls(state, send));
+    for (const part of [line, ahead, bar]) part.draw(state);
+  }
+
+  function drawSide() {
+    const { scene, me } = state;
+    chat.draw(state);
+    chatButton.firstChild.textContent = state.chat ? "Chat" : "Log";
+    drawExtras(extrasFacts(state), () => extras(state, send));
+    drawPowers(openerFacts(state), () => me !== null && openerPanel(state, send));
+    drawAbout([state.opener, state.about], ([opener, words]) => [
+      opener && [h("bdi", opener), " opened this table. "],
+      words,
+    ]);
+    drawRack((scene.has_pot && scene.places[me]?.chips) || 0);
+    drawLog(state.log, (lines) => lines.map(([, words]) => h("li", words)));
+    if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+  }
+
+  /** `refusal` says why a seat that was asked for is not had. */
+  function draw(next, refusal) {
+    state = next;
+    if (!area.node.isConnected) {
+      page.className = "with-side";
+      page.replaceChildren(area.node, side.node);
+      tools.replaceChildren(balance, menuButton, leaveButton);
+    }
+    drawTop();
+    drawDock(refusal);
+    setClock(state.clock);
+    drawSide();
+  }
+
+  return { draw, showTurn: side.giveWay, clear: () => tools.replaceChildren() };
+}
