@@ -48,7 +48,8 @@ class Painter:
             place.status = "away" if place.out and self._deals_to_absent else _status(place, scene)
         if event.type in self.display.results:
             scene.result += lines
-            scene.result_round = event.round
+            if not isinstance(event, e.Placed):  # a tournament gives places after the next round has opened
+                scene.result_round = event.round
         return lines
 
     def _paint_seats(self, event: Event) -> None:

@@ -1,0 +1,112 @@
+"""The drawing of the table, on the real page, from scenes that the real rules have played."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support.axe import assert_accessible
+from support.browsers import LAYOUT_FAULTS
+from support.fed_page import FedPage, real_state
+from support.scenes import all_in, before, betting, hard_sights, sight, splits
+
+SIZES = [(320, 568), (360, 640), (844, 340), (1100, 750), (1440, 900)]
+CLOCK = {"seconds": 6000, "left": 4500}
+
+
+@pytest.fixture(scope="module")
+def state(room, _chromium):
+    return real_state(_chromium, room.url)
+
+
+@pytest.fixture
+def fed(room, browser, state):
+    return FedPage(browser, room.url, state)
+
+
+def cards(page, selector):
+    return page.locator(selector).evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+@pytest.mark.parametrize("tables", ["full", "smaller"])
+@pytest.mark.long("smaller")
+def test_at_every_size_nothing_overlaps_is_cut_or_lies_out_of_sight(fed, tables):
+    page, faults = fed.page, {}
+    page.emulate_media(reduced_motion="reduce")
+    sights = hard_sights(tables)
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        for name, seen in sights.items():
+            fed.show(seen, CLOCK)
+            scene = seen.scene
+            assert cards(page, ".centre [data-card]") == [c for c in scene.centre.cards if c != "??"], name
+            own = [card for hand in scene.places[0].hands for card in hand.cards]
+            assert cards(page, ".mine .hand:not(.offscreen) [data-card]") == own, name
+            faults[name, width] = page.evaluate(LAYOUT_FAULTS)
+    assert {where: found for where, found in faults.items() if found} == {}
+
+
+def test_the_ring_runs_round_the_mover_or_the_unready_and_each_bet_and_the_button_have_their_seat(fed):
+    page, seen = fed.page, sight(betting())
+    fed.show(seen, CLOCK)
+    expect(page.locator(".timed .name")).to_have_text(["Bea"])
+    expect(page.locator(".timed rect")).to_have_css("stroke-dashoffset", re.compile(r"-2[5-9]"))
+    expect(page.locator(".bet")).to_have_text(["125,003"] * 8)
+    expect(page.locator(".pots")).to_have_text(f"Pot {seen.scene.pot:,}")
+    holder = page.locator(".seat", has=page.get_by_role("img", name="Dealer button"))
+    expect(holder.locator(".name")).to_have_text(seen.scene.places[seen.scene.button].name)
+    fed.show(sight(table := splits(), before(table, "dealt") - 1), CLOCK)
+    expect(page.locator(".timed .name")).to_have_text(["Anastasia Romanova"])
+
+
+def test_an_all_in_is_turned_street_by_street_with_its_chances_and_then_the_winning_five_are_lit(fed):
+    page, played = fed.page, all_in(seats=3)
+    fed.show(sight(played, before(played, "showed")))
+    page.evaluate(
+        """() => {
+          const count = (selector) => document.querySelectorAll(selector).length;
+          window.stages = new Set();
+          new MutationObserver(() => stages.add(
+            `${count(".centre [data-card]")} cards, ${count(".chance")} chances, ${count(".lit")} lit, ` +
+            getComputedStyle(document.querySelector(".result")).visibility
+          )).observe(document.querySelector(".felt"), { childList: true });
+        }"""
+    )
+    fed.show(end := sight(played))
+    expect(page.locator(".winning")).to_have_text("Pair of queens")
+    assert page.evaluate("[...stages]") == [
+        *(f"{size} cards, 3 chances, 0 lit, hidden" for size in (0, 3, 4)),
+        "5 cards, 0 chances, 5 lit, visible",
+    ]
+    assert sorted(cards(page, ".lit")) == sorted(end.scene.centre.lit + end.scene.places[0].hands[0].lit)
+    expect(page.locator(".pots .figure")).to_have_text([f"{pot:,}" for pot in end.scene.pots])
+    assert_accessible(page)
+
+
+def test_cards_and_chips_move_unless_reduced_motion_is_asked_for(fed):
+    page, played = fed.page, betting(seats=2)
+    page.evaluate(
+        """() => {
+          window.moved = new Set();
+          const note = () => document.querySelector(".felt").getAnimations({ subtree: true })
+            .forEach(({ effect }) => moved.add(effect.target.classList[0]));
+          new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+        }"""
+    )
+    for motion, moving in ("reduce", set()), ("no-preference", {"card", "bet", "flying"}):
+        page.emulate_media(reduced_motion=motion)
+        for upto in before(played, "dealt"), before(played, "turned"), before(played, "turned") + 1:
+            fed.show(sight(played, upto))
+        assert set(page.evaluate("[...moved]")) == moving
+
+
+def test_the_four_colour_deck_is_remembered(fed):
+    page, played = fed.page, all_in("omaha")
+    seen = sight(played, before(played, "turned"))
+    colours = "cards => new Set(cards.map(card => getComputedStyle(card).color)).size"
+    fed.show(seen)
+    assert page.locator("[data-card]").evaluate_all(colours) == 2
+    page.get_by_label("Four-colour deck").check()
+    fed.load()
+    fed.show(seen)
+    assert page.locator("[data-card]").evaluate_all(colours) == 4
