@@ -63,6 +63,7 @@ Strategy = Annotated[
     Option(
         metavar="BOT",
         help="basic (the chart), counter (Hi-Lo, with a bet spread), exact (remembers every card shown), "
-        "or a file of your own with act(view), such as ./mine.py.",
+        "caller, raiser, random, a file of your own with act(view), such as ./mine.py, or for poker "
+        "acpc:COMMAND.",
     ),
 ]

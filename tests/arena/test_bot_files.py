@@ -52,7 +52,7 @@ def test_a_bad_file_is_refused_with_its_cause(write, source, complaint):
         ("./gone.py", "gone.py: It cannot be read: no such file"),
         ("mine", "did you mean 'mine.py'?"),
         ("countr", "did you mean 'counter'?"),
-        ("zzz", "choose from basic, counter, exact, a file such as ./mine.py."),
+        ("zzz", "choose from basic, counter, exact, caller, raiser, random, a file such as ./mine.py."),
         ("./mine.js", "a Python file whose name ends in .py"),
     ],
 )

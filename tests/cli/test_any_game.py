@@ -16,7 +16,7 @@ WITHOUT_A_GAME = """
 import json, sys
 sys.modules[f"felt.games.{sys.argv[1]}"] = None
 from felt_cli.main import SUMMARIES, app, load_command
-for name in SUMMARIES.keys() - {"advise", "odds", "review", "simulate"}:
+for name in SUMMARIES.keys() - {"advise", "match", "odds", "review", "simulate"}:
     load_command(name)
 for arguments in json.load(sys.stdin):
     assert not app(arguments, standalone_mode=False), arguments

@@ -46,9 +46,14 @@ def test_tables_that_deal_themselves_and_players_own_come_after_the_others_even_
         listing("holdem-t1", "holdem", opener="ann", rule_set=DEAR), listing("holdem-1", "holdem", free=0)
     )
     offered = json.loads(edge.lobby.offer(Discover(game="holdem"), "c", 1150))["tables"]
-    assert [each["table"] for each in offered] == ["freezeout-1", "holdem-1", "cash-1", "holdem-t1"]
+    assert [each["table"] for each in offered] == ["freezeout-1", "holdem-1", "cash-1", "acpc-1", "holdem-t1"]
     pages = [json.loads(edge.lobby.page(Browse(op="tables", page=page)))["tables"] for page in range(3)]
-    assert [each["table"] for page in pages for each in page][-3:] == ["cash-1", "omaha-1", "holdem-t1"]
+    assert [each["table"] for page in pages for each in page][-4:] == [
+        "cash-1",
+        "omaha-1",
+        "acpc-1",
+        "holdem-t1",
+    ]
 
 
 def test_a_guest_gets_the_terms_and_shard_of_a_players_table_until_it_closes_and_is_forgotten():

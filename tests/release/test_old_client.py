@@ -91,7 +91,7 @@ async def test_release_ones_client_reads_todays_lobby_and_plays_at_a_players_own
         report, _ = await asyncio.gather(guest, talk_and_play(opener))
     assert report["offered"][0] == "vegas" and set(report["offered"][: len(GAMES)]) == set(GAMES)
     assert {"cash-1", "omaha-1", opener.table} <= set(report["listed"])
-    assert {"cash", "omaha", *GAMES} == set(report["rules"])
+    assert {"cash", "omaha", "acpc", *GAMES} == set(report["rules"])
     assert report["seen"].count("unknown") == 5 and report["seen"].count("settled") == 4
     assert "failed" not in report["proofs"] and report["proofs"].count("verified") == 2
 

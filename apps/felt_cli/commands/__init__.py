@@ -37,6 +37,7 @@ SUMMARIES = {
     "advise": "The exact value of each legal move with a blackjack hand.",
     "odds": "The strategy chart and the house edge of a rule set.",
     "simulate": "Play a strategy through the real table code, and measure the house edge.",
+    "match": "Play bots against each other, and learn which is better.",
     "review": "Each mistake in a log and what it cost; luck against skill.",
     "scenario": "Play one round from a stacked deck.",
     "schema": "Print JSON Schema for every message and event.",

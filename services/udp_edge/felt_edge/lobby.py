@@ -30,6 +30,7 @@ from felt_edge.tournaments import FINISHED_KEPT, Tournaments
 _PAGE_BYTES = MAX_REPLY_BYTES - 250  # the rest is for the longest xid and the other fields
 _MOST_OFFERED = 12  # more never fit
 _CROWD = 100  # players, among whom nobody waits long for company
+_FOR_PROGRAMS = "acpc"  # a rule set whose name would put it ahead of all that people play
 _TWO_TABLES = Refusal(code=Code.BAD_REQUEST, message="Name a table to sit at, or open your own; not both.")
 CANNOT_FOLLOW = Refusal(
     code=Code.VERSION,
@@ -53,7 +54,7 @@ class Lobby:
         self._ranks: defaultdict[str, list[_Rank]] = defaultdict(list)  # of the listed tables, by rules
         self._with_company: defaultdict[str, set[str]] = defaultdict(set)  # and a seat to be had, by rules
         self._seated: Counter[int] = Counter()  # by shard
-        self._later: set[str] = set()  # the rule sets whose tables come after the others'
+        self._lateness: Counter[str] = Counter()  # by rules: the more, the later its tables are listed
         self._tournaments = Tournaments()
         # The last part of a key is whether the client can follow a tournament. One that cannot sees none.
         self._offered: dict[tuple[str | None, str | None, bool], list[bytes]] = {}
@@ -63,7 +64,7 @@ class Lobby:
         self.menu, self._offered, self._pages = menu, {}, {}
         # A program that takes the first table, or reads one page, may know only how to confirm each round.
         later = {name for name, its in menu.rules.items() if is_tournament(its) or format_of(its) is CashGame}
-        self._later = later - {menu.default}
+        self._lateness = Counter(dict.fromkeys(later, 1) | {_FOR_PROGRAMS: 2, menu.default: 0})
 
     def note_head(self, table: str, seq: int) -> None:
         if seq >= self.heads.get(table, 0):
@@ -216,7 +217,7 @@ class Lobby:
             return []
         if key not in self._offered:
             best = sorted(
-                (own, name in self._later, full, name != menu.default, table_order(table))
+                (own, self._lateness[name], full, name != menu.default, table_order(table))
                 for name in names
                 for own, full, _, table in self._ranks[name][:_MOST_OFFERED]
             )
@@ -236,7 +237,7 @@ class Lobby:
         if op == "rules":
             return [_written_rules(name, rules) for name, rules in self._on_menu(follows).items()]
         listed = sorted(
-            (own, rules in self._later, rules, length, table)
+            (own, self._lateness[rules], rules, length, table)
             for rules, ranks in self._ranks.items()
             for own, _, length, table in ranks
             if follows or not self.tables[table].tournament

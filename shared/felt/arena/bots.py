@@ -10,22 +10,21 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 from zlib import crc32
 
+from felt.arena.acpc_bot import ACPC, AcpcBot
+from felt.arena.faults import BotError as BotError
+from felt.arena.sparring import SPARRING
 from felt.base.chart_cache import on_disk
-from felt.base.errors import BadInputError, FeltError, nearest, printable, shown, unknown
+from felt.base.errors import BadInputError, nearest, printable, shown, unknown
 from felt.base.files import read_text
 from felt.engine.interface.bot import Bot, Choice
 from felt.engine.interface.events import Event
 from felt.engine.interface.view import View
 from felt.engine.strategy import STRATEGIES, HouseStrategy
 
+HOUSE_BOTS = (*STRATEGIES, *SPARRING)
+
 _MAX_FILE_BYTES = 16 << 20
 _ARGUMENTS = {"act": "view", "bet": "view", "see": "event"}
-
-
-class BotError(FeltError):
-    """A bot raised an error, or gave an answer that the table cannot take. `traceback` is the bot's part."""
-
-    traceback = ""
 
 
 class OwnBot(Bot):
@@ -66,7 +65,7 @@ class OwnBot(Bot):
 
 
 def load_bot(bot: object) -> Bot:
-    """Something with `act`, `bet` and `see`, from a house strategy's name or the path of a bot file.
+    """Something with `act`, `bet` and `see`, from a house bot's name, a bot file's path, or `acpc:COMMAND`.
 
     Each load runs the file afresh, so two seats share none of its variables. It also takes a module or an
     object that has `act`, or that function alone.
@@ -75,6 +74,10 @@ def load_bot(bot: object) -> Bot:
         return bot
     if isinstance(bot, str) and bot in STRATEGIES:
         return HouseStrategy(bot, on_disk)
+    if isinstance(bot, str) and bot in SPARRING:
+        return SPARRING[bot]()
+    if isinstance(bot, str) and bot.startswith(ACPC):
+        return AcpcBot(bot)
     if isinstance(bot, str | PathLike):
         path = _path_of(bot)
         return OwnBot(_run(path), printable(str(path)))
@@ -83,7 +86,7 @@ def load_bot(bot: object) -> Bot:
 
 
 def name_of(bot: Bot) -> str:
-    return bot.name if isinstance(bot, OwnBot) else "The bot"
+    return bot.name if isinstance(bot, OwnBot | AcpcBot) else "The bot"
 
 
 def _path_of(typed: str | PathLike[str]) -> Path:
@@ -96,7 +99,7 @@ def _path_of(typed: str | PathLike[str]) -> Path:
         raise BadInputError(
             f"A bot is a Python file whose name ends in .py, and {shown(path, 200)} does not."
         )
-    raise unknown("strategy", str(typed), (*STRATEGIES, "a file such as ./mine.py"))
+    raise unknown("strategy", str(typed), (*HOUSE_BOTS, "a file such as ./mine.py"))
 
 
 def _run(path: Path) -> ModuleType:

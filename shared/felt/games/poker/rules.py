@@ -151,6 +151,8 @@ HOLDEM_PRESETS = {
     "holdem": HoldemRules(),
     "freezeout": HoldemRules(freezeout=True, min_buy_in=1000, blind_step=10),
     "tournament": HoldemRules.model_validate(_TOURNAMENT),
+    # The least buy-in is what a new account holds. In the arena, every hand begins with the most.
+    "acpc": HoldemRules(seats=2, small_blind=50, big_blind=100, min_buy_in=1000, max_buy_in=20_000),
 }
 OMAHA_PRESETS = {
     "omaha": OmahaRules.model_validate(_CASH_GAME),

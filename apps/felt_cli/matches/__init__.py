@@ -1,0 +1,1 @@
+"""What `felt match` is made of. docs/bots.md explains its words."""
