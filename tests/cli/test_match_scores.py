@@ -12,6 +12,7 @@ import pytest
 from felt.arena import Arena
 from felt.engine.registry import presets
 from felt.games.poker.phh.playback import play_back
+from felt_cli.commands.match import _verdicts
 from felt_cli.matches.plan import Plan
 from felt_cli.matches.poker import expected_nets
 from felt_cli.matches.session import PARTS, Hand
@@ -135,3 +136,14 @@ def test_the_interval_is_students_over_the_deals():
     assert not tally.lead(0, 1).is_significant
     printed = {1: 12.706, 2: 4.303, 3: 3.182, 10: 2.228, 120: 1.980}
     assert {freedom: students_t(0.975, freedom) for freedom in printed} == pytest.approx(printed, rel=0.002)
+
+
+def test_the_verdicts_name_all_whom_a_bot_beats_and_who_is_too_close():
+    tally = Tally(Plan(("a", "b", "c"), presets()["holdem"], 60, 1))
+    for luck in (-9, 9) * 5:
+        tally.add([Hand((), (-10, luck, 10 - luck))] * 6)
+    assert list(_verdicts(tally, ["a", "b", "c"])) == [
+        "c beats a: the difference is significant.",
+        "c and b are too close to call: the difference is not significant.",
+        "b beats a: the difference is significant.",
+    ]

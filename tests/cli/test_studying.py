@@ -61,7 +61,7 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores(monkeypatch):
     monkeypatch.setattr(simulate, "_SESSION_ROUNDS", 50)
     rules, tallies = build_rules({"base": "instant21", "penetration": 0.8}), []
     for cores, seed in (1, 7), (2, 7), (1, 8):
-        monkeypatch.setattr(simulate, "_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(simulate, "usable_cores", lambda cores=cores: cores)
         tallies.append(simulate.play_rounds(rules, "counter", 430, seed))
     assert tallies[0] == tallies[1] != tallies[2]
     assert tallies[0].marks[-1] == (430, tallies[0].net)

@@ -120,3 +120,12 @@ def test_numpy_loads_while_the_terminal_waits_for_a_line(windows):
     with windows.started("-c", WAITS_FOR_A_LINE) as process:
         assert first_line(process) == "loaded\n"
         assert process.communicate("stand\n", PATIENCE_SECONDS)[0] == "stand\n"
+
+
+def test_a_match_seats_a_file_that_dies_and_a_program_and_saves_their_hands(windows):
+    shutil.copy(ROOT / "tests/support/acpc_player.py", windows.folder)
+    (windows.folder / "frail.py").write_text("import os\ndef act(view): os._exit(1)")
+    flags = "--rules", "acpc", "--hands", 2, "--timeout", 60, "--phh", "all.phhs", "--json"
+    result = json.loads(windows.felt("match", "frail.py", "acpc:python acpc_player.py sound log", *flags))
+    assert [each["illegal"] > 0 for each in result["players"]] == [True, False]
+    assert (windows.folder / "all.phhs").read_text().count("variant") == 2

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -137,15 +137,21 @@ def _in_words(plan: Plan, tally: Tally, rules_name: str) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         yield "   ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+    yield from _verdicts(tally, names)
+
+
+def _verdicts(tally: Tally, names: list[str]) -> Iterator[str]:
+    """From the best down: whom each beats, and whether the next is too close."""
     ranked = sorted(range(len(names)), key=lambda bot: -tally.of(bot).per_100)
-    for one, other in pairwise(ranked):
-        lead = tally.lead(one, other)
-        if lead.is_significant:
-            yield f"{names[one]} beats {names[other]}: the difference is significant."
-        elif lead == (0, 0):
-            yield f"{names[one]} and {names[other]} scored the same on every deal."
-        else:
-            yield f"{names[one]} and {names[other]} are too close to call: the difference is not significant."
+    for at, one in enumerate(ranked[:-1]):
+        below = ranked[at + 1 :]
+        if beaten := [names[other] for other in below if tally.lead(one, other).is_significant]:
+            yield f"{names[one]} beats {' and '.join(beaten)}: the difference is significant."
+        lead, pair = tally.lead(one, below[0]), f"{names[one]} and {names[below[0]]}"
+        if lead == (0, 0):
+            yield f"{pair} scored the same on every deal."
+        elif not lead.is_significant:
+            yield f"{pair} are too close to call: the difference is not significant."
 
 
 def _interval(estimate: Estimate) -> str:

@@ -6,7 +6,6 @@ import os
 import random
 import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -30,6 +29,7 @@ from felt.games.blackjack.strategy.strategies import StrategyBot
 from felt.games.blackjack.strategy.values import column
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
+from felt_cli.cores import follow_parent, usable_cores
 from felt_cli.progress import progress_bar
 
 # The sessions are the same on any number of cores, and so is the result.
@@ -80,7 +80,7 @@ def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) ->
             Session(rules, seed, first, min(size, rounds - first), every) for first in range(0, rounds, size)
         )
         # A process takes about as long to start as two sessions do to play.
-        workers = min(_cores(), rounds // (2 * size))
+        workers = min(usable_cores(), rounds // (2 * size))
         with closing(_played(partial(_play, strategy, chart), sessions, workers)) as parts:
             for part in parts:
                 tally.add(part)
@@ -99,10 +99,6 @@ def _play(strategy: str, chart: Mapping[int, Column], session: Session) -> Tally
             return session.play(bot)
         except RefusedError as refusal:
             raise BotError(f"{name_of(bot)} was refused: {refusal}") from None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 61)
 
 
 def _played(
@@ -130,14 +126,8 @@ def _played(
 
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to its parent, and never outlives it."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    follow_parent(lambda: os._exit(1))
 
 
 def _check_plot(path: Path) -> None:

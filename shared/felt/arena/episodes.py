@@ -7,15 +7,14 @@ from gymnasium import spaces
 
 from felt.arena.arena import Arena
 from felt.arena.encoding import Encoding
+from felt.arena.points import points
 from felt.base.errors import unknown
-from felt.engine.interface.events import Settled
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import sentence
 from felt.engine.interface.view import View
 
 RENDER_MODES = ["ansi"]
 
-_POINTS = {"blackjack": 1.0, "win": 1.0, "push": 0.0, "surrender": -0.5, "lose": -1.0, "bust": -1.0}
 _IDLE_MOVES = ("stand", "check")
 
 Observation = dict[str, Any]
@@ -61,14 +60,7 @@ class Episodes:
         return illegal
 
     def reward(self, seat: int) -> float:
-        """In big blinds, or in smallest bets. Where nothing is staked, a win is 1."""
-        arena = self.arena
-        assert arena.nets is not None
-        if unit := getattr(arena.rules, "big_blind", 0) or arena.rules.bet_limits()[0]:
-            return float(arena.nets[seat] / unit)
-        results = [event for event in arena._played if isinstance(event, Settled) and event.seat == seat]
-        hands = [hand for result in results for hand in getattr(result, "hands", [result])]
-        return float(arena.nets[seat] or sum(_POINTS.get(getattr(hand, "outcome", ""), 0) for hand in hands))
+        return points(self.arena, seat)
 
     def story(self) -> str:
         """The round so far, with every card."""
