@@ -9,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from support.needs import program
 
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
+# The same engine with no window round it, so a page costs a fraction of what it does in the whole browser.
+CHROMIUM = "chromium-headless-shell"
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -26,7 +28,7 @@ expect.set_options(timeout=30_000)
 def chromium():
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program("chromium"), args=QUIET) as browser,
+        playwright.chromium.launch(executable_path=program(CHROMIUM), args=QUIET) as browser,
     ):
         yield browser
 

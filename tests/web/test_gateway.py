@@ -20,7 +20,7 @@ from felt_web.gateway import MAX_SOCKETS_EACH
 from felt_web.history import whole_rounds
 from felt_web.visitor import Visitor
 from simulation.clock import run
-from support.browsers import button, open_page
+from support.browsers import CHROMIUM, button, open_page
 from support.needs import ROOT, program
 from support.networks import lan
 from support.rooms import FELT, felt, is_running, running, until
@@ -159,7 +159,7 @@ def test_play_gui_serves_the_page_here_under_the_terminals_name(room, browser, t
 
 
 def test_a_phone_plays_and_copies_a_link_over_plain_http_on_a_lan(tmp_path):
-    program("chromium")
+    program(CHROMIUM)
     with (
         lan(2) as (server, phone),
         running([*server, *FELT, "up", "--data", tmp_path, "--bots", 0], stdout=subprocess.PIPE) as up,
