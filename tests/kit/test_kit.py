@@ -17,7 +17,7 @@ from felt.feed import follow
 from felt.messages import keys
 from support.lossy import lossy_link
 from support.needs import ROOT, need, program
-from support.rooms import Up, felt, running
+from support.rooms import Up, felt, running, until
 from support.wire import Wire
 
 EXAMPLES = ROOT / "examples"
@@ -134,8 +134,17 @@ async def test_the_schema_holds_the_traffic_and_the_streams_of_every_game(room):
         "set_blinds": {"small_blind": 1, "big_blind": 2},
     }
     assert {opener.command(op, **fields)["op"] for op, fields in asked.items()} == {"ok"}
-    for op in ("tables", "rules"):
-        (wire := Tapped(room.port, traffic)).ask(wire.opening(op))
+    entrant = Tapped(room.port, traffic)
+    tournament = entrant.join("entrant", rules="tournament", follows=True, code="word")["tournament"]
+    questions = {
+        **{op: {} for op in ("tables", "rules", "tournaments")},
+        "winnings": {"code": "word"},
+        "account": {"code": "word", "name": "opener", "key": "secret-of-opener"},
+        "standings": {"code": "word", "tournament": tournament},
+    }
+    for op, fields in questions.items():
+        wire = Tapped(room.port, traffic)
+        until(lambda: wire.ask(wire.opening(op, **fields))["op"] == op)  # noqa: B023
     ops = {json.loads(reply)["op"] for reply in traffic["reply"]}
     assert ops == {name.removesuffix("_reply") for name in strict if name.endswith("_reply")}
     with redis.Redis.from_url(room.reader_url, protocol=2) as broker:

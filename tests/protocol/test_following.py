@@ -6,7 +6,7 @@ from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
 from protocol.test_connection import hear, sent, shake
 
-RULES = {"game": "holdem", "tournament": True, "entry": 10, "stack": 100}
+RULES = {"game": "holdem", "tournament": True, "dead_button": True, "entry": 10, "stack": 100}
 FIRST = {"table": "t-1.2", "tournament": "t-1", "name": "ann", "rule_set": RULES, "head": 1}
 WATCHING = {"seat": None, "name": None, "sitting": None}
 

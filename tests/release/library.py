@@ -14,9 +14,12 @@ from enum import Enum
 from textwrap import dedent
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 # The library makes these and hands them out, so how they are made is private.
 _HANDED_OUT = {"Player", "Feed", "FoundRoom"}
+_IMPORTED_LATE = {"np": np, "NDArray": NDArray}  # by modules that every client loads
 _PROTOCOLS = {"__iter__", "__next__", "__enter__", "__aiter__", "__anext__", "__aenter__"}
 _WORDS = {None: "None", types.NoneType: "None", ...: "...", inspect.Parameter.empty: "object"}
 _METHODS = (types.FunctionType, classmethod, staticmethod)
@@ -112,7 +115,7 @@ class Library:
         return found
 
     def _function(self, path, function):
-        signature = inspect.signature(function, eval_str=True)
+        signature = inspect.signature(function, eval_str=True, locals=_IMPORTED_LATE)
         yield from self._arguments(path, [p for p in signature.parameters.values() if p.name != "self"])
         result = signature.return_annotation
         if typing.get_origin(result) in _CONTEXTS:

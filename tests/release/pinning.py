@@ -1,6 +1,7 @@
 """Felt's public surface as it is today, and as the lists in `surface/` have it."""
 
 import json
+import re
 from importlib import import_module
 from pathlib import Path
 from unittest.mock import Mock
@@ -76,21 +77,20 @@ def lost(lines, folder=LISTS):
 
 
 def _takes_more(line, old):
-    """Whether `line` only needs fewer arguments than `old`, or lets a flag's number be larger."""
-    if needs := _differences(line, old, " needs "):
+    """Whether `line` only needs fewer arguments than `old`, or allows more in a flag or a request."""
+    if needs := _differences(r"(.* needs )(.*)()", line, old):
         today, before = (set(names.split(", ")) - {"nothing"} for names in needs)
         return today < before
-    if bounds := _differences(line, old, " up to "):
+    if bounds := _differences(r'(.* up to |.*_request\..*"maximum": )([\d.]+)(.*)', line, old):
         today, before = map(float, bounds)
         return today > before
     return False
 
 
-def _differences(line, old, mark):
-    """What follows `mark` in each, if they are the same up to there."""
-    *start, today = line.partition(mark)
-    *old_start, before = old.partition(mark)
-    return (today, before) if today and start == old_start else None
+def _differences(pattern, line, old):
+    """The pattern's middle group in each, if the groups to either side are the same."""
+    today, before = re.fullmatch(pattern, line), re.fullmatch(pattern, old)
+    return (today[2], before[2]) if today and before and today.group(1, 3) == before.group(1, 3) else None
 
 
 def add(lines, folder=LISTS):

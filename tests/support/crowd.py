@@ -14,16 +14,16 @@ from support.lossy import lossy_link
 
 async def play(name, port, options, seen):
     """Returns the player's net winnings."""
-    net, leave_at, has_left = 0, time.monotonic() + options.seconds, False
+    net, leave_at, has_played, has_left = 0, time.monotonic() + options.seconds, False, False
     place = {"host": "127.0.0.1", "port": port, "timeout": options.timeout}
     async with join(name, key="crowd", rules="vegas", encrypt=False, **place) as player:
         async for event in player:
             seen.append({"table": player.table, **json.loads(encode(event))})
             if isinstance(event, Settled) and event.name == name:
-                net += event.net
+                net, has_played = net + event.net, True
             if has_left:
                 continue
-            if player.can_ready and (time.monotonic() > leave_at or player.chips < 10):
+            if player.can_ready and ((has_played and time.monotonic() > leave_at) or player.chips < 10):
                 await player.leave()
                 has_left = True
             elif player.can_ready:

@@ -79,8 +79,9 @@ async def test_holdem_is_raised_by_the_pot_and_a_free_fold_is_confirmed(room):
         async with seated(room, "Cy", rules="holdem") as rival:
             await rival.ready()
             await person.press("enter")
-            await person.sees("Pot 15")
-            if "Cy to move" in person.screen or rival._session.connection.view.turn:
+            await person.sees("Pot 15", "has the button")
+            rival_has_the_button = "Cy has the button" in person.screen
+            if rival_has_the_button:
                 await turn_of(rival)
                 await rival.move("call")
             await person.sees("Your turn", "Raise")
@@ -90,7 +91,7 @@ async def test_holdem_is_raised_by_the_pot_and_a_free_fold_is_confirmed(room):
             assert (await turn_of(rival)).to_call == 20
             await rival.move("call")
             await person.sees("Pot 60")
-            if "Cy to move" in person.screen or rival._session.connection.view.turn:
+            if not rival_has_the_button:
                 await turn_of(rival)
                 await rival.move("check")
             await person.sees("Your turn", "Check")
@@ -107,8 +108,8 @@ async def test_a_freezeouts_opener_starts_it_and_a_queued_fold_is_made_in_turn(r
             await rival.ready()
             await person.sees("Start with these 2")
             await person.press("s")
-            await person.sees("Pot 15")
-            if not rival._session.connection.view.turn and "Ed to move" not in person.screen:
+            await person.sees("Pot 15", "has the button")
+            if "Di has the button" in person.screen:
                 await person.sees("Call 5")
                 await person.press("c")
             await person.sees("Check or fold in turn")

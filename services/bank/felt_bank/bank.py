@@ -246,10 +246,7 @@ class Bank:
             raise RefusedError(Code.ILLEGAL, "A tournament has no top-up.")
         if request.id <= sitting.last_buy:
             raise RefusedError(Code.STALE, "That purchase has been handled.")
-        if sitting.holds and sitting.holds.isdisjoint({0, request.id}):
-            # Not `busy`, on which a client would ask again and again, and so miss its turns in this round.
-            raise RefusedError(Code.NOT_NOW, "Your top-up arrives when this round ends.")
-        if sitting.holds:
+        if sitting.holds:  # only the dealer knows whether they wait for the round's end, and it says so
             raise RefusedError(Code.BUSY, "Chips are on their way to you already.")
         name, funds = sitting.account.name, self._books.purse(sitting.account)
         at_table = self._books.at_table(sitting.account)

@@ -27,7 +27,7 @@ class Diary:
         sitting, table = entry.sitting or 0, entry.table or ""
         match entry.type:
             case Movement.SETTLED:
-                self._win(entry.postings[stack(sitting)], entry)
+                self._win(entry.postings.get(stack(sitting), 0), entry)
             case Movement.LEFT:
                 self._put_first(Stay(sitting=sitting, table=table, left=entry.seq))
             case Movement.POSTED | Movement.ENTERED if not entry.id:
