@@ -284,7 +284,7 @@ def test_the_page_says_what_the_demo_and_the_host_do_and_chimes_as_safari_allows
     assert page.evaluate("tones") == [True]
 
     page.set_viewport_size(SIZES[0])
-    page.keyboard.press("m")
+    page.keyboard.press("o")
     page.get_by_label("Demo").press("Space")
     assert_accessible(page)
     page.keyboard.press("Escape")

@@ -28,7 +28,9 @@ wrong_keys_per_minute = 2
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     flags = ("--web-port", reserved_port(), "--code", CODE)
-    with Up(tmp_path_factory.mktemp("room"), "embedded", *flags, settings=LIMITS + SETTINGS) as up:
+    # The last rule set is `stacked`, one turn of which passes through three devices.
+    settings = f"{LIMITS}{SETTINGS}turn_seconds = 600\n"
+    with Up(tmp_path_factory.mktemp("room"), "embedded", *flags, settings=settings) as up:
         up.link = up.process.stdout.readline().split()[-1]
         up.url, _, up.fragment = up.link.partition("/#")
         yield up

@@ -28,7 +28,7 @@ export function tableView(page, tools, { send, sit, watch }) {
   const chatButton = side.opener("chat", chat.label, "t", (toType) =>
     state.chat ? chat.enter(toType) : log,
   );
-  const menuButton = side.opener("menu", "Menu", "m");
+  const menuButton = side.opener("menu", "Menu", "o");
   const [ahead, bar, line] = [aheadRow(send), seatBar(send, chatButton), tournamentLine()];
   const balance = h("span.balance");
   const drawBalance = region(balance);
