@@ -57,6 +57,11 @@ def test_the_page_follows_a_move_and_ends_with_place_prize_and_winner(room, brow
     finalists = [pages[names.index(name)] for name in (winner, second)]
     assert {page.url for page in finalists} == {f"{room.url}/table/quick-1"}
     assert any("You have been moved to table 1." in "".join(page.frames_seen) for page in finalists)
+    last_hand = max(event["round"] for event in room.log_of("quick-1") if event["type"] == "dealt")
+    expect(finalists[0].locator(".result strong")).to_contain_text("You won")
+    expect(finalists[0].locator(".result a")).to_have_attribute(
+        "href", re.compile(rf"/quick-1/{last_hand}\b")
+    )
     finalists[1].reload()
     expect(finalists[1].locator("h1")).to_have_text(
         f"You finish 2nd of 4, and win 120 chips. Won by {winner}."

@@ -4,6 +4,7 @@ import { betControls, button, moveRow, turnControls } from "./controls.js";
 import { h, number, replayPath } from "./dom.js";
 import { wayBack } from "./seat_bar.js";
 import { showInvitation } from "./sharing.js";
+import { standingsPath } from "./tournament_line.js";
 
 function verdict(net, otherwise) {
   const words = net ? `You ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}` : otherwise;
@@ -12,12 +13,12 @@ function verdict(net, otherwise) {
 
 /** One who has left keeps their own last result in view, while the others play on. */
 export function result({ table, scene, me, name, last_result: own }) {
-  const isOver = !scene.playing && scene.result.length > 0;
-  const isOwn = isOver && own?.round === scene.result_round;
+  const isSettled = !scene.playing && scene.result.length > 0;
+  const isOwn = isSettled && own?.round === scene.result_round;
   const replay = (round) => h("a", { href: replayPath(table, round) }, "Replay");
   if (own && me === null && !isOwn)
     return [verdict(own.net, "You broke even"), h("span", `in round ${own.round}.`), replay(own.round)];
-  if (!isOver) return null;
+  if (!isSettled) return null;
   const mine = Object.values({ ...scene.departed, ...scene.places }).find((place) => place.name === name);
   const lines = isOwn && scene.layout === "arc" && own.lines.length ? own.lines : scene.result;
   return [
@@ -35,15 +36,17 @@ function wayIn({ scene, name, tournament, banned }) {
   return tournament ? tournament.way_in : "Sit down";
 }
 
+const isOver = (tournament) => tournament?.watch === null;
+
 /** One who is out keeps their last hand in view, until they ask to see the others play on. */
-const mayWatch = ({ finished, tournament }) => finished && tournament?.watch !== null;
+const mayWatch = ({ finished, tournament }) => finished && !isOver(tournament);
 
 /** What the buttons of one who has no seat depend on. */
 export const onlookerFacts = (state) => [mayWatch(state), state.parting, state.buy_in, wayIn(state)];
 
 /** `reason` says why they have no seat, if they asked for one. */
 export function onlookerControls(state, reason, { sit, watch }) {
-  const { parting, buy_in } = state;
+  const { parting, buy_in, tournament } = state;
   const choose = () => askChips("Sit down with how many chips?", buyInSpan(buy_in), sit);
   const label = wayIn(state);
   const elsewhere = label === "Play here instead" && "You are playing on another device.";
@@ -51,12 +54,14 @@ export function onlookerControls(state, reason, { sit, watch }) {
   // An entry costs chips, and a move of the seat throws a device out, so a stray Enter does neither.
   const key = label === "Sit down" ? "enter" : "i";
   return [
-    words && h("p.reason", { role: "alert" }, words),
+    words && h(`p.reason${state.finished ? ".ending" : ""}`, { role: "alert" }, words),
     moveRow(
       !words && h("span.muted", "You are watching."),
       label && button("primary", label, key, () => sit(null)),
       label === "Sit down" && buy_in && button("quiet", "Choose a buy-in", null, choose),
       mayWatch(state) && button("quiet", "Watch", "w", watch),
+      isOver(tournament) &&
+        h("a.button.primary", { href: standingsPath(tournament.name) }, "Places and prizes"),
     ),
   ];
 }

@@ -17,6 +17,7 @@ export function tableView(page, tools, { send, sit, watch }) {
   let state = null;
   let alarm = null; // it outlasts the seat, as does the last mark
   let mark = null;
+  let viewpoint = null; // one whose tournament is over sees its last hand from the seat that they had
 
   const area = playArea();
   const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
@@ -34,7 +35,7 @@ export function tableView(page, tools, { send, sit, watch }) {
   const drawBalance = region(balance);
   const leaveButton = onceButton("Leave", "leave", () => leave(state.cost_of_leaving, send));
   const setClock = countdown((clock) => {
-    area.felt(state.scene, state.me, clock);
+    area.felt(state.scene, viewpoint, clock);
     bar.showClock(clock);
   });
   area.dock.prepend(line.node);
@@ -83,6 +84,7 @@ export function tableView(page, tools, { send, sit, watch }) {
   /** `refusal` says why a seat that was asked for is not had. */
   function draw(next, refusal) {
     state = next;
+    viewpoint = state.me ?? (state.finished ? viewpoint : null);
     if (!area.node.isConnected) {
       page.className = "with-side";
       page.replaceChildren(area.node, side.node);
