@@ -5,16 +5,21 @@ from collections import Counter
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket
 
 from felt.client import FeltError, RefusedError, UntrustedRoomError
 from felt.presentation.table_form import FormError
-from felt_web import pages
+from felt_web.accounts import show_account
+from felt_web.bank_window import bank_window
 from felt_web.device_link import show_link
+from felt_web.hands import my_hands
+from felt_web.lobby import Lobby
 from felt_web.observer import Observer
 from felt_web.replay import replay
 from felt_web.room_client import RoomClient
 from felt_web.seating import attend_table
+from felt_web.tournament_page import tournament_page
 from felt_web.visitor import GoneError, Message, Visitor
 
 MAX_SOCKETS_EACH = 24
@@ -24,12 +29,12 @@ _FIRST_MESSAGE_SECONDS = 10
 class Gateway:
     def __init__(self, room: RoomClient) -> None:
         self._room = room
-        self._observer = Observer(self._room)
+        self._lobby, self._observer = Lobby(room), Observer(room)
         self._sockets: Counter[str] = Counter()
 
     async def attend(self, socket: WebSocket) -> None:
         address = socket.client.host if socket.client else ""
-        if not _is_own_page(socket) or self._sockets[address] >= MAX_SOCKETS_EACH:
+        if not is_own_page(socket) or self._sockets[address] >= MAX_SOCKETS_EACH:
             await socket.close()
             return
         self._sockets[address] += 1
@@ -54,13 +59,19 @@ class Gateway:
                 case "sit" | "watch":
                     await attend_table(visitor, first, self._room)
                 case "bank":
-                    await pages.bank(visitor, first, self._observer)
+                    await bank_window(visitor, first, self._observer)
                 case "replay":
                     await replay(visitor, first, self._room)
+                case "hands":
+                    await my_hands(visitor, first, self._room)
+                case "tournament":
+                    await tournament_page(visitor, first, self._room)
+                case "account":
+                    await show_account(visitor, first, self._room)
                 case "link":
                     await show_link(visitor, first, origin, self._room)
                 case _:
-                    await pages.lobby(visitor, first, self._room)
+                    await self._lobby.attend(visitor, first)
         except* FeltError as errors:
             error = errors.exceptions[0]
             code = error.code if isinstance(error, RefusedError) else None
@@ -80,11 +91,11 @@ class Gateway:
             await self._room.check_code(None)
 
 
-def _is_own_page(socket: WebSocket) -> bool:
-    """Browsers let any site open a WebSocket to any other, but they do say which site it is."""
+def is_own_page(request: HTTPConnection) -> bool:
+    """Browsers let any site open a WebSocket or post to any other, but they do say which site it is."""
     with suppress(ValueError):
         return (
-            urlsplit(socket.headers.get("origin", "")).netloc.lower()
-            == socket.headers.get("host", "-").lower()
+            urlsplit(request.headers.get("origin", "")).netloc.lower()
+            == request.headers.get("host", "-").lower()
         )
     return False

@@ -1,4 +1,4 @@
-"""HTTP: the page's files, and the WebSocket that carries everything else."""
+"""HTTP: the page's files, the cookie for its keys, and the WebSocket that carries everything else."""
 
 import asyncio
 import logging
@@ -10,11 +10,13 @@ from pathlib import Path
 import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from felt.client.keyring import Keyring
 from felt.protocol.access import Limits
+from felt_web import key_cookie
+from felt_web.addresses import PAGES, page_meant
 from felt_web.gateway import Gateway
 from felt_web.local_keys import LocalKeys
 from felt_web.room_client import RoomClient
@@ -22,7 +24,6 @@ from felt_web.visitor import MAX_MESSAGE_BYTES
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_PAGES = ("/", "/table", "/table/{table}", "/bank", "/replay/{table}/{round:int}")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -37,13 +38,28 @@ def _application(gateway: Gateway) -> Starlette:
     files = {path.name: path.read_bytes() for path in _STATIC.iterdir() if path.suffix in _TYPES}
 
     async def send_file(request: Request) -> Response:
-        name = request.path_params.get("file", "index.html")
+        name = request.path_params["file"]
         if name not in files:
             return PlainTextResponse("There is no such file.", 404, _HEADERS)
         return Response(files[name], headers=_HEADERS, media_type=_TYPES[Path(name).suffix])
 
-    pages = [Route(path, send_file) for path in (*_PAGES, "/static/{file}")]
-    return Starlette(routes=[*pages, WebSocketRoute("/ws", gateway.attend)])
+    async def send_page(request: Request, _not_found: Exception | None = None) -> Response:
+        """Every page is the same file, which also says that there is no such page."""
+        query = request.scope["query_string"]
+        target = (request.scope["raw_path"] + (query and b"?" + query)).decode("latin-1")
+        if (meant := page_meant(target)) not in (None, target):
+            return RedirectResponse(meant, 302, _HEADERS)
+        return Response(files["index.html"], 200 if meant else 404, _HEADERS, "text/html")
+
+    routes = [
+        *(Route(path, send_page) for path in PAGES),
+        Route("/static/{file}", send_file),
+        Route(key_cookie.PATH, key_cookie.keep_keys, methods=["POST"]),
+        WebSocketRoute("/ws", gateway.attend),
+    ]
+    application = Starlette(routes=routes, exception_handlers={404: send_page})
+    application.router.redirect_slashes = False
+    return application
 
 
 class _Server(uvicorn.Server):

@@ -17,9 +17,9 @@ _SEND_SECONDS = 20
 _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
-Page = Literal["lobby", "sit", "watch", "bank", "replay", "link"]
+Page = Literal["lobby", "sit", "watch", "bank", "replay", "link", "hands", "tournament", "account"]
 Play = Literal["ready", "move", "ahead", "buy", "start", "leave", "hint", "demo", "invite", "take", "say"]
-Verb = Play | Literal["blinds", "remove", "call_off", "chart", "review"]
+Verb = Play | Literal["blinds", "remove", "call_off", "chart", "review", "more"]
 
 
 class Message(BaseModel, strict=True):

@@ -137,8 +137,8 @@ def test_a_name_full_of_markup_stays_text_on_every_page(room, browser):
     play_to_a_result(page)
     replay = open_page(browser, room.url + page.locator(".result a").get_attribute("href"))
     bank = open_page(browser, f"{room.url}/bank")
-    bank.locator(".richest button", has_text=name).click()
-    expect(bank.locator(".chart")).to_have_attribute("aria-label", f"{name}: from 1,000 to 990 chips")
+    bank.locator(".winners button", has_text=name).click()
+    expect(bank.locator(".chart")).to_have_attribute("aria-label", f"{name}: from 0 to \u221210 chips")
     for each in (page, replay, bank):
         expect(each.locator("main")).to_contain_text(f"{name} loses")
         assert each.locator("main img").count() == 0
@@ -173,6 +173,7 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
 
 def test_a_freezeout_against_an_invited_bot_takes_a_raise_by_pot_fraction(room, browser):
     page = open_page(browser, room.url)
+    page.get_by_text("Winner takes all").click()
     page.get_by_label("Play a bot: freezeout").click()
     give_name(page, "Tess")
     button(page, "Ready").click()
@@ -202,7 +203,7 @@ def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser)
     play_to_a_result(done := open_page(browser, f"{room.url}/table?rules=stacked", name="Done"))
     pages.append(done)
     for path, sign in (
-        ("/", ".tables"),
+        ("/", ".live-card"),
         ("/bank", ".chart, .ledger"),
         (done.locator(".result a").get_attribute("href"), ".felt"),
     ):

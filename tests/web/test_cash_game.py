@@ -61,9 +61,10 @@ def moves_at(page):
 
 def open_table(browser, room, name, game, **fields):
     page = open_page(browser, f"{room.url}/#code={CODE}")
-    page.get_by_role("link", name="Open your own table").click()
+    page.get_by_role("link", name="Open a table").click()
     answer(page, "What shall we call you?", name)
     page.get_by_label("Game").select_option(game)
+    page.get_by_text("More: ").click()
     for label, text in fields.items():
         page.get_by_label(label, exact=True).fill(text)
     return page
@@ -153,7 +154,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     press(bob, "Post 2 now")
     expect(button(bob, "Wait for the big blind")).to_be_visible()
 
-    for path, sign in (("", "Pot-limit Omaha"), ("bank", "Richest")):
+    for path, sign in (("", "Pot-limit Omaha"), ("bank", "At the tables")):
         page = open_page(browser, f"{room.url}/{path}#code={CODE}")
         expect(page.locator("main")).to_contain_text(sign)
         until(lambda page=page: page.title() and page.frames_seen)  # frames arrive only during a call
@@ -200,6 +201,8 @@ def test_nine_at_omaha_fit_a_small_phone_and_the_lobby_lists_their_table(room, b
     assert until(lambda: wires[1].last("showed"))["cards"] == own_cards(page)
 
     lobby = open_page(browser, f"{room.url}/#code={CODE}", SMALL_PHONE)
-    expect(lobby.locator(".offer", has_text="Cy\u2019s table")).to_contain_text("Omaha, blinds 10/20")
-    expect(lobby.locator("section", has_text="Texas hold'em").locator("h3").first).to_have_text("cash")
+    expect(lobby.locator(".live-card", has_text="Cy\u2019s table")).to_contain_text("OmahaBlinds 10/20")
+    expect(lobby.locator(".game", has_text="Texas hold'em").locator("summary b").first).to_have_text(
+        "Cash game"
+    )
     assert_accessible(lobby)

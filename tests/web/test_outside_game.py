@@ -44,7 +44,7 @@ def room(tmp_path_factory):
 
 def test_the_browser_and_plain_lines_play_it_and_name_an_amount(room, browser):
     lobby = open_page(browser, room.url)
-    expect(lobby.locator("section", has_text="High card")).to_contain_text("For 2 players.")
+    expect(lobby.locator(".game", has_text="High card")).to_contain_text("For 2 players.")
     page = open_page(browser, f"{room.url}/table?rules=bidding", name="Ann")
     command = [*FELT, "play", "--name", "Bob", "--rules", "bidding", *room.address]
     with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bob:

@@ -1,16 +1,20 @@
-// The bank's window: all tables live, the largest stacks, and one player's chips over time.
-import { h, number, region, replayPath, signed, svg, tablePath } from "./dom.js";
+// The bank's window: the evening's winnings, one player's over time, and all tables live.
+import { h, netOf, number, region, replayPath, signed, svg, tablePath, time } from "./dom.js";
 import { follow } from "./socket.js";
 import { card } from "./pieces.js";
 
 function liveTable({ table, status, scene }) {
-  const cards = (hand) => h(".cards", hand.cards.map(card));
+  const cards = (hand) =>
+    h(
+      ".cards",
+      hand.cards.map((code) => card(code)),
+    );
   const row = (name, hands, chips, net, moving) =>
     h(
-      `li${moving ? ".moving" : ""}`,
+      `li${moving ? ".to-move" : ""}`,
       h("bdi.grow", name),
       h(".row", hands.map(cards)),
-      h(`span.net.${net > 0 ? "up" : "down"}`, net && signed(net)),
+      net ? netOf(net) : h("span.net"),
       h("b.sum", chips),
     );
   return h(
@@ -40,70 +44,69 @@ function liveTable({ table, status, scene }) {
 }
 
 function chart({ name, points }) {
-  if (points.length < 2) return h("p.muted", "A chart appears once this player has finished a round.");
-  const [times, chips] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const [low, high] = [Math.min(...chips) - 5, Math.max(...chips) + 5];
-  const x = (time) => 52 + (300 * (time - times[0])) / (times.at(-1) - times[0] || 1);
+  if (points.length < 2) return h("p.muted", "They are where they began.");
+  const chips = points.map(([, won]) => won);
+  const [low, high] = [Math.min(0, ...chips) - 5, Math.max(0, ...chips) + 5];
+  const x = (index) => 52 + (300 * index) / (points.length - 1);
   const y = (value) => 160 - (148 * (value - low)) / (high - low);
-  const path = points
-    .map(([time, value], index) => (index ? `H${x(time)}V${y(value)}` : `M${x(time)} ${y(value)}`))
-    .join("");
+  const path = `M${chips.map((value, index) => `${x(index)} ${y(value)}`).join("L")}`;
+  const isClear = (value) => [low + 5, high - 5].every((edge) => Math.abs(y(edge) - y(value)) > 14);
   const level = (value) => [
     svg("path", { class: "rule", d: `M52 ${y(value)}H352` }),
-    svg("text", { x: 46, y: y(value) + 4, "text-anchor": "end" }, number(value)),
+    svg("text", { x: 46, y: y(value) + 4, "text-anchor": "end" }, signed(value)),
   ];
-  const clock = (time, anchor) =>
-    svg(
-      "text",
-      { x: x(time), y: 182, "text-anchor": anchor },
-      new Date(time).toLocaleTimeString([], { timeStyle: "short" }),
-    );
-  const description = `${name}: from ${number(chips[0])} to ${number(chips.at(-1))} chips`;
+  const clock = (index, anchor) =>
+    svg("text", { x: x(index), y: 182, "text-anchor": anchor }, time(points[index][0]));
+  const description = `${name}: from ${signed(chips[0])} to ${signed(chips.at(-1))} chips`;
   return svg(
     "svg",
     { class: "chart", viewBox: "0 0 360 190", role: "img", "aria-label": description },
-    [...new Set([low + 5, high - 5])].map(level),
+    [...new Set([low + 5, high - 5, ...[0].filter(isClear)])].map(level),
+    svg("path", { class: "area", d: `${path}V${y(0)}H52Z` }),
     svg("path", { class: "line", d: path }),
-    clock(times[0], "start"),
-    clock(times.at(-1), "end"),
+    clock(0, "start"),
+    clock(points.length - 1, "end"),
   );
 }
 
 export function showBank(page) {
-  const nodes = [h(".live"), h("ol.richest"), h("div")];
-  const [drawTables, drawRichest, drawChart] = nodes.map(region);
-  document.title = "The bank · Felt";
-  page.className = "with-side";
-  page.replaceChildren(
-    h("div", h(".heading", h("h1", "The bank’s window")), h("h2.offscreen", "Tables"), nodes[0]),
-    h(
-      "aside.side",
-      { "aria-label": "Players" },
-      h("h2", "Richest"),
-      h("p.muted", "Each player’s stack, as last seen at a table."),
-      nodes[1],
-      nodes[2],
-    ),
-  );
-  const gateway = follow("bank", ({ tables, richest, chart: chosen }) => {
-    const player = ([name, chips]) =>
+  const nodes = [h(".live"), h("ol.winners"), h(".charted")];
+  const [drawTables, drawWinners, drawChart] = nodes.map(region);
+
+  function winner([name, won], place, chosen) {
+    const click = () => gateway.send({ do: "chart", name });
+    return h(
+      "li",
       h(
-        "li",
-        h(
-          "button",
-          {
-            click: () => gateway.send({ do: "chart", name }),
-            "aria-pressed": String(name === chosen.name),
-            "data-id": name,
-          },
-          h("bdi.grow", name),
-          h("b", number(chips)),
-        ),
-      );
-    drawTables(tables, () =>
-      tables.length ? tables.map(liveTable) : h("p.muted", "Nobody is playing yet."),
+        "button",
+        { click, "aria-pressed": String(name === chosen), "data-id": name },
+        h("span.place", place),
+        h("bdi.grow", name),
+        netOf(won),
+      ),
     );
-    drawRichest([richest, chosen.name], () => richest.map(player));
-    drawChart(chosen, () => chosen.name && [h("h2", h("bdi", chosen.name), "’s chips"), chart(chosen)]);
-  });
+  }
+
+  function update({ tables, winners, chart: chosen }) {
+    drawTables(tables, () =>
+      tables.length ? tables.map(liveTable) : h("p.muted", "Nobody is playing now."),
+    );
+    drawWinners([winners, chosen?.name], () => {
+      if (!winners?.length)
+        return h("li.muted", winners ? "Nobody has won or lost yet." : "Asking the bank…");
+      return winners.map((row) =>
+        winner(row, 1 + winners.findIndex(([, won]) => won === row[1]), chosen.name),
+      );
+    });
+    drawChart(chosen, () => chosen && [h("h3", h("bdi", chosen.name), "’s evening"), chart(chosen)]);
+  }
+
+  document.title = "The bank · Felt";
+  page.className = "bank";
+  page.replaceChildren(
+    h("h1", "The bank’s window"),
+    h("section", h("h2", "The evening’s winnings"), h(".panel", nodes[1], nodes[2])),
+    h("section", h("h2", "At the tables"), nodes[0]),
+  );
+  const gateway = follow(() => ({ do: "bank" }), update);
 }

@@ -40,9 +40,10 @@ export function ask({ title, question, note, field, cancellable }) {
 }
 
 export function showMessage(page, message, ...actions) {
+  document.body.classList.remove("at-table");
   page.className = "message";
   page.replaceChildren(
     h("h1", message),
-    h(".row", actions, h("a.button", { href: "/" }, "Back to the lobby")),
+    h(".row", actions, h(`a.button.${actions.length ? "" : "primary"}`, { href: "/" }, "Back to the lobby")),
   );
 }

@@ -25,7 +25,7 @@ export function svg(tag, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), children);
 }
 
-/** Redraws only when `state` has changed, and keeps the keyboard's place across a redraw. */
+/** Redraws only when `state` has changed. It keeps the keyboard's place and what is unfolded, and never scrolls. */
 export function region(node) {
   let drawn;
   return (state, draw) => {
@@ -33,16 +33,32 @@ export function region(node) {
     if (fingerprint === drawn) return;
     drawn = fingerprint;
     const focused = node.contains(document.activeElement) && document.activeElement.dataset.id;
+    const unfolded = [...node.querySelectorAll("details[open][data-id]")].map((other) => other.dataset.id);
     node.replaceChildren(...present([draw(state)]));
-    if (focused)
-      [...node.querySelectorAll("[data-id]")].find((other) => other.dataset.id === focused)?.focus();
+    if (!focused && !unfolded.length) return;
+    const marked = [...node.querySelectorAll("[data-id]")];
+    for (const other of marked) if (unfolded.includes(other.dataset.id)) other.open = true;
+    marked.find((other) => other.dataset.id === focused)?.focus({ preventScroll: true });
   };
 }
 
 export const number = (value) => value.toLocaleString("en-US");
 export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + number(Math.abs(value));
 export const tablePath = (table) => `/table/${encodeURIComponent(table)}`;
-export const replayPath = (table, round) => `/replay/${encodeURIComponent(table)}/${round}`;
+export const tournamentPath = (name) => `/tournament/${encodeURIComponent(name)}`;
+export const time = (at) => new Date(at).toLocaleTimeString([], { timeStyle: "short" });
+export const when = (at) =>
+  `${new Date(at).toLocaleDateString([], { month: "short", day: "numeric" })}, ${time(at)}`;
+
+/** With no round, it leads to the table's last. */
+export const replayPath = (table, round) => `/replay/${encodeURIComponent(table)}${round ? `/${round}` : ""}`;
+
+/** One entry of a `dl.figures`. */
+export const figure = (label, value) => h("div", h("dt", label), h("dd", value));
+
+/** Chips won or lost, in their colour. */
+export const netOf = (chips) =>
+  h(`span.net.${chips > 0 ? "up" : chips < 0 ? "down" : "muted"}`, signed(chips));
 
 let toastTimer;
 

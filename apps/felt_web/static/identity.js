@@ -1,6 +1,8 @@
 // Who is playing. The browser keeps a key for each name; a tab may play under another name than the rest.
 import { ask } from "./dialogs.js";
 
+const STRAY = /[.,;:!?)\]>'"’”]+$/; // what a link takes with it from the end of a sentence
+
 const slot = (kind, name) => `${kind}:${name.normalize("NFKC").toLowerCase()}`;
 
 export const currentName = () => sessionStorage.getItem("name") ?? localStorage.getItem("name");
@@ -14,6 +16,34 @@ export function keyOf(name) {
     .join("");
   localStorage.setItem(slot("key", name), key);
   return key;
+}
+
+/** The name and key for a page's first message, if there is a name. */
+export const whoAmI = (name = currentName()) => (name ? { name, key: keyOf(name) } : {});
+
+/** The gateway keeps a copy of the keys in a cookie, since Safari empties a script's storage after a week away.
+ * Resolves to all that the cookie holds. */
+async function copyToCookie() {
+  const name = localStorage.getItem("name");
+  const key = name && localStorage.getItem(slot("key", name));
+  const body = JSON.stringify({ players: key ? [[name, key]] : [], code: localStorage.getItem("code") });
+  // Under the page's own referrer policy, a browser may hide the origin that the gateway asks for.
+  const options = { method: "POST", body, keepalive: true, referrerPolicy: "same-origin" };
+  try {
+    return await (await fetch("/keys", options)).json();
+  } catch {
+    return { players: [] };
+  }
+}
+
+/** Renews the cookie, and waits for it only if this browser seems to be new here. */
+export async function recoverKeys() {
+  const copying = copyToCookie();
+  if (localStorage.getItem("name")) return;
+  const { players, code } = await copying;
+  for (const [name, key] of players) localStorage.setItem(slot("key", name), key);
+  if (players.length) localStorage.setItem("name", players[0][0]);
+  if (code && !localStorage.getItem("code")) localStorage.setItem("code", code);
 }
 
 export const roomCode = () => sessionStorage.getItem("code") ?? localStorage.getItem("code");
@@ -35,9 +65,13 @@ export function adoptFromAddress() {
 
 export function settleCode(accepted) {
   const code = sessionStorage.getItem("code");
-  if (code && accepted) localStorage.setItem("code", code);
   if (!code && !accepted) localStorage.removeItem("code");
   sessionStorage.removeItem("code");
+  if (code && accepted) {
+    localStorage.setItem("code", code);
+    copyToCookie();
+  }
+  if (code && !accepted && STRAY.test(code)) sessionStorage.setItem("code", code.replace(STRAY, ""));
 }
 
 /** A typed name becomes the browser's own only once a room has taken it. */
@@ -46,6 +80,7 @@ export function settleName(accepted) {
   if (name && accepted) {
     localStorage.setItem("name", name);
     localStorage.setItem(slot("key", name), keyOf(name));
+    copyToCookie();
   }
   if (name) sessionStorage.removeItem(slot("key", name));
   if (!accepted) sessionStorage.removeItem("name");
@@ -76,6 +111,7 @@ export async function askName(problem, suggestion) {
     question: "What shall we call you?",
     note: problem ?? "No sign-up. This browser remembers you, and the room keeps your chips.",
     field: { maxlength: 20, autocomplete: "nickname", value: suggestion },
+    cancellable: true,
   });
   if (name) for (const item of ["name", "untried"]) sessionStorage.setItem(item, name);
   return name;

@@ -1,8 +1,8 @@
 // Links to give away, and the one that carries a player to another device.
 import { ask, openDialog } from "./dialogs.js";
 import { h, svg, toast } from "./dom.js";
-import { currentName, keyOf, roomCode } from "./identity.js";
-import { connect } from "./socket.js";
+import { roomCode, whoAmI } from "./identity.js";
+import { askOnce } from "./socket.js";
 
 const OTHER_DEVICE = {
   title: "Continue on another device",
@@ -24,7 +24,7 @@ function copy(field) {
   return document.execCommand("copy");
 }
 
-export function shareButton(path) {
+export function shareButton(path, label = "Copy link") {
   function click({ currentTarget }) {
     const link = location.origin + path + (roomCode() ? `#code=${encodeURIComponent(roomCode())}` : "");
     const field = h("input.unseen", { value: link, readonly: true, "aria-label": "Link" });
@@ -33,7 +33,7 @@ export function shareButton(path) {
     field.remove();
     currentTarget.focus();
   }
-  return h("button.quiet", { click }, "Copy link");
+  return h("button.quiet", { click }, label);
 }
 
 function qrCode(rows) {
@@ -87,19 +87,14 @@ async function askAddress(request, words) {
   if (address) fetchLink({ ...request, address }, words);
 }
 
-function fetchLink(request, words) {
-  const gateway = connect(
-    () => ({ do: "link", ...request }),
-    (state) => {
-      gateway.close();
-      if (state.show === "address") return askAddress(request, words);
-      return state.show === "link" ? showLink(state, words) : toast(state.message);
-    },
-  );
+async function fetchLink(request, words) {
+  const state = await askOnce(() => ({ do: "link", ...request }));
+  if (state.show === "address") return askAddress(request, words);
+  return state.show === "link" ? showLink(state, words) : toast(state.message);
 }
 
 export function deviceButton() {
-  const click = () => fetchLink({ name: currentName(), key: keyOf(currentName()) }, OTHER_DEVICE);
+  const click = () => fetchLink(whoAmI(), OTHER_DEVICE);
   return h("button.quiet", { click, "data-id": "device", "data-once": true }, OTHER_DEVICE.title);
 }
 

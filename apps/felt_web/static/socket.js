@@ -1,8 +1,11 @@
 // The WebSocket to the gateway, which comes back by itself, and asks for a locked room's code.
+import { showMessage } from "./dialogs.js";
 import { banner } from "./dom.js";
 import { askCode, roomCode, settleCode } from "./identity.js";
 
 const LAST_RETRY_MS = 3000;
+const UNREADABLE = [1008, 1009]; // codes with which the gateway closes on a message that it cannot take
+const NONSENSE = { show: "error", code: "no_such_table", message: "This link leads nowhere in the room." };
 
 /** `opening()` gives each connection's first message. `receive` gets each state. */
 export function connect(opening, receive) {
@@ -11,20 +14,25 @@ export function connect(opening, receive) {
 
   function open() {
     const own = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws`);
+    let hasHeard = false;
     socket = own;
     own.onopen = () => own.send(JSON.stringify({ ...opening(), code: roomCode() }));
     own.onmessage = ({ data }) => {
       const state = JSON.parse(data);
       retryMs = 200;
+      hasHeard = true;
       banner(state.trouble);
       if (state.code === "bad_code") return unlock();
       if (state.show !== "error" && !state.trouble) settleCode(true);
       return receive(state);
     };
-    own.onclose = () => {
+    own.onclose = ({ code }) => {
+      // The first message is made from the address, so sending it again would be of no use.
+      if (!hasHeard && UNREADABLE.includes(code)) return receive(NONSENSE);
       banner("The room is out of reach.");
       setTimeout(() => socket === own && open(), retryMs);
       retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
+      return null;
     };
   }
 
@@ -61,13 +69,26 @@ export function connect(opening, receive) {
   };
 }
 
-/** For a page that only looks on: an error is a banner, and the page tries again. */
-export function follow(page, receive) {
-  const opening = () => ({ do: page });
+/** For a page that only looks on. It tries again after an error, unless that is a refusal for `page` to show. */
+export function follow(opening, receive, page) {
   const gateway = connect(opening, (state) => {
     if (state.show !== "error") return receive(state);
+    if (page && ![null, "busy"].includes(state.code)) {
+      gateway.close();
+      return showMessage(page, state.message);
+    }
     banner(state.message);
     return setTimeout(gateway.reopen, LAST_RETRY_MS);
   });
   return gateway;
+}
+
+/** Resolves to the gateway's first answer. */
+export function askOnce(opening) {
+  return new Promise((resolve) => {
+    const gateway = connect(opening, (state) => {
+      gateway.close();
+      resolve(state);
+    });
+  });
 }
