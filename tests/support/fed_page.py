@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from support.browsers import open_page
 from support.rooms import until
 
+CLOCK = {"seconds": 6000, "left": 4500}
 SETTLE = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
 
 
@@ -16,6 +17,14 @@ def real_state(browser, url):
     state = json.loads([frame for frame in page.frames_seen if '"scene"' in frame][-1])
     page.context.close()
     return state
+
+
+def state_with(state, sight, clock, turn):
+    """A frame like `state`, but for its scene and question. It says "Scene `turn`." about the game."""
+    scene, question = sight.scene, sight.question
+    ask = question and {"kind": "question", "round": scene.round, "turn": turn, **vars(question)}
+    changes = {"scene": scene, "ask": ask, "clock": clock, "about": f"Scene {turn}.", "needs_company": False}
+    return to_json(state | changes).decode()
 
 
 class FedPage:
@@ -35,15 +44,7 @@ class FedPage:
         until(lambda: self.page.title() and self._sockets)
 
     def show(self, sight, clock=None):
-        scene, question = sight.scene, sight.question
-        ask = question and {
-            "kind": "question",
-            "round": scene.round,
-            "turn": self._sent + 1,
-            **vars(question),
-        }
         self._sent += 1
-        state = {"scene": scene, "ask": ask, "clock": clock, "about": f"Scene {self._sent}."}
-        self._sockets[-1].send(to_json(self._state | state | {"needs_company": False}).decode())
-        self.page.get_by_text(state["about"]).wait_for(state="attached")
+        self._sockets[-1].send(state_with(self._state, sight, clock, self._sent))
+        self.page.get_by_text(f"Scene {self._sent}.").wait_for(state="attached")
         self.page.evaluate(SETTLE)

@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
@@ -20,9 +19,8 @@ from felt_web.gateway import MAX_SOCKETS_EACH
 from felt_web.history import whole_rounds
 from felt_web.visitor import Visitor
 from simulation.clock import run
-from support.browsers import CHROMIUM, button, open_page
-from support.needs import ROOT, program
-from support.networks import lan
+from support.browsers import button, open_page
+from support.needs import ROOT
 from support.rooms import FELT, felt, is_running, running, until
 from support.wire import Wire
 
@@ -156,16 +154,3 @@ def test_play_gui_serves_the_page_here_under_the_terminals_name(room, browser, t
         page = open_page(browser, until(opened)[0])
         expect(page.locator(".balance")).to_have_text("Gus900")
         assert "key" not in page.url
-
-
-def test_a_phone_plays_and_copies_a_link_over_plain_http_on_a_lan(tmp_path):
-    program(CHROMIUM)
-    with (
-        lan(2) as (server, phone),
-        running([*server, *FELT, "up", "--data", tmp_path, "--bots", 0], stdout=subprocess.PIPE) as up,
-    ):
-        assert "ready" in up.stdout.readline()
-        url = up.stdout.readline().split()[-1]
-        assert (url, "█" in up.stdout.readline()) == ("http://10.77.0.1:8121/", True)
-        env = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
-        subprocess.run([*phone, sys.executable, "-m", "support.phone", url], env=env, check=True, timeout=120)

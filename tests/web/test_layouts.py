@@ -6,12 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import LAYOUT_FAULTS
-from support.fed_page import FedPage, real_state
+from support.browsers import LAYOUT_FAULTS, SIZES
+from support.fed_page import CLOCK, FedPage, real_state
 from support.scenes import all_in, before, betting, hard_sights, sight, splits
-
-SIZES = [(320, 568), (360, 640), (844, 340), (1100, 750), (1440, 900)]
-CLOCK = {"seconds": 6000, "left": 4500}
 
 
 @pytest.fixture(scope="module")
