@@ -68,6 +68,23 @@ def test_a_hand_comes_by_itself_a_pause_after_the_last():
     table.check_log()
 
 
+@pytest.mark.parametrize(
+    ("rules", "checks_first", "pause"),
+    [({}, 0, 6), ({}, 4, 6), ({}, 6, 3), ({"all_in_face_up": False}, 0, 3)],
+    ids=["before the flop", "on the turn", "on the river", "with the hands face down"],
+)
+def test_an_all_in_with_cards_to_come_doubles_one_pause(rules, checks_first, pause):
+    table = Cash("ann", "bob", **rules).deal()
+    for _ in range(checks_first):
+        table.move(table.state.turn.actions[1])
+    table.sit("cy", "dee", chips=500)  # so that there is a game, whoever loses
+    table.move("raise", table.state.turn.max_to)
+    table.move("call")
+    assert table.deal().now == 3 + pause
+    table.finish()
+    assert table.deal().now == 3 + pause + 3
+
+
 def test_one_who_sits_out_finishes_the_hand_and_is_left_out_of_the_next():
     table = Cash("ann", "bob", "cy").deal()
     seat = table.state.turn.seat

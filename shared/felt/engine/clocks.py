@@ -1,6 +1,6 @@
 """A table's clocks. They live in memory only, so they start afresh after an outage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from operator import itemgetter
 from typing import cast
@@ -8,7 +8,7 @@ from typing import cast
 from felt.base.limits import PRESENCE_SECONDS
 from felt.engine.commands import Command, EndShowing, EndTurn, Leave, StartRound
 from felt.engine.events import Departure, Joined, Readied, RoundOpened, Shuffled
-from felt.engine.interface.events import Event, Moved, Settled, Turn
+from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
 from felt.engine.player_events import MayShow, Resumed
 from felt.engine.table import Table
 
@@ -23,6 +23,7 @@ class Clocks:
         self._turn_began = self._shuffled_at = self._readied_at = now
         self._ready_began: float | None = None
         self._is_showing = False
+        self._run_out_seconds = 0.0  # for watching the last round's cards, before the next deal
         self._active = dict.fromkeys(table.state.seats, now)
         self._present = dict(self._active)
         self._kept_waiting: set[int] = set()  # by the round in play, through no fault of their own
@@ -47,13 +48,17 @@ class Clocks:
         """The seat's client is there, though it has asked for nothing."""
         self._present[seat] = now
 
-    def observe(self, events: Iterable[Event], now: float) -> None:
+    def observe(self, events: Sequence[Event], now: float) -> None:
         pause_began = now
         for event in events:
             match event.type:  # which is quicker to match than its class
                 case Turn.type:
                     self._turn_began = now
+                case Dealt.type:
+                    self._run_out_seconds = 0
                 case RoundOpened.type:
+                    if self._state.rules._has_run_out(events):
+                        self._run_out_seconds = self._state.rules._run_out_seconds()
                     if self._is_showing:  # which took place in the pause, and does not make it longer
                         pause_began, self._is_showing = self._turn_began, False
                     for seat in self._kept_waiting - self._timed_out:
@@ -102,7 +107,7 @@ class Clocks:
         if overdue := table_format.overdue():
             yield -inf, overdue
         if self._ready_began is not None:
-            deal = self._ready_began + table_format.wait_seconds
+            deal = self._ready_began + table_format.wait_seconds + self._run_out_seconds
             if state.awaits_seeds:
                 if not table_format.deals_itself and not state.awaits_readies:
                     deal = min(deal, self._readied_at + SEED_SECONDS)

@@ -1,6 +1,6 @@
 """The rule fields that every table has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from math import ceil
 from operator import not_
@@ -13,6 +13,7 @@ from felt.base.limits import MAX_SEATS
 from felt.base.records import Model
 from felt.cards import NoShuffle, PerfectShuffle, RandomShuffle, Shuffle
 from felt.cards.card import DECK_SIZE
+from felt.engine.interface.events import Event
 
 
 def _whole_as_int(seconds: float) -> float:
@@ -94,6 +95,14 @@ class Rules(Model, frozen=True):
     def _pause_seconds(self) -> float | None:
         """Where rounds are dealt without confirming, the seconds between them."""
         return self.tournament_pause()
+
+    def _run_out_seconds(self) -> float:
+        """What a run-out adds to that pause: cards that are dealt in one burst, as nobody is left to bet."""
+        return 0
+
+    def _has_run_out(self, events: Sequence[Event]) -> bool:
+        """Whether the events of one command include a run-out."""
+        return False
 
     def _showing_seconds(self) -> float | None:
         """How long a settled round stays open for those who may show their hands, if it does."""

@@ -1,5 +1,7 @@
 """The rule fields and presets of hold'em and Omaha."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from operator import not_
 from typing import ClassVar, Literal, Self
 
@@ -7,9 +9,11 @@ from pydantic import Field, StrictInt, ValidationError, model_validator
 
 from felt.base.errors import Code, RefusedError, first_fault
 from felt.base.limits import MAX_BET, MAX_SEATS
+from felt.engine.interface.events import Event
 from felt.engine.interface.rules import Seconds
 from felt.engine.tournament.events import Blinds
 from felt.engine.tournament.rules import TournamentRules
+from felt.games.poker.events import Showed, Turned
 
 
 class PokerRules(TournamentRules, frozen=True):
@@ -63,6 +67,12 @@ class PokerRules(TournamentRules, frozen=True):
 
     def _pause_seconds(self) -> float | None:
         return self.pause_seconds if self.deals_itself else self.tournament_pause()
+
+    def _run_out_seconds(self) -> float:
+        return (self._pause_seconds() or 0) if self.all_in_face_up else 0
+
+    def _has_run_out(self, events: Sequence[Event]) -> bool:
+        return any(isinstance(a, Showed) and isinstance(b, Turned) for a, b in pairwise(events))
 
     def _showing_seconds(self) -> float | None:
         return self.pause_seconds if self.muck_losers else None
