@@ -32,7 +32,7 @@ seats = 6
 
 
 @contextmanager
-def room(broker: str, *flags: str) -> Iterator[tuple[Path, str, float]]:
+def room(broker: str, *flags: str, env: dict[str, str] | None = None) -> Iterator[tuple[Path, str, float]]:
     """A room on an empty folder: the folder, the port, and the seconds until it was ready."""
     with tempfile.TemporaryDirectory() as folder:
         data, config = Path(folder, "data"), Path(folder, "felt.toml")
@@ -50,7 +50,8 @@ def room(broker: str, *flags: str) -> Iterator[tuple[Path, str, float]]:
             "0",
         ]
         began = time.monotonic()
-        with subprocess.Popen([*FELT, "up", *settings, *flags], stdout=subprocess.PIPE, text=True) as process:
+        command = [*FELT, "up", *settings, *flags]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
             try:
                 assert process.stdout
                 port = process.stdout.readline().split()[-1].rstrip(".")

@@ -1,4 +1,4 @@
-"""Felt against its two baselines, in turn, several times: medians, spread and ratios.
+"""Felt against release one and its two baselines, in turn, several times: medians, spread and ratios.
 
     PYTHONPATH=tests python benchmarks/speed.py [--runs N] [--only CASE ...]
 
@@ -22,6 +22,7 @@ from random import Random
 
 import redis
 from platformdirs import user_cache_path
+from release_one import release_one_environment
 from room import FELT, cpu_seconds, pids_of, room
 
 from felt.base.records import encode
@@ -41,9 +42,15 @@ Figures = dict[str, float]
 
 
 def felt(
-    rules: str = "solo", players: int = 200, *flags: str, broker: str = "redis", seconds: float = SECONDS
+    rules: str = "solo",
+    players: int = 200,
+    *flags: str,
+    broker: str = "redis",
+    seconds: float = SECONDS,
+    release_one: bool = False,
 ) -> Figures:
-    with room(broker, "--bots", "0", "--web-port", "0") as (data, port, _):
+    env = release_one_environment() if release_one else None
+    with room(broker, "--bots", "0", "--web-port", "0", env=env) as (data, port, _):
         command = [sys.executable, HERE / "load.py", "--port", port, "--rules", rules, *flags]
         command += ["--players", str(players), "--seconds", str(seconds)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
@@ -106,7 +113,13 @@ def peer(players: int) -> Figures:
         try:
             while server.poll() is None and not _listens(port):
                 time.sleep(0.1)
-            return json.loads(subprocess.check_output([*node, "load", str(port), str(players), str(SECONDS)]))
+            command = [*node, "load", str(port), str(players), str(SECONDS)]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
+                assert load.stdout and load.stdout.readline() == "timing\n"
+                before = cpu_seconds(server.pid)
+                figures: Figures = json.loads(load.stdout.readline())
+                used = cpu_seconds(server.pid) - before
+            return figures | {"room_us": 1e6 * used / (figures["moves_per_s"] * SECONDS)}
         finally:
             server.kill()
 
@@ -140,21 +153,28 @@ def replay() -> Figures:
 
 CASES: dict[str, Callable[[], Figures]] = {
     "felt": felt,
+    "release-one": partial(felt, release_one=True),
     "peer": partial(peer, 200),
     "relay": partial(relay, 200),
     "felt-one": partial(felt, "solo", 1),
     "relay-one": partial(relay, 1),
     "seven-seats": partial(felt, "vegas", 203),
     "holdem": partial(felt, "six", 198),
+    "holdem-release-one": partial(felt, "six", 198, release_one=True),
     "dtls": partial(felt, "solo", 200, "--dtls"),
     "embedded": partial(felt, broker="embedded"),
+    "embedded-release-one": partial(felt, broker="embedded", release_one=True),
     "1000-seated": partial(felt, "solo", 1000, "--every", "5", seconds=20),
     "10000-seated": partial(felt, "solo", 10_000, "--every", "5", seconds=20),
     "replay": replay,
 }
 RATIOS = [
+    ("felt", "release-one", "moves_per_s"),
+    ("holdem", "holdem-release-one", "moves_per_s"),
+    ("embedded", "embedded-release-one", "moves_per_s"),
     ("felt", "peer", "moves_per_s"),
     ("felt", "peer", "p99_ms"),
+    ("felt", "peer", "room_us"),
     ("felt", "relay", "moves_per_s"),
     ("felt-one", "relay-one", "p50_ms"),
     ("10000-seated", "1000-seated", "room_us"),
@@ -173,11 +193,11 @@ def main() -> None:
     runs = [{case: CASES[case]() for case in options.only} for _ in range(options.runs)]
     for case in options.only:
         for figure in runs[0][case]:
-            print(f"{case:13} {figure:14} {_summary([run[case][figure] for run in runs])}")
+            print(f"{case:20} {figure:14} {_summary([run[case][figure] for run in runs])}")
     for ours, theirs, figure in RATIOS:
         if {ours, theirs} <= set(options.only):
             ratios = [run[ours][figure] / run[theirs][figure] for run in runs]
-            print(f"{f'{ours} / {theirs}, {figure}':40} {_summary(ratios)}")
+            print(f"{f'{ours} / {theirs}, {figure}':46} {_summary(ratios)}")
 
 
 if __name__ == "__main__":
