@@ -1,11 +1,17 @@
 """Run many seeds of the fault simulation, on all cores."""
 
 import argparse
+import gc
+import signal
 import sys
+import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing import Pool
 
 from simulation.evening import BrokenPromiseError, simulate
+
+REPORT_SECONDS = 30
 
 
 def attempt(seed):
@@ -20,6 +26,39 @@ def summary(seed):
     return attempt(seed)[:2]
 
 
+def prepare_worker():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+class Progress:
+    def __init__(self, first):
+        self.total, self.failed = Counter(), 0
+        self._first, self._done = first, 0
+        self._began = self._reported = time.monotonic()
+
+    def add(self, error, tally):
+        self.total.update(tally)
+        self._done += 1
+        if error:
+            self.failed += 1
+            print(error, flush=True)
+        if time.monotonic() > self._reported + REPORT_SECONDS:
+            self.report()
+
+    def report(self):
+        self._reported = time.monotonic()
+        tournaments = sum(count for what, count in self.total.items() if what.startswith("tournaments ended"))
+        print(
+            f"{self._done - self.failed:,} passed, {self.failed:,} failed, from seed {self._first}: "
+            f"{self.total['dealt']:,} rounds and {tournaments:,} tournaments, "
+            f"in {self._reported - self._began:,.0f} s",
+            flush=True,
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(prog="scripts/simulate", description=__doc__)
     parser.add_argument("--seeds", type=int, default=10_000, help="how many")
@@ -32,18 +71,14 @@ def main():
         error, _, trace = attempt(options.seed)
         print(*(trace if options.trace else ()), error or "passed", sep="\n")
         return bool(error)
-    failed, total = 0, Counter()
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for error, tally in pool.map(
-            summary, range(options.first, options.first + options.seeds), chunksize=10
-        ):
-            total += tally
-            if error:
-                failed += 1
-                print(error, flush=True)
-    print(", ".join(f"{count:,} {what}" for what, count in sorted(total.items())))
-    print(f"{options.seeds - failed} passed, {failed} failed")
-    return bool(failed)
+    progress, seeds = Progress(options.first), range(options.first, options.first + options.seeds)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), Pool(options.jobs, prepare_worker) as pool:
+        for error, tally in pool.imap(summary, seeds):
+            progress.add(error, tally)
+    print(", ".join(f"{count:,} {what}" for what, count in sorted((+progress.total).items())))
+    progress.report()
+    return bool(progress.failed)
 
 
 if __name__ == "__main__":

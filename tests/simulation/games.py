@@ -158,6 +158,16 @@ GAMES = {
     "holdem": POKER,
     "omaha": POKER,
 }
+
+
+def as_shown(event, name, log):
+    """What that viewer should have been sent, in place of this event of the log."""
+    stored = {field: value for field, value in log[event["seq"] - 1].items() if field != "start"}
+    if event["type"] == "round_opened" and "rule_set" in event:  # which have changed since
+        stored["rule_set"] = log[event["seq"] - 1]["start"]["rules"]
+    return GAMES[log[0]["game"]].visible(stored, name, log)
+
+
 # Seeds take these in turn. Each goes from chance to a [rules.NAME] section.
 EVENINGS = {
     "blackjack": blackjack_rules,

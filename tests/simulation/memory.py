@@ -3,18 +3,18 @@
 import asyncio
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from contextlib import suppress
+from functools import lru_cache
 
 from felt.base.limits import FORMAT, LEASE_SECONDS
 from felt.messages.batch import Kind
 from felt.storage.store import Entry, FencedError, StrayEntryError, WriterState, id_order
-from simulation.clock import now
+from simulation.clock import now, wait_for, wake
 
-_END = (2**64, 0)
+_id_order = lru_cache(4096)(id_order)
 
 
 def _order(entry):
-    return id_order(entry.id)
+    return _id_order(entry.id)
 
 
 class MemoryStore:
@@ -32,8 +32,8 @@ class MemoryStore:
             entry_id = "{}-{}".format(*max((10**12 + int(now() * 1000), 0), (last[0], last[1] + 1)))
         stream.append(Entry(entry_id, fields))
         for keys, waiter in self._readers:
-            if key in keys and not waiter.done():
-                waiter.set_result(None)
+            if key in keys:
+                wake(waiter)
 
     def _holder(self, writer):
         owner, until = self._hearts.get(writer, (None, 0))
@@ -101,7 +101,7 @@ class MemoryStore:
             merged = self.hashes[key] | {name: value and value.decode() for name, value in fields.items()}
             self.hashes[key] = {name: value for name, value in merged.items() if value is not None}
         for key, oldest in batch.trims.items():
-            del self.streams[key][: bisect_left(self.streams[key], id_order(oldest), key=_order)]
+            del self.streams[key][: bisect_left(self.streams[key], _id_order(oldest), key=_order)]
         self.committed(writer, batch)
 
     async def submit(self, key, payloads):
@@ -111,24 +111,27 @@ class MemoryStore:
     def _range(self, key, first, last):
         stream = self.streams[key]
         find = bisect_right if first.startswith("(") else bisect_left
-        start = 0 if first == "-" else find(stream, id_order(first.lstrip("(")), key=_order)
-        return stream[start : bisect_right(stream, _END if last == "+" else id_order(last), key=_order)]
+        start = 0 if first == "-" else find(stream, _id_order(first.lstrip("(")), key=_order)
+        return stream[start : None if last == "+" else bisect_right(stream, _id_order(last), key=_order)]
+
+    def _pages(self, after, count):
+        return {
+            key: page
+            for key, last in after.items()
+            if (stream := self.streams[key])
+            and stream[-1].id != last
+            and (page := self._range(key, f"({last}", "+")[:count])
+        }
 
     async def read(self, after, count, wait_seconds):
-        def found():
-            pages = {key: self._range(key, f"({last}", "+")[:count] for key, last in after.items()}
-            return {key: page for key, page in pages.items() if page}
-
-        if (pages := found()) or wait_seconds <= 0:
+        if (pages := self._pages(after, count)) or wait_seconds <= 0:
             return pages
         self._readers.append(reader := (list(after), asyncio.get_running_loop().create_future()))
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(wait_seconds):
-                    await reader[1]
+            await wait_for(reader[1], now() + wait_seconds)
         finally:
             self._readers.remove(reader)
-        return found()
+        return self._pages(after, count)
 
     async def ranges(self, wanted, count):
         return [self._range(*span)[:count] for span in wanted]

@@ -1,7 +1,6 @@
 """Simulated players, on the real client's state machine."""
 
 import asyncio
-from contextlib import suppress
 from random import Random
 
 from felt.base.errors import RefusedError
@@ -12,7 +11,7 @@ from felt.messages.kinds import HostOrder, Power
 from felt.protocol.connection import Connection, Stage
 from felt.protocol.requests import Join, Watch
 from simulation.choices import choose
-from simulation.clock import now
+from simulation.clock import now, wait_for, wake
 from simulation.games import GAMES, is_tournament
 from simulation.world import EDGES
 
@@ -23,7 +22,7 @@ class Device:
     def __init__(self, world, opening, edge):
         self.world, self.edge, self.address = world, edge, ("10.0.1.1", 1024 + next(world.births))
         self.connection = Connection(opening, Random(world.chance.random()), now())
-        self._news = asyncio.Event()
+        self._news = asyncio.Future()
         self._unanswered, self.events = [], []
         world.listeners[self.address] = self._receive
         world.promises.viewers[self.address] = getattr(opening, "name", None), self.connection
@@ -34,7 +33,7 @@ class Device:
             self._unanswered.remove(pending)
             self._answered(pending)
         self._take_events()
-        self._news.set()
+        wake(self._news)
 
     def _take_events(self):
         connection, promises = self.connection, self.world.promises
@@ -62,10 +61,8 @@ class Device:
         while not (condition() or self.closed) and now() < deadline:
             for data in self.connection.datagrams(now()):
                 self.world.send(data, self.address, self.edge)
-            self._news.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(max(now() + 0.001, min(self.connection.due(), deadline))):
-                    await self._news.wait()
+            self._news = asyncio.Future()
+            await wait_for(self._news, max(now() + 0.001, min(self.connection.due(), deadline)))
         return condition()
 
     async def arrive(self):

@@ -1,7 +1,8 @@
 """The seven promises, checked at every commit and for every datagram, from the stored JSON."""
 
-import json
 from collections import Counter, defaultdict
+
+from pydantic_core import from_json, to_json
 
 from felt.audit.replay import Replay
 from felt.base.limits import MAX_REPLY_BYTES
@@ -9,7 +10,7 @@ from felt.engine.registry import event_reader
 from felt.messages import keys
 from simulation.card_room import CardRoom
 from simulation.clock import now
-from simulation.games import GAMES
+from simulation.games import as_shown
 from simulation.tournaments import Tournament, in_order_of_cause
 from support import second_verifier
 
@@ -29,6 +30,28 @@ def _last_wait(log):
     return None
 
 
+class Shoe:
+    """What a table's log says of the shoe in use."""
+
+    def __init__(self, shuffled):
+        self.dealt, self._shuffled, self._seeds, self._refills = [], shuffled, {}, []
+        self._orders = {}  # by secret
+
+    def add(self, event, cards):
+        self.dealt += cards
+        if event["type"] == "seeded":
+            self._seeds[event["seat"]], self._orders = bytes.fromhex(event["seed"]), {}
+        elif event["type"] == "shuffled":
+            self._refills, self._orders = [*self._refills, event], {}
+
+    def order(self, secret):
+        if secret not in self._orders:
+            mix = second_verifier.mix_of(bytes.fromhex(self._shuffled["root"]), self._seeds)
+            size = self._shuffled["cards"]
+            self._orders[secret] = second_verifier.order_of(secret, mix, size, self._refills)
+        return self._orders[secret]
+
+
 class Promises:
     def __init__(self, world):
         self.world, self.tally = world, Counter()
@@ -38,7 +61,7 @@ class Promises:
         self.tournaments = {}  # by name
         self.viewers = {}  # by address: the client's name and connection
         self._seats = defaultdict(dict)
-        self._rounds = {}
+        self._rounds, self._shoes = {}, {}
         self._secrets = {}  # in each table's vault
         self._ledger = Counter()
         self._posted, self._kicked = set(), set()
@@ -58,7 +81,7 @@ class Promises:
     def _committed(self, writer, batch):
         self._committed_at[writer] = now()
         try:
-            stored = {key: [json.loads(data) for _, data in a.entries] for key, a in batch.appends.items()}
+            stored = {key: [from_json(data) for _, data in a.entries] for key, a in batch.appends.items()}
             logs = {key.rpartition(":")[2]: stored.pop(key) for key in list(stored) if "}:table:" in key}
             for table, event in in_order_of_cause(logs):
                 self._event(table, event)
@@ -67,7 +90,7 @@ class Promises:
                     self._stored(key, fields)
             for tournament in dict.fromkeys(filter(None, map(self.tournament_at, logs))):
                 tournament.check_commit(self.world.store)
-            self._check_shoes(batch)
+            self._check_shoes(batch, logs)
             self._check_stacks()
         except Exception as error:
             self.world.fail(error)
@@ -121,7 +144,12 @@ class Promises:
         self.card_room.event(table, event, tournament)
         if tournament:
             tournament.event(table, event)
-        self._replay(table, event_reader(log[0]["game"])(json.dumps(event)))
+        record = event_reader(log[0]["game"])(to_json(event))
+        if event.get("source") == "new_shoe":
+            self._shoes[table] = Shoe(event)
+        elif table in self._shoes:
+            self._shoes[table].add(event, record._drawn())
+        self._replay(table, record)
 
     def _took_effect(self, sitting, command_id, kind):
         if kind == "bought" and (sitting, command_id) in self._top_ups:
@@ -148,21 +176,16 @@ class Promises:
         began = max(asked_at, self._dealer_since[keys.shard_of(table)])
         assert log[-1]["at"] / 1000 >= began + seconds - 0.002, "7: a clock did not start afresh"
 
-    def _check_shoes(self, batch):
+    def _check_shoes(self, batch, tables):
         """1: whatever crashes, the cards come from the secret that the vault stored and the logged seeds."""
-        for table, log in self.logs.items():
-            vault, events = batch.appends.get(keys.vault(table)), batch.appends.get(keys.table_log(table))
-            if vault:
-                self._secrets[table] = bytes.fromhex(json.loads(vault.entries[-1][1])["secret"])
-            if events and (begun := [i for i, event in enumerate(log) if event.get("source") == "new_shoe"]):
-                first, *rest = log[begun[-1] :]
-                read = event_reader(log[0]["game"])
-                dealt = [card for event in rest for card in read(json.dumps(event))._drawn()]
-                seeds = {e["seat"]: bytes.fromhex(e["seed"]) for e in rest if e["type"] == "seeded"}
-                mix = second_verifier.mix_of(bytes.fromhex(first["root"]), seeds)
-                refills = [event for event in rest if event["type"] == "shuffled"]
-                order = second_verifier.order_of(self._secrets[table], mix, first["cards"], refills)
-                assert dealt == order[: len(dealt)], "1: not the stored shoe"
+        for key, append in batch.appends.items():
+            if table := key.partition("}:vault:")[2]:
+                self._secrets[table] = bytes.fromhex(from_json(append.entries[-1][1])["secret"])
+        for table in tables:
+            if (shoe := self._shoes.get(table)) and shoe.dealt:
+                assert shoe.dealt == shoe.order(self._secrets[table])[: len(shoe.dealt)], (
+                    "1: not the stored shoe"
+                )
 
     def check_proofs(self):
         """An honest dealer fails nobody's check, whatever was lost, late or restarted."""
@@ -220,15 +243,12 @@ class Promises:
 
     def _check_datagram(self, data, name, connection):
         assert len(data) <= MAX_REPLY_BYTES
-        message = json.loads(data)
+        message = from_json(data)
         log = self.logs[message["table"]] if "head" in message else []
         assert message.get("head", 0) <= len(log), "2: an event was announced before it was stored"
         for event in message.get("events", ()):
             assert event["seq"] <= len(log), "2: an event was shown before it was stored"
-            stored = {field: value for field, value in log[event["seq"] - 1].items() if field != "start"}
-            if event["type"] == "round_opened" and "rule_set" in event:  # which have changed since
-                stored["rule_set"] = log[event["seq"] - 1]["start"]["rules"]
-            right = GAMES[log[0]["game"]].visible(stored, name, log)
+            right = as_shown(event, name, log)
             assert event == right, f"2 or 5: {name} was shown {event}, not {right}"
 
     def answered(self, connection, pending):

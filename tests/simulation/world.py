@@ -14,7 +14,7 @@ from felt_bank import bank_role
 from felt_dealer import dealer_role
 from felt_edge.relay import Relay
 from felt_edge.sessions import Peer
-from simulation.clock import now
+from simulation.clock import now, sleep_until
 from simulation.memory import MemoryStore
 from simulation.promises import Promises
 
@@ -68,27 +68,37 @@ class Process:
             self.task.cancel()
 
     def __getattr__(self, operation):
+        world = self.world
+        perform = self._acquire if operation == "acquire" else getattr(world.store, operation)
+        is_always_slow = operation in ("commit", "submit")
+
         async def call(*arguments):
-            await self._step(operation)
-            world, fate = self.world, self.world.fate(operation)
+            if world.faults or is_always_slow or not self.running:
+                await self._step(operation, is_always_slow)
+            fate = world.fate(operation)
             if fate == "refused":
                 raise StoreDownError("The store refused.")
             if fate == "late":
-                world.later(world.chance.random() * 5, lambda: world.spawn(self._land(operation, arguments)))
+                world.later(world.chance.random() * 5, lambda: world.spawn(_land(perform, arguments)))
                 raise StoreDownError("The call timed out, and is still on its way.")
-            result = await world.perform(self, operation, arguments)
-            await self._step(operation)
+            result = await perform(*arguments)
+            if world.faults or is_always_slow or not self.running:
+                await self._step(operation, is_always_slow)
             if fate == "unanswered":
                 raise StoreDownError("The reply was lost.")
             return result
 
+        if not hasattr(type(self), operation):  # as a planted fault is
+            setattr(self, operation, call)
         return call
 
-    async def _land(self, operation, arguments):
-        with suppress(FeltError):
-            await self.world.perform(self, operation, arguments)
+    async def _acquire(self, writer, owner):
+        if state := await self.world.store.acquire(writer, owner):
+            self.world.note(f"{self.name} takes the lease, epoch {state.epoch}")
+            self.world.promises.lease_taken(writer)
+        return state
 
-    async def _step(self, operation):
+    async def _step(self, operation, is_slow):
         """Before and after every call, the process may crash, or pause past its lease."""
         world = self.world
         if world.strikes("crash" if operation == "commit" else "rare crash"):
@@ -97,11 +107,16 @@ class Process:
             self.paused_until = now() + world.chance.uniform(0.5, 7)
             world.note(f"{self.name} pauses until {self.paused_until:.3f}")
         # Most calls are a standby's questions. Timers for all of them would be most of a run's work.
-        is_slow = world.faults and (operation == "read" or world.chance.random() < 0.2)
-        if is_slow or not self.running or operation in ("commit", "submit"):
-            await asyncio.sleep(max(self.paused_until - now(), world.chance.random() * world.latency))
+        is_slow = is_slow or (world.faults and (operation == "read" or world.chance.random() < 0.2))
+        if is_slow or not self.running:
+            await sleep_until(max(self.paused_until, now() + world.chance.random() * world.latency))
         if self.dead:
             raise asyncio.CancelledError
+
+
+async def _land(perform, arguments):
+    with suppress(FeltError):
+        await perform(*arguments)
 
 
 class World:
@@ -181,13 +196,6 @@ class World:
             self.note(f"a {operation} is {(fate := self.chance.choice(['refused', 'unanswered', 'late']))}")
             return fate
         return None
-
-    async def perform(self, process, operation, arguments):
-        result = await getattr(self.store, operation)(*arguments)
-        if operation == "acquire" and result:
-            self.note(f"{process.name} takes the lease, epoch {result.epoch}")
-            self.promises.lease_taken(arguments[0])
-        return result
 
     def edge_sends(self, edge, data, address):
         if not edge.dead:
