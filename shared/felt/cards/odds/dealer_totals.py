@@ -21,7 +21,7 @@ TOTALS = (17, 18, 19, 20, 21)
 NATURAL, BUST = 5, 6  # the outcomes that follow the totals
 OUTCOMES = 7
 _DRAWING = -1
-_BATCH = 256  # shoes at a time, so that the work stays in the processor's cache
+_BATCH = 512  # shoes at a time, so that the work stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -69,22 +69,27 @@ def _steps(shown: Hand, hit_soft_17: bool) -> list[_Step]:
 def finishes(shown: Hand, shoes: Ints, hit_soft_17: bool) -> Floats:
     """Chances by cards drawn (from one), outcome and shoe. They add up to less than 1 if a shoe runs out."""
     steps = _steps(shown, hit_soft_17)
-    depths = np.arange(len(steps))
-    ways_to = np.zeros((len(steps), OUTCOMES + 1, len(shoes)))  # the last is to draw on
+    chances = np.zeros((len(steps), OUTCOMES + 1, len(shoes)))  # the last is to draw on
     for start in range(0, len(shoes), _BATCH):
         batch = slice(start, start + _BATCH)
-        held = np.ascontiguousarray(shoes[batch].T, dtype=float)
-        left = np.maximum(held - depths[:, None, None], 0).reshape(-1, held.shape[1])
-        ways = np.ones((1, held.shape[1]))
-        for depth, step in enumerate(steps):
-            ways = ways.take(step.parents, axis=0)
-            ways *= left.take(step.additions, axis=0)
-            for outcome, rows in step.outcomes:
-                # Not `@`: BLAS would wake a thread on every core, and leave them spinning.
-                np.einsum("d,ds->s", step.orders[rows], ways[rows], out=ways_to[depth, outcome, batch])
-    cards = shoes.sum(axis=1) - depths[:, None]
-    chances: Floats = ways_to / np.cumprod(np.maximum(cards, 1.0), axis=0)[:, None, :]
-    # Busts are the most numerous sets, so they are taken as what is left over.
-    drew = np.vstack([np.ones(len(shoes)), chances[:-1, _DRAWING]]) * (cards > 0)
-    chances[:, BUST] = drew - chances.sum(axis=1)
+        _fill(chances[:, :, batch], steps, np.ascontiguousarray(shoes[batch].T, dtype=float))
     return chances[:, :OUTCOMES]
+
+
+def _fill(chances: Floats, steps: list[_Step], held: Floats) -> None:
+    """`held` is by rank and shoe."""
+    left = np.maximum(held - np.arange(len(steps))[:, None, None], 0).reshape(-1, held.shape[1])
+    cards = held.sum(axis=0)
+    ways, all_ways, draws_on = np.ones((1, len(cards))), np.ones(len(cards)), np.ones(len(cards))
+    for depth, step in enumerate(steps):
+        ways = ways.take(step.parents, axis=0)
+        ways *= left.take(step.additions, axis=0)
+        here = chances[depth]
+        for outcome, rows in step.outcomes:
+            # Not `@`: BLAS would wake a thread on every core, and leave them spinning.
+            np.einsum("d,ds->s", step.orders[rows], ways[rows], out=here[outcome])
+        all_ways *= np.maximum(cards - depth, 1)
+        here /= all_ways
+        # Busts are the most numerous sets, so they are taken as what is left over.
+        here[BUST] = draws_on * (cards > depth) - here.sum(axis=0)
+        draws_on = here[_DRAWING]

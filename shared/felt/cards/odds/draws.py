@@ -48,19 +48,23 @@ class Draws:
         self.total: Ints = hard + 10 * self.soft
         self.cards: Ints = drawn.sum(axis=1) + len(hand)
         self.following: Ints = following[:size].clip(max=size)  # `size` stands for a bust
-        left = np.asarray(shoes) - drawn[:, None, :]
-        self.possible: Flags = (left >= 0).all(axis=2)
-        self.left: Ints = left * self.possible[:, :, None]
-        chances = self.left / np.maximum(self.left.sum(axis=2, keepdims=True), 1)
-        self.chances: Floats = np.ascontiguousarray(chances.transpose(0, 2, 1))  # by hand, card and shoe
+        # By rank, shoe and hand at first, since numpy is slow along a short last axis.
+        left = np.asarray(shoes).T[:, :, None] - np.ascontiguousarray(drawn.T)[:, None, :]
+        possible = (left >= 0).all(axis=0)
+        left *= possible
+        self.possible: Flags = possible.T
+        self.left: Ints = left.T
+        chances = left / np.maximum(left.sum(axis=0), 1)
+        self.chances: Floats = np.ascontiguousarray(chances.transpose(2, 0, 1))  # by hand, card and shoe
         self._levels = [slice(*ends) for ends in pairwise(starts)]
 
     def distinct_shoes(self) -> tuple[Ints, Ints]:
         """The shoes in `left` without repeats, and where each of `left` is among them."""
-        left = self.left.reshape(-1, 10)
-        keys = np.where(self.possible.ravel(), (left.max(axis=0) - left) @ _DIGITS, -1)
+        left = self.left.T.reshape(10, -1)
+        gone = np.einsum("r,rs->s", _DIGITS, left.max(axis=1, keepdims=True) - left)
+        keys = np.where(self.possible.T.ravel(), gone, -1)
         _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-        return left[firsts], places.reshape(self.possible.shape)
+        return left.take(firsts, axis=1).T, places.reshape(self.possible.T.shape).T
 
     def after_a_card(self, values: Floats) -> Floats:
         return self._average(_with_a_bust(values), slice(None))
@@ -81,10 +85,12 @@ class Draws:
         """How often each hand is held, if play begins as in `starts` and hits where `hits` says."""
         often = _with_a_bust(starts)
         for level in self._levels:
-            # Hands of one level differ, and so do the hands that one card makes of them; busts are dropped.
-            onward = (often[level] * hits[level, None])[:, None, :] * self.chances[level]
-            for card in range(10):
-                often[self.following[level, card]] += onward[:, card]
+            hitting = level.start + np.flatnonzero(hits[level] & often[level].any(axis=1))
+            onward = often[hitting, None, :] * self.chances[hitting]
+            for shoe in range(often.shape[1]) if len(hitting) else ():
+                often[:, shoe] += np.bincount(
+                    self.following[hitting].ravel(), onward[:, :, shoe].ravel(), len(often)
+                )
         return often[:-1]
 
     def _average(self, padded: Floats, hands: slice) -> Floats:

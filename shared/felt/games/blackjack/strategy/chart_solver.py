@@ -39,9 +39,13 @@ def _rows(hands: Hands) -> Ints:
 def _plan(column: Column, hands: Hands) -> tuple[Flags, Flags, Flags]:
     """Where the chart's totals say to hit, to double and to surrender."""
     cells = [part.get(total, "H") for part in (column.hard, column.soft) for total in range(22)]
-    says = np.array([(cell[-1] in "Hh", cell[0] == "D", cell[0] == "R") for cell in cells])
-    hits, doubles, surrenders = says[_rows(hands)].T
+    hits, doubles, surrenders = _says(tuple(cells)).take(_rows(hands), axis=1)
     return hits, doubles, surrenders
+
+
+@lru_cache(maxsize=1)  # each split asks in turn
+def _says(cells: tuple[str, ...]) -> Flags:
+    return np.array([(cell[-1] in "Hh", cell[0] == "D", cell[0] == "R") for cell in cells]).T
 
 
 class ColumnSolver:
@@ -52,6 +56,7 @@ class ColumnSolver:
         self._rules = rules
         self._hands = hands = Hands(rules, (), up, [shoe])
         self._dealt = hands.reach(np.eye(len(hands.total), 1), hands.cards < 2) * (hands.cards == 2)[:, None]
+        self._rarely_held = _RARELY * hands.reach(self._dealt, hands.may_hit)
         self._pairs = {card: hands.following[hands.following[0, card - 1], card - 1] for card in VALUES}
         self._natural = hands.following[hands.following[0, ACE - 1], TEN - 1]
         self._may_surrender: Flags = (hands.cards == 2) & hands.may_hit & (rules.surrender is Surrender.LATE)
@@ -89,7 +94,7 @@ class ColumnSolver:
         by_total = self._dealt.copy()  # the deals that a total's row decides
         by_total[[pair for card, pair in self._pairs.items() if column.pair[card] != "-"]] *= _RARELY
         often = hands.reach(by_total, hands.hitting(hits, doubles) & ~self._surrenders(column))
-        often += _RARELY * hands.reach(self._dealt, hands.may_hit)
+        often += self._rarely_held
         may_surrender = self._may_surrender.copy()
         may_surrender[pairs] = False
         scores = _scores(hands, often, hit, may_surrender)
