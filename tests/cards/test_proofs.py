@@ -115,12 +115,12 @@ def test_every_card_is_as_likely_at_every_position(deal):
     ],
 )
 def test_the_same_test_fails_a_biased_shuffle(biased, monkeypatch):
-    def permutation(size, key, label):
-        order, stream = list(range(size)), proofs.words(key, label)
-        for last in range(size - 1, 0, -1):
+    def shuffled(items, key, label):
+        order, stream = list(items), proofs.words(key, label)
+        for last in range(len(order) - 1, 0, -1):
             other = biased(last + 1, stream)
             order[last], order[other] = order[other], order[last]
         return order
 
-    monkeypatch.setattr(proofs, "permutation", permutation)
+    monkeypatch.setattr(proofs, "shuffled", shuffled)
     assert sigmas_from_fair(from_one_players_seeds) > SIGMAS

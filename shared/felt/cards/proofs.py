@@ -1,17 +1,26 @@
 """The hashing behind a provable shuffle, as docs/proofs.md specifies it. Digests come and go as hex."""
 
 import hmac
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import chain, count
+from operator import itemgetter
 from struct import Struct
+from typing import TypeVar
 
 from felt.cards.card import DECK_SIZE, Card, new_deck
+
+T = TypeVar("T")
 
 TREE_DEPTH = 6
 
 _WORDS = Struct(">16H")
 _WORD_VALUES = 1 << 16
+_LEAVES = 1 << TREE_DEPTH
+# Nodes are numbered from the root, which is 1. The children of n are 2n and 2n + 1.
+_SIBLINGS = [
+    itemgetter(*((_LEAVES + slot) >> height ^ 1 for height in range(TREE_DEPTH))) for slot in range(DECK_SIZE)
+]
 
 
 def digest_of(secret: str) -> str:
@@ -29,16 +38,21 @@ def _mac(key: str, message: bytes) -> bytes:
     return hmac.digest(bytes.fromhex(key), message, "sha256")
 
 
-def words(key: str, label: str) -> Iterator[int]:
-    """An endless stream of 16-bit numbers."""
+def _blocks(key: str, label: str) -> Callable[[int], bytes]:
+    """From n to HMAC(key, label ‖ n). The key is worked in only once."""
     keyed = hmac.new(bytes.fromhex(key), label.encode(), "sha256")
 
-    def block(number: int) -> tuple[int, ...]:
+    def block(number: int) -> bytes:
         mac = keyed.copy()
         mac.update(number.to_bytes(4))
-        return _WORDS.unpack(mac.digest())
+        return mac.digest()
 
-    return chain.from_iterable(map(block, count()))
+    return block
+
+
+def words(key: str, label: str) -> Iterator[int]:
+    """An endless stream of 16-bit numbers."""
+    return chain.from_iterable(map(_WORDS.unpack, map(_blocks(key, label), count())))
 
 
 def below(bound: int, stream: Iterator[int]) -> int:
@@ -47,39 +61,33 @@ def below(bound: int, stream: Iterator[int]) -> int:
     return next(word for word in stream if word < limit) % bound
 
 
-def permutation(size: int, key: str, label: str) -> list[int]:
-    """Fisher-Yates. It draws as `below` does, without the calls, since every shoe needs two of these."""
-    order, bound = list(range(size)), size
-    for word in words(key, label):
-        if bound < 2:
-            break
-        if word < _WORD_VALUES - _WORD_VALUES % bound:
-            other, bound = word % bound, bound - 1
-            order[bound], order[other] = order[other], order[bound]
+def shuffled(items: Sequence[T], key: str, label: str) -> list[T]:
+    """Fisher-Yates. It draws as `below` does, but calls it only for a word that may be passed over."""
+    order, stream, always_fair = list(items), words(key, label), _WORD_VALUES - len(items)
+    for last, word in zip(range(len(order) - 1, 0, -1), stream, strict=False):
+        other = word % (last + 1) if word < always_fair else below(last + 1, chain([word], stream))
+        order[last], order[other] = order[other], order[last]
     return order
 
 
 def committed_cards(secret: str, size: int) -> list[Card]:
     """The house's own shuffle, by slot. The root binds it before any seed is known."""
-    cards = new_deck(size // DECK_SIZE)
-    return [cards[index] for index in permutation(size, secret, "cards")]
+    return shuffled(new_deck(size // DECK_SIZE), secret, "cards")
 
 
 def slots(mix: str, size: int) -> list[int]:
     """The public permutation: the slot that each position of the shoe is dealt from."""
-    return permutation(size, mix, "slots")
+    return shuffled(range(size), mix, "slots")
 
 
 def shoe_order(secret: str, mix: str, size: int) -> list[Card]:
-    cards = committed_cards(secret, size)
-    return [cards[slot] for slot in slots(mix, size)]
+    return shuffled(committed_cards(secret, size), mix, "slots")
 
 
 def refill(order: Sequence[Card], discards: int, secret: str, mix: str) -> list[Card]:
     """What goes behind an empty shoe: its first `discards` cards, or a fresh deck if that is none."""
-    cards = order[:discards] or new_deck()
     key = _mac(secret, bytes.fromhex(mix)).hex()
-    return [cards[index] for index in permutation(len(cards), key, f"refill {len(order)}")]
+    return shuffled(order[:discards] or new_deck(), key, f"refill {len(order)}")
 
 
 def picked(options: Sequence[int], mix: str) -> int:
@@ -91,22 +99,18 @@ class Tree:
     """A Merkle tree of one deck, from which a card can be proved without giving away any other."""
 
     def __init__(self, secret: str) -> None:
-        self._secret = secret
-        leaves = [
-            _leaf(card, self._salt(slot)) for slot, card in enumerate(committed_cards(secret, DECK_SIZE))
-        ]
-        self._levels = [leaves + [bytes(32)] * (2**TREE_DEPTH - DECK_SIZE)]
-        while len(level := self._levels[-1]) > 1:
-            self._levels.append([_node(*pair) for pair in zip(level[::2], level[1::2], strict=True)])
-        self.root = self._levels.pop()[0].hex()
-
-    def _salt(self, slot: int) -> bytes:
-        return _mac(self._secret, b"salt" + slot.to_bytes(4))
+        self.cards = committed_cards(secret, DECK_SIZE)
+        self._salts = list(map(_blocks(secret, "salt"), range(DECK_SIZE)))
+        nodes = [bytes(32)] * 2 * _LEAVES
+        nodes[_LEAVES : _LEAVES + DECK_SIZE] = map(_leaf, self.cards, self._salts)
+        for number in range(_LEAVES - 1, 0, -1):
+            nodes[number] = _node(nodes[2 * number], nodes[2 * number + 1])
+        self._nodes = list(map(bytes.hex, nodes))
+        self.root = self._nodes[1]
 
     def proof(self, slot: int) -> tuple[str, tuple[str, ...]]:
         """A slot's salt, and its siblings from the leaf up."""
-        path = tuple(level[(slot >> height) ^ 1].hex() for height, level in enumerate(self._levels))
-        return self._salt(slot).hex(), path
+        return self._salts[slot].hex(), _SIBLINGS[slot](self._nodes)
 
 
 def root_from(card: Card, slot: int, salt: str, path: Sequence[str]) -> str:

@@ -68,10 +68,13 @@ class ProvableShoe(ShuffledShoe, Prover):
         return self.secret
 
     def prove(self, position: int) -> tuple[str, tuple[str, ...]]:
-        assert self._mix is not None
         self._tree = self._tree or proofs.Tree(self.reveal())
-        self._slots = self._slots or proofs.slots(self._mix, self._size)
-        return self._tree.proof(self._slots[position])
+        return self._tree.proof((self._slots or self._stirred_slots())[position])
+
+    def _stirred_slots(self) -> list[int]:
+        assert self._mix is not None
+        self._slots = proofs.slots(self._mix, self._size)
+        return self._slots
 
     def card_at(self, position: int) -> Card:
         return (self.order or self._cards())[position]
@@ -95,5 +98,8 @@ class ProvableShoe(ShuffledShoe, Prover):
         """Worked out only when it is needed, so that a dealer with many tables restarts quickly."""
         if not self.order:
             assert self._mix is not None
-            self.order = proofs.shoe_order(self.reveal(), self._mix, self._size)
+            if tree := self._tree:
+                self.order = [tree.cards[slot] for slot in self._stirred_slots()]
+            else:
+                self.order = proofs.shoe_order(self.reveal(), self._mix, self._size)
         return self.order

@@ -10,10 +10,12 @@ POINTS = {card: min("A23456789TJQK".index(card.rank) + 1, 10) for card in new_de
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The total, and whether it is soft: whether an ace in it counts 11."""
-    points, soft = 0, False
+    points, has_ace = 0, False
     for card in cards:
-        points, soft = plus(points, soft, card)
-    return points, soft
+        points += (value := POINTS[card])
+        if value == 1:
+            has_ace = True
+    return (points + 10, True) if has_ace and points <= 11 else (points, False)
 
 
 def plus(points: int, soft: bool, card: Card) -> tuple[int, bool]:

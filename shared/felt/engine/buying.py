@@ -34,7 +34,7 @@ def top_ups(state: TableState) -> list[Bought]:
         if asked := occupant.top_up:
             room = 0 if occupant.leaving else (state.rules.buy_in_limits()[1] or MAX_CHIPS) - occupant.chips
             bought.append(_bought(occupant, asked.id, max(0, min(asked.amount, room))))
-    return sorted(bought, key=lambda event: event.seat)
+    return bought and sorted(bought, key=lambda event: event.seat)
 
 
 def _bought(who: Occupant, command_id: int | None, amount: int) -> Bought:

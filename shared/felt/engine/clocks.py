@@ -1,11 +1,11 @@
 """A table's clocks. They live in memory only, so they start afresh after an outage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import inf
-from operator import itemgetter
 from typing import cast
 
 from felt.base.limits import PRESENCE_SECONDS
+from felt.engine.by_base import ByBase
 from felt.engine.commands import Command, EndShowing, EndTurn, Leave, StartRound
 from felt.engine.events import Departure, Joined, Readied, RoundOpened, Shuffled
 from felt.engine.interface.events import Dealt, Event, Moved, Settled, Turn
@@ -14,7 +14,9 @@ from felt.engine.table import Table
 
 SEED_SECONDS = 3  # the longest that a deal is put off for a seed
 
-_END_TURN = EndTurn()
+_END_TURN, _START_ROUND, _IDLE = EndTurn(), StartRound(), Departure.IDLE
+_TIMED = (Turn, Readied, Settled, Dealt, RoundOpened, Shuffled, Joined, MayShow, Resumed)
+_ROLES = ByBase[str | None]({Moved: "moved", **{kind: kind.type for kind in _TIMED}}, otherwise=None)
 
 
 class Clocks:
@@ -51,12 +53,21 @@ class Clocks:
     def observe(self, events: Sequence[Event], now: float) -> None:
         pause_began = now
         for event in events:
-            match event.type:  # which is quicker to match than its class
-                case Turn.type:
+            match _ROLES[type(event)]:
+                case None:
+                    pass
+                case "turn":
                     self._turn_began = now
-                case Dealt.type:
+                case "moved":
+                    if event.timed_out:  # type: ignore[attr-defined]
+                        self._timed_out.add(cast(Moved, event).seat)
+                case "readied":
+                    self._readied_at = now
+                case "settled":
+                    self._kept_waiting.add(cast(Settled, event).seat)
+                case "dealt":
                     self._run_out_seconds = 0
-                case RoundOpened.type:
+                case "round_opened":
                     if self._state.rules._has_run_out(events):
                         self._run_out_seconds = self._state.rules._run_out_seconds()
                     if self._is_showing:  # which took place in the pause, and does not make it longer
@@ -64,34 +75,29 @@ class Clocks:
                     for seat in self._kept_waiting - self._timed_out:
                         self._active[seat] = now
                     self._kept_waiting, self._ready_began = set(), None
-                case Readied.type:
-                    self._readied_at = now
-                case Shuffled.type:
+                case "shuffled":
                     self._shuffled_at = now
-                case Settled.type:
-                    self._kept_waiting.add(cast(Settled, event).seat)
-                case Joined.type:
+                case "joined":
                     self.commanded(seat := cast(Joined, event).seat, now)
                     self._kept_waiting.add(seat)
-                case MayShow.type:
+                case "may_show":
                     self._turn_began, self._is_showing = now, True
-                case Resumed.type:
+                case "resumed":
                     self._active = dict.fromkeys(self._active, now)
-                case _ if isinstance(event, Moved) and event.timed_out:
-                    self._timed_out.add(event.seat)
-        if not self._enough_are_ready():
+        if self._state.play is not None or not self._enough_are_ready():
             self._ready_began = None
         elif self._ready_began is None:
             self._ready_began = pause_began
 
     def _enough_are_ready(self) -> bool:
         """Bots never hurry a person."""
-        state = self._state
         if not self._table.enough_are_ready():
             return False
-        if self._table.format.deals_itself or any(not o.bot for o in state.ready()):
-            return True
-        return all(o.bot or o.out for o in state.seats.values())
+        seated = self._state.seats.values()
+        for occupant in seated:
+            if occupant.bet is not None and not occupant.bot:
+                return True
+        return self._table.format.deals_itself or all(o.bot or o.out for o in seated)
 
     def next(self) -> tuple[float, Command] | None:
         """When the first clock runs out, and what happens then."""
@@ -100,24 +106,35 @@ class Clocks:
             return self._turn_began + (state.rules._showing_seconds() or 0), EndShowing()
         if state.play is not None:
             return self._turn_began + state.rules.turn_seconds + state.extra_seconds, _END_TURN
-        return min(self._between_rounds(), key=itemgetter(0), default=None)
+        if overdue := self._table.format.overdue():
+            return -inf, overdue
+        idle = self._first_idle()
+        if self._ready_began is None:
+            return idle
+        deal = self._deal_time(self._ready_began)
+        return idle if idle and idle[0] < deal else (deal, _START_ROUND)
 
-    def _between_rounds(self) -> Iterator[tuple[float, Command]]:
-        state, rules, table_format = self._state, self._state.rules, self._table.format
-        if overdue := table_format.overdue():
-            yield -inf, overdue
-        if self._ready_began is not None:
-            deal = self._ready_began + table_format.wait_seconds + self._run_out_seconds
-            if state.awaits_seeds:
-                if not table_format.deals_itself and not state.awaits_readies:
-                    deal = min(deal, self._readied_at + SEED_SECONDS)
-                deal = max(deal, self._shuffled_at + SEED_SECONDS)
-            yield deal, StartRound()
+    def _deal_time(self, ready_began: float) -> float:
+        state, table_format = self._state, self._table.format
+        deal = ready_began + table_format.wait_seconds + self._run_out_seconds
+        if not state.awaits_seeds:
+            return deal
+        if not table_format.deals_itself and not state.awaits_readies:
+            deal = min(deal, self._readied_at + SEED_SECONDS)
+        return max(deal, self._shuffled_at + SEED_SECONDS)
+
+    def _first_idle(self) -> tuple[float, Command] | None:
+        state, table_format = self._state, self._table.format
+        if table_format.keeps_the_absent:
+            return None
         has_begun = table_format.is_locked and not table_format.is_gathering
-        for seat, occupant in () if table_format.keeps_the_absent else state.seats.items():
+        idle_seconds, first, first_seat = state.rules.idle_seconds, inf, None
+        absent_seconds = idle_seconds if idle_seconds > PRESENCE_SECONDS else PRESENCE_SECONDS
+        for seat, occupant in state.seats.items():
             if state.paused or (occupant.bet is not None and not has_begun):
-                deadline = self._present[seat] + max(rules.idle_seconds, PRESENCE_SECONDS)
+                deadline = self._present[seat] + absent_seconds
             else:
-                deadline = self._active[seat] + rules.idle_seconds
-            if not occupant.leaving:
-                yield deadline, Leave(seat, reason=Departure.IDLE)
+                deadline = self._active[seat] + idle_seconds
+            if deadline < first and not occupant.leaving:
+                first, first_seat = deadline, seat
+        return None if first_seat is None else (first, Leave(first_seat, None, _IDLE))

@@ -92,13 +92,19 @@ class Croupier:
         return self._shoe.pick(options)
 
     def card(self) -> Card:
-        state, taken = self.state, self._drawing
-        if state.shoe.position + taken == state.shoe.size:
-            self._shoe.extend(state.rules.shuffler(), state.shoe.discards)
-            source = CardSource.DISCARDS if state.shoe.discards else CardSource.FRESH_DECK
-            self.emit(Shuffled(shoe=state.shoe.number, cards=state.shoe.discards or DECK_SIZE, source=source))
-        self._drawing = taken + 1
-        return self._shoe.card_at(state.shoe.position + taken)
+        shoe = self.state.shoe
+        position = shoe.position + self._drawing
+        if position == shoe.size:
+            self._refill()
+        self._drawing += 1
+        return self._shoe.card_at(position)
+
+    def _refill(self) -> None:
+        shoe, taken = self.state.shoe, self._drawing
+        self._shoe.extend(self.state.rules.shuffler(), shoe.discards)
+        source = CardSource.DISCARDS if shoe.discards else CardSource.FRESH_DECK
+        self.emit(Shuffled(shoe=shoe.number, cards=shoe.discards or DECK_SIZE, source=source))
+        self._drawing = taken
 
     def free(
         self, who: Occupant, reason: Departure, command_id: int | None = None, *, called_off: bool = False

@@ -18,19 +18,22 @@ class Commitment:
         self.root, self.promises, self._seq = root, promises, seq
         self.seeds: dict[int, str] = {}
         self.awaited = set(promises)
+        self._sealed: ShoeProof | None = None
 
     def is_kept_by(self, seat: int, seed: str) -> bool:
         return digest_of(seed) == self.promises[seat]
 
     def take(self, seat: int, seed: str) -> None:
-        self.seeds[seat] = seed
+        self.seeds[seat], self._sealed = seed, None
         self.awaited.discard(seat)
 
     def withheld(self) -> tuple[int, ...]:
         return tuple(sorted(self.promises.keys() - self.seeds.keys()))
 
     def sealed(self) -> ShoeProof:
-        return ShoeProof(root=self.root, mix=mix_of(self.root, self.seeds), seq=self._seq)
+        if self._sealed is None:
+            self._sealed = ShoeProof(root=self.root, mix=mix_of(self.root, self.seeds), seq=self._seq)
+        return self._sealed
 
 
 class ShoeState:
@@ -58,14 +61,15 @@ class ShoeState:
                 self.reshuffled = self.proof is not None
             case Shuffled():
                 self.size, self.discards = self.size + event.cards, 0
-            case Seeded():
-                assert self.commitment is not None
-                self.commitment.take(event.seat, event.seed)
-                self.note_promise(event.seat, event.promise)
             case Promised():
                 self.note_promise(event.seat, event.promise)
             case Retired():
                 self._replace(0)
+
+    def take_seed(self, event: Seeded) -> None:
+        assert self.commitment is not None
+        self.commitment.take(event.seat, event.seed)
+        self.note_promise(event.seat, event.promise)
 
     def _replace(self, size: int) -> None:
         self.size, self.position, self.discards = size, 0, 0

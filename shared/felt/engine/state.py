@@ -1,20 +1,21 @@
 """A table's state, as a fold of the current round's events."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
 from typing import Any, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from felt.base.errors import Code, RefusedError
 from felt.base.limits import MAX_BARRED
 from felt.engine import events as e
 from felt.engine import player_events as asked
+from felt.engine.by_base import ByBase
 from felt.engine.dealing import dealing_of
 from felt.engine.interface.events import Dealt, Event, Moved, SeatEvent, Settled, Turn
 from felt.engine.interface.game import Carry, Entrant, Round
 from felt.engine.interface.rules import Rules
+from felt.engine.proof_events import Proved, Seeded
 from felt.engine.registry import game_named
 from felt.engine.shoe_state import ShoeState
 from felt.engine.tournament import events as directed
@@ -22,10 +23,10 @@ from felt.engine.tournament.names import first_table
 from felt.engine.tournament.rules import TournamentRules
 
 _NO_NOTES = e.SeatNotes()
+_COMMANDED = (SeatEvent, asked.Paused, asked.Resumed, directed.CalledOff)
 
 
-@dataclass(slots=True)
-class Occupant:
+class Occupant(Struct, gc=False):
     """`chips` changes only by buying and settling: a bet stays in it until the round's result."""
 
     seat: int
@@ -76,6 +77,7 @@ class TableState:
         self.players = start.players  # how many the table's opener has asked for
         self.entrants: list[Entrant] = []
         self.play: Round | None = None  # None until the deal
+        self._coming: Round | None = None  # from `new_play`, until its deal is taken in
         self.played: list[Event] = []  # the game's own events, but for turns and results
         self.turn: Turn | None = None
         self.extra_seconds = 0  # that the turn has from a time bank
@@ -94,14 +96,22 @@ class TableState:
 
     def evolve(self, event: Event) -> None:
         self.seq = event.seq
-        _step_for(type(event))(self, event)
+        _STEPS[type(event)](self, event)
 
     def _evolve_ready(self, event: e.Readied) -> None:
         occupant = self.seats[event.seat]
         occupant.bet, occupant.out = event.bet, False
-        self._note_timeout(occupant, timed_out=False)
+        if occupant.notes.timeouts:
+            self._note_timeout(occupant, timed_out=False)
         if event.id is not None:
             occupant.last_id = event.id
+
+    def _evolve_seed(self, event: Seeded) -> None:
+        self._note_id(event)
+        self.shoe.take_seed(event)
+
+    def _evolve_nothing(self, event: Event) -> None:
+        pass
 
     def _evolve_seats(self, event: Event) -> None:
         self._note_id(event)
@@ -183,11 +193,7 @@ class TableState:
                 self.next_rules = cast(TournamentRules, self.rules)._at_table(event._blinds)
 
     def _note_id(self, event: Event) -> None:
-        if (
-            isinstance(event, SeatEvent | asked.Paused | asked.Resumed | directed.CalledOff)
-            and event.seat is not None
-            and event.id
-        ):
+        if isinstance(event, _COMMANDED) and event.seat is not None and event.id:
             occupant = self.seats[event.seat]
             occupant.last_id = max(occupant.last_id, event.id)  # a top-up may arrive after later commands
 
@@ -196,8 +202,7 @@ class TableState:
             occupant.notes = replace(occupant.notes, timeouts=occupant.notes.timeouts + 1 if timed_out else 0)
 
     def _evolve_deal(self, event: Dealt) -> None:
-        self.entrants = self._entrants()
-        self.play = self.game.start(self.rules, self.entrants, self.carry)
+        self.play, self._coming = self._coming or self.new_play(), None
         left_out = event._left_out()
         for seat, occupant in self.seats.items():
             if seat in left_out:
@@ -220,7 +225,8 @@ class TableState:
         occupant = self.seats[event.seat]
         if event.id is not None:
             occupant.last_id = event.id
-        self._note_timeout(occupant, timed_out=event.timed_out)
+        if event.timed_out or occupant.notes.timeouts:
+            self._note_timeout(occupant, timed_out=event.timed_out)
         self._evolve_game(event)
 
     def _evolve_result(self, event: Settled) -> None:
@@ -234,16 +240,15 @@ class TableState:
         self.played.append(event)
         self.shoe.position += len(event._drawn())
 
-    def _entrants(self) -> list[Entrant]:
-        seated = sorted(self.seats.items())
-        return [
+    def new_play(self) -> Round:
+        """For the deal that is about to be made, or to be taken in."""
+        self.entrants = [
             Entrant(seat, o.name, o.sitting, o.chips, o.bet, o.notes.posts)
-            for seat, o in seated
+            for seat, o in sorted(self.seats.items())
             if o.bet is not None
         ]
-
-    def new_play(self) -> Round:
-        return self.game.start(self.rules, self._entrants(), self.carry)
+        self._coming = self.game.start(self.rules, self.entrants, self.carry)
+        return self._coming
 
     def next_round(self, rules: Rules, *, auto: bool, players: int | None) -> e.RoundOpened:
         seated, sittings, ids, leaving, out, notes = [], [], [], {}, [], {}
@@ -255,7 +260,7 @@ class TableState:
                 leaving[seat] = o.leaving
             if o.out:
                 out.append(seat)
-            if o.notes != _NO_NOTES:
+            if o.notes is not _NO_NOTES and o.notes != _NO_NOTES:
                 notes[seat] = o.notes
         same_shoe = rules is self.rules and not (self.shoe.proof and self.shoe.is_spent)
         return e.RoundOpened(
@@ -296,30 +301,32 @@ class TableState:
 
     @property
     def awaits_seeds(self) -> bool:
-        commitment = self.shoe.commitment
-        awaited = [self.seats[seat] for seat in commitment.awaited] if commitment else []
-        return any(not (occupant.leaving or occupant.out) for occupant in awaited)
+        for seat in self.shoe.commitment.awaited if self.shoe.commitment else ():
+            if not (self.seats[seat].leaving or self.seats[seat].out):
+                return True
+        return False
 
     @property
     def awaits_readies(self) -> bool:
-        return any(occupant.bet is None and not occupant.out for occupant in self.seats.values())
+        for occupant in self.seats.values():  # noqa: SIM110  (`any` takes three times as long)
+            if occupant.bet is None and not occupant.out:
+                return True
+        return False
 
 
-_Step = Callable[[TableState, Any], None]
-
-
-@cache
-def _step_for(kind: type[Event]) -> _Step:
-    """By class, since `match` would try one class after another for every event."""
-    by_base: dict[type[Event], _Step] = {
+_STEPS = ByBase[Callable[[TableState, Any], None]](
+    {
+        **dict.fromkeys(e.TABLE_EVENTS, TableState._evolve_seats),
+        **dict.fromkeys(asked.PLAYER_EVENTS, TableState._evolve_asked),
+        **dict.fromkeys(directed.TOURNAMENT_EVENTS, TableState._evolve_directed),
         e.RoundOpened: TableState._open,
         e.Readied: TableState._evolve_ready,
+        Seeded: TableState._evolve_seed,
+        Proved: TableState._evolve_nothing,
         Dealt: TableState._evolve_deal,
         Turn: TableState._evolve_turn,
         Moved: TableState._evolve_move,
         Settled: TableState._evolve_result,
-        **dict.fromkeys(asked.PLAYER_EVENTS, TableState._evolve_asked),
-        **dict.fromkeys(directed.TOURNAMENT_EVENTS, TableState._evolve_directed),
-    }
-    otherwise = TableState._evolve_seats if kind in e.TABLE_EVENTS else TableState._evolve_game
-    return next((step for base, step in by_base.items() if issubclass(kind, base)), otherwise)
+    },
+    otherwise=TableState._evolve_game,
+)

@@ -1,6 +1,7 @@
 """A table: commands go in, and events or a refusal come out."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Self, cast
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from felt.engine.formats import format_of
 from felt.engine.formats.cash_game import CashGame
 from felt.engine.formats.tournament_table import TournamentTable
 from felt.engine.interface.events import Dealt, Event, Settled
-from felt.engine.interface.game import RoundWithShowing
+from felt.engine.interface.game import Round, RoundWithShowing
 from felt.engine.interface.rules import Rules
 from felt.engine.player_events import MayShow, Removed, Showing, ShowingEnded
 from felt.engine.state import Occupant
@@ -22,7 +23,8 @@ from felt.engine.tournament.events import Hold
 
 # So that it can be archived, a longer round ends, dealt or not, when the table empties or is only talking.
 _LONG_ROUND_EVENTS = 500
-_MOST_EVENTS_AT_ONCE = 1000  # so that a faulty game cannot hold up every other table
+_MOST_STEPS_AT_ONCE = 1000  # so that a faulty game cannot hold up every other table
+_LEAVING = attrgetter("leaving")
 
 
 def first_round(
@@ -70,8 +72,9 @@ class Table:
 
     def enough_are_ready(self) -> bool:
         state = self.state
-        is_free = state.play is None and not state.paused and self.format.may_deal
-        return is_free and len(state.ready()) >= max(self.format.needed, 1)
+        if state.play is not None or state.paused or not (ready := state.ready()):
+            return False
+        return self.format.may_deal and len(ready) >= self.format.needed
 
     def begin(self) -> list[Event]:
         """What the house does after the `round_opened` that this table was made from."""
@@ -88,6 +91,8 @@ class Table:
                 self._emit_play(moves.move(croupier, command))
             case commands.Ready():
                 croupier.emit(moves.ready(self.format, command))
+            case commands.Seed():
+                croupier.take_seed(command)
             case commands.Sit():
                 self._sit(command)
             case commands.Buy():
@@ -96,8 +101,6 @@ class Table:
                 croupier.emit(buying.buy(self.state, command, in_round=in_round))
             case commands.Leave():
                 self._leave(command)
-            case commands.Seed():
-                croupier.take_seed(command)
             case commands.EndTurn():
                 self._move_by_default(timed_out=True)
             case commands.StartRound():
@@ -245,30 +248,41 @@ class Table:
         state = self.state
         if state.play is None and self._all_are_ready():
             self._start()
-        while (play := state.play) is not None:
-            assert len(self.croupier.events) < _MOST_EVENTS_AT_ONCE, (
-                "A round never ends; does evolve take in each event?"
-            )
+        croupier = self.croupier
+        for _ in range(_MOST_STEPS_AT_ONCE):
+            if (play := state.play) is None:
+                return
             if (turn := state.turn) is not None:
                 occupant = state.seats[turn.seat]
-                if not occupant.leaving and self.format.is_absent(occupant):
-                    self._emit_play(
-                        replace(moves.default_move(self.croupier, timed_out=False), timed_out=True)
-                    )
-                elif occupant.leaving or occupant.is_away:
-                    self._move_by_default(timed_out=not occupant.leaving)
-                else:
+                if not (occupant.leaving or occupant.out) or not self._move_for(occupant):
                     return
-            elif (event := play.proceed(self.croupier)) is None:
+            elif (event := play.proceed(croupier)) is None:
                 if self._awaits_showing():
                     return
                 self._close_round()
-            elif self.omits_empty_results and isinstance(event, Settled) and not event.net:
-                play.evolve(event)
-            elif state.tournament and isinstance(event, Settled):
-                self._emit_play(replace(event, tournament=state.tournament))
-            else:
+            elif (state.tournament or self.omits_empty_results) and isinstance(event, Settled):
+                self._emit_result(play, event)
+            elif state.dealing.exposed:
                 self._emit_play(event)
+            else:
+                croupier.emit(event)
+        raise AssertionError("A round never ends; does evolve take in each event?")
+
+    def _move_for(self, occupant: Occupant) -> bool:
+        """For one who is leaving or sitting out. False if their turn is waited for all the same."""
+        if not occupant.leaving and self.format.is_absent(occupant):
+            self._emit_play(replace(moves.default_move(self.croupier, timed_out=False), timed_out=True))
+        elif occupant.leaving or occupant.is_away:
+            self._move_by_default(timed_out=not occupant.leaving)
+        else:
+            return False
+        return True
+
+    def _emit_result(self, play: Round, event: Settled) -> None:
+        if self.omits_empty_results and not event.net:
+            play.evolve(event)
+        else:
+            self._emit_play(replace(event, tournament=self.state.tournament or event.tournament))
 
     def _all_are_ready(self) -> bool:
         """So that the deal need not wait for a clock."""
@@ -289,7 +303,7 @@ class Table:
         for seat, occupant in sorted(state.seats.items()) if state.barred else ():
             if occupant.name in state.barred and not occupant.leaving:
                 self.croupier.emit(e.Leaving(seat=seat, reason=e.Departure.KICKED))
-        if state.shoe.is_spent or all(occupant.leaving for occupant in state.seats.values()):
+        if state.shoe.is_spent or all(map(_LEAVING, state.seats.values())):
             self.croupier.retire()
         for bought in buying.top_ups(state):
             self.croupier.emit(bought)

@@ -81,7 +81,7 @@ class Format:
         return None
 
     def is_absent(self, occupant: Occupant) -> bool:
-        """Whether they are dealt in, and give up each hand at once."""
+        """Whether one who is sitting out is dealt in, and gives up each hand at once."""
         return False
 
     def takes_up_rules_now(self) -> bool:

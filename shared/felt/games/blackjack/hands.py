@@ -1,9 +1,7 @@
 """A player's hands: what each may do, and what each is paid."""
 
-from collections.abc import Iterable
-
 from felt.cards import Card
-from felt.cards.totals import POINTS, plus
+from felt.cards.totals import POINTS, count, plus
 from felt.engine.interface.game import Entrant
 from felt.games.blackjack.events import Action, Outcome
 from felt.games.blackjack.rules import BlackjackRules, Surrender
@@ -20,13 +18,12 @@ class Hand:
 
     __slots__ = ("bet", "cards", "from_split", "natural", "playing", "points", "soft", "surrendered")
 
-    def __init__(self, cards: Iterable[Card], bet: int = 0, *, from_split: bool = False) -> None:
-        self.cards: tuple[Card, ...] = ()
-        self.bet, self.from_split, self.points = bet, from_split, 0
-        self.soft = self.natural = self.surrendered = False
-        self.playing = True
-        for card in cards:
-            self.take(card)
+    def __init__(self, cards: tuple[Card, ...], bet: int = 0, from_split: bool = False) -> None:
+        """From one card or two."""
+        self.cards, self.bet, self.from_split = cards, bet, from_split
+        self.points, self.soft = count(cards)
+        self.natural = self.points == 21
+        self.playing, self.surrendered = not self.natural, False
 
     def take(self, card: Card) -> None:
         self.cards += (card,)
@@ -43,7 +40,7 @@ class Box:
 
     __slots__ = ("hands", "insurance", "player", "spare_chips")
 
-    def __init__(self, player: Entrant, cards: Iterable[Card]) -> None:
+    def __init__(self, player: Entrant, cards: tuple[Card, ...]) -> None:
         self.player, self.hands = player, [Hand(cards, player.bet)]
         self.insurance, self.spare_chips = 0, player.chips - player.bet
 

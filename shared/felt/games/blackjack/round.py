@@ -178,7 +178,7 @@ class BlackjackRound(Round):
             case e.Split():
                 hand = box.hands[event.hand]
                 box.spare_chips -= hand.bet
-                halves = [Hand([card], hand.bet, from_split=True) for card in hand.cards]
+                halves = [Hand((card,), hand.bet, from_split=True) for card in hand.cards]
                 box.hands[event.hand : event.hand + 1] = halves
             case e.Surrendered():
                 box.hands[event.hand].playing, box.hands[event.hand].surrendered = False, True

@@ -25,6 +25,7 @@ class Betting:
         self.by_seat = {player.seat: player for player in players}
         self.live = [player for player in players if not player.folded]
         self.dead = 0  # antes that buy no share of a side pot
+        self._totals = sum([player.total for player in players])
         self.bet = 0  # to match on this street
         self.unposted = 0  # of short or dead blinds, which the pot limit counts as paid before the flop
         self.aggressor: Bettor | None = None  # the last to bet or raise on this street
@@ -34,10 +35,7 @@ class Betting:
 
     @property
     def pot(self) -> int:
-        chips = self.dead
-        for player in self.players:
-            chips += player.total
-        return chips
+        return self.dead + self._totals
 
     def open_street(self, bet: int = 0, after: Bettor | None = None) -> None:
         """Before the flop the bet is the full big blind, however short its poster is."""
@@ -51,6 +49,13 @@ class Betting:
         player.stack -= chips
         player.street += chips
         player.total += chips
+        self._totals += chips
+
+    def make_dead(self, player: Bettor, chips: int) -> None:
+        """Of what they have put in."""
+        player.total -= chips
+        self._totals -= chips
+        self.dead += chips
 
     def act(self, player: Bettor, chips: int = 0) -> None:
         if chips:
@@ -81,7 +86,8 @@ class Betting:
         return False
 
     def to_call(self, player: Bettor) -> int:
-        return min(self.bet - player.street, player.stack)
+        owed = self.bet - player.street
+        return owed if owed < player.stack else player.stack
 
     def why_no_raise(self, player: Bettor) -> str | None:
         if player.street + player.stack <= self.bet:
@@ -98,7 +104,7 @@ class Betting:
         least, most = self.bet + self._full_raise, player.street + player.stack
         if self._pot_limit:
             most = min(most, max(least, self.bet + self.pot + self.unposted + self.to_call(player)))
-        return min(least, most), most
+        return least if least < most else most, most
 
     def uncalled(self) -> tuple[Bettor, int]:
         *_, second, first = sorted(self.players, key=_STREET)

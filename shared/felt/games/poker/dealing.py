@@ -9,6 +9,8 @@ from felt.engine.interface.events import Event, could_be
 from felt.games.poker.blinds import blind_posters, from_left_of
 from felt.games.poker.events import HoldemDealt, Showed, Turned
 
+_SHOW_CARDS = frozenset((HoldemDealt, Turned, Showed))
+
 
 def dealing_order(events: Sequence[Event]) -> list[Card]:
     """The cards as they left the deck. In a view, hole cards are known where they were shown."""
@@ -27,18 +29,17 @@ def dealing_order(events: Sequence[Event]) -> list[Card]:
 
 def exposed(events: Sequence[Event]) -> list[tuple[int, str | None]]:
     dealt, event = events[0], events[-1]
+    if type(event) not in _SHOW_CARDS:
+        return []
     assert isinstance(dealt, HoldemDealt)
-    players, hole_cards = len(dealt.hands), len(dealt._drawn())
-    match event:
-        case HoldemDealt():
-            return list(enumerate([hand.name for hand in dealt.hands] * len(dealt.hands[0].cards)))
-        case Turned():
-            end = hole_cards + len(event.board)
-            return [(position, None) for position in range(end - len(event.cards), end)]
-        case Showed():
-            first = [hand.seat for hand in dealt.hands].index(event.seat)
-            return [(position, None) for position in range(first, hole_cards, players)]
-    return []
+    players, each = len(dealt.hands), len(dealt.hands[0].cards)
+    if type(event) is Turned:
+        end = players * each + len(event.board)
+        return [(position, None) for position in range(end - len(event.cards), end)]
+    if type(event) is Showed:
+        first = [hand.seat for hand in dealt.hands].index(event.seat)
+        return [(position, None) for position in range(first, players * each, players)]
+    return list(enumerate([hand.name for hand in dealt.hands] * each))
 
 
 def misdeal(events: Sequence[Event], hole_cards: int) -> str | None:

@@ -12,6 +12,8 @@ from felt.cards import Card
 from felt.engine.interface.events import Dealt, DealtHand, Event, Moved, Settled, Turn
 from felt.games.poker.ranking import Category
 
+_HIDDEN = (Card.HIDDEN,)
+
 
 class Action(StrEnum):
     FOLD = "fold"
@@ -64,11 +66,11 @@ class HoldemDealt(Dealt):
         return [card for cards in passes for card in cards if card is not None]
 
     def _seen_by(self, viewer: str | None) -> Self:
-        hands = tuple(
-            hand if hand.name == viewer else replace(hand, cards=(Card.HIDDEN,) * len(hand.cards))
+        hands = [
+            hand if hand.name == viewer else replace(hand, cards=_HIDDEN * len(hand.cards))
             for hand in self.hands
-        )
-        return replace(self, hands=hands)
+        ]
+        return replace(self, hands=tuple(hands))
 
     def _picked(self) -> int | None:
         return self.button

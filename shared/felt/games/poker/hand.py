@@ -92,8 +92,9 @@ class Hand:
             return self._post()
         if not (self._shown or self._mucked) and (event := self._ask() or self._return()):
             return event
-        event = self._turn_face_up() or self._turn(luck) or self._showdown()
-        return event or self._award() or self._settle()  # there may be no pot to award
+        if len(self.board) in _NEXT_STREET and (event := self._turn_face_up() or self._turn(luck)):
+            return event
+        return self._showdown() or self._award() or self._settle()  # there may be no pot to award
 
     def may_show(self) -> list[int]:
         return sorted(player.seat for player in self.betting.live if player.seat not in self._shown)
@@ -132,7 +133,7 @@ class Hand:
         return e.Returned(seat=player.seat, amount=chips) if chips else None
 
     def _turn(self, luck: Luck) -> Event | None:
-        if len(self.board) not in _NEXT_STREET or len(self.betting.live) == 1:
+        if len(self.betting.live) == 1:
             return None
         street, count = _NEXT_STREET[len(self.board)]
         cards = tuple([luck.card() for _ in range(count)])
@@ -150,7 +151,7 @@ class Hand:
 
     def _turn_face_up(self) -> Event | None:
         """With cards still to come, and nobody left to bet against."""
-        if not self.setup.all_in_face_up or len(self.board) not in _NEXT_STREET:
+        if not self.setup.all_in_face_up:
             return None
         if (
             sum(player.stack > 0 for player in self.betting.live) > 1
@@ -242,8 +243,7 @@ class Hand:
         if event.kind is _ANTE:
             player.street -= event.amount  # it is no part of a call
             if self.setup.dead_antes:
-                player.total -= event.amount
-                self.betting.dead += event.amount
+                self.betting.make_dead(player, event.amount)
         else:
             self.betting.bet = max(self.betting.bet, player.street)  # a post may be above the big blind
 
