@@ -1,6 +1,6 @@
 """Time the analyser and the simulation, and check long simulations against the exact edge.
 
-python benchmarks/strategy.py [--rlcard PYTHON] [--rounds N]
+PYTHONPATH=tests python benchmarks/strategy.py [--rlcard PYTHON | --release-one | --rounds N]
 """
 
 import argparse
@@ -11,7 +11,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 from itertools import combinations_with_replacement
+
+from release_one import release_one_environment
 
 from felt.cards.odds.ranks import RANKS, VALUES
 from felt.engine.menu import build_rules
@@ -23,6 +26,7 @@ from felt.strategy import move_values
 from felt_cli.commands.simulate import play_rounds
 
 ROUNDS = 20_000
+SIMULATED = 100_000, 1_000_000  # the first is the command's default
 # Its quickest loop: no agent objects and no trajectories. It has only hit and stand, and one deck.
 RLCARD = f"""
 import time, rlcard
@@ -51,20 +55,40 @@ def time_advice() -> None:
         print(f"{what}: median {statistics.median(times):.1f} ms, slowest {max(times):.0f} ms")
 
 
-def time_odds() -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        for what in "cold", "cached":
-            began, before = time.monotonic(), os.times()
-            done = subprocess.run(
-                [sys.executable, "-m", "felt_cli", "odds", "--rules", "vegas", "--json"],
-                env=os.environ | {"XDG_CACHE_HOME": cache},
-                capture_output=True,
-                check=True,
-            )
-            cpu, edge = sum(os.times()[2:4]) - sum(before[2:4]), json.loads(done.stdout)["edge_pct"]
-            print(
-                f"felt odds, {what}: {time.monotonic() - began:.1f} s, {cpu:.1f} s of CPU; edge {edge:.4f}%"
-            )
+def felt(environment: Mapping[str, str], cache: str, *arguments: str) -> tuple[float, float, float]:
+    """A whole command's seconds, on the clock and of CPU, and the edge that it prints."""
+    began, before = time.monotonic(), os.times()
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "felt_cli", *arguments, "--rules", "vegas", "--json"],
+        env={**environment, "XDG_CACHE_HOME": cache},
+    )
+    return time.monotonic() - began, sum(os.times()[2:4]) - sum(before[2:4]), json.loads(printed)["edge_pct"]
+
+
+def compare_with_release_one() -> None:
+    """Five alternating runs. Each starts with no chart, so the first command leaves one for the others."""
+    versions = {"release one": release_one_environment(), "today": os.environ}
+    commands = {
+        "odds, cold": ["odds"],
+        "odds, cached": ["odds"],
+        **{f"simulate, {n:,} rounds": ["simulate", "--seed", "1", "--rounds", str(n)] for n in SIMULATED},
+    }
+    runs = {(what, version): [] for what in commands for version in versions}
+    for _ in range(5):
+        for version, environment in versions.items():
+            with tempfile.TemporaryDirectory() as cache:
+                for what, arguments in commands.items():
+                    runs[what, version].append(felt(environment, cache, *arguments))
+    for what in commands:
+        (then, then_cpu, then_edge), (now, cpu, edge) = (
+            map(statistics.median, zip(*runs[what, version], strict=True)) for version in versions
+        )
+        if abs(edge - then_edge) > 1e-9:
+            raise SystemExit(f"felt {what} gives an edge of {edge}, and release one gave {then_edge}.")
+        print(
+            f"felt {what}: {now:.2f} s ({cpu:.2f} of CPU), against release one's {then:.2f} "
+            f"({then_cpu:.2f}): {then / now:.2f} times as fast"
+        )
 
 
 def time_simulation(rlcard: str | None) -> None:
@@ -101,12 +125,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rlcard", metavar="PYTHON", help="a Python that has rlcard installed")
     parser.add_argument("--rounds", type=int, help="check the edges over so many rounds, and time nothing")
+    parser.add_argument("--release-one", action="store_true", help="time whole commands beside release one's")
     options = parser.parse_args()
     if options.rounds:
         check_edges(options.rounds)
+    elif options.release_one:
+        compare_with_release_one()
     else:
         time_advice()
-        time_odds()
         time_simulation(options.rlcard)
 
 

@@ -79,8 +79,8 @@ def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) ->
         sessions = (
             Session(rules, seed, first, min(size, rounds - first), every) for first in range(0, rounds, size)
         )
-        # A process takes about as long to start as two sessions do to play.
-        workers = min(usable_cores(), rounds // (2 * size))
+        # A process takes about as long to start as two sessions do to play, or four by the chart.
+        workers = min(usable_cores(), rounds // ((4 if chart else 2) * size))
         with closing(_played(partial(_play, strategy, chart), sessions, workers)) as parts:
             for part in parts:
                 tally.add(part)

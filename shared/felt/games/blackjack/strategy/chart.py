@@ -7,11 +7,14 @@ from functools import lru_cache
 from felt.cards.odds.ranks import fresh_shoe
 from felt.cards.totals import POINTS
 from felt.engine.interface.view import View
-from felt.games.blackjack.events import Action
+from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 
 UP_CARDS = (*range(2, 11), 1)  # in a chart's order, which is also that of its pairs
 HARD_TOTALS, SOFT_TOTALS = range(4, 22), range(12, 22)
+# Python 3.11 is slow to fetch an enum's member.
+_HIT, _STAND, _DOUBLE = Action.HIT, Action.STAND, Action.DOUBLE
+_SPLIT, _SURRENDER = Action.SPLIT, Action.SURRENDER
 _PLAYING_FIELDS = (
     *("decks", "hit_soft_17", "peek", "blackjack_pays", "double", "double_after_split"),
     *("max_hands", "resplit_aces", "hit_split_aces", "surrender", "any_21_wins"),
@@ -31,18 +34,18 @@ class Column:
     chart_value: float = 0
     best_value: float = 0
 
-    def move(self, view: View) -> str:
-        assert view.total is not None
-        legal, cards = view.actions, view.cards
-        cell = (self.soft if view.soft else self.hard)[view.total]
+    def move(self, turn: BlackjackTurn | View) -> str:
+        assert turn.total is not None
+        legal, cards = turn.actions, turn.cards
+        cell = (self.soft if turn.soft else self.hard)[turn.total]
         own = self.pair[POINTS[cards[0]]] if len(cards) == 2 and POINTS[cards[0]] == POINTS[cards[1]] else ""
-        if (own or cell)[0] == "R" and Action.SURRENDER in legal:
-            return Action.SURRENDER
-        if own in ("P", "Rp") and Action.SPLIT in legal:
-            return Action.SPLIT
-        if cell[0] == "D" and Action.DOUBLE in legal:
-            return Action.DOUBLE
-        return Action.HIT if cell[-1] in "Hh" and Action.HIT in legal else Action.STAND
+        if (own or cell)[0] == "R" and _SURRENDER in legal:
+            return _SURRENDER
+        if own in ("P", "Rp") and _SPLIT in legal:
+            return _SPLIT
+        if cell[0] == "D" and _DOUBLE in legal:
+            return _DOUBLE
+        return _HIT if cell[-1] in "Hh" and _HIT in legal else _STAND
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,7 @@
 """What one player can know of a blackjack shoe."""
 
+from operator import sub
+
 from felt.cards import Card
 from felt.cards.odds.ranks import ACE, TEN, Shoe, ShoeError, fresh_shoe
 from felt.cards.totals import POINTS
@@ -32,21 +34,34 @@ class Memory:
         if event.seq != self._seq + 1:  # what was missed may have been a shuffle
             self.forget()
         self._seq = event.seq
+        self.take_in(event)
+
+    def take_in(self, event: Event) -> None:
+        """The same, where no event can have been missed."""
         self.round.append(event)
         kind = type(event)  # a simulation comes here for every event, and this is quicker than `match`
         if kind in _TAKE_A_CARD:
             self._note(event.card)  # type: ignore[attr-defined]
-        elif isinstance(event, e.BlackjackDealt):
-            for card in (event.dealer[0], *(card for hand in event.hands for card in hand.cards)):
-                self._note(card)
-        elif isinstance(event, RoundOpened):
-            self.round, self._on_table = [event], [0] * 10
-        elif isinstance(event, Shuffled):
-            if event.source is CardSource.NEW_SHOE:
-                self.forget()
-            else:  # every card that is not on the table is to come again
-                self._gone = list(self._on_table)
-                self._added_decks += event.source is CardSource.FRESH_DECK
+        elif type(event) is e.BlackjackDealt:
+            self._note(event.dealer[0])
+            for hand in event.hands:
+                for card in hand.cards:
+                    self._note(card)
+        elif kind is RoundOpened:
+            self.clear_table()
+            self.round.append(event)
+        elif type(event) is Shuffled:
+            self.shuffled(event.source)
+
+    def shuffled(self, source: CardSource) -> None:
+        if source is CardSource.NEW_SHOE:
+            self.forget()
+        else:  # every card that is not on the table is to come again
+            self._gone = list(self._on_table)
+            self._added_decks += source is CardSource.FRESH_DECK
+
+    def clear_table(self) -> None:
+        self.round, self._on_table = [], [0] * 10
 
     def forget(self) -> None:
         self._gone, self._added_decks = [0] * 10, 0
@@ -61,7 +76,7 @@ class Memory:
 
     def _less(self, decks: int, gone: list[int]) -> Shoe:
         shoe = fresh_shoe(decks + self._added_decks)
-        return tuple(max(0, held - out) for held, out in zip(shoe, gone, strict=True))
+        return tuple([left if left > 0 else 0 for left in map(sub, shoe, gone)])
 
     def true_count(self, rules: BlackjackRules) -> float:
         """Hi-Lo: 2 to 6 count +1, and tens and aces -1, for each deck not yet seen."""

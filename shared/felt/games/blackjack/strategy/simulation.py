@@ -1,23 +1,15 @@
-"""A strategy played through the real table code."""
+"""Many rounds of one player, and what they add up to."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from math import sqrt
 from random import Random
 
-from felt.base.limits import MAX_CHIPS
 from felt.cards.shoe import ShuffledShoe
-from felt.engine.commands import Move, Ready, Sit
-from felt.engine.interface.bot import Bot, read_choice, whole_chips
-from felt.engine.interface.events import Event
-from felt.engine.interface.view_maker import view_to_bet
-from felt.engine.table import Table, first_round
-from felt.engine.views import view
-from felt.games.blackjack.events import BlackjackTurn
+from felt.engine.interface.bot import Bot
 from felt.games.blackjack.rules import BlackjackRules
-from felt.games.blackjack.view import BlackjackViewMaker
-
-_NAMES = ("player",)
-_STACK = MAX_CHIPS // 2  # so that no move is ever beyond it
+from felt.games.blackjack.strategy.solo_play import at_a_table, without_a_table
+from felt.games.blackjack.strategy.strategies import StrategyBot
 
 
 @dataclass
@@ -69,28 +61,11 @@ class Session:
     def play(self, bot: Bot) -> Tally:
         """Raises RefusedError if the bot bets or moves against the rules."""
         rules, tally = _for_one(self.rules), Tally(rounds=self.rounds)
-        opened = first_round("simulation-1", "simulation", rules, at=0)
-        table = Table(opened, ShuffledShoe(Random(f"{self.seed} {self.first}")))
-        state, watches = table.state, bot._watches(rules)
-
-        def shown(events: list[Event]) -> list[Event]:
-            for event in events if watches else ():
-                bot.see(view(event, _NAMES[0]))
-            return events
-
-        shown([opened, *table.begin(), *table.handle(Sit(_NAMES[0], 1, _STACK), 0)])
-        for played in range(1, self.rounds + 1):
-            before = state.seats[0].chips
-            bet = whole_chips(bot.bet(view_to_bet(rules, 0, _NAMES, (before,))))
-            events = shown(table.handle(Ready(0, None, state.round, bet), 0))
-            views = BlackjackViewMaker(rules, _NAMES, (before,), (bet,))
-            while turn := state.turn:
-                assert isinstance(turn, BlackjackTurn)
-                for event in events:
-                    views.see(event)
-                action, to = read_choice(bot.act(views.view(turn)))
-                events = shown(table.handle(Move(0, None, turn.seq, action, to), 0))
-            net = state.seats[0].chips - before
+        shoe = ShuffledShoe(Random(f"{self.seed} {self.first}"))
+        results = (
+            without_a_table(rules, shoe, bot) if type(bot) is StrategyBot else at_a_table(rules, shoe, bot)
+        )
+        for played, (bet, net) in enumerate(islice(results, self.rounds), 1):
             tally.bets += bet
             tally.net += net
             tally.bet_squares += bet * bet

@@ -7,7 +7,7 @@ from felt.cards.totals import POINTS
 from felt.engine.interface.bot import Advice, Bot
 from felt.engine.interface.events import Event
 from felt.engine.interface.view import View
-from felt.games.blackjack.events import Action
+from felt.games.blackjack.events import Action, BlackjackTurn
 from felt.games.blackjack.rules import BlackjackRules
 from felt.games.blackjack.strategy.chart import Column
 from felt.games.blackjack.strategy.memory import Memory
@@ -16,6 +16,7 @@ from felt.games.blackjack.strategy.values import view_values
 
 _MOST_UNITS = 12
 _INSURING_COUNT = 3
+_INSURE = Action.INSURE  # Python 3.11 is slow to fetch an enum's member
 
 
 class StrategyBot(Bot):
@@ -23,19 +24,25 @@ class StrategyBot(Bot):
         self._strategy, self._column, self._memory = strategy, column, Memory()
 
     def act(self, view: View) -> str:
+        return str(self.move(view.rules, view))
+
+    def move(self, rules: BlackjackRules, turn: BlackjackTurn | View) -> str:
         if self._strategy == "exact":
-            return best_of(self._memory.values(view.rules, view))
-        if Action.INSURE in view.actions:
-            insures = self._strategy == "counter" and self._memory.true_count(view.rules) >= _INSURING_COUNT
-            return Action.INSURE.value if insures else Action.DECLINE.value
-        assert view.up is not None
-        return str(self._column(view.rules, POINTS[view.up]).move(view))
+            return best_of(self._memory.values(rules, turn))
+        if _INSURE in turn.actions:
+            insures = self._strategy == "counter" and self._memory.true_count(rules) >= _INSURING_COUNT
+            return Action.INSURE if insures else Action.DECLINE
+        assert turn.up is not None
+        return self._column(rules, POINTS[turn.up]).move(turn)
 
     def bet(self, view: View) -> int:
+        return self.stake(view.rules, view.min_to, view.max_to)
+
+    def stake(self, rules: BlackjackRules, least: int, most: int) -> int:
         units = 1
         if self._strategy != "basic":
-            units = min(max(1, 2 * floor(self._memory.true_count(view.rules)) - 2), _MOST_UNITS)
-        return max(view.min_to, min(units * (self._unit or view.min_to), view.max_to))
+            units = min(max(1, 2 * floor(self._memory.true_count(rules)) - 2), _MOST_UNITS)
+        return max(least, min(units * (self._unit or least), most))
 
     def see(self, event: Event) -> None:
         self._memory.see(event)
