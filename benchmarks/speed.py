@@ -65,7 +65,7 @@ def felt(
             figures[f"{name}_us"] = 1e6 * used[name] / (figures["moves_per_s"] * seconds)
         figures["room_us"] = 1e6 * sum(used[name] for name in pids) / (figures["moves_per_s"] * seconds)
         figures["room_mb"] = sum(map(_megabytes, pids.values()))
-        audit = json.loads(subprocess.check_output([*FELT, "audit", "--json", "--data", data]))
+        audit = json.loads(subprocess.check_output([*FELT, "audit", "--json", "--data", data], env=env))
         assert audit["ok"], audit
         figures["bytes_a_round"] = _stored_bytes(data) / max(1, audit["rounds"])
     return figures
