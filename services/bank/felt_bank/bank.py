@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from felt.base.errors import BadInputError, Code, RefusedError, shown
 from felt.base.limits import MAX_QUEUED, OPENING_CHIPS
 from felt.base.names import check_new_name, look_of
-from felt.base.records import encode, read_type, reader
+from felt.base.records import encode, reader
 from felt.engine.events import Bought
 from felt.engine.terms import Terms
 from felt.engine.tournament.events import Division
@@ -272,9 +272,9 @@ class Bank:
                 if xid not in sitting.account.joins:
                     self._record(Movement.RESUMED, sitting.account.name, {}, sitting=sitting.number, xid=xid)
         for log in commit.logs:
-            for data in log.events:
-                if read := _READERS.get(read_type(data).type):
-                    event, buyer = read(data), ""
+            for kind, data in log.typed_events():
+                if kind in _READERS:
+                    event, buyer = _READERS[kind](data), ""
                     if isinstance(event, Bought):
                         self._return_unused(event)
                         buyer = self._books.sittings[event.sitting].account.name

@@ -99,10 +99,12 @@ class Output:
     @staticmethod
     def _write_log(table: str, game: str, events: list[Event], batch: Batch) -> TableEvents:
         """An event is encoded once for both the table's log and the feed, unless the feed's is shorter."""
-        entries, relayed = [], []
+        types, entries, relayed = [], [], []
         for event in events:
-            entries.append((event.type, data := encode(event)))
-            relayed.append(Raw(wire_event(event) if type(event) is RoundOpened else data))
+            kind, data = event.type, encode(event)
+            types.append(kind)
+            entries.append((kind, data))
+            relayed.append(Raw(wire_event(event) if kind == RoundOpened.type else data))
         head = batch.extend_log(keys.table_log(table), entries)
         assert head == events[-1].seq
-        return TableEvents(table=table, game=game, events=relayed)
+        return TableEvents(table=table, game=game, events=relayed, types=types)

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from math import inf
 from random import Random
-from typing import cast
 
 from felt.base.errors import Code
 from felt.base.limits import KEEPALIVE_SECONDS, MAX_AMPLIFICATION, MAX_REPLY_BYTES
 from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event
-from felt.engine.registry import event_reader
 from felt.engine.terms import Terms
 from felt.engine.tournament.names import first_table
 from felt.engine.views import view
@@ -19,8 +17,10 @@ from felt.protocol.access import Access
 from felt.protocol.requests import BadRequestError, Command, Opening, Sync, read_request
 from felt_edge.handshakes import Handshakes
 from felt_edge.lobby import Lobby
+from felt_edge.news import News
 from felt_edge.outbox import OVERLOADED, Outbound, Outbox
 from felt_edge.sessions import Peer, Repeats, Session, Sessions
+from felt_edge.usual_commands import order_in, read_usual
 
 _STALLED_SECONDS = 1
 _REJOIN = kinds.Refusal(code=Code.REJOIN, message="Join again.")
@@ -39,28 +39,38 @@ class Edge:
         self._progress: dict[int, tuple[float, float]] = {}
 
     def receive(self, data: bytes, sender: Peer, now: float) -> None:
-        limit = MAX_REPLY_BYTES if sender.secure else min(MAX_AMPLIFICATION * len(data), MAX_REPLY_BYTES)
+        if usual := read_usual(data):
+            token, order = usual
+            self._command(token, order, data, sender, now)
+            return
         try:
             request = read_request(data)
         except BadRequestError as error:
             session = self.sessions.find(error.token, sender)
-            peer, limit = (session.peer, MAX_REPLY_BYTES) if session else (sender.at_port(error.port), limit)
+            peer = session.peer if session else sender.at_port(error.port)
+            limit = MAX_REPLY_BYTES if session else _reply_limit(data, sender)
             self.outbox.refuse(peer, kinds.Refusal.of(error), xid=error.xid, command_id=error.id, limit=limit)
             return
-        if isinstance(request, (Command, Sync)):
-            command_id = request.id if isinstance(request, Command) else None
-            if not (session := self.sessions.find(request.token, sender)):
-                self.outbox.refuse(sender, _REJOIN, command_id=command_id, limit=limit)
-                return
-            session.heard_at = now
-            if session.replaced:
-                self.outbox.refuse(session.peer, _REPLACED, command_id=command_id)
-            elif isinstance(request, Command):
-                self._command(session, request, now)
-            else:
+        if isinstance(request, Command):
+            self._command(request.token, order_in(request), data, sender, now)
+        elif isinstance(request, Sync):
+            if session := self._heard_from(request.token, None, data, sender, now):
                 self._sync(session, request, now)
         elif isinstance(request, Opening):
-            self.handshakes.receive(request, sender.at_port(request.port), limit, now)
+            self.handshakes.receive(request, sender.at_port(request.port), _reply_limit(data, sender), now)
+
+    def _heard_from(
+        self, token: str, command_id: int | None, data: bytes, sender: Peer, now: float
+    ) -> Session | None:
+        """None if the token no longer counts, which its sender is told."""
+        if not (session := self.sessions.find(token, sender)):
+            self.outbox.refuse(sender, _REJOIN, command_id=command_id, limit=_reply_limit(data, sender))
+            return None
+        session.heard_at = now
+        if session.replaced:
+            self.outbox.refuse(session.peer, _REPLACED, command_id=command_id)
+            return None
+        return session
 
     def _sync(self, session: Session, sync: Sync, now: float) -> None:
         if sync.table is not None and sync.table != session.place.table:
@@ -78,7 +88,9 @@ class Edge:
         else:
             self._send(session, ())
 
-    def _command(self, session: Session, command: Command, now: float) -> None:
+    def _command(self, token: str, command: kinds.Order, data: bytes, sender: Peer, now: float) -> None:
+        if not (session := self._heard_from(token, command.id, data, sender, now)):
+            return
         sitting = session.place.sitting
         if sitting is None:
             if command.op == "leave":
@@ -108,13 +120,9 @@ class Edge:
         answered_at, passed_on_at = self._progress.get(session.shard.number, (-inf, inf))
         return now < answered_at + _STALLED_SECONDS and passed_on_at < session.passed_on_at
 
-    def _forward(self, command: Command, session: Session, sitting: int) -> None:
+    def _forward(self, command: kinds.Order, session: Session, sitting: int) -> None:
         if command.op != "buy":
-            fields = vars(command).copy()
-            del fields["token"]
-            play = kinds.PlayCommand(
-                client_id=session.client_id, sitting=sitting, order=kinds.Order(**fields)
-            )
+            play = kinds.PlayCommand(client_id=session.client_id, sitting=sitting, order=command)
             self.outbox.post(session.shard.commands, play)
             return
         request = kinds.BuyRequest(
@@ -129,11 +137,11 @@ class Edge:
 
     def follow(self, commit: kinds.FeedEntry, now: float) -> None:
         """Pass on one of a dealer's commits: each viewer gets its events, with the `ok` that is theirs."""
-        logs = [(log, list(map(event_reader(log.game), log.events))) for log in commit.logs if log.events]
+        all_news = [News(log) for log in commit.logs if log.events]
         self.lobby.update(commit.tables)
         self.lobby.update_standings(commit.standings, now)
-        for log, events in logs:
-            self.lobby.note_head(log.table, events[-1].seq)
+        for news in all_news:
+            self.lobby.note_head(news.table, news.head)
         oks: dict[Session, int] = {}
         for answer in commit.answers:
             if isinstance(answer, kinds.OpeningAnswer):
@@ -143,22 +151,23 @@ class Edge:
                 if session in oks:
                     self._send(session, (), ok=oks[session])
                 oks[session] = answer.id
-        for log, events in logs:
-            self._push(log, events, oks, now)
+        for news in all_news:
+            self._push(news, oks, now)
         for session, command_id in oks.items():
             self._send(session, (), ok=command_id)
 
-    def _push(
-        self, log: kinds.TableEvents, events: Sequence[Event], oks: dict[Session, int], now: float
-    ) -> None:
-        # An event without secrets is its own view, and goes to everyone as the dealer wrote it.
-        secret = [index for index, event in enumerate(events) if view(event, None) is not event]
-        wire = cast(list[bytes], log.events.copy())
-        for session in self.sessions.audience(log.table):
-            for index in secret:
-                wire[index] = replies.wire_event(view(events[index], session.place.name))
-            self._send(session, wire, ok=oks.pop(session, None))
-        for event in events:
+    def _push(self, news: News, oks: dict[Session, int], now: float) -> None:
+        table, head, outgoing = news.table, self.lobby.heads[news.table], self.outbox.datagrams
+        for_all: list[bytes] = []  # who are owed no `ok`, if there are no secrets
+        for session in self.sessions.audience(table):
+            ok = oks.pop(session, None)
+            if ok is None and news.is_public:
+                datagrams = for_all = for_all or replies.event_datagrams(table, head, news.seen_by(None))
+            else:
+                datagrams = replies.event_datagrams(table, head, news.seen_by(session.place.name), ok)
+            for data in datagrams:
+                outgoing.append((data, session.peer))
+        for event in news.read:
             if (
                 type(event) is Left
                 and not event.moved_to
@@ -166,7 +175,7 @@ class Edge:
             ):
                 self.sessions.dismiss(gone, now)
             elif type(event) is RulesChanged:
-                for session in self.sessions.audience(log.table):
+                for session in self.sessions.audience(table):
                     session.place = session.place.model_copy(update={"rule_set": event.rule_set})
 
     def _answer_command(self, answer: kinds.CommandAnswer) -> Session | None:
@@ -223,3 +232,8 @@ class Edge:
         table = session.place.table
         for data in replies.event_datagrams(table, self.lobby.heads[table], events, ok):
             self.outbox.datagrams.append((data, session.peer))
+
+
+def _reply_limit(request: bytes, sender: Peer) -> int:
+    """For a sender who has shown no live token, and whose address may be forged."""
+    return MAX_REPLY_BYTES if sender.secure else min(MAX_AMPLIFICATION * len(request), MAX_REPLY_BYTES)

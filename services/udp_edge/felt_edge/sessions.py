@@ -42,6 +42,8 @@ class Peer(NamedTuple):
 class Repeats:
     """Spaces out the copies of one request that go into a stream, however fast its client resends."""
 
+    __slots__ = ("_next", "_wait")
+
     def __init__(self) -> None:
         self._next, self._wait = -inf, _FIRST_REPEAT_SECONDS
 

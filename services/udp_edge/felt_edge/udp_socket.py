@@ -6,6 +6,7 @@ import socket
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 from random import SystemRandom
@@ -64,12 +65,18 @@ class UdpSocket:
         return batch
 
     def send(self, data: bytes, peer: Peer) -> None:
-        with suppress(OSError):  # to the client this is loss, which it repairs
+        try:
             if peer.local:
-                source = (socket.IPPROTO_IP, _IP_PKTINFO, bytes(4) + peer.local + bytes(4))
-                self.socket.sendmsg([data], [source], 0, peer.address)
+                self.socket.sendmsg((data,), _sent_from(peer.local), 0, peer.address)
             else:
                 self.socket.sendto(data, peer.address)
+        except OSError:
+            pass  # to the client this is loss, which it repairs
+
+
+@lru_cache(64)
+def _sent_from(local: bytes) -> list[tuple[int, int, bytes]]:
+    return [(socket.IPPROTO_IP, _IP_PKTINFO, bytes(4) + local + bytes(4))]
 
 
 def _bound(bind: str, port: int) -> socket.socket:

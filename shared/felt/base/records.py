@@ -47,10 +47,13 @@ def _written(model: Model) -> Raw:
     return Raw(model.__pydantic_serializer__.to_json(model, exclude_none=True))
 
 
-_written_before = lru_cache(256)(_written)
+# By identity, since hashing a model takes longer than writing a whole event. Each is kept with its JSON, so
+# that no other object can get its id.
+_written_before: dict[int, tuple[Model, Raw]] = {}
+_REMEMBERED = 256
 
 
-@lru_cache(256)
+@lru_cache(_REMEMBERED)
 def _read_before(kind: type[Model], data: bytes) -> Model:
     return kind._from_fields(json.decode(data))
 
@@ -59,7 +62,14 @@ forget_models = _read_before.cache_clear
 
 
 def _write_model(model: Model) -> Raw:
-    return _written_before(model) if model._recurs else _written(model)
+    if known := _written_before.get(id(model)):
+        return known[1]
+    written = _written(model)
+    if model._recurs:
+        if len(_written_before) >= _REMEMBERED:
+            _written_before.clear()
+        _written_before[id(model)] = model, written
+    return written
 
 
 def _read_model(kind: type[Model], fields: object) -> Model:

@@ -1,6 +1,7 @@
 """What a player or spectator may see."""
 
 from felt.engine.interface.events import Event
+from felt.engine.interface.markings import marked_fields
 
 
 def view(event: Event, viewer: str | None) -> Event:
@@ -9,3 +10,8 @@ def view(event: Event, viewer: str | None) -> Event:
     Every path to a player or spectator goes through here. An event without secrets is returned itself.
     """
     return event._seen_by(viewer)
+
+
+def may_hold_secrets(kind: type[Event]) -> bool:
+    """If not, each event of this kind is its own view for everyone."""
+    return kind._seen_by is not Event._seen_by or bool(marked_fields(kind))

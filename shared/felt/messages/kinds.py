@@ -1,13 +1,13 @@
 """What the services say to one another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import ClassVar, Self
 
 from msgspec import Raw, field
 
 from felt.base.errors import RefusedError
-from felt.base.records import Record, reader
+from felt.base.records import Record, read_type, reader
 from felt.engine import commands
 from felt.engine.interface.rules import Rules
 from felt.engine.menu import Menu
@@ -343,6 +343,12 @@ class TableEvents(Record):
     table: str
     game: str
     events: list[Raw]  # as `wire_event` writes them, with their secrets
+    types: list[str] = []  # of those, so that a reader need decode only the ones that concern it
+
+    def typed_events(self) -> Iterable[tuple[str, Raw]]:
+        """Release one's dealer gave no `types`."""
+        types = self.types or [read_type(event).type for event in self.events]
+        return zip(types, self.events, strict=True)
 
 
 class FeedEntry(Record):

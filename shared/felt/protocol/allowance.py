@@ -17,8 +17,9 @@ class Allowance:
 
     def spend(self, host: str, now: float) -> bool:
         """False, and nothing is spent, if nothing is left."""
-        allowed = not self.is_spent(host, now)
-        self.charge(host, now, allowed)
+        whole_at = self._whole_at(host, now)
+        allowed = whole_at - now <= self._slack
+        self._keep(host, whole_at + self._cost if allowed else whole_at)
         return allowed
 
     def refund(self, host: str, now: float) -> None:
@@ -26,10 +27,12 @@ class Allowance:
 
     def charge(self, host: str, now: float, count: int = 1) -> None:
         """For what has happened already, so it may leave a debt."""
-        whole_at = self._whole_at(host, now)
+        self._keep(host, self._whole_at(host, now) + self._cost * count)
+
+    def _keep(self, host: str, whole_at: float) -> None:
         if len(self._newer) >= _MOST_ADDRESSES:
             self._older, self._newer = self._newer, {}
-        self._newer[host] = whole_at + self._cost * count
+        self._newer[host] = whole_at
 
     def _whole_at(self, host: str, now: float) -> float:
         return max(self._newer.get(host) or self._older.get(host, now), now)

@@ -208,9 +208,10 @@ class ServiceLoop:
 
     def _take(self, service: Service, part: _Work, now: Moment) -> list[_Unfit]:
         """Handle the entries, and return those that must be set aside."""
-        unfit = []
+        unfit, last_ids = [], {}
+        counts = {key: cursor.number for key, cursor in self._cursors.items()}
         for source, entry in part:
-            key, count = source.key, self._cursors[source.key].number
+            key, count = source.key, counts[source.key]
             try:
                 message = source.read(entry.data)
             except UNREADABLE as error:
@@ -222,7 +223,9 @@ class ServiceLoop:
                     raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
                 if number <= count:
                     number, objection = count, "it is not its writer's next entry"
-            if objection := objection or self._unhandled.get((key, entry.id), ""):
+            if self._unhandled and not objection:
+                objection = self._unhandled.get((key, entry.id), "")
+            if objection:
                 unfit.append((key, entry, objection))
             else:
                 try:
@@ -231,7 +234,8 @@ class ServiceLoop:
                     raise
                 except Exception as error:
                     raise _UnhandledError(key, entry.id) from error
-            self._cursors[key] = Cursor(entry.id, number)
+            last_ids[key], counts[key] = entry.id, number
+        self._cursors |= {key: Cursor(last_id, counts[key]) for key, last_id in last_ids.items()}
         return unfit
 
     async def _batch(self, service: Service, part: _Work, unfit: list[_Unfit], now: Moment) -> Batch:

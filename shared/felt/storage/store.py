@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from felt.base.errors import FeltError
 from felt.base.limits import FORMAT, MAX_PAGE, MAX_SHARDS
 from felt.messages.batch import Batch, StoreDamagedError
@@ -27,7 +29,7 @@ class StrayEntryError(FeltError):
         self.key = key
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     id: str
     fields: Mapping[bytes, bytes]
 
