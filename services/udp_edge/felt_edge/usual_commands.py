@@ -4,16 +4,14 @@ It never refuses. What it does not take goes to `read_request`, which takes over
 what is wrong. A test holds the two to the same result.
 """
 
-from functools import cache
 from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
 from felt.base.errors import UNREADABLE
 from felt.base.limits import MAX_CHIPS, MAX_COMMAND_ID, MAX_DATAGRAM_BYTES
-from felt.engine.registry import all_actions
 from felt.messages.kinds import Order
-from felt.protocol.requests import Command
+from felt.protocol.requests import Command, moves
 
 _Number = Annotated[int, Meta(ge=0, le=MAX_COMMAND_ID)]
 _Amount = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
@@ -34,7 +32,6 @@ class _Usual(Struct, forbid_unknown_fields=True, gc=False):
 
 
 _decode = json.Decoder(_Usual).decode
-_actions = cache(all_actions)
 
 
 def read_usual(data: bytes) -> tuple[str, Order] | None:
@@ -44,7 +41,7 @@ def read_usual(data: bytes) -> tuple[str, Order] | None:
     except UNREADABLE:
         return None
     is_whole = (
-        (sent.op in _actions() and sent.turn is not None)
+        (sent.op in moves() and sent.turn is not None)
         or (sent.op == "ready" and sent.round is not None)
         or sent.op == "seed"
     )

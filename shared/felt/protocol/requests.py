@@ -219,6 +219,12 @@ def models() -> dict[str, type[Request]]:
     return dict.fromkeys(all_actions(), _Move) | _MODELS
 
 
+@cache
+def moves() -> frozenset[str]:
+    """The ops that answer a turn."""
+    return frozenset(op for op, model in models().items() if model is _Move)
+
+
 class BadRequestError(RefusedError):
     """A JSON object that is no request, with whatever in it can label and route the answer."""
 

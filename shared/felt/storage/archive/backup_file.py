@@ -64,9 +64,11 @@ class BackupWriter:
     async def add_stream(self, key: str, entries: AsyncIterable[Entry]) -> None:
         self.contents.streams[key] = 0
         with self._zip.open(_stream_member(key), "w", force_zip64=True) as member:
-            async for entry_id, fields in entries:
-                texts = {name.decode(): value.decode(errors="replace") for name, value in fields.items()}
-                member.write(msgspec.json.encode((entry_id, texts)) + b"\n")
+            async for entry in entries:
+                texts = {
+                    name.decode(): value.decode(errors="replace") for name, value in entry.fields.items()
+                }
+                member.write(msgspec.json.encode((entry.id, texts)) + b"\n")
                 self.contents.streams[key] += 1
 
     def add_segment(self, segment: Segment, packed: bytes) -> None:
