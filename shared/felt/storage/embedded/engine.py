@@ -1,5 +1,6 @@
 """fakeredis, held to the commands that Felt needs, with every write journalled before it is answered."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -27,6 +28,8 @@ KEYLESS = frozenset({"ping", "echo", "hello", "client setinfo", "client setname"
 _ALLOWED = (
     _JOURNALLED | _CLAIMS | KEY_READS | KEYLESS | {"xreadgroup", "set", "eval", "evalsha", "script load"}
 )
+_BUSIEST = (b"XADD", b"XREVRANGE")
+_PLAIN_ID = re.compile(rb"\*|[1-9][0-9]{0,17}-0")
 
 
 class Engine:
@@ -70,8 +73,31 @@ class Client(FakeSocket):
     def _decode_error(self, error: SimpleError) -> Any:
         return error
 
+    def _lua_redis_call(self, lua_runtime: Any, expected_globals: set[Any], op: bytes, *args: Any) -> Any:
+        """fakeredis looks for new Lua globals at every call. Its look at the script's end is enough."""
+        if op in _BUSIEST and all(type(argument) is bytes for argument in args):
+            result = self._run_command(*self._name_to_func(op.decode().lower()), list(args), True)
+            return self._convert_redis_result(lua_runtime, result)
+        return super()._lua_redis_call(lua_runtime, expected_globals, op, *args)
+
+    def _append(self, key: bytes, entry_id: bytes, *fields: bytes) -> bytes | None:
+        """A script's plain XADD to a stream that exists, done quickly. None leaves it to fakeredis."""
+        item = self._db.get(key)
+        if not (item and type(stream := item.value) is XStream and _PLAIN_ID.fullmatch(entry_id)):
+            return None
+        wanted = None if entry_id == b"*" else StreamEntryKey(int(entry_id.removesuffix(b"-0")), 0)
+        if not (given := stream.next_id(wanted)):
+            return None
+        stream.add(fields, given)
+        written: bytes = given.encode()
+        self._writes.append([b"xadd", key, written, *fields])
+        return written
+
     def _run_command(self, func: Any, sig: Any, args: list[Any], from_script: bool) -> Any:
         """fakeredis holds its lock through this call, so nobody sees a write before the disk has it."""
+        has_fields = len(args) >= 4 and len(args) % 2 == 0
+        if from_script and sig.name == "xadd" and has_fields and (entry_id := self._append(*args)):
+            return entry_id
         if sig.name not in _ALLOWED or (sig.name == "set" and b"PX" not in args[2:]):
             return SimpleError(f"ERR Felt's embedded broker does not offer '{sig.name}'")
         try:
@@ -125,4 +151,5 @@ class Client(FakeSocket):
             self._engine.journal.append(writes)
         except OSError as error:
             self._engine.halt(error)
+        self._db.wake_all()  # the readers that wait for what `_append` has added
         self._engine.compactor.start_if_due()
