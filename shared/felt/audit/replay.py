@@ -82,7 +82,7 @@ class Replay:
         assert isinstance(opened, RoundOpened)
         dealing, self.was_played, self.was_skipped = dealing_of(game_named(opened.game)), False, False
         cards = dealing.order(events)
-        unsettled = not any(isinstance(event, Settled) for event in events)
+        unsettled = not any(isinstance(event, Settled) for event in reversed(events))
         needs_cards = dealing.needs_every_card or (is_head and unsettled and dealing.steered_by_secrets)
         if not (needs_cards and Card.HIDDEN in cards):
             self._run(events, cards, is_head=is_head, unsettled=unsettled)
