@@ -60,3 +60,9 @@ def test_a_hand_that_release_one_left_is_finished_told_and_audited(release_one, 
         assert f"Round {turn['round']}" in told and f"Zoë is dealt {hand}" in told and "Zoë stands" in told
         proofs = json.loads(room.look("verify", "--table", "vegas-1", "--json"))
         assert (proofs["verified"], proofs["failed"]) == (turn["round"], 0)
+
+
+def test_todays_audit_works_as_a_redis_user_that_release_one_made(release_one, tmp_path):
+    with Up(tmp_path, "redis", env=release_one) as room:
+        felt("play", "--name", "ann", "--rules", "stacked", *room.address, input="10\nstand\n")
+        assert json.loads(felt("audit", "--json", "--data", room.data).stdout)["rounds"] == 1

@@ -17,7 +17,7 @@ from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.history import History
 from felt.storage.lost_keys import check_nothing_is_lost
-from felt.storage.store import Store, read_heads, read_state, read_writers
+from felt.storage.store import Store, StoreDownError, read_heads, read_state, read_writers
 from felt.storage.table_logs import TableLog, read_listings, read_logs
 from felt.storage.tournaments import read_tournaments
 from felt_bank.books import Books
@@ -104,7 +104,11 @@ async def _read_standings(store: Store, result: Audit) -> dict[str, Standings]:
         return await read_tournaments(store)
     except StoreDamagedError as error:
         result.report(str(error))
-        return {}
+    except StoreDownError:
+        # A Redis user that release one made may not read them, which matters only once there are some.
+        if any(listing.tournament for listing in (await read_listings(store)).values()):
+            raise
+    return {}
 
 
 async def _read_logs(history: History) -> dict[str, TableLog]:
