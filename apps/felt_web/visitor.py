@@ -14,6 +14,7 @@ MAX_MESSAGE_BYTES = 2048
 _MESSAGES_A_SECOND = 20
 _BURST = 60
 _SEND_SECONDS = 20
+_PULSE, _PULSE_SECONDS = "{}", 2
 _POLICY_VIOLATION = 1008
 
 _Text = Annotated[str, Field(max_length=256)]
@@ -82,12 +83,24 @@ class Visitor:
         self._stale.set()
 
     async def keep_up_to_date(self) -> None:
-        sent = b""
-        while await self._stale.wait():
-            self._stale.clear()
-            if (frame := to_json(self._state())) != sent:
-                try:
-                    async with asyncio.timeout(_SEND_SECONDS):
-                        await self._socket.send_text((sent := frame).decode())
-                except (TimeoutError, WebSocketDisconnect, RuntimeError):
-                    raise GoneError from None
+        """After the first state, a silence is broken by a pulse, so that a page can tell a dead link."""
+        sent, pulse_at = b"", None
+        while True:
+            try:
+                async with asyncio.timeout_at(pulse_at):
+                    await self._stale.wait()
+            except TimeoutError:
+                await self._send(_PULSE)
+            else:
+                self._stale.clear()
+                if (frame := to_json(self._state())) == sent:
+                    continue
+                await self._send((sent := frame).decode())
+            pulse_at = asyncio.get_running_loop().time() + _PULSE_SECONDS
+
+    async def _send(self, text: str) -> None:
+        try:
+            async with asyncio.timeout(_SEND_SECONDS):
+                await self._socket.send_text(text)
+        except (TimeoutError, WebSocketDisconnect, RuntimeError):
+            raise GoneError from None

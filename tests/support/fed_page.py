@@ -8,7 +8,17 @@ from support.browsers import open_page
 from support.rooms import until
 
 CLOCK = {"seconds": 6000, "left": 4500}
-SETTLE = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
+OWN_SOCKET = """window.WebSocket = class {
+  constructor() {
+    window.feed = (data) => this.onmessage({ data });
+    setInterval(feed, 1000, "{}");
+  }
+  send() {}
+}"""
+FEED = """async (frame) => {
+  feed(frame);
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+}"""
 
 
 def real_state(browser, url):
@@ -20,10 +30,10 @@ def real_state(browser, url):
 
 
 def state_with(state, sight, clock, turn):
-    """A frame like `state`, but for its scene and question. It says "Scene `turn`." about the game."""
+    """A frame like `state`, but for its scene and question."""
     scene, question = sight.scene, sight.question
     ask = question and {"kind": "question", "round": scene.round, "turn": turn, **vars(question)}
-    changes = {"scene": scene, "ask": ask, "clock": clock, "about": f"Scene {turn}.", "needs_company": False}
+    changes = {"scene": scene, "ask": ask, "clock": clock, "needs_company": False}
     return to_json(state | changes).decode()
 
 
@@ -32,19 +42,16 @@ class FedPage:
 
     def __init__(self, browser, url, state):
         page = open_page(browser, f"{url}/static/icon.svg")  # any address of the site reaches its storage
-        self.page, self._state, self._sockets, self._sent = page, state, [], 0
+        self.page, self._state, self._sent = page, state, 0
         self._url = f"{url}/table/{state['table']}"
-        page.route_web_socket("**/ws", lambda socket: self._sockets.append(socket))
+        page.add_init_script(OWN_SOCKET)
         page.evaluate("name => localStorage.setItem('name', name)", state["name"])
         self.load()
 
     def load(self):
-        self._sockets.clear()
         self.page.goto(self._url)
-        until(lambda: self.page.title() and self._sockets)
+        until(lambda: self.page.evaluate("'feed' in window"))
 
     def show(self, sight, clock=None):
         self._sent += 1
-        self._sockets[-1].send(state_with(self._state, sight, clock, self._sent))
-        self.page.get_by_text(f"Scene {self._sent}.").wait_for(state="attached")
-        self.page.evaluate(SETTLE)
+        self.page.evaluate(FEED, state_with(self._state, sight, clock, self._sent))

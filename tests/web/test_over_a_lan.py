@@ -1,6 +1,7 @@
 """A room on one machine and browsers on two others, over plain HTTP. Each is a network namespace."""
 
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -40,6 +41,15 @@ def give_code(page, code):
     page.keyboard.press("Enter")
 
 
+@contextmanager
+def cut_off(host):
+    subprocess.run([*host, "ip", "link", "set", "eth0", "down"], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run([*host, "ip", "link", "set", "eth0", "up"], check=True)
+
+
 def pasted(page):
     page.evaluate("document.body.prepend(Object.assign(document.createElement('input'), {id: 'paste'}))")
     page.locator("#paste").press("Control+v")
@@ -47,9 +57,6 @@ def pasted(page):
 
 
 def test_a_phone_plays_by_the_printed_link_shares_its_table_and_outlasts_a_cut(hosts, printed_link):
-    def set_link(state):
-        subprocess.run([*hosts["phone"], "ip", "link", "set", "eth0", state], check=True)
-
     assert printed_link == f"{ADDRESS}/#code={CODE}"
     with chromium(hosts["phone"]) as browser:
         page = open_page(browser, printed_link, PHONE)
@@ -65,9 +72,8 @@ def test_a_phone_plays_by_the_printed_link_shares_its_table_and_outlasts_a_cut(h
         friend = open_page(browser, link)
         expect(friend.locator(".seat .name")).to_have_text("Phoebe")
 
-        set_link("down")
-        expect(page.locator("#banner")).to_contain_text("out of reach")
-        set_link("up")
+        with cut_off(hosts["phone"]):
+            expect(page.locator("#banner")).to_contain_text("out of reach")
         expect(page.locator("#banner")).to_be_empty()
         assert own_cards(page) == ["As", "3s"]
         button(page, "Hit").tap()

@@ -77,9 +77,9 @@ def test_a_hand_of_holdem_is_raised_reloaded_and_played_to_a_showdown(room, wind
     rival.ready(0)
 
     def rival_goes_along():
-        while (last := rival.sync()[-1])["type"] == "turn" and last["seat"] == 0:
-            rival.move("check" if "check" in last["actions"] else "call")
-        return last["type"] == "turn"
+        while (turn := rival.last("turn")) and turn["seat"] == 0 and not rival.last("settled"):
+            rival.move("check" if "check" in turn["actions"] else "call")
+        return turn
 
     window.goto(f"{room.url}/table/holdem-1?sit&as=Hal")
     window.click("button", "^Ready")
@@ -96,7 +96,7 @@ def test_a_hand_of_holdem_is_raised_reloaded_and_played_to_a_showdown(room, wind
         until(lambda board=board: len(window.read(".centre [data-card]", "data-card")) == board)
         turn = rival.last("turn")
         window.click("button.move", "^Check")
-        until(lambda turn=turn: rival.sync()[-1] != turn)
+        until(lambda turn=turn: rival.last("turn") != turn or rival.last("settled"))
     rival_goes_along()
     window.find(".winning")
     window.find(".result strong", "^(You (won|lost) 45|Push)")

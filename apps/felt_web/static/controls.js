@@ -75,7 +75,12 @@ function amountField(label, { least, most }, start, enter, changed) {
     built = 0;
   }
   const clear = h("button.quiet", { click: startAgain, "data-key": "x", title: "Key X" }, "Clear");
+  // What is typed replaces the amount. Safari would drop the selection as the click ends.
   field.addEventListener("focus", () => field.select());
+  field.addEventListener("mouseup", (event) => {
+    event.preventDefault();
+    field.select();
+  });
   return { value, set, chips, field, clear };
 }
 

@@ -4,6 +4,8 @@ import { banner } from "./dom.js";
 import { askCode, roomCode, settleCode } from "./identity.js";
 
 const LAST_RETRY_MS = 3000;
+const PULSE = "{}"; // which the gateway sends after two seconds with nothing to say
+const MOST_SILENT_SECONDS = 7;
 const UNREADABLE = [1008, 1009]; // codes with which the gateway closes on a message that it cannot take
 const NONSENSE = { show: "error", code: "no_such_table", message: "This link leads nowhere in the room." };
 
@@ -11,13 +13,25 @@ const NONSENSE = { show: "error", code: "no_such_table", message: "This link lea
 export function connect(opening, receive) {
   let socket;
   let retryMs = 200;
+  let watchdog;
 
   function open() {
     const own = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws`);
     let hasHeard = false;
+    let silentSeconds = 0;
     socket = own;
+    // A browser takes minutes to give up on a link that has gone dead, as when a phone leaves the Wi-Fi.
+    // Ticks are counted, since a page that was busy or asleep has not been listening.
+    watchdog = setInterval(() => {
+      const expectsWord = hasHeard || own.readyState === WebSocket.CONNECTING;
+      if (!expectsWord || ++silentSeconds < MOST_SILENT_SECONDS) return;
+      banner("The room is out of reach.");
+      reopen();
+    }, 1000);
     own.onopen = () => own.send(JSON.stringify({ ...opening(), code: roomCode() }));
     own.onmessage = ({ data }) => {
+      silentSeconds = 0;
+      if (data === PULSE) return null;
       const state = JSON.parse(data);
       retryMs = 200;
       hasHeard = true;
@@ -27,6 +41,7 @@ export function connect(opening, receive) {
       return receive(state);
     };
     own.onclose = ({ code }) => {
+      clearInterval(watchdog);
       // The first message is made from the address, so sending it again would be of no use.
       if (!hasHeard && UNREADABLE.includes(code)) return receive(NONSENSE);
       banner("The room is out of reach.");
@@ -37,6 +52,7 @@ export function connect(opening, receive) {
   }
 
   function close() {
+    clearInterval(watchdog);
     socket.onopen = socket.onclose = socket.onmessage = null;
     socket.close();
   }
