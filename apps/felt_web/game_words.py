@@ -19,6 +19,7 @@ _RULE_SETS = {
     "holdem": "Unhurried cash game",
     "freezeout": "Winner takes all",
     "tournament": "Tournament",
+    "acpc": "Heads-up, for bots",
     "omaha": "Cash game",
     "omaha-tournament": "Tournament",
 }

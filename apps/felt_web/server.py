@@ -5,10 +5,13 @@ import logging
 import socket
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
@@ -36,12 +39,16 @@ _MAX_CONNECTIONS = 2000
 
 def _application(gateway: Gateway) -> Starlette:
     files = {path.name: path.read_bytes() for path in _STATIC.iterdir() if path.suffix in _TYPES}
+    tags = {name: f'"{sha256(body).hexdigest()[:16]}"' for name, body in files.items()}
 
     async def send_file(request: Request) -> Response:
         name = request.path_params["file"]
         if name not in files:
             return PlainTextResponse("There is no such file.", 404, _HEADERS)
-        return Response(files[name], headers=_HEADERS, media_type=_TYPES[Path(name).suffix])
+        headers = _HEADERS | {"ETag": f"W/{tags[name]}"}
+        if tags[name] in request.headers.get("if-none-match", ""):
+            return Response(None, 304, headers)
+        return Response(files[name], 200, headers, _TYPES[Path(name).suffix])
 
     async def send_page(request: Request, _not_found: Exception | None = None) -> Response:
         """Every page is the same file, which also says that there is no such page."""
@@ -53,7 +60,7 @@ def _application(gateway: Gateway) -> Starlette:
 
     routes = [
         *(Route(path, send_page) for path in PAGES),
-        Route("/static/{file}", send_file),
+        Route("/static/{file}", send_file, middleware=[Middleware(GZipMiddleware)]),
         Route(key_cookie.PATH, key_cookie.keep_keys, methods=["POST"]),
         WebSocketRoute("/ws", gateway.attend),
     ]

@@ -141,6 +141,30 @@ def test_two_presses_80_to_450_ms_apart_make_one_move_and_a_press_elsewhere_does
     assert sent() == [*expected, "ready", "hit"]
 
 
+def test_a_double_tap_on_call_does_not_check_the_flop(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=holdem&new", PHONE, "Twice")
+    (rival := Wire(room.port)).join("Raiser", table=table_of(page))
+    rival.ready(0)
+    button(page, "Ready").press("Enter")
+    has_the_button = until(lambda: rival.last("turn"))["seat"] == 0
+    if not has_the_button:
+        rival.command("raise", turn=rival.last("turn")["seq"], to=30)
+    button(page, "Call").tap(trial=True)
+    sent, box = sent_by(page), button(page, "Call").bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.touchscreen.tap(*spot)
+    for _ in range(2 * has_the_button):
+        until(lambda: rival.last("turn")["seat"] == 1)
+        rival.move("check")
+    expect(button(page, "Check")).to_be_visible()
+    for ms, moves in (250, ["call"]), (260, ["call", "check"]):
+        page.clock.run_for(ms)
+        page.touchscreen.tap(*spot)
+        assert sent() == moves
+
+
 def test_a_call_ahead_is_cancelled_by_a_raise_and_the_clocks_outlast_a_reload(room, browser):
     page = open_page(browser, f"{room.url}/table?rules=holdem&new", name="Meek")
     (rival := Wire(room.port)).join("Bold", table=table_of(page))

@@ -144,6 +144,24 @@ def test_a_name_full_of_markup_stays_text_on_every_page(room, browser):
         assert each.locator("main img").count() == 0
 
 
+def test_a_name_that_looks_like_a_card_stays_a_name_after_its_player_leaves(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=all-in&new", name="Kd")
+    other = Wire(room.port)
+    other.join("As", table=page.url.rpartition("/")[2])
+    other.command("leave")
+    button(page, "Bet").click()
+    expect(page.locator(".log")).to_contain_text("Kd is dealt A♠ 3♠")
+    expect(page.locator(".log")).to_contain_text("As leaves")
+
+
+def test_a_name_that_shows_as_nothing_is_asked_for_again(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=solo")
+    page.get_by_label("What shall we call you?").fill("\u3164")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("A name has no invisible characters")).to_be_visible()
+    give_name(page, "👩\u200d🍳 Mia")
+
+
 def test_a_fold_that_is_queued_is_made_in_turn(room, browser):
     page = open_page(browser, f"{room.url}/table?rules=holdem&new", name="Meek")
     (rival := Wire(room.port)).join("Bold", table=page.url.rpartition("/")[2])
@@ -183,6 +201,7 @@ def test_a_freezeout_against_an_invited_bot_takes_a_raise_by_pot_fraction(room, 
     expect(page.locator(".log")).to_contain_text(re.compile(rf"Tess (raises to|bets) {size}\b"))
 
 
+@pytest.mark.long
 def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser):
     pages = []
     # Unshuffled, since a player who is dealt blackjack gets no buttons.

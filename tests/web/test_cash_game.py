@@ -70,6 +70,7 @@ def open_table(browser, room, name, game, **fields):
     return page
 
 
+@pytest.mark.long
 def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(room, browser):
     ann = open_table(browser, room, "Ann", "omaha", Blinds="ten", Seats="4", Clock="200")
     ann.get_by_label("Private").check()

@@ -1,11 +1,13 @@
 """The gateway's guards, and the commands that open a browser."""
 
 import asyncio
+import gzip
 import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -35,6 +37,19 @@ def test_the_page_has_a_strict_policy_and_weighs_little(room):
     assert sum(len(file.read()) for file in files) < 300_000
     policy = fetch(room.url).headers["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)
+
+
+def test_a_file_is_sent_compressed_and_not_again_until_it_has_changed(room):
+    def fetch(**headers):
+        with closing(HTTPConnection(room.url.removeprefix("http://"))) as connection:
+            connection.request("GET", "/static/felt.css", headers={"Accept-Encoding": "gzip", **headers})
+            reply = connection.getresponse()
+            return reply.status, reply.headers["ETag"], reply.read()
+
+    status, tag, body = fetch()
+    assert (status, gzip.decompress(body)) == (200, (ROOT / "apps/felt_web/static/felt.css").read_bytes())
+    assert fetch(**{"If-None-Match": tag}) == (304, tag, b"")
+    assert fetch(**{"If-None-Match": 'W/"older"'})[0] == 200
 
 
 def test_a_replay_in_mid_shoe_is_pending_then_verified_and_says_when_it_cannot_check(room, monkeypatch):
@@ -87,13 +102,13 @@ def test_one_address_has_only_so_many_sockets(room):
             stack.enter_context(socket_to(room)).send('{"do":"lobby"}')
 
 
-def test_a_slow_browser_is_owed_only_the_newest_state():
+def test_a_slow_browser_is_owed_only_the_newest_state_and_then_a_pulse():
     class SlowSocket:
         sent = ()
 
         async def send_text(self, text):
             await asyncio.sleep(5)
-            self.sent += (json.loads(text)["n"],)
+            self.sent += (json.loads(text).get("n"),)
 
     async def story():
         visitor = Visitor(socket := SlowSocket())
@@ -101,11 +116,11 @@ def test_a_slow_browser_is_owed_only_the_newest_state():
         for n in range(1000):
             visitor.show(lambda n=n: {"n": n})
             await asyncio.sleep(0.001)
-        await asyncio.wait([sending], timeout=15)
+        await asyncio.wait([sending], timeout=20)
         return socket.sent
 
     with ThreadPoolExecutor() as pool:  # Playwright keeps an event loop running on this thread
-        assert pool.submit(run, story()).result() == (0, 999)
+        assert pool.submit(run, story()).result() == (0, 999, None)
 
 
 def test_a_busy_web_port_is_one_clear_sentence(room, tmp_path):
@@ -130,6 +145,7 @@ def recording_browser(tmp_path):
     return os.environ | {"BROWSER": str(script)}, lambda: (tmp_path / "opened").read_text().split()
 
 
+@pytest.mark.long
 def test_the_demo_seats_two_different_players_shows_the_bank_and_leaves_nothing_behind(browser, tmp_path):
     env, opened = recording_browser(tmp_path)
     with running([*FELT, "demo"], env=env, stdout=subprocess.DEVNULL) as demo:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support.axe import assert_accessible
 from support.browsers import LAYOUT_FAULTS, SIZES
 from support.fed_page import CLOCK, FedPage, real_state
-from support.scenes import all_in, before, betting, hard_sights, sight, splits
+from support.scenes import all_in, before, betting, hard_sights, play, seated, sight, splits
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +78,15 @@ def test_an_all_in_is_turned_street_by_street_with_its_chances_and_then_the_winn
     assert sorted(cards(page, ".lit")) == sorted(end.scene.centre.lit + end.scene.places[0].hands[0].lit)
     expect(page.locator(".pots .figure")).to_have_text([f"{pot:,}" for pot in end.scene.pots])
     assert_accessible(page)
+
+
+def test_insurance_names_its_price_and_the_dealers_blackjack_is_named(fed):
+    page, played = fed.page, seated([1000], "Ts Ah As Kd", bet=50, base="vegas")
+    fed.show(sight(played))
+    expect(page.locator(".move").first).to_contain_text("Insure for 25")
+    fed.show(sight(play(played, "decline")))
+    expect(page.locator(".centre .total")).to_have_text("Dealer blackjack")
+    expect(page.locator(".result")).to_contain_text("the dealer's blackjack")
 
 
 def test_cards_and_chips_move_unless_reduced_motion_is_asked_for(fed):

@@ -80,6 +80,7 @@ def test_the_terminal_asks_the_room_whether_it_listens_on_the_network(lan):
 
 
 @pytest.mark.parametrize("advertise", ["den.example", "localhost"])
+@pytest.mark.long("den.example")
 def test_serve_web_gives_the_advertised_address_and_asks_where_that_is_no_use(
     room, browser, advertise, monkeypatch
 ):
@@ -107,6 +108,7 @@ def test_what_one_advertises_is_not_put_in_a_link_to_someone_elses_room(lan, mon
     assert "http://10.77.0.1:" in subprocess.check_output(command, input="link\n", text=True, timeout=120)
 
 
+@pytest.mark.long
 def test_the_page_of_felt_up_gives_the_advertised_address(tmp_path, browser):
     port = reserved_port()
     with Up(tmp_path, "embedded", "--web-port", port, "--advertise", "den.example"):

@@ -8,6 +8,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from felt.engine.menu import build_menu
+from felt_web.game_words import rule_set_title
 from support.axe import assert_accessible
 from support.browsers import DESKTOP, button, open_page, own_cards
 from support.long_rooms import browsers_replay
@@ -130,6 +132,10 @@ def test_a_name_is_checked_in_the_lobby_and_outlasts_the_tab_and_the_scripts_sto
     ]:
         reply = page.request.post(f"{room.url}/keys", headers={"Origin": origin}, data=body.encode())
         assert (reply.status, "set-cookie" in reply.headers, name in reply.text()) == (status, False, False)
+
+
+def test_every_preset_has_a_title_in_plain_words():
+    assert [name for name in build_menu({}).rules if rule_set_title(name) == name] == []
 
 
 def test_no_script_has_what_safari_15_cannot_parse():

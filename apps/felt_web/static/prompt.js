@@ -1,10 +1,9 @@
 // Under the table: how the round went, and what is asked of the player or waited for.
 import { askChips, buyInSpan } from "./buy_in.js";
 import { betControls, button, moveRow, turnControls } from "./controls.js";
-import { h, number, replayPath } from "./dom.js";
+import { h, number, replayPath, tournamentPath } from "./dom.js";
 import { wayBack } from "./seat_bar.js";
 import { showInvitation } from "./sharing.js";
-import { standingsPath } from "./tournament_line.js";
 
 function verdict(net, otherwise) {
   const words = net ? `You ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}` : otherwise;
@@ -61,7 +60,7 @@ export function onlookerControls(state, reason, { sit, watch }) {
       label === "Sit down" && buy_in && button("quiet", "Choose a buy-in", null, choose),
       mayWatch(state) && button("quiet", "Watch", "w", watch),
       isOver(tournament) &&
-        h("a.button.primary", { href: standingsPath(tournament.name) }, "Places and prizes"),
+        h("a.button.primary", { href: tournamentPath(tournament.name) }, "Places and prizes"),
     ),
   ];
 }

@@ -7,13 +7,13 @@ import { askOnce } from "./socket.js";
 const OTHER_DEVICE = {
   title: "Continue on another device",
   label: "Your link",
-  effect: "Your seat and your hand go with you.",
+  effect: "Open this link there, and your seat and your hand go with you.",
   warning: "Whoever has this link has your chips, so keep it to yourself.",
 };
 const INVITATION = {
   title: "Invite friends",
   label: "The table’s link",
-  effect: "It leads to this table.",
+  effect: "Send them this link, and it brings them here.",
   warning: "Whoever has this link can watch, and take a free seat.",
 };
 
@@ -50,23 +50,21 @@ function qrCode(rows) {
 
 function showLink({ link, qr, only_here }, { title, label, effect, warning }) {
   const field = h("input", { value: link, readonly: true, "aria-label": label });
-  const how = qr
-    ? "Scan this, or open the link there. In a terminal: "
-    : "This room has no page of its own, so the link is for a terminal: ";
+  const how = qr ? "In a terminal: " : "This room has no page of its own, so the link is for a terminal: ";
   const dialog = openDialog(
     title,
     h(
       ".sheet",
       h("h2", title),
-      h("p.muted", how, h("code", "felt play 'LINK'"), `. ${effect}`),
+      h("p.muted", effect),
       only_here && h("p", "This link works on this machine only."),
       qr && qrCode(qr),
       field,
-      h("p.muted", warning),
+      h("small.muted", `${warning} ${how}`, h("code", "felt play 'LINK'")),
       h(
         ".row",
         h(
-          "button.primary",
+          "button.primary.grow",
           { click: ({ target }) => copy(field) && target.replaceChildren("Copied"), autofocus: true },
           "Copy",
         ),

@@ -2,7 +2,7 @@
 import { askChips, whatToDo } from "./buy_in.js";
 import { chime, prepareChime } from "./chime.js";
 import { showMessage } from "./dialogs.js";
-import { banner, h, tablePath, toast } from "./dom.js";
+import { banner, h, tablePath, toast, tournamentPath } from "./dom.js";
 import { askName, currentName, keyOf, rememberSeat, seatOf, settleName } from "./identity.js";
 import { askOwnTable } from "./own_table.js";
 import { ignoreDoublePresses } from "./presses.js";
@@ -10,7 +10,6 @@ import { deviceName, lastSeen, markSeen, noteForTab, tabNote } from "./seat_memo
 import { showInvitation } from "./sharing.js";
 import { connect } from "./socket.js";
 import { tableView } from "./table_view.js";
-import { standingsPath } from "./tournament_line.js";
 
 // Nobody has pressed anything for this, so the gateway does not let it take a seat from another device.
 const RETURN = { resume: true, unasked: true };
@@ -111,7 +110,7 @@ export async function showTable(page, tools, table) {
     showMessage(
       page,
       message,
-      tournament && h("a.button.primary", { href: standingsPath(tournament) }, "Standings"),
+      tournament && h("a.button.primary", { href: tournamentPath(tournament) }, "Standings"),
     );
   }
 

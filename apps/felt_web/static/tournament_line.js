@@ -1,7 +1,5 @@
 // How the table's tournament stands, in one line that leads to its page.
-import { h } from "./dom.js";
-
-export const standingsPath = (name) => `/tournament/${encodeURIComponent(name)}`;
+import { h, tournamentPath } from "./dom.js";
 
 export function tournamentLine() {
   const words = h("span.headline");
@@ -11,7 +9,7 @@ export function tournamentLine() {
   function draw({ tournament }) {
     node.hidden = !tournament;
     if (!tournament) return;
-    node.setAttribute("href", standingsPath(tournament.name));
+    node.setAttribute("href", tournamentPath(tournament.name));
     words.textContent = tournament.headline.join(" · ");
   }
 
