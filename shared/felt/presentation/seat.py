@@ -119,6 +119,7 @@ class SeatController:
         self._fold_in_round: int | None = None
         self._time_used = 0  # of the time bank, as far as this visit has seen
         self._removals: list[Removed] = []
+        self._since_turn: list[Event] = []  # of the round in play, or the last
 
     def see(self, event: Event) -> None:
         if self._player.table != self._table:
@@ -126,6 +127,10 @@ class SeatController:
         self.painter.add(event, self._player.verdicts_at(event))
         self.finish.see(event, self._player.name)
         self.ahead.see(event, self.scene, self._player.seat)
+        if isinstance(event, Dealt | Turn):
+            self._since_turn = []
+        elif self.scene.playing:
+            self._since_turn.append(event)
         match event:
             case RoundOpened():
                 self.held = event.held
@@ -244,10 +249,10 @@ class SeatController:
         rules, places = self._player.rules, self.scene.places.values()
         if self.scene.paused or self.held:
             return None
-        if is_cash_game(rules):
-            return None if self.short_of_players else rules._pause_seconds()
-        if self.in_tournament:
-            return rules.tournament_pause() if self.scene.auto else None
+        if is_cash_game(rules) or self.in_tournament:
+            will_deal = not self.short_of_players if is_cash_game(rules) else self.scene.auto
+            watching = rules._run_out_seconds() if rules._has_run_out(self._since_turn) else 0
+            return (rules._pause_seconds() or 0) + watching if will_deal else None
         ready = [place for place in places if place.ready]
         # Bots never hurry a person.
         unhurried = all(place.bot for place in ready) and not all(p.bot or p.out for p in places)

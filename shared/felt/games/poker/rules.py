@@ -72,7 +72,8 @@ class PokerRules(TournamentRules, frozen=True):
         return (self._pause_seconds() or 0) if self.all_in_face_up else 0
 
     def _has_run_out(self, events: Sequence[Event]) -> bool:
-        return any(isinstance(a, Showed) and isinstance(b, Turned) for a, b in pairwise(events))
+        cards = (type(event) for event in events if isinstance(event, Showed | Turned))  # proofs lie between
+        return (Showed, Turned) in pairwise(cards)
 
     def _showing_seconds(self) -> float | None:
         return self.pause_seconds if self.muck_losers else None
