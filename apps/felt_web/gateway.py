@@ -1,6 +1,7 @@
 """Letting browsers in, and giving each the page that it asks for."""
 
 import asyncio
+import re
 from collections import Counter
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket
 
+from felt.base.errors import Code
 from felt.client import FeltError, RefusedError, UntrustedRoomError
 from felt.presentation.table_form import FormError
 from felt_web.accounts import show_account
@@ -24,6 +26,7 @@ from felt_web.visitor import GoneError, Message, Visitor
 
 MAX_SOCKETS_EACH = 24
 _FIRST_MESSAGE_SECONDS = 10
+_CHOICES = re.compile(r"; choose from [^;]*$")  # names for a terminal, where a page has the lobby
 
 
 class Gateway:
@@ -77,7 +80,8 @@ class Gateway:
             code = error.code if isinstance(error, RefusedError) else None
             code = "untrusted" if isinstance(error, UntrustedRoomError) else code  # which no page may retry
             field = {"field": error.field} if isinstance(error, FormError) else {}
-            visitor.show(lambda: {"show": "error", "code": code, "message": str(error), **field})
+            message = _CHOICES.sub(".", str(error)) if code == Code.NO_SUCH_TABLE else str(error)
+            visitor.show(lambda: {"show": "error", "code": code, "message": message, **field})
         while True:
             await visitor.receive()
 

@@ -1,5 +1,6 @@
 """At the table no press counts twice, no result is lost, and what happens is said."""
 
+import json
 import re
 
 import pytest
@@ -28,6 +29,10 @@ seats = 1
 shuffle = "none"
 penetration = 0
 max_bet = 1000
+
+[rules.cash]
+turn_seconds = 600
+pause_seconds = 1
 
 [rules.sudden]
 base = "freezeout"
@@ -209,6 +214,30 @@ def test_a_call_ahead_is_cancelled_by_a_raise_and_the_clocks_outlast_a_reload(ro
     expect(page.get_by_role("checkbox", name="Check or fold")).to_be_checked()
     rival_moves("raise", to=200)
     expect(page.locator(".result")).to_contain_text("You lost 100")
+
+
+def test_an_all_in_gets_time_to_be_watched_and_its_result_stays_through_the_next_hand(room, browser):
+    page = open_page(browser, f"{room.url}/table?rules=cash&new", PHONE, "Shy")
+    room.look("admin", "pause", "--table", table := table_of(page))
+    wires = {1: Wire(room.port), 2: Wire(room.port)}
+    for seat, wire in wires.items():
+        wire.join(f"Rash {seat}", table=table)
+    room.look("admin", "resume", "--table", table)
+    while not wires[1].last("settled"):
+        turn = until(lambda: wires[1].last("turn"))
+        if turn["seat"] == 0:
+            button(page, "Fold").press("Enter")
+            until(lambda: wires[1].last("folded"))
+        elif "raise" in turn["actions"]:
+            wires[turn["seat"]].command("raise", turn=turn["seq"], to=turn["max_to"])
+        else:
+            wires[turn["seat"]].move("call")
+    expect(page.locator(".last-hand")).to_contain_text(re.compile("Last hand: you (lost (5|10)|broke even)"))
+    expect(page.locator(".last-hand a")).to_have_attribute("href", f"/replay/{table}/1")
+    assert wires[1].last("dealt")["at"] - wires[1].last("settled")["at"] > 1900
+    frames = [json.loads(frame) for frame in page.frames_seen]
+    waits = [frame["clock"] for frame in frames if frame and frame["last_result"] and frame["clock"]]
+    assert {clock["seconds"] for clock in waits} <= {2, 600}
 
 
 def test_a_result_outlasts_a_reload_leaving_in_mid_hand_and_a_sitting_that_ended_unseen(room, browser):

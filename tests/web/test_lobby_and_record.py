@@ -259,7 +259,7 @@ def test_a_wrong_link_leads_where_it_was_meant_to_or_says_why_not(room, browser)
         assert (reply.status, reply.headers.get("location")) == (302 if meant else 404, meant), typed
     for path, words in {
         "/replay/fixed-1/two": "There is no such page.",
-        "/table/100%": "There is no table",
+        "/table/100%": "There is no table '100%'.",
         f"/table/{'x' * 300}": "This link leads nowhere",
         "/table?rules=fixed&as=Odd&players=1.5": "This link leads nowhere",
         f"/replay/fixed-1/{'9' * 30}": "fixed-1 has no such round.",

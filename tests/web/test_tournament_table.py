@@ -91,6 +91,8 @@ def test_an_opener_starts_pauses_and_calls_off_and_a_player_comes_back_and_re_en
     button(eve, "Menu").click()
     button(eve, "Pause").click()
     button(eve, "Close").click()
+    expect(gil.locator(".tournament-line")).to_contain_text("Paused")
+    room.look("admin", "pause", "--table", "slow-1")  # since Eve's own pause ends if she is knocked out
     for page, name in ((first, "All-in"), (first, "Raise to 60"), (second, "Call")):
         button(page, name).click()
     loser = until(lambda: next((page for page in pages if button(page, "Re-enter").count()), None))

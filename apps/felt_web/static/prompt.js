@@ -27,6 +27,12 @@ export function result({ table, scene, me, name, last_result: own }) {
   ];
 }
 
+/** A table that deals by itself soon replaces a result. The replay opens apart, so that no turn is missed. */
+export function lastHand(table, { round, net }) {
+  const words = net ? `you ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}` : "you broke even";
+  return [`Last hand: ${words}. `, h("a", { href: replayPath(table, round), target: "_blank" }, "Replay")];
+}
+
 /** What one who has no seat on this device can do about that: the button's label, or nothing. */
 function wayIn({ scene, name, tournament, banned }) {
   const place = Object.values(scene.places).find((other) => other.name === name);
@@ -65,9 +71,18 @@ export function onlookerControls(state, reason, { sit, watch }) {
   ];
 }
 
+const isAlone = ({ scene }) => Object.keys(scene.places).length === 1;
+
 /** While a move or a bet is asked for, nothing else may redraw its buttons or the amount being typed. */
 export const playerFacts = (state) =>
-  state.ask ?? [state.may, state.waiting_for, state.standing, state.needs_company, wayBack(state)];
+  state.ask ?? [
+    state.may,
+    state.waiting_for,
+    state.standing,
+    state.needs_company,
+    wayBack(state),
+    isAlone(state),
+  ];
 
 export function playerControls(state, send) {
   const { ask, buy_in } = state;
@@ -90,13 +105,16 @@ function waitingControls(state, send) {
   const mover = scene.places[scene.turn];
   const alone = may.invite && (needs_company || gathering || (!scene.playing && !scene.auto));
   const back = wayBack(state);
+  const isOnlyOne = isAlone(state);
   const waiting = mover ? ["Waiting for ", h("bdi", mover.name), "…"] : waiting_for && `${waiting_for}…`;
   const words = [standing && `${standing} `, !(back && mover) && waiting];
   const buttons = [
     back && button("primary", back.label, back.key, () => send({ do: "take", action: back.action })),
-    may.start && button("primary", "Start now", "g", () => send({ do: "start" })),
+    may.start && button(isOnlyOne ? "quiet" : "primary", "Start now", "g", () => send({ do: "start" })),
     alone && button("quiet", "Add a bot", "b", () => send({ do: "invite" })),
-    alone && (needs_company || gathering) && button("quiet", "Share", null, () => showInvitation(table)),
+    alone &&
+      (needs_company || gathering) &&
+      button(isOnlyOne && !back ? "primary" : "quiet", "Share", null, () => showInvitation(table)),
   ];
   return buttons.some(Boolean)
     ? [h("p.waiting", ...words), moveRow(buttons)]

@@ -6,7 +6,7 @@ import { h, number, region, tablePath } from "./dom.js";
 import { extras, extrasFacts, leave } from "./extras.js";
 import { playArea } from "./felt.js";
 import { openerFacts, openerPanel } from "./opener.js";
-import { onlookerControls, onlookerFacts, playerControls, playerFacts, result } from "./prompt.js";
+import { lastHand, onlookerControls, onlookerFacts, playerControls, playerFacts, result } from "./prompt.js";
 import { rackDrawer } from "./rack.js";
 import { aheadRow, seatBar } from "./seat_bar.js";
 import { sidePanel } from "./side_panel.js";
@@ -21,11 +21,12 @@ export function tableView(page, tools, { send, sit, watch }) {
 
   const area = playArea();
   const log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
-  const [options, powers, chips, about] = [h(".extras"), h(".extras"), h("div"), h("p.muted.about")];
+  const [options, powers, chips, about] = [h(".extras"), h(".extras"), h("div"), h("p.muted")];
+  const aboutPart = h("details.about", h("summary", "This table’s rules"), about);
   const [drawExtras, drawPowers, drawLog, drawAbout] = [options, powers, log, about].map(region);
   const drawRack = rackDrawer(chips);
   const chat = chatPanel(send);
-  const side = sidePanel({ menu: [powers, options, chips, about], chat: [chat.node, log] });
+  const side = sidePanel({ menu: [powers, options, chips, aboutPart], chat: [chat.node, log] });
   const chatButton = side.opener("chat", chat.label, "t", (toType) =>
     state.chat ? chat.enter(toType) : log,
   );
@@ -38,6 +39,9 @@ export function tableView(page, tools, { send, sit, watch }) {
     area.felt(state.scene, viewpoint, clock);
     bar.showClock(clock);
   });
+  const earlier = h("p.last-hand");
+  const drawEarlier = region(earlier);
+  area.dock.querySelector(".notices").append(earlier);
   area.dock.prepend(line.node);
   area.dock.querySelector(".controls").before(ahead.node);
   area.dock.append(bar.node);
@@ -53,12 +57,15 @@ export function tableView(page, tools, { send, sit, watch }) {
     // A private table's name is its secret, so it is kept off the screen.
     const title = state.private ? `${rules}, private` : table;
     document.title = `${ask?.turn ? "● Your turn · " : ""}${title} · Felt`;
-    area.heading(title, `Round ${scene.round}`, mark, tablePath(table));
+    const round = !scene.playing && scene.result.length ? scene.result_round : scene.round;
+    area.heading(title, `Round ${round}`, mark, tablePath(table));
   }
 
   function drawDock(refusal) {
     const { scene, me } = state;
     area.result([scene.result, scene.playing, scene.held_open, me, state.last_result], () => result(state));
+    const past = me !== null && scene.playing && scene.has_pot && state.last_result;
+    drawEarlier(past, () => past && past.round < scene.round && lastHand(state.table, past));
     area.advice(state.advice, (advice) => advice && h("p", advice.reason));
     if (me === null)
       area.controls([onlookerFacts(state), refusal], () => onlookerControls(state, refusal, { sit, watch }));
