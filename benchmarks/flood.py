@@ -37,6 +37,33 @@ CASES = {
 }
 
 
+def forged_requests(word: str) -> tuple[list[dict[str, object]], list[dict[str, object]]]:
+    """Commands with a token, and openings with a cookie, that the room never gave."""
+    commands: list[dict[str, object]] = [
+        {"op": "hit", "turn": 1},
+        {"op": "say", "text": word * 8},
+        {"op": "sit_in", "post": True},
+        {"op": "set_blinds", "small_blind": 5, "big_blind": 10},
+        {"op": "remove", "name": "x"},
+        {"op": "call_off", "division": "equal"},
+        {"op": "sync", "after": 0, "table": "tournament-1.2"},
+    ]
+    own = {"players": 9, "levels": [[n, 2 * n] for n in range(1, 20)], "payouts": [50, 30, 20]}
+    openings: list[dict[str, object]] = [
+        {"op": "join", "name": "x", "key": word},
+        {"op": "join", "name": "x", "key": word, "rules": "tournament", "own": own, "private": True},
+        {"op": "watch", "table": "solo-1", "ticket": word, "past": True},
+        {"op": "account", "name": "x", "key": word},
+        {"op": "winnings"},
+        {"op": "tournaments", "follows": True},
+        {"op": "standings", "tournament": "tournament-1"},
+    ]
+    return (
+        [command | {"token": word, "id": 1} for command in commands],
+        [opening | {"xid": word, "cookie": word} for opening in openings],
+    )
+
+
 def datagrams(chance: Random) -> list[bytes]:
     """Half are `discover`. The rest are random bytes, bad requests, ClientHellos and forged DTLS records."""
     made = []
@@ -45,8 +72,7 @@ def datagrams(chance: Random) -> list[bytes]:
         made += [json.dumps({"op": "discover", "v": 1, "xid": word, "pad": "." * 400}).encode()] * 5
         made += [
             chance.randbytes(size),
-            json.dumps({"op": "hit", "token": word, "id": 1, "turn": 1}).encode(),
-            json.dumps({"op": "join", "xid": word, "cookie": word, "name": "x", "key": word}).encode(),
+            *(json.dumps(chance.choice(requests)).encode() for requests in forged_requests(word)),
             *Channel(new_context()).connect(),
             b"\x17\xfe\xfd\0\1" + chance.randbytes(6) + size.to_bytes(2) + chance.randbytes(size),
         ]

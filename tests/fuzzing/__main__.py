@@ -11,7 +11,10 @@ from random import Random
 
 from fuzzing.mutation import mutate
 
-TARGETS = ("datagram", "text", "log", "phh", "settings")
+TARGETS = (
+    *("datagram", "text", "replies", "web", "pages"),
+    *("log", "phh", "settings", "scenario", "backup", "bots", "typed"),
+)
 MAX_BYTES = 1 << 16
 SLOW_SECONDS = 60
 
@@ -19,7 +22,7 @@ SLOW_SECONDS = 60
 def fuzz(name, seconds, keep):
     import atheris
 
-    packages = ["felt", "felt_bank", "felt_cli", "felt_dealer", "felt_edge", "felt_terminal"]
+    packages = ["felt", "felt_bank", "felt_cli", "felt_dealer", "felt_edge", "felt_terminal", "felt_web"]
     with atheris.instrument_imports(include=packages, enable_loader_override=False):
         target = import_module(f"fuzzing.{name}")
         seeds = target.seeds()

@@ -9,6 +9,7 @@ from felt.engine.registry import all_actions
 from felt.protocol import requests
 from felt.protocol.dtls import Channel, new_context
 from felt.protocol.dtls_headers import FIRST_BYTES, hello_random, records_in
+from felt.protocol.own_tables import own_choices
 from felt.protocol.text import is_text
 from felt_edge.sessions import Peer
 from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room
@@ -24,7 +25,9 @@ WORDS = [
 ]
 WORDS += ["COOKIE", "TOKEN", "ROUND", "TURN", "NEXT", "vegas-1", "holdem-1", "duel", "freezeout", "ROOT"]
 WORDS += ["tournament-1", "tournament-1.2", "freezeout-1:1", "levels", "payouts", "entry", "refund"]
-MENU = menu_of("vegas", "holdem", "duel", "freezeout", "tournament")
+WORDS += ["TABLE", "TICKET", "cash", "omaha", "cash-1", "cash-t1", "ann", "bob", "chips", "equal"]
+MENU = menu_of("vegas", "holdem", "duel", "freezeout", "tournament", "cash", "omaha")
+WORDS += sorted({field for rules in MENU.rules.values() for field in own_choices(rules)})
 STRANGER = Peer(("127.0.0.9", 9))
 _SEED = "ab" * 32
 _PROMISE = digest_of(_SEED)
@@ -34,7 +37,7 @@ _NEWLINE_IN_DTLS = b"\xfa"
 def seeds():
     """A line is a datagram, with a word in capitals for what the room has told its sender.
 
-    One that starts with 2 comes from the second player.
+    One that starts with 2 comes from the second player, and ~ lets two seconds pass.
     """
 
     def join(name, rules, more=""):
@@ -53,7 +56,28 @@ def seeds():
         "2" + join("bob", "tournament", ',"follows":true'),
     ]
     standings = '{"op":"standings","cookie":"COOKIE","tournament":"tournament-1","page":0,"version":1}'
+    opened = [
+        join("ann", "cash", ',"own":{"small_blind":10,"big_blind":20,"pause_seconds":1},"private":true'),
+        "2" + join("bob", "cash", ',"table":"TABLE"'),
+    ]
+    powers = [order("pause"), order("set_blinds", ',"small_blind":5,"big_blind":40'), order("resume")]
+    omaha = [join("ann", "omaha"), "2" + join("bob", "omaha"), "~", seed, "2" + seed, "~"]
+    asking = [order("more_time"), order("raise", ',"to":30'), order("fold"), order("show")]
+    account = '{"op":"account","xid":"a","cookie":"COOKIE","name":"ann","key":"k"}'
+    past = '{"op":"watch","xid":"w","cookie":"COOKIE","table":"TABLE","ticket":"TICKET","past":true}'
     evenings = [
+        [*opened, *powers, order("say", ',"text":"gg"'), order("remove", ',"name":"bob"'), "~", sync],
+        [*omaha, order("buy", ',"chips":5'), *(who + line for line in asking for who in ("", "2"))],
+        [join("ann", "cash"), order("sit_out"), order("sit_in", ',"post":true'), order("leave")],
+        [
+            opened[0],
+            order("leave"),
+            "~",
+            account,
+            past,
+            sync,
+            '{"op":"winnings","xid":"n","cookie":"COOKIE"}',
+        ],
         [*entered, order("start"), standings, order("call_off", ',"division":"equal"'), standings],
         [*entered, '{"op":"sync","token":"TOKEN","after":0,"table":"tournament-1.2"}', order("pause")],
         [join("ann", "tournament", own), '{"op":"tournaments","cookie":"COOKIE","page":0}', order("leave")],
@@ -95,7 +119,7 @@ async def _visit(lines):
             if data[:1] in FIRST_BYTES:
                 data = data.replace(_NEWLINE_IN_DTLS, b"\n")
             else:
-                _hear(await room.exchange(data, player), told)
+                _hear(await room.exchange(data, player, 2 if data == b"~" else 0.05), told)
             sent = await room.exchange(data, STRANGER)
             _hear([(answer, peer) for answer, peer in sent if peer.address[0] in told], told)
             size = sum(len(answer) for answer, peer in sent if peer.address[0] not in told)
@@ -108,6 +132,11 @@ def _hear(sent, told):
         message, facts = json.loads(answer), told[peer.address[0]]
         assert message.get("message", "").isprintable(), answer
         facts |= {name.upper(): message[name] for name in ("cookie", "token") if name in message}
+        if message["op"] == "account":
+            facts["TICKET"] = message["account"].get("ticket")
+        elif message["op"] == "welcome":
+            for anyones in told.values():
+                anyones["TABLE"] = message["table"]
         for event in message.get("events", ()):
             facts |= {name.upper(): event[name] for name in ("round", "root") if name in event}
             facts |= {"TURN": event["seq"]} if event["type"] == "turn" else {}

@@ -22,6 +22,7 @@ from fuzzing.scratch import as_file
 from simulation import clock
 
 _GAMES = {"vegas": "blackjack", "duel": "duel", "holdem": "holdem", "freezeout": "holdem"}
+_GAMES |= {"cash": "holdem", "omaha": "omaha", "tournament": "holdem"}
 
 
 @cache
@@ -50,7 +51,8 @@ async def _play(rules):
     chance = Random(0)
     menu = build_menu({"vegas": {"decks": 1, "penetration": 0.2}}, rules)
     async with open_room(menu) as room:
-        wishes = {"xid": "-", "key": "k", "rules": rules, "players": 2 if rules == "freezeout" else None}
+        wishes = {"xid": "-", "key": "k", "rules": rules, "follows": True}
+        wishes["players"] = 2 if rules in ("freezeout", "tournament") else None
         players = {
             Peer(("127.0.0.1", port)): Connection(Join(name=name, **wishes), chance, clock.now())
             for port, name in enumerate(("ann", "bob"), 1)

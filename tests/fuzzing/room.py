@@ -32,10 +32,10 @@ def padded_for_a_room(data):
 
 
 class Room:
-    def __init__(self, menu):
+    def __init__(self, menu, send=None):
         self.store, self.sent, access = MemoryStore(), [], Access(certificate="in memory")
         self._datagram_filter = DatagramFilter(
-            pem(), access, lambda *sent: self.sent.append(sent), self._knows, Random(0)
+            pem(), access, send or (lambda *sent: self.sent.append(sent)), self._knows, Random(0)
         )
         self._relay = Relay(self.store, self._datagram_filter.send, Random(0), access)
         roles = (dealer_role(menu, Random(0)), bank_role(refill=True))
@@ -45,9 +45,12 @@ class Room:
     def _knows(self, token, sender):
         return self._relay.knows(token, sender)
 
+    def receive(self, data, sender):
+        self._relay.receive(self._datagram_filter.admit([(data, sender)], now()))
+
     async def exchange(self, data, sender, seconds=0.01):
         """What the room sends to anyone, in so many seconds after this datagram."""
-        self._relay.receive(self._datagram_filter.admit([(data, sender)], now()))
+        self.receive(data, sender)
         await asyncio.sleep(seconds)
         sent, self.sent = self.sent, []
         return sent
@@ -60,10 +63,10 @@ def menu_of(*names):
 
 
 @asynccontextmanager
-async def open_room(menu):
+async def open_room(menu, send=None):
     """No service may log an error, stop, or set a message aside."""
     with quiet_logs():
-        room = Room(menu)
+        room = Room(menu, send)
         try:
             await asyncio.sleep(0.1)
             yield room

@@ -6,6 +6,8 @@ from contextlib import suppress
 from felt.base.errors import BadInputError
 from felt.engine.menu import Menu, build_menu
 from felt.engine.registry import presets
+from felt.presentation.displays import in_words
+from felt.presentation.table_form import form_for
 from felt_cli.settings import Settings, load
 from felt_edge.trust import Trust
 from fuzzing.scratch import as_file
@@ -31,7 +33,11 @@ def seeds():
         for name, rules in presets().items()
     ]
     short = 'trusted = ["10.0.0.0/8", "web"]\n[rules.vegas]\nseats = 2\n[rules.mine]\nbase = "vegas"\n'
-    return [text.encode() for text in (room, short, *sections)]
+    tournament = (
+        '[rules.night]\nbase = "omaha-tournament"\nplayers = 20\nlevels = [[10, 20], [20, 40, 5]]\n'
+        "payouts = [50, 33.3, 16.7]\nlevel_minutes = 7.5\nbreak_every = 4\nbreak_minutes = 5\n"
+    )
+    return [text.encode() for text in (room, short, tournament, *sections)]
 
 
 def check(data):
@@ -41,4 +47,6 @@ def check(data):
         assert Menu.model_validate_json(menu.model_dump_json()) == menu, (
             "the services must get the same rules"
         )
+        for name in settings.rule_sections:
+            in_words(menu.rules[name]), form_for(menu.rules[name])
         Trust(settings.access.trusted)

@@ -1,14 +1,19 @@
 """The fuzzer's targets stay in working order, and what it has found stays mended."""
 
+from contextlib import closing
 from importlib import import_module
 from random import Random
 
 import pytest
 
-from felt.base.errors import BadInputError
+from felt.base.errors import BadInputError, FeltError
+from felt.client.links import read_link
+from felt.storage.embedded.journal import Journal
 from felt_cli.settings import load
+from fuzzing import replies
 from fuzzing.__main__ import TARGETS
 from fuzzing.mutation import mutate
+from simulation import clock
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -27,3 +32,30 @@ def test_a_path_that_cannot_be_is_refused_by_its_name(tmp_path, monkeypatch, nam
     (tmp_path / "felt.toml").write_text(f'{name} = "{value}"')
     with pytest.raises(BadInputError, match=f"{name}: .*{reason}"):
         load(tmp_path / "felt.toml")
+
+
+@pytest.mark.parametrize("link", ["http://room\x1b.local/", "http://\udcff.1.5/", "10.0.0.1/table/cash%1B-1"])
+def test_a_link_whose_host_or_table_cannot_be_printed_is_refused(link):
+    with pytest.raises(BadInputError, match="address is damaged"):
+        read_link(link)
+
+
+@pytest.mark.parametrize(("order", "damaged"), [((1, 0), 1), ((1,), 1), ((0, 1, 0, 1), 3)])
+def test_a_journal_whose_heading_is_out_of_place_is_refused_by_that_line(tmp_path, order, damaged):
+    with closing(Journal(path := tmp_path / "journal")) as journal:
+        list(journal.recover())
+        journal.append([[b"DEL", b"key"]])
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[number] for number in order))
+    with (
+        closing(Journal(path)) as journal,
+        pytest.raises(FeltError, match=f"Line {damaged} of .* is damaged"),
+    ):
+        list(journal.recover())
+
+
+def test_rules_that_a_client_cannot_read_are_a_failure_with_a_sentence():
+    (browsing,) = (seed for seed in replies.seeds() if seed.startswith(b"browse"))
+    lines = browsing.replace(b'"turn_seconds":', b'"turn_seconds":-').split(b"\n")[1:]
+    with pytest.raises(FeltError, match="answer cannot be read"):
+        clock.run(replies.answer(replies.browse, lines))

@@ -7,8 +7,8 @@ from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded
 from simulation import clock
 
 WORDS = ["BlackJack", "join?", "game?", "game!", "ann", "bob", "ANN", "hit", "stand", "look", "quit", "help"]
-WORDS += ["duel", "duel-blind", "classic", "vegas", "\r", "\0", ">", "\ufeff", "é" * 16, "2", "~"]
-MENU = menu_of("duel", "duel-blind", "classic", "vegas")
+WORDS += ["duel", "duel-blind", "classic", "vegas", "\r", "\0", ">", "\ufeff", "é" * 16, "2", "~", "cash"]
+MENU = menu_of("duel", "duel-blind", "classic", "vegas", "cash", "tournament")
 
 
 def seeds():
@@ -17,6 +17,7 @@ def seeds():
         "join?>ann> 2join?>bob> game?>ann>hit> 2game?>bob>h> game?>ann>stand> 2game?>bob>s> join?>ann> ~",
         "join?>ann>classic> join?>bob>classic> game?>ann>look> game?>ann>s> game?>bob>s> game?>ann>quit>",
         "join?>ann>duel-blind>\rBlackJack>join?>bob>duel-blind> ~ 2join?>ann> 2game?>ann>h> join?>cy>vegas>",
+        "join?>ann>cash> join?>ann>tournament>word> join?>bob>duel-1> join?>cy>>word> game?>cy>look>",
     ]
     texts = [evening.replace(" ", "\n").split("\n") for evening in evenings]
     spelled = ["help\nhello there", *("\n".join(map(_spelled, lines)) + "\n" for lines in texts)]

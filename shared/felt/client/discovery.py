@@ -23,6 +23,8 @@ from felt.protocol.cookies import Address
 from felt.protocol.replies import Listing, Offer
 from felt.protocol.requests import Browse, Discover, Opening
 
+UNREADABLE_ANSWER = "The room's answer cannot be read; is it a newer Felt than this?"
+
 _HERE = "127.0.0.1"
 _HERE_SECONDS = 0.4
 _GATHER_SECONDS = 0.4  # after a first answer to a broadcast, for the other rooms'
@@ -103,7 +105,10 @@ async def all_tables(room: FoundRoom, timeout: float = 3) -> list[Listing]:
 async def all_rules(room: FoundRoom, timeout: float = 3) -> dict[str, Rules]:
     read = TypeAdapter[Rules](AnyRules).validate_python
     pages = await pages_of(room, "rules", timeout)
-    return {str(fields.get("name")): read(fields) for page in pages for fields in page.rules}
+    try:
+        return {str(fields.get("name")): read(fields) for page in pages for fields in page.rules}
+    except ValidationError:
+        raise FeltError(UNREADABLE_ANSWER) from None
 
 
 async def pages_of(

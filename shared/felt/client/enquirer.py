@@ -9,14 +9,13 @@ from typing import Any, Self
 from pydantic_core import to_json
 
 from felt.base.errors import UNREADABLE, Code, FeltError
-from felt.client.discovery import FoundRoom, NoRoomError
+from felt.client.discovery import UNREADABLE_ANSWER, FoundRoom, NoRoomError
 from felt.client.transport import Transport
 from felt.client.udp_socket import Send, open_udp_socket
 from felt.protocol.connection import PAD, read_reply, refusal_in
 from felt.protocol.cookies import Address
 from felt.protocol.requests import Discover, Opening
 
-UNREADABLE_ANSWER = "The room's answer cannot be read; is it a newer Felt than this?"
 _RESEND_SECONDS = 0.25
 
 

@@ -69,6 +69,9 @@ def read_link(pasted: str) -> RoomLink:
     if key and not (key.isprintable() and key == key.strip() and len(key) <= MAX_KEY_CHARACTERS):
         raise BadInputError("The link's key is damaged; copy it again.")
     page, _, table = parts.path.strip("/").partition("/")
+    table = unquote(table) if page == "table" else ""
+    if not (host + table).isprintable():
+        raise BadInputError("The link's address is damaged; copy it again.")
     try:
         return RoomLink(
             host,
@@ -77,7 +80,7 @@ def read_link(pasted: str) -> RoomLink:
             code and clean_code(code),
             name and clean_name(name),
             key,
-            unquote(table) if page == "table" and table else None,
+            table or None,
         )
     except ValueError as error:
         raise BadInputError(f"The link is damaged ({error}); copy it again.") from None

@@ -5,8 +5,8 @@ from typing import Any
 from felt.base.errors import UNREADABLE, FeltError
 from felt.base.limits import DEFAULT_PORT, MAX_ENTRANTS
 from felt.base.records import encode, reader
-from felt.client.discovery import FoundRoom, find_rooms, pages_of
-from felt.client.enquirer import UNREADABLE_ANSWER, Enquirer
+from felt.client.discovery import UNREADABLE_ANSWER, FoundRoom, find_rooms, pages_of
+from felt.client.enquirer import Enquirer
 from felt.engine.tournament.standings import Standings
 from felt.protocol.requests import AskStandings
 from felt.protocol.standings import TournamentListing, from_pages

@@ -57,7 +57,8 @@ class Journal:
 
     def _read(self, line: bytes, number: int) -> Any:
         checksum, _, text = line.removesuffix(b"\n").partition(b" ")
-        if checksum != b"%08x" % zlib.crc32(text):
+        # A heading comes first, and only there: lines that were moved or joined on keep their checksums.
+        if checksum != b"%08x" % zlib.crc32(text) or not text.startswith(b"{" if number == 1 else b"["):
             raise StoreDamagedError(
                 f"Line {number} of {self._path} is damaged; restore the folder from a copy."
             )
