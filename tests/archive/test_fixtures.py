@@ -51,7 +51,10 @@ async def reads_as_it_did_and_plays_on(kept, store, archive, capsys):
 
     assert await look("accounts", "--json") == [expected(kept)["accounts"]]
     assert (await look("audit", "--json"))[0].items() >= expected(kept)["audit"].items()
-    for path in kept.glob("logs/*[0-9].jsonl"):
+    if "tournaments" in expected(kept):
+        listed = await in_process(capsys, "tournaments", "--json", "--redis", store.url)
+        assert json.loads(listed) == expected(kept)["tournaments"]
+    for path in set(kept.glob("logs/*.jsonl")) - set(kept.glob("logs/*.seat.jsonl")):
         *stored, _ = lines(path.read_bytes())  # a restore adds an event, so another line is the last
         assert (await look("export", "--table", path.stem))[: len(stored)] == stored
     async with regulars(store) as players:

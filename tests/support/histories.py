@@ -137,18 +137,21 @@ class Regulars:
         seated = {occupant.name for state in self.tables for occupant in state.seats.values()}
         for name, rules in self._seats.items():
             if name not in seated:
-                least, most = self._menu.rules[rules].buy_in_limits()
-                yield JoinRequest(
-                    client_id=name,
-                    xid=f"{next(self._xids):x}",
-                    name=name,
-                    key_hash=key_hash(name),
-                    rules=rules,
-                    terms=Terms(least=least, most=most),
-                    shard=self._shards.get(name, 0),
-                    promise=self._promise(),
-                    players=2 if self._menu.rules[rules].tournament_pause() is not None else None,
-                )
+                is_freezeout = self._menu.rules[rules].tournament_pause() is not None
+                yield self.join(name, rules, players=2 if is_freezeout else None)
+
+    def join(self, name, rules, **fields):
+        least, most = self._menu.rules[rules].buy_in_limits()
+        return JoinRequest(
+            client_id=name,
+            xid=f"{next(self._xids):x}",
+            name=name,
+            key_hash=key_hash(name),
+            rules=rules,
+            shard=self._shards.get(name, 0),
+            promise=self._promise(),
+            **{"terms": Terms(least=least, most=most)} | fields,
+        )
 
     def commands(self, dealer, moves):
         floor = dealer.service._floor
@@ -176,7 +179,7 @@ class Regulars:
         if turn := state.turn:
             action = self._chance.choice([action for action in turn.actions if action in PLAIN_MOVES])
             return state.seats[turn.seat], {"op": action, "turn": turn.seq}
-        for occupant in state.seats.values():
+        for occupant in () if state.tournament else state.seats.values():
             if occupant.bet is None and state.play is None:
                 if occupant.chips < state.rules.buy_in_limits()[0]:
                     return occupant, {"op": "leave"}
