@@ -14,6 +14,7 @@ from felt.client.keyring import Keyring
 from felt.client.player import session_of
 from felt.client.room_keys import RoomKeys
 from felt.client.room_links import is_local
+from felt.client.session import WHEN_PUT_OFF
 from felt.presentation.displays import in_lobby_order, is_cash_game
 from felt.presentation.table_form import form_for, read_form
 from felt_terminal.turns import read_amount
@@ -80,6 +81,7 @@ class Venue:
     """The room, as far as it is known. A refusal is put to the person only where they are `interactive`.
 
     `advertise` is how others reach the user's own room: one on this machine, or one that `is_own`.
+    `say` tells the person why they are kept waiting for a seat.
     """
 
     host: str | None
@@ -89,6 +91,7 @@ class Venue:
     interactive: bool = True
     advertise: str | None = None
     is_own: bool = False
+    say: Callable[[str], None] = lambda _: None
 
     async def find(self, rules: str | None = None) -> FoundRoom:
         room, *_ = await find_rooms(host=self.host, port=self.port, rules=rules, timeout=_FIND_SECONDS)
@@ -165,6 +168,7 @@ class Venue:
         visit = partial(visit, encrypt=self.encrypt, host=self.host, port=self.port, timeout=_FIND_SECONDS)
         async with AsyncExitStack() as stack:
             while True:
+                telling = WHEN_PUT_OFF.set(lambda why: self.say(f"{why} Waiting."))
                 try:
                     player = await stack.enter_async_context(visit(code=self.code))
                     break
@@ -175,6 +179,8 @@ class Venue:
                         raise RefusedError(refusal.code, f"{refusal} Then give it with --code.") from None
                     why = "That is not the code." if self.code else "This room has a code; its host knows it."
                     self.code = await ask(Query(f"{why} The room's code?", None, clean_code, "--code"))
+                finally:
+                    WHEN_PUT_OFF.reset(telling)
             self.host, self.port = session_of(player).transport.address
             yield player
 

@@ -20,7 +20,7 @@ from felt_terminal.standings_watch import StandingsWatch
 
 async def play(venue: Venue, request: SeatRequest, keyring: Keyring, screen: Screen) -> None:
     keyboard = Keyboard()
-    venue.interactive = keyboard.interactive
+    venue.interactive, venue.say = keyboard.interactive, screen.say
     async with InvitedBots(keyring, request.pace) as bots:
         while True:
             async with venue.sit(request, keyring, partial(_ask, screen, keyboard)) as player:

@@ -9,7 +9,7 @@ from felt_terminal.fullscreen.program import Program
 
 class Person:
     def __init__(self, pilot):
-        self.program, self.press = pilot.app, pilot.press
+        self.program, self.press, self.resize = pilot.app, pilot.press, pilot.resize_terminal
 
     @property
     def screen(self):

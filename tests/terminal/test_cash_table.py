@@ -43,6 +43,9 @@ pause_seconds = 0.02
 turn_seconds = 0.2
 timeouts_to_sit_out = 1
 
+[rules.stacked]
+shuffle = "none"
+
 [rules.short]
 base = "cash"
 pause_seconds = 0.02
@@ -194,6 +197,22 @@ async def test_nine_at_omaha_fit_the_screen_and_a_raise_stops_at_the_pot(room):
         call = int(match[1]) if (match := re.search(r"Call (\d+)", person.screen)) else 0
         await person.press("p", "enter")
         await person.sees(f"Pot {9 * (10 + pot + call)}")
+
+
+async def test_one_who_must_wait_for_a_seat_is_told_why_in_both_terminals(room):
+    why = "you can sit again when this round ends. Waiting."
+    async with seated(room, "Wes", rules="stacked") as slow:
+        async with seated(room, "Xan", table=slow.table) as leaver:
+            await hears(leaver, "joined", name="Xan")
+            for player in slow, leaver:
+                await player.ready()
+            await hears(leaver, "turn", seat=slow.seat)
+        with running([*FELT, "play", "--name", "Xan", *room.address], **PIPES) as plain:
+            await asyncio.to_thread(read_until, plain, why)
+        async with playing(room, name="Xan", rules="slow") as person:
+            await person.sees("You are leaving", "Waiting.")
+            await slow.leave()
+            await person.sees("Xan takes seat")
 
 
 async def test_a_buy_in_that_would_be_ratholing_is_asked_for_again(room):

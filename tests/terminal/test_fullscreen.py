@@ -47,6 +47,14 @@ async def turn_of(player):
     raise AssertionError(f"{player.name} never had a turn")
 
 
+async def test_the_lobby_shows_the_stakes_whole_and_names_the_games_where_there_is_room(room, tmp_path):
+    async with playing(room, tmp_path) as person:
+        await person.sees("buy in 200-1,000", "buy in 1,000-20,000", "Blackjack. ")
+        assert "Game" not in person.screen
+        await person.resize(120, 24)
+        await person.sees("Game", "Pot-limit Omaha", "buy in 1,000-20,000")
+
+
 async def test_a_newcomer_plays_blackjack_from_the_lobby_to_a_result(room, tmp_path):
     async with playing(room, tmp_path) as person:
         await person.sees("stacked-1", "holdem-1", "The cards are predictable.")

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Literal, NoReturn
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -21,6 +22,7 @@ from felt.protocol.standings import TournamentListing
 from felt_terminal.fullscreen.styles import BAD, FAINT, key_lines, list_css, words
 
 _REFRESH_SECONDS = 1.5
+_HEADINGS: tuple[str, ...] = ("Table", "Game", "Seats", "Stakes")
 _KEYS = (("enter", "Sit"), ("w", "Watch"), ("n", "New table"), ("o", "Own table"))
 
 Purpose = Literal["sit", "watch", "new", "own"]
@@ -60,6 +62,7 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         self._first = last if any(table.table == last for table in tables) else self._newcomers_table()
         self._edges = HouseEdges(self._refill)
         self._list = DataTable[Text](cursor_type="row")
+        self._names_games = True  # in a column, which gives way to the stakes on a narrow screen
 
     def compose(self) -> ComposeResult:
         locked = ", which has a code" if self._room.locked else ""
@@ -75,10 +78,12 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         return Text("\n").join(key_lines(keys, self.app.size.width - 2))
 
     def on_mount(self) -> None:
-        self._list.add_columns("Table", "Game", "Seats", "Stakes")
         self._fill(self._first)
         self.run_worker(self._keep_fresh)
         self._edges.work_out(self._rules.values())
+
+    def on_resize(self) -> None:
+        self._refill()
 
     def on_unmount(self) -> None:
         self._edges.stop()
@@ -91,7 +96,8 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
             if listing.opener:  # who may have changed some of the rules
                 about = f"{listing.opener} opened this table, and runs it. It is based on {listing.rules}."
             paused = " It is paused." if listing.paused else ""
-            self.query_one("#rules", Static).update(words(about + bots + paused))
+            game = "" if self._names_games else f"{display_of(listing.game).title}. "
+            self.query_one("#rules", Static).update(words(game + about + bots + paused))
 
     def on_data_table_row_selected(self) -> None:
         self.action_choose("sit")
@@ -139,10 +145,16 @@ class LobbyScreen(Screen[tuple[Purpose, Listing]]):
         self._fill(listing.table if (listing := self._highlighted) else None)
 
     def _fill(self, highlight: str | None) -> None:
-        self._list.clear()
+        rows = [_HEADINGS]
         for listing in self._tables:
             edge, tournament = self._edges.words(self._rules.get(listing.rules)), listing.tournament or ""
-            self._list.add_row(*map(words, _row(listing, edge, self._tournaments.get(tournament))))
+            rows.append(_row(listing, edge, self._tournaments.get(tournament)))
+        columns = zip(*rows, strict=True)
+        width = sum(max(map(cell_len, column)) + 2 * self._list.cell_padding for column in columns)
+        self._names_games = width <= self.app.size.width
+        headings, *rows = rows if self._names_games else [(table, *rest) for table, _, *rest in rows]
+        self._list.clear(columns=True).add_columns(*headings)
+        self._list.add_rows(map(words, row) for row in rows)
         names = [listing.table for listing in self._tables]
         self._list.move_cursor(row=names.index(highlight) if highlight in names else 0)
 

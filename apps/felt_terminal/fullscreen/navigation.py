@@ -71,7 +71,7 @@ class Navigation:
         self._notice = ""  # why the last choice came to nothing
 
     async def play(self, program: Program) -> None:
-        request = self._request
+        request, self._venue.say = self._request, program.say
         chosen = request.rules or request.table or request.demo or request.own
         try:
             # One who comes by a link may be in the middle of a hand.

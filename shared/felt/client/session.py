@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from math import inf
 from random import SystemRandom
@@ -23,6 +24,8 @@ from felt.protocol.replies import Welcome
 from felt.protocol.requests import Join, Watch
 
 OUT_OF_REACH = "The room is out of reach."
+# Set around a `join` by a front end, to be told why the room puts it off, which may be for minutes.
+WHEN_PUT_OFF: ContextVar[Callable[[str], None] | None] = ContextVar("when_put_off", default=None)
 
 _LEAVE_SECONDS = 3
 _BUSY_SECONDS = 300
@@ -236,7 +239,13 @@ class Session:
             now = self._loop.time()
             return now > began + patience or self.connection.unanswered_seconds(now) > timeout
 
-        await self.until(lambda: self.connection.caught_up or self.closed or lost_patience())
+        def is_over() -> bool:
+            return self.connection.caught_up or self.closed or lost_patience()
+
+        await self.until(lambda: is_over() or self.connection.busy is not None)
+        if self.connection.busy and (tell := WHEN_PUT_OFF.get()):
+            tell(self.connection.busy.message)
+        await self.until(is_over)
         if not self.connection.caught_up:
             raise self.connection.failure or self.connection.busy or self.transport.why_silent()
         wants_own = isinstance(self.opening, Join) and self.opening.opens_a_table
