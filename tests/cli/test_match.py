@@ -162,7 +162,7 @@ def test_the_pages_first_bot_draws_with_the_caller_and_its_second_wins_as_printe
 @pytest.mark.long
 def test_the_pages_bot_meets_a_competitions_bot_at_a_live_table(room, tmp_path):
     (tmp_path / "mine.py").write_text(BETTER_BOT)
-    line = re.search(r"^felt (bot --strategy \./mine\.py.*?) *(#|$)", PAGE, re.M)[1].replace("holdem", "acpc")
+    line = re.search(r"^felt (bot --strategy \./mine\.py.*?) *(#|$)", PAGE, re.M)[1].replace("cash", "acpc")
     flags = "--rounds", 2, "--pace", 0, *room.address
     rival = shlex.join([sys.executable, str(ROOT / "tests/support/acpc_player.py"), "sound", "log"])
     command = [*FELT, "bot", "--strategy", f"acpc:{rival}", "--rules", "acpc", "--name", "rival", *flags]
