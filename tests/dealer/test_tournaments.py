@@ -90,6 +90,30 @@ def test_the_clock_stops_while_no_edge_is_at_work_and_while_the_host_pauses_the_
     assert desk.wait(91, 95, edge_since=41) == 19
 
 
+def test_the_standings_say_when_a_break_is_next():
+    desk = Desk(turn_seconds=500, break_every=2, break_minutes=0.5)
+    desk.enter("a", 2), desk.enter("b")
+    seen = []
+    for start, end in (0, 19), (20, 49), (50, 79), (80, 109):
+        desk.wait(start, end)
+        standings = desk.floor.output.standings["t-1"]
+        seen.append((standings.level, standings.state, standings.break_next))
+    assert seen == [(1, "running", False), (2, "running", True), (2, "break", False), (3, "running", False)]
+
+
+def test_one_who_timed_out_is_back_when_they_join_again_but_not_when_their_client_does():
+    desk = Desk(turn_seconds=2, level_minutes=60, stack=5000)
+    desk.enter("a", 2), desk.enter("b")
+    desk.wait(0, 20)
+    _, who = desk.floor.find(desk.sittings["a"])
+    away = [who.is_away]
+    for xid, by_itself in ("rejoin", True), ("join", False):
+        fields = {"sitting": who.sitting, "resumed": True, "only_resume": by_itself, "follows": True}
+        desk.dealer.handle(kinds.ResumeCredit(client_id="a", xid=xid, **fields), Moment(20, 1))
+        away.append(desk.floor.find(who.sitting)[1].is_away)
+    assert away == [True, True, False]
+
+
 def test_a_players_own_is_private_at_every_table_and_ends_when_all_have_left():
     desk = Desk()
     own = kinds.OwnTable(rule_set=desk.floor.menu.rules["t"], private=True)

@@ -38,6 +38,7 @@ RUNNING = Standings(
         ({}, "Level 3: 50/100 · next in 1:05 · 3 of 4 left · you are 2nd · 3 paid · pool 500"),
         ({"state": Stage.PAUSED}, "Paused · Level 3: 50/100 · next in 2:05"),
         ({"state": Stage.BREAK}, "Break, 1:05 left · 3 of 4 left"),
+        ({"break_next": True}, "Level 3: 50/100 · break in 1:05"),
         ({"seconds_left": 30}, "Level 3: 50/100 · next in 0:00"),
         ({"seconds_left": None, "hands_left": 1}, "Level 3: 50/100 · next in 1 hand ·"),
         ({"seconds_left": None}, "Level 3: 50/100 · 3 of 4 left"),
@@ -60,6 +61,8 @@ def test_the_full_standings():
         "Pool": "500",
         "Prizes": "1st 300, 2nd to 3rd 100",
     }
+    before_a_break = dict(facts(replace(RUNNING, break_next=True)))
+    assert before_a_break["Next"] == "100/200 ante 25, after a break that begins in 2:05"
     assert [(row.place, row.table) for row in rows(RUNNING)] == [(1, 1), (2, 2), (2, 1), (4, None)]
     headings, players = table_of(RUNNING)
     assert headings == ["Place", "Name", "Chips", "Table", ""]

@@ -130,7 +130,7 @@ class Dealer:
             if came_back and occupant.leaving:
                 with suppress(RefusedError):
                     self._floor.play(live, Stay(occupant.seat), now)
-            if resumed and live.table.state.tournament and occupant.is_away:
+            if came_back and live.table.state.tournament and occupant.is_away:
                 with suppress(RefusedError):
                     self._floor.play(live, SitIn(occupant.seat, None), now)
         live.clocks.commanded(occupant.seat, now.clock)

@@ -107,12 +107,13 @@ def facts(standings: Standings, elapsed: float = 0) -> list[tuple[str, str]]:
     """All but the rows, each with its label."""
     is_on, blinds, following = standings.state is not Stage.FINISHED, standings.blinds, standings.next_blinds
     is_break, wait = standings.state is Stage.BREAK, _wait(standings, elapsed)
+    when = f", after a break that begins in {wait}" if standings.break_next else f", in {wait}"
     again = standings.entries - standings.entrants
     entries = f"{standings.entries} of {standings.entry:,} chips"
     found = {
         "State": _state_in_full(standings, wait),
         "Level": f"{standings.level}, with blinds of {blinds_words(blinds)}" if is_on and blinds else "",
-        "Next": blinds_words(following) + (f", in {wait}" if wait and not is_break else "")
+        "Next": blinds_words(following) + (when if wait and not is_break else "")
         if is_on and following
         else "",
         "Players": _field(standings),
@@ -147,7 +148,8 @@ def _level_and_clock(standings: Standings, elapsed: float) -> list[str]:
     blinds = blinds_words(standings.blinds) if standings.blinds else ""
     if standings.state is Stage.BREAK:
         return [f"Break, {wait} left" if wait else "Break"]
-    return [": ".join(filter(None, (level, blinds))), f"next in {wait}" if wait else ""]
+    coming = "break" if standings.break_next else "next"
+    return [": ".join(filter(None, (level, blinds))), f"{coming} in {wait}" if wait else ""]
 
 
 def _wait(standings: Standings, elapsed: float) -> str:

@@ -48,6 +48,7 @@ def standings_of(director: Director, at: int) -> Standings:
         next_blinds=following if goes_on and following != blinds else None,
         seconds_left=ceil(ms_left / 1000) if goes_on and ms_left is not None else None,
         hands_left=clock.hands_left(schedule) if goes_on else None,
+        break_next=goes_on and clock.break_is_next(schedule),
         hand_for_hand=goes_on and sheet.hand_for_hand,
         called_off=sheet.called_off,
         tables=tuple(table.state.name for table in seating.in_use().values()),

@@ -102,9 +102,11 @@ class LevelClock(Struct):
             self.turn(schedule)
         self.elapsed_ms += ms
 
+    def break_is_next(self, schedule: Schedule) -> bool:
+        return schedule.break_every > 0 and self.level % schedule.break_every == 0 and not self.on_break
+
     def turn(self, schedule: Schedule) -> None:
         """End the level, or the break."""
-        is_due = schedule.break_every > 0 and self.level % schedule.break_every == 0
-        self.on_break = is_due and not self.on_break
+        self.on_break = self.break_is_next(schedule)
         self.level += not self.on_break
         self.elapsed_ms, self.hands = 0, {}

@@ -59,6 +59,7 @@ class Standings(Record):
     next_blinds: Blinds | None = None
     seconds_left: int | None = None
     hands_left: int | None = None
+    break_next: bool = False  # a break comes between this level and the next
     hand_for_hand: bool = False
     called_off: Division | None = None
     tables: tuple[str, ...] = ()  # in use
