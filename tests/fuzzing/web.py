@@ -101,7 +101,7 @@ class _Browser:
         if sent["type"] == "websocket.send":
             frame = json.loads(sent["text"], parse_constant=_no_json)
             assert str(frame.get("message", "")).isprintable(), frame
-            if frame["show"] == "table":
+            if frame.get("show") == "table":
                 self._told |= {"TABLE": frame["table"], "ROUND": frame["scene"]["round"]}
                 self._told["TURN"] = (frame["ask"] or {}).get("turn") or self._told["TURN"]
 
