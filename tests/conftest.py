@@ -1,9 +1,9 @@
 import os
-from multiprocessing import forkserver
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support import forking
 from support.rooms import Up
 
 settings.register_profile(
@@ -19,6 +19,10 @@ def pytest_addoption(parser):
         default=bool(os.environ.get("CI")),
         help="also run what is marked as long, as CI does",
     )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "unforked: its processes start from nothing, as a user's do")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -46,8 +50,14 @@ def _own_home(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
         patch.setenv("OPENBLAS_NUM_THREADS", "1")
         patch.chdir(home)
-        forkserver.ensure_running()  # now, since it needs the real standard streams
-        yield
+        with forking.serving():
+            yield
+
+
+@pytest.fixture(autouse=True)
+def _unforked(request, monkeypatch):
+    if request.node.get_closest_marker("unforked"):
+        monkeypatch.setattr(forking, "server", None)
 
 
 @pytest.fixture(params=["redis", "embedded"])

@@ -23,6 +23,7 @@ def test_the_probe_passes_over_a_bad_link(tmp_path, broker):
         assert replay["rounds"] == room.audit()["rounds"] >= summary["rounds"] / 3
 
 
+@pytest.mark.unforked
 @pytest.mark.long("embedded")
 def test_play_resumes_from_the_same_cards_after_kill_9_of_each_part(tmp_path, broker):
     with Up(tmp_path, broker) as room:
@@ -49,6 +50,7 @@ def test_play_resumes_from_the_same_cards_after_kill_9_of_each_part(tmp_path, br
         assert room.accounts() == {"ann": (960, 0)}
 
 
+@pytest.mark.unforked
 @pytest.mark.long("redis")
 def test_a_random_shoe_the_chips_and_the_code_outlive_the_whole_room(tmp_path, broker):
     room = Up(tmp_path, broker, "--code", "walnut")
@@ -80,6 +82,7 @@ def test_a_random_shoe_the_chips_and_the_code_outlive_the_whole_room(tmp_path, b
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.unforked
 @pytest.mark.long("redis-15", "embedded-2")
 def test_stopping_leaves_no_process_behind_and_the_bots_stand_up(tmp_path, broker, number):
     with Up(tmp_path, broker, "--bots", "2", "--pace", "60") as room:

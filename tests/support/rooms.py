@@ -11,7 +11,7 @@ from pathlib import Path
 
 import redis
 
-from support.forking import run_felt
+from support import forking
 from support.needs import program
 from support.ports import reserved_port
 
@@ -38,20 +38,11 @@ def until(condition, seconds=40):
 
 
 def felt(*arguments, status=0, env=None, **options):
-    words, environment, typed = list(map(str, arguments)), os.environ | (env or {}), options.pop("input", "")
-    # These read from a pipe or start processes of their own, and a variable may bear on an import.
-    if options or env or typed or words[0] in ("play", "simulate", "up"):
-        done = subprocess.run(
-            [*FELT, *words],
-            input=typed,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-            env=environment,
-            **options,
-        )
-    else:
-        done = run_felt(words, environment, 120)
+    command, typed = [*FELT, *map(str, arguments)], options.pop("input", "")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with running(command, env=os.environ | (env or {}), **pipes, **options) as process:
+        printed = process.communicate(typed, timeout=120)
+    done = subprocess.CompletedProcess(command, process.returncode, *printed)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout[-2000:] + done.stderr
     return done
@@ -65,7 +56,7 @@ def is_running(pid):
 @contextmanager
 def running(command, **options):
     options.setdefault("stdin", subprocess.DEVNULL)
-    with subprocess.Popen([str(part) for part in command], encoding="utf-8", **options) as process:
+    with forking.start([str(part) for part in command], encoding="utf-8", **options) as process:
         try:
             yield process
         finally:
