@@ -9,8 +9,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from felt.base.startup import start_lightly
+from felt.base.startup import import_logging_lightly, start_lightly
 from felt_cli.commands import SUMMARIES
+
+_ROOM_COMMANDS = ("up", "demo", "serve", "health")  # each needs structlog
 
 
 class _LazyGroup(TyperGroup):
@@ -22,6 +24,8 @@ class _LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
+        if name in _ROOM_COMMANDS:
+            import_logging_lightly()
         return name, load_command(str(name)), rest
 
 

@@ -12,17 +12,13 @@ from typing import Any, NoReturn
 
 from felt.base import runtime
 from felt.base.errors import FeltError
-from felt.base.startup import start_lightly
+from felt.base.startup import import_logging_lightly, start_lightly
 
 GAVE_UP = 3  # the exit status of a child that must not be restarted; its standard output says why
 
 # A child at work gives a beat every second on its standard output, which tells it from a frozen one.
 BEAT = b"\0"
 BEAT_SECONDS = 1
-
-# Libraries load these whenever they are installed, for features that no child uses. It starts sooner
-# without them.
-_UNUSED = {"broker": ("rich", "numpy"), **dict.fromkeys(("dealer", "bank", "edge", "archiver"), ("rich",))}
 
 
 async def _keep_beating() -> None:
@@ -107,7 +103,9 @@ def main(name: str) -> int:
     lifeline = runtime.take_standard_input()
     start_lightly()
     orders = json.loads(line)
-    sys.modules.update(dict.fromkeys(_UNUSED.get(name, ())))  # type: ignore[arg-type]
+    import_logging_lightly()
+    if name == "broker":  # fakeredis would load numpy, for commands that Felt does not offer
+        sys.modules["numpy"] = None  # type: ignore[assignment]
     runtime.configure_logs(name, orders.pop("log_level"))
     work = _serve_and_report(name, orders)
     try:
