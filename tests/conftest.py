@@ -11,6 +11,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# These folders have the slowest tests. With them first, no worker is left with one at the end of a run.
+FIRST = ["kit", "web", "house", "delivery", "simulation", "bridge", "release", "client", "terminal"]
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -32,6 +35,11 @@ def pytest_collection_modifyitems(config, items):
             for mark in item.iter_markers("long")
         )
 
+    def place(item):
+        folder = item.path.parent.name
+        return FIRST.index(folder) if folder in FIRST else len(FIRST)
+
+    items.sort(key=place)
     if not config.getoption("long"):
         config.hook.pytest_deselected(items=list(filter(is_long, items)))
         items[:] = [item for item in items if not is_long(item)]

@@ -61,6 +61,8 @@ def test_the_address_to_advertise_reaches_the_page_and_the_edge_tells_of_the_pag
     assert services["edge"]["environment"]["FELT_WEB_PORT"] == services["web"]["ports"][0]["published"]
 
 
+@pytest.mark.long
+@pytest.mark.unforked
 def test_the_commands_and_environment_of_compose_serve_a_round(tmp_path):
     with Composed(tmp_path, "compose.yaml") as room:
         room.start("admin")

@@ -37,6 +37,7 @@ def check_wheels(clone):
     return done
 
 
+@pytest.mark.long
 def test_every_pin_has_a_wheel_wherever_the_readme_says_so():
     done = check_wheels(ROOT)
     assert done.returncode == 0, done.stderr
@@ -59,6 +60,7 @@ def test_the_check_names_each_system_that_lacks_a_wheel(tmp_path):
     assert "Python 3.13 on Linux x86_64" not in done.stderr
 
 
+@pytest.mark.long
 def test_the_versions_held_back_for_other_machines_rank_hands_and_encrypt(tmp_path):
     machines = [
         {"sys_platform": "darwin", "platform_machine": "x86_64"},
@@ -169,6 +171,7 @@ def test_the_network_is_blamed_only_when_the_index_does_not_answer(clone, tmp_pa
     assert "index answers, but has no stubborn 2.0" in last_words(clone, "scripts/environment test", path)
 
 
+@pytest.mark.long
 def test_with_a_compiler_the_source_is_built_and_a_failure_of_that_is_told_as_one(clone, tmp_path):
     program("cc")
     path = programs_in(tmp_path, "dirname", "cc")

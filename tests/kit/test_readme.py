@@ -165,6 +165,16 @@ class Machine:
         return None
 
 
+def test_every_felt_in_the_readme_names_a_real_command_and_real_flags():
+    steps = steps_of((ROOT / "README.md").read_text(encoding="utf-8"))
+    lines = [text for _, kind, text in steps if treatment(kind, text) not in ("skip", "program")]
+    commands = re.findall(r"(?:^|\$\(|\| )(?:felt|scripts/run)( [^|>)\n]*)", "\n".join(lines), re.MULTILINE)
+    assert len(commands) > 10
+    for words in commands:
+        assert_is_a_command(f"felt{words}")
+
+
+@pytest.mark.long
 @pytest.mark.timeout(400)
 def test_every_command_line_of_the_readme_runs(tmp_path):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")

@@ -8,15 +8,20 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from support import forking
 from support.needs import ROOT, program
 from support.ports import reserved_port
-from support.rooms import running, until
+from support.rooms import FELT, finished, running, until
 
 
 def config(*files):
     flags = [part for file in files for part in ("-f", file)]
     command = [program("docker-compose"), *flags, "config", "--format", "json"]
     return json.loads(subprocess.check_output(command, cwd=ROOT))["services"]
+
+
+def _forkable(command):
+    return [*FELT, *command[1:]] if forking.server and command[0] == "felt" else command
 
 
 class Composed(ExitStack):
@@ -73,7 +78,9 @@ class Composed(ExitStack):
                     reserved_port(),
                 ]
             with (home / "log").open("a") as log:
-                process = running(command, env=self.environment(name), cwd=home, stdout=log, stderr=log)
+                process = running(
+                    _forkable(command), env=self.environment(name), cwd=home, stdout=log, stderr=log
+                )
                 self.processes[name] = self.enter_context(process)
             if self.services[name]["restart"] == "no":
                 assert self.processes[name].wait(60) == 0, self.log(name)
@@ -81,9 +88,7 @@ class Composed(ExitStack):
     def run(self, name, *words):
         """As `docker compose run` would."""
         command = [self.local(name, word) for word in words]
-        return subprocess.run(
-            command, env=self.environment(name), capture_output=True, text=True, timeout=120
-        )
+        return finished(_forkable(command), env=self.environment(name))
 
     def is_healthy(self, name):
         kind, *words = self.services[name]["healthcheck"]["test"]

@@ -26,7 +26,7 @@ from types import SimpleNamespace
 _STARTS = (["-m", "felt_cli"], ["-P", "-m", "felt_house.child"])
 _OPTIONS = {"bufsize", "stdin", "stdout", "stderr", "encoding", "cwd", "env", "pass_fds", "start_new_session"}
 # Any other variable may bear on an import, so a process that is given one starts from nothing.
-_READ_LATE = ("FELT_", "XDG_", "PYTEST_", "PYDANTIC_DISABLE_PLUGINS", "MALLOC_", "BROWSER", "LOGNAME")
+_READ_LATE = ("FELT_", "XDG_", "PYTEST_", "PYDANTIC_DISABLE_PLUGINS", "MALLOC_", "BROWSER", "LOGNAME", "PATH")
 _PACKAGES = ("felt", "felt_bank", "felt_cli", "felt_dealer", "felt_edge", "felt_house", "felt_web")
 _SELDOM_USED = ("__main__", "gymnasium_table", "pettingzoo_table", "testing")
 _MOST_BYTES, _MOST_FDS = 200_000, 16
@@ -55,7 +55,7 @@ class Fork(subprocess.Popen):
     """The server answers with the process's id, and later with its exit status."""
 
     def __init__(self, command, **options):
-        self._options, self._asking = options, threading.Lock()
+        self._options, self._ended = options, threading.Event()
         super().__init__(command, **options)
 
     def _execute_child(self, command, *details):
@@ -71,30 +71,25 @@ class Fork(subprocess.Popen):
             "new_session": self._options.get("start_new_session"),
             "fds": list(fds),
         }
-        self._line = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._line.connect(server.address)
-        socket.send_fds(self._line, [json.dumps(order, default=str).encode()], list(fds.values()))
-        self.pid = int(self._line.recv(_MOST_BYTES))
+        with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as line:
+            line.connect(server.address)
+            socket.send_fds(line, [json.dumps(order, default=str).encode()], list(fds.values()))
+            self.pid = int(line.recv(_MOST_BYTES))
+            threading.Thread(target=self._await_end, args=(line.dup(),), daemon=True).start()
         self._close_pipe_fds(*pipes)
 
-    def poll(self):
-        with suppress(subprocess.TimeoutExpired):
-            return self.wait(0)
+    def _await_end(self, line):
+        with line:
+            self.returncode = int(line.recv(_MOST_BYTES) or -signal.SIGKILL)
+        self._ended.set()
 
-    def wait(self, timeout=None):
-        if self.returncode is None:
-            answers = select.poll()
-            answers.register(self._line, select.POLLIN)
-            if not answers.poll(None if timeout is None else max(0, timeout) * 1000):
-                raise subprocess.TimeoutExpired(self.args, timeout)
-            with self._asking:
-                if self.returncode is None:
-                    self.returncode = int(self._line.recv(_MOST_BYTES))
+    def poll(self):
         return self.returncode
 
-    def __del__(self):
-        with suppress(AttributeError):
-            self._line.close()
+    def wait(self, timeout=None):
+        if not self._ended.wait(timeout):
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.returncode
 
 
 def _use(address):

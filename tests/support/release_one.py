@@ -1,5 +1,6 @@
 """Release one's source, taken from git history."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ def unpack_release_one(folder):
     command = ["git", "archive", "-o", archive, RELEASE_ONE, *_SOURCES]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
     shutil.unpack_archive(archive, folder)
+    compileall.compile_dir(folder, quiet=1)  # or, where bytecode is not cached, each process would
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(folder / name) for name in _SOURCES)}
 
     files = [path for name in _SOURCES for path in folder.glob(f"{name}/*/__init__.py")]

@@ -37,12 +37,15 @@ def until(condition, seconds=40):
     return result
 
 
-def felt(*arguments, status=0, env=None, **options):
-    command, typed = [*FELT, *map(str, arguments)], options.pop("input", "")
+def finished(command, input="", **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with running(command, env=os.environ | (env or {}), **pipes, **options) as process:
-        printed = process.communicate(typed, timeout=120)
-    done = subprocess.CompletedProcess(command, process.returncode, *printed)
+    with running(command, **pipes, **options) as process:
+        printed = process.communicate(input, timeout=120)
+    return subprocess.CompletedProcess(command, process.returncode, *printed)
+
+
+def felt(*arguments, status=0, env=None, **options):
+    done = finished([*FELT, *arguments], env=os.environ | (env or {}), **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout[-2000:] + done.stderr
     return done

@@ -65,6 +65,7 @@ def published(chart, up):
     return Column(cells("hard", int), cells("soft", int), pairs)
 
 
+@pytest.mark.long(*set(RULE_SETS) - {"6d-s17-das-ls", "6d-s17-enhc-d9-noresplit", "1d-h17-das-ls"})
 @pytest.mark.parametrize("name", RULE_SETS)
 def test_the_edge_equals_the_reference_and_no_cell_of_the_chart_is_worse(name):
     (figures,) = (each for each in reference("house_edge")["rule_sets"] if each["name"] == name)
