@@ -19,6 +19,7 @@ TIME_A_HIT = """async () => {
   await frame();
   return performance.now() - began;
 }"""
+WEIGH = "(field) => performance.getEntries().reduce((sum, entry) => sum + (entry[field] ?? 0), 0)"
 
 
 def main() -> None:
@@ -34,9 +35,9 @@ def main() -> None:
             button(page, "Hit").wait_for()
             waits.append(page.evaluate(TIME_A_HIT))
             button(page, "Stand").dispatch_event("click")
-        sizes = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+        whole, sent = (page.evaluate(WEIGH, field) for field in ("decodedBodySize", "encodedBodySize"))
         print(f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms")
-        print(f"the page weighs {page.evaluate(sizes):,} bytes")
+        print(f"the page weighs {whole:,} bytes, and {sent:,} as it is sent")
 
 
 if __name__ == "__main__":

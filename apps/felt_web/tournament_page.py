@@ -58,6 +58,7 @@ def _state(standings: Standings, name: str) -> dict[str, object]:
         "level": standings.level,
         "blinds": blinds and words.blinds_words(blinds),
         "next_blinds": following and words.blinds_words(following),
+        "break_next": standings.break_next,
         "seconds_left": standings.seconds_left,
         "ticking": standings.state in (Stage.RUNNING, Stage.BREAK),
         "hands_left": standings.hands_left,

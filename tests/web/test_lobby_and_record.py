@@ -44,6 +44,7 @@ turn_seconds = 0.1
 pause_seconds = 0.1
 
 [rules.tournament]
+break_every = 1
 turn_seconds = 600
 """
 
@@ -160,7 +161,7 @@ def test_a_tournament_is_opened_from_the_lobby_and_its_page_runs_a_clock(room, b
     expect(friend.locator(".clock-face")).to_contain_text("1 of 2")
     expect(friend.get_by_role("link", name="Enter for 70")).to_be_visible()
     Wire(room.port).join("Guest", table=name, follows=True)
-    expect(friend.locator(".clock-face")).to_contain_text(re.compile(r"Level 1.*Blinds \d"))
+    expect(friend.locator(".clock-face")).to_contain_text(re.compile(r"Level 1.*Blinds \d.*a break, then \d"))
     shown = friend.get_by_role("timer").inner_text()
     assert re.fullmatch(r"\d+:\d\d", shown)
     expect(friend.get_by_role("timer")).not_to_have_text(shown)

@@ -26,7 +26,8 @@ function face(state) {
     ];
   const above = { break: "On a break", paused: "Paused" }[stage] ?? (level ? `Level ${level}` : "Running");
   const hands = hands_left !== null && `${hands_left} hand${hands_left === 1 ? "" : "s"}`;
-  const below = [blinds && `Blinds ${blinds}`, next_blinds && `next ${next_blinds}`];
+  const next = `${state.break_next ? "a break, then" : "next"} ${next_blinds}`;
+  const below = [blinds && `Blinds ${blinds}`, next_blinds && next];
   return [
     state.hand_for_hand ? `${above} · hand for hand` : above,
     seconds_left === null ? hands || `${state.players_left} left` : null,
