@@ -145,7 +145,7 @@ def test_a_name_full_of_markup_stays_text_on_every_page(room, browser):
 
 
 def test_a_name_that_looks_like_a_card_stays_a_name_after_its_player_leaves(room, browser):
-    page = open_page(browser, f"{room.url}/table?rules=all-in&new", name="Kd")
+    page = open_page(browser, f"{room.url}/table?rules=full&new", name="Kd")
     other = Wire(room.port)
     other.join("As", table=page.url.rpartition("/")[2])
     other.command("leave")
