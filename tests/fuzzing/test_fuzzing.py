@@ -3,9 +3,12 @@
 from contextlib import closing
 from importlib import import_module
 from random import Random
+from zlib import crc32
 
 import pytest
+from pydantic import ValidationError
 
+from felt.audit.shoe_check import ShoeInUse
 from felt.base.errors import BadInputError, FeltError
 from felt.client.links import read_link
 from felt.storage.embedded.journal import Journal
@@ -59,3 +62,19 @@ def test_rules_that_a_client_cannot_read_are_a_failure_with_a_sentence():
     lines = browsing.replace(b'"turn_seconds":', b'"turn_seconds":-').split(b"\n")[1:]
     with pytest.raises(FeltError, match="answer cannot be read"):
         clock.run(replies.answer(replies.browse, lines))
+
+
+@pytest.mark.parametrize("text", [b"[junk]", b"[1]", b"[[1]]", b"7"])
+def test_a_journals_line_that_holds_no_writes_is_refused_whatever_its_checksum(tmp_path, text):
+    lines = (b"%08x %s\n" % (crc32(each), each) for each in (b'{"format":1}', text))
+    (path := tmp_path / "journal").write_bytes(b"".join(lines))
+    with closing(Journal(path)) as journal, pytest.raises(FeltError, match=r"Line 2 of .* is damaged"):
+        list(journal.recover())
+
+
+@pytest.mark.parametrize("field", ["root", "mix"])
+def test_a_welcomes_shoe_has_only_real_digests(field):
+    shoe = {"root": "ab" * 32, "mix": "cd" * 32, "cards": 52, "cut": 26, "position": 4}
+    assert ShoeInUse.model_validate(shoe).model_dump() == shoe
+    with pytest.raises(ValidationError, match=field):
+        ShoeInUse.model_validate(shoe | {field: "xy" * 32})

@@ -1,7 +1,10 @@
 """Checking one shoe: its seeds against their promises, and its cards against its root."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Annotated, Self
+
+from msgspec import convert
+from pydantic import AfterValidator
 
 from felt.base.records import Model
 from felt.cards import Card, proofs
@@ -13,6 +16,7 @@ from felt.engine.shoe_state import Commitment
 
 _MAX_DECKS = 8
 _MAX_REFILLS = 8  # the fullest table cannot use so many cards in a round
+_Digest = Annotated[str, AfterValidator(lambda text: convert(text, Digest))]  # pydantic ignores its pattern
 
 
 class BrokenProofError(Exception):
@@ -22,8 +26,8 @@ class BrokenProofError(Exception):
 class ShoeInUse(Model, frozen=True):
     """What one who comes in mid-shoe needs, to check the rounds from `position` on."""
 
-    root: Digest
-    mix: Digest
+    root: _Digest
+    mix: _Digest
     cards: int
     cut: int
     position: int

@@ -5,11 +5,12 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
+from felt.base.errors import UNREADABLE
 from felt.base.files import sync_folder, sync_to_disk
 from felt.base.limits import FORMAT
 from felt.messages.batch import StoreDamagedError
@@ -41,28 +42,30 @@ class Journal:
                 # A crash leaves the last line short; a power cut can also leave a hole of zeros in it.
                 if good + len(line) == size and (not line.endswith(b"\n") or b"\0" in line):
                     break
-                record = self._read(line, number)
-                if number > 1:
-                    self.writes += len(record)
-                    yield from ([part.encode(errors="surrogateescape") for part in write] for write in record)
-                elif record["format"] > FORMAT:
-                    raise StoreDamagedError(
-                        f"{self._path} is in a newer format than this Felt's; upgrade Felt."
-                    )
+                writes = self._read(line, number)
+                self.writes += len(writes)
+                yield from writes
                 good += len(line)
         os.ftruncate(self._fd, good)
         if not good:
             self._append(_line(_HEADING))
             sync_folder(self._path.parent)
 
-    def _read(self, line: bytes, number: int) -> Any:
+    def _read(self, line: bytes, number: int) -> list[Write]:
+        """The first line is the heading. One that is out of its place still has a good checksum."""
         checksum, _, text = line.removesuffix(b"\n").partition(b" ")
-        # A heading comes first, and only there: lines that were moved or joined on keep their checksums.
-        if checksum != b"%08x" % zlib.crc32(text) or not text.startswith(b"{" if number == 1 else b"["):
-            raise StoreDamagedError(
-                f"Line {number} of {self._path} is damaged; restore the folder from a copy."
-            )
-        return json.loads(text)
+        with suppress(*UNREADABLE, TypeError, KeyError, AttributeError):
+            if checksum == b"%08x" % zlib.crc32(text):
+                record = json.loads(text)
+                if number == 1 and record["format"] > FORMAT:
+                    raise StoreDamagedError(
+                        f"{self._path} is in a newer format than this Felt's; upgrade Felt."
+                    )
+                if number == 1:
+                    return []
+                if isinstance(record, list):
+                    return [[part.encode(errors="surrogateescape") for part in write] for write in record]
+        raise StoreDamagedError(f"Line {number} of {self._path} is damaged; restore the folder from a copy.")
 
     def append(self, writes: Sequence[Write]) -> None:
         """Returns once the writes are on disk, all or none."""
