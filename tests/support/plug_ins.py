@@ -21,7 +21,7 @@ def install(folder, monkeypatch, **entry_points):
     )
     shutil.copy(HIGH_CARD / "high_card.py", folder)
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-    return {"PYTHONPATH": os.environ["PYTHONPATH"]}  # as `env`, it makes `felt()` start a process afresh
+    return {"PYTHONPATH": os.environ["PYTHONPATH"]}
 
 
 def high_card(*changes):
