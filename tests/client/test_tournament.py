@@ -169,3 +169,9 @@ def test_bots_by_the_handful_fill_a_tournament_against_a_blocking_player(room):
     over = until(lambda: (now := blocking.standings(ida.tournament, **at(room))).state == "finished" and now)
     assert {*told, ("ida", str(ida.place))} == {(each.name, str(each.place)) for each in over.places}
     assert {name for name, _ in told} == {"Jo 1", "Jo 2", "Clover", "Marble", "Domino", "Pepper"}
+
+
+async def test_a_call_off_that_ends_the_openers_sitting_at_once_is_not_told_as_too_late(room):
+    async with join("ida", rules="tournament", own={}, private=True, **at(room)) as ida:
+        assert await ida.call_off("refund")
+    assert room.accounts()["ida"] == (1000, 0)

@@ -18,6 +18,7 @@ from felt.base.limits import KEEPALIVE_SECONDS, MAX_QUEUED
 from felt.engine.events import Left, RulesChanged
 from felt.engine.interface.events import Event, SeatEvent, Unknown
 from felt.engine.registry import event_reader
+from felt.engine.tournament.events import CalledOff
 from felt.protocol.replies import Welcome
 from felt.protocol.requests import Discover, Join, Order, Watch, order_of
 from felt.protocol.resending import Resender
@@ -341,7 +342,7 @@ class Connection:
         self.verifier.add(event)
         is_new = event.seq > self._arrived
         # The event proves the command, and a `left` may close the connection before the `ok` is read.
-        if is_new and isinstance(event, SeatEvent) and event.seat == welcome.seat:
+        if is_new and isinstance(event, SeatEvent | CalledOff) and event.seat == welcome.seat:
             if self._pending and event.id == self._pending.order.id:
                 self._finish(None)
             if self._passed and event.id == self._passed.order.id:
