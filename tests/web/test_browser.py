@@ -185,7 +185,10 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
     page.get_by_label("Demo").check()
     expect(page.locator(".advice")).to_contain_text("Hit: +0.022 against")
     button(page, "Leave").click()
-    button(page, "Yes, leave").click()
+    # It asks first only if the demo happens to be in a hand.
+    button(page, "Yes, leave").or_(button(page, "Sit down")).wait_for()
+    if button(page, "Yes, leave").count():
+        button(page, "Yes, leave").click()
     expect(button(page, "Sit down")).to_be_visible()
 
 

@@ -45,7 +45,7 @@ class Proofs:
         if self.alarm:
             return Mark(Proof.FAILED, "Shuffle check FAILED", "FAILED")
         if (last := self._decided) is None:
-            waiting = Mark(Proof.PENDING, "The shuffle is checked when the shoe retires", "check pending")
+            waiting = Mark(Proof.PENDING, "Checked when the shoe retires", "check pending")
             return waiting if self._newest else None
         if last.proof is Proof.UNPROVEN:
             return Mark(last.proof, f"Round {last.round} is not proven", "not proven")
