@@ -12,6 +12,7 @@ from felt.protocol.dtls_headers import FIRST_BYTES, hello_random, records_in
 from felt.protocol.own_tables import own_choices
 from felt.protocol.text import is_text
 from felt_edge.sessions import Peer
+from felt_edge.usual_commands import order_in, read_usual
 from fuzzing.room import MAX_DATAGRAMS, earns_a_room, menu_of, open_room, padded_for_a_room
 from simulation import clock
 
@@ -98,12 +99,22 @@ def check(data):
     lines = [line for line in data.split(b"\n")[:MAX_DATAGRAMS] if not is_text(line.removeprefix(b"2"))]
     for line in filter(None, lines):
         hello_random(line), list(records_in(line))
-        try:
-            requests.read_request(re.sub(rb"NEXT|ROUND|TURN", b"1", line.removeprefix(b"2")))
-        except requests.BadRequestError as error:
-            assert error.message.isprintable()
+        _read_both_ways(
+            re.sub(rb"NEXT|ROUND|TURN", b"1", line.removeprefix(b"2")).replace(b"ROOT", b"0" * 64)
+        )
     if earns_a_room(data):
         clock.run(_visit(lines))
+
+
+def _read_both_ways(data):
+    """What the edge's quick reading takes, the full one must take as the same."""
+    usual = read_usual(data)
+    try:
+        request = requests.read_request(data)
+    except requests.BadRequestError as error:
+        assert error.message.isprintable() and not usual
+    else:
+        assert not usual or usual == (request.token, order_in(request))
 
 
 async def _visit(lines):
