@@ -51,6 +51,7 @@ def is_own_table(table: str) -> bool:
     return bool(_OWN_TABLE.fullmatch(first_table(table).rpartition("-")[2]))
 
 
+@lru_cache(MAX_TABLES)
 def is_private_table(table: str) -> bool:
     return is_own_table(table) and first_table(table).rpartition("-")[2].lstrip("0123456789")[0] == "p"
 
