@@ -45,10 +45,10 @@ async def add(store, numbered, **sizes):
         return Adder(sum(int(entry.data) for entry in await store.newest(keys.LEDGER, 1)))
 
     for n, number in numbered:
-        store.add(keys.FEED, {b"n": b"%d" % n, b"data": b"%d" % number})
+        store.add(keys.FEED, {b"n": b"%d" % n, b"data": json.dumps(number).encode()})
     store.hashes[keys.DEALER.heads][keys.FEED] = str(max((n for n, _ in numbered), default=0))
     store.hashes[keys.DEALER.state]["commit"] = "1"
-    role = Role(BANK, lambda shards: [Source(keys.FEED, int, relay=True)], restore, Trimmer, **sizes)
+    role = Role(BANK, lambda shards: [Source(keys.FEED, json.loads, relay=True)], restore, Trimmer, **sizes)
     task = asyncio.create_task(ServiceLoop(role, store, "me", now).run())
     await asyncio.wait([task], timeout=10)
     return task.result() if task.done() else [int(entry.data) for entry in store.streams[keys.LEDGER]]
@@ -61,6 +61,24 @@ def test_a_message_that_fails_half_way_leaves_no_trace_but_its_dead_letter(max_b
     assert [entry.number for entry in store.streams[BANK.dead]] == [1, 2]
     errors = [json.loads(entry.data)["error"] for entry in store.streams[BANK.dead]]
     assert [error[:23] for error in errors] == ["AssertionError('unlucky", "it is not its writer's "]
+
+
+@pytest.mark.parametrize("sizes", [{}, {"max_batch": 1}, {"max_read": 2}], ids=str)
+def test_messages_that_share_an_entry_with_one_that_fails_are_each_handled_once(sizes):
+    store = MemoryStore()
+    assert run(add(store, [(1, [1, 2, 4]), (2, [8, 13, 16, 13]), (3, 32)], **sizes)) == [1, 3, 7, 15, 31, 63]
+    (letter,) = (json.loads(entry.data) for entry in store.streams[BANK.dead])
+    assert (letter["data"], letter["error"].count("AssertionError")) == ("[8, 13, 16, 13]", 2)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "commits"), [({}, [12]), ({"max_batch": 6}, [6, 6]), ({"max_read": 7}, [9, 3])], ids=str
+)
+def test_reads_and_commits_are_bounded_by_messages_and_not_by_entries(sizes, commits):
+    store, written = MemoryStore(), []
+    store.committed = lambda writer, batch: written.append(len(batch.appends[keys.LEDGER].entries))
+    run(add(store, [(n, [1, 1, 1]) for n in range(1, 5)], **sizes))
+    assert written == commits
 
 
 @pytest.mark.parametrize("first_is_stored", [False, True])

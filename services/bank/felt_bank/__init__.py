@@ -39,5 +39,5 @@ def bank_role(*, refill: bool, starting_chips: int = OPENING_CHIPS) -> Role:
         sources=sources,
         restore=restore,
         trimmer=lambda key: Trimmer(key, keys.shard(int(key.rpartition(":")[2])), keep=0),
-        linger_seconds=0.03,  # each commit holds the broker up for a sync, and no move waits for the bank
+        linger_seconds=0.1,  # each commit holds the broker up for a sync, and no move waits for the bank
     )

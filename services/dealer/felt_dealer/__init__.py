@@ -6,7 +6,7 @@ from random import Random
 from felt.base.limits import FEED_KEPT_EVENTS, MAX_TABLES
 from felt.engine.menu import Menu
 from felt.messages import keys
-from felt.messages.kinds import read_command, read_credit
+from felt.messages.kinds import read_commands, read_credit
 from felt.storage.service import Role, Source
 from felt.storage.trimmer import Trimmer
 from felt_dealer.floor import Floor
@@ -17,7 +17,7 @@ def dealer_role(menu: Menu, chance: Random, shard: int = 0, max_tables: int = MA
     writer = keys.shard(shard)
     sources = (
         Source(writer.credits, read_credit, relay=True),
-        Source(writer.commands, read_command, relay=False),
+        Source(writer.commands, read_commands, relay=False),
     )
     return Role(
         writer=writer,

@@ -1,9 +1,9 @@
 """Carrying the edge's messages to the broker, and the broker's back, in batches."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -31,6 +31,7 @@ from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads,
 from felt.storage.tournaments import read_tournaments
 from felt_edge.closed_tables import ClosedTables
 from felt_edge.edge import Edge
+from felt_edge.inbox import Inbox
 from felt_edge.old_events import EVENTS_PER_SYNC, OldEvents, with_old_rules
 from felt_edge.outbox import OVERLOADED, Outbound
 from felt_edge.sessions import Peer, Session
@@ -66,8 +67,7 @@ class Relay:
         history = History(store, archive, seek=True)
         self._closed_tables = ClosedTables(history, self._edge.handshakes, self._flush, self.now)
         self._outages_told = 0
-        self._max_queued = access.max_queued
-        self._queued: Counter[str] = Counter()  # no fewer than this edge has waiting in each inbox
+        self._inbox = cache(partial(Inbox, store, most=access.max_queued))
         self._shards = [keys.DEALER]
         self._feed_numbers: dict[str, int] = {}  # of the entry last read in each feed
         self._shown: dict[str, Cursor] = {}  # the newest entry of each feed that players were sent
@@ -107,18 +107,12 @@ class Relay:
             self._has_outbound.clear()
             for key, batch in self._edge.outbox.take_messages().items():
                 try:
-                    if self._queued[key] + len(batch) > self._max_queued:
-                        self._queued[key] = max(0, await self._store.length(key) - 1)  # one stays when read
-                    room = max(0, self._max_queued - self._queued[key])
-                    if stored := batch[:room]:
-                        self._queued[key] += len(stored)
-                        await self._store.submit(key, [encode(message) for message in stored])
-                    self._put_off(batch[room:], OVERLOADED)
+                    self._put_off(await self._inbox(key).add(batch), OVERLOADED)
                 except StoreDownError:
                     self._put_off(batch, _CANNOT_STORE)
                     self._uptime.note_outage()
 
-    def _put_off(self, messages: list[Outbound], busy: kinds.Refusal) -> None:
+    def _put_off(self, messages: Sequence[Outbound], busy: kinds.Refusal) -> None:
         if messages:
             self._edge.put_off(messages, busy, self.now())
             self._flush()

@@ -37,10 +37,11 @@ KEEPALIVE_SECONDS = 15
 PRESENCE_SECONDS = 35  # two keepalives and some slack, so that one lost datagram costs nobody a seat
 
 MAX_PAGE = 500  # entries in one read, or datagrams in one drain
-MAX_READ = 256  # entries that a service takes from a stream at once
-# Entries in one commit. Larger batches make all players move in step, and the services then take turns
+MAX_READ = 256  # messages that a service takes from a stream at once
+MAX_BUNDLE = 16  # commands in one entry
+# Messages in one commit. Larger batches make all players move in step, and the services then take turns
 # instead of working at the same time.
-MAX_BATCH = 48
+MAX_BATCH = 100
 MAX_QUEUED = 10_000
 MAX_REMEMBERED_JOINS = 50_000
 MAX_TEXT_PLAYERS = 500

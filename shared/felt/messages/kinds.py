@@ -369,7 +369,8 @@ DealerCommand = PlayCommand | WatchCommand | Presence | EdgeAtWork | LostCommit
 
 read_bank_request: Callable[[bytes], BankRequest] = reader(BankRequest)
 read_credit: Callable[[bytes], Credit] = reader(Credit)
-read_command: Callable[[bytes], DealerCommand] = reader(DealerCommand)
+read_commands: Callable[[bytes], DealerCommand | list[DealerCommand]]
+read_commands = reader(DealerCommand | list[DealerCommand])
 read_host_order: Callable[[bytes], HostOrder] = reader(HostOrder)
 read_answer: Callable[[bytes], OpeningAnswer | HostAnswer] = reader(OpeningAnswer | HostAnswer)
 read_refused: Callable[[bytes], Refused] = reader(Refused)

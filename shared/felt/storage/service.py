@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
 from math import ceil, inf
 from typing import Any, Protocol
 
 import structlog
+from msgspec import Struct
 
 from felt.base import metrics
 from felt.base.errors import UNREADABLE, first_fault
@@ -44,7 +44,10 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Source:
-    """A stream to read. A relay has one writer, who counts its entries; otherwise it is an inbox."""
+    """A stream to read. A relay has one writer, who counts its entries; otherwise it is an inbox.
+
+    `read` gives an entry's message, or a list of them.
+    """
 
     key: str
     read: Callable[[bytes], Any]
@@ -78,20 +81,49 @@ class Role:
     max_batch: int = MAX_BATCH
 
 
-_Work = list[tuple[Source, Entry]]
+class _Item(Struct, gc=False):
+    """An entry that has been read. If it could not be, it has no messages, and a `fault`."""
+
+    source: Source
+    entry: Entry
+    messages: Sequence[Any] = ()
+    fault: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.messages) or 1
+
+
+_Work = list[_Item]
 _Unfit = tuple[str, Entry, str]  # its stream, and what is wrong with it
+
+
+def _read(source: Source, entry: Entry) -> _Item:
+    try:
+        message = source.read(entry.data)
+    except UNREADABLE as error:
+        return _Item(source, entry, fault=first_fault(error))
+    return _Item(source, entry, message if isinstance(message, list) else (message,))
 
 
 def _in_batches(work: _Work, most: int) -> list[_Work]:
     """As few as will do, of about one size; and at least one, for the clocks."""
-    count = ceil(len(work) / most) or 1
-    return [work[len(work) * n // count : len(work) * (n + 1) // count] for n in range(count)]
+    total = sum(item.size for item in work)
+    if (count := ceil(total / most)) <= 1:
+        return [work]
+    batches: list[_Work] = [[] for _ in range(count)]
+    before = 0
+    for item in work:
+        batches[before * count // total].append(item)
+        before += item.size
+    return [batch for batch in batches if batch]
 
 
 @dataclass
 class _UnhandledError(Exception):
     key: str
     entry_id: str
+    index: int  # of the message in that entry
 
 
 class ServiceLoop:
@@ -99,7 +131,7 @@ class ServiceLoop:
         self._role, self._store, self._wall_clock = role, store, wall_clock
         self._lease = Lease(store, role.writer, owner)
         self._sweep = StraySweep(store, self._lease)
-        self._unhandled: dict[tuple[str, str], str] = {}
+        self._unhandled: dict[tuple[str, str], dict[int, str]] = {}  # errors, by entry and message
         self._backoff = Backoff()
         self._trimmer = cache(role.trimmer)
         self._shards: Sequence[Shard] = ()
@@ -155,7 +187,8 @@ class ServiceLoop:
         except _UnhandledError as error:
             await self._lease.confirm()
             log.exception("a message could not be handled", stream=error.key, id=error.entry_id)
-            self._unhandled[error.key, error.entry_id] = repr(error.__cause__)[:300]
+            failed = self._unhandled.setdefault((error.key, error.entry_id), {})
+            failed[error.index] = repr(error.__cause__)[:300]
             raise RebuildError("A message may have been half handled.") from None
         except RolledBackError as error:
             await self._lease.confirm()
@@ -180,12 +213,7 @@ class ServiceLoop:
 
     async def _step(self, service: Service, found: Mapping[str, list[Entry]], now: Moment) -> None:
         """While the broker writes one batch, the next is decided. It is sent once that has returned."""
-        work: _Work = []
-        is_behind = False
-        for source in self._sources:
-            if not is_behind and (entries := found.get(source.key)):
-                work += zip(repeat(source), entries)
-                is_behind = len(entries) == self._role.max_read
+        work, is_behind = self._work_in(found)
         *earlier, last = _in_batches(work, self._role.max_batch)
         writing: asyncio.Task[None] | None = None
         try:
@@ -206,43 +234,55 @@ class ServiceLoop:
             if writing:
                 await cancel_all(writing)
 
+    def _work_in(self, found: Mapping[str, list[Entry]]) -> tuple[_Work, bool]:
+        """And whether more may be waiting, which the next read then finds."""
+        work: _Work = []
+        for source in self._sources:
+            taken = 0
+            for entry in found.get(source.key, ()):
+                work.append(item := _read(source, entry))
+                taken += item.size
+                if taken >= self._role.max_read:
+                    return work, True
+        return work, False
+
     def _take(self, service: Service, part: _Work, now: Moment) -> list[_Unfit]:
         """Handle the entries, and return those that must be set aside."""
-        unfit, last_ids = [], {}
-        counts = {key: cursor.number for key, cursor in self._cursors.items()}
-        for source, entry in part:
-            key, count = source.key, counts[source.key]
-            try:
-                message = source.read(entry.data)
-            except UNREADABLE as error:
-                # If it was the writer's own, the count of the next entry shows the gap.
-                number, objection = count, first_fault(error)
-            else:
-                number, objection = (entry.number or 0) if source.relay else count + 1, ""
+        unfit = []
+        for item in part:
+            key, entry, objection = item.source.key, item.entry, item.fault
+            # If one that cannot be read was the writer's own, the count of the next entry shows the gap.
+            number = count = self._cursors[key].number
+            if not objection:
+                number = (entry.number or 0) if item.source.relay else count + 1
                 if number > count + 1:
                     raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
                 if number <= count:
                     number, objection = count, "it is not its writer's next entry"
-            if self._unhandled and not objection:
-                objection = self._unhandled.get((key, entry.id), "")
-            if objection:
+            if objection := objection or self._handle(service, item, now):
                 unfit.append((key, entry, objection))
-            else:
+            self._cursors[key] = Cursor(entry.id, number)
+        return unfit
+
+    def _handle(self, service: Service, item: _Item, now: Moment) -> str:
+        """All of its messages but those that have failed before. Returns how they did."""
+        place = item.source.key, item.entry.id
+        failed = self._unhandled.get(place, {})
+        for index, message in enumerate(item.messages):
+            if index not in failed:
                 try:
                     service.handle(message, now)
                 except RolledBackError:
                     raise
                 except Exception as error:
-                    raise _UnhandledError(key, entry.id) from error
-            last_ids[key], counts[key] = entry.id, number
-        self._cursors |= {key: Cursor(last_id, counts[key]) for key, last_id in last_ids.items()}
-        return unfit
+                    raise _UnhandledError(*place, index) from error
+        return "; ".join(failed.values())
 
     async def _batch(self, service: Service, part: _Work, unfit: list[_Unfit], now: Moment) -> Batch:
         batch = Batch(self._heads, self._role.writer)
         for key, entry, objection in unfit:
             set_aside(batch, key, entry, objection)
-        for key, relay in {source.key: source.relay for source, _ in part}.items():
+        for key, relay in {item.source.key: item.source.relay for item in part}.items():
             batch.set(batch.writer.state, cursor_field(key), str(self._cursors[key]).encode())
             if not relay:
                 batch.trims[key] = self._cursors[key].id
@@ -254,7 +294,8 @@ class ServiceLoop:
         if batch.appends or batch.hashes:
             await self._lease.commit(batch)
         if part:  # the oldest of a batch speaks for all of it
-            metrics.LATENCY.add(self._wall_clock() - id_order(part[0][1].id)[0] / 1000, len(part))
+            waited = self._wall_clock() - id_order(part[0].entry.id)[0] / 1000
+            metrics.LATENCY.add(waited, sum(item.size for item in part))
 
     def _now(self) -> Moment:
         return Moment(asyncio.get_running_loop().time(), int(self._wall_clock() * 1000))
