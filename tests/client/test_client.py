@@ -1,6 +1,8 @@
 import asyncio
 import importlib
+import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -15,7 +17,7 @@ from felt.events import Settled
 from felt_house import Room
 from support.needs import ROOT
 from support.ports import reserved_port
-from support.rooms import is_running
+from support.rooms import is_running, until
 from support.wire import Wire
 
 
@@ -125,6 +127,25 @@ async def test_an_invited_bot_does_not_go_back_to_an_old_seat_of_its_name(room, 
     bot.seated = lambda player: seats.append((player.name, player.table))
     await bot.run(once=True)
     assert seats == [("Marble", "instant21-1")]
+
+
+async def test_a_bot_whose_freezeout_ended_while_it_was_out_of_touch_enters_no_other(room, tmp_path):
+    seatings = asyncio.Queue()
+    bot = HouseBot(Autoplay(pace=0), Keyring(tmp_path), "127.0.0.1", room.port, rules="freezeout", players=5)
+    bot.seated = seatings.put_nowait
+    playing = asyncio.create_task(bot.run("Absent"))
+    await seatings.get()
+
+    def remove_unseen():
+        os.kill(room.pids["edge"], signal.SIGSTOP)
+        room.look("admin", "kick", "Absent")
+        until(lambda: room.accounts()["Absent"] == (1000, 0))
+        room.kill("edge")
+
+    await asyncio.to_thread(remove_unseen)
+    await asyncio.wait([playing, again := asyncio.create_task(seatings.get())], return_when="FIRST_COMPLETED")
+    assert playing.done() and playing.result() is None
+    again.cancel()
 
 
 def test_a_script_is_given_each_rounds_verdict(room):

@@ -172,6 +172,6 @@ def test_bots_by_the_handful_fill_a_tournament_against_a_blocking_player(room):
 
 
 async def test_a_call_off_that_ends_the_openers_sitting_at_once_is_not_told_as_too_late(room):
-    async with join("ida", rules="tournament", own={}, private=True, **at(room)) as ida:
-        assert await ida.call_off("refund")
-    assert room.accounts()["ida"] == (1000, 0)
+    async with join("una", rules="tournament", own={}, private=True, **at(room)) as una:
+        assert await una.call_off("refund")
+    assert room.accounts()["una"] == (1000, 0)

@@ -68,6 +68,7 @@ class HouseBot:
     async def _play(self, name: str, once: bool, *, insists: bool) -> bool:
         """False if it `insists` on its table, and the name turns out to have an old seat at another."""
         key = RoomKeys(self.keyring, name, use=self.use_key)
+        has_entered = False  # a freezeout or tournament, of which it plays only one
         while True:
             try:
                 async with join(
@@ -76,6 +77,7 @@ class HouseBot:
                     rules=self.rules,
                     table=self.table,
                     players=self.players,
+                    resume=has_entered,
                     bot=True,
                     code=self.code,
                     encrypt=self.encrypt,
@@ -84,15 +86,17 @@ class HouseBot:
                 ) as player:
                     if insists and self.table and first_table(self.table) != first_table(player.table):
                         return False
-                    self._has_sat = True
+                    self._has_sat, has_entered = True, player.rules.bots_need_inviting()
                     self.seated(player)
                     await self.autoplay.play(player)
-                    if once or player.rules.bots_need_inviting():
+                    if once or has_entered:
                         return True
             except NoRoomError:
                 if not self._has_sat:
                     raise
             except RefusedError as refusal:
+                if has_entered and refusal.code == Code.NOT_SEATED:
+                    return True  # its game ended while it was out of touch
                 if once or refusal.code not in _TEMPORARY:
                     raise
             if self.autoplay.rounds == 0:
