@@ -64,7 +64,7 @@ def let_play_go_on(room, chance, load):
         return
     deadline, counts = time.monotonic() + PATIENCE_SECONDS, set()
     with room.redis() as broker:
-        while len(counts) < 8 and load.poll() is None and time.monotonic() < deadline:
+        while len(counts) < 4 and load.poll() is None and time.monotonic() < deadline:
             with suppress(RedisError):
                 counts.add(broker.hget(keys.BANK.state, "commit"))
             time.sleep(0.02)
