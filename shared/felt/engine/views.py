@@ -1,4 +1,4 @@
-"""What a player or spectator may see."""
+"""What a player or spectator may see. Every path to one of them goes through here."""
 
 from felt.engine.interface.events import Event
 from felt.engine.interface.markings import marked_fields
@@ -7,7 +7,7 @@ from felt.engine.interface.markings import marked_fields
 def view(event: Event, viewer: str | None) -> Event:
     """The event as the player of that name sees it, or a spectator if None.
 
-    Every path to a player or spectator goes through here. An event without secrets is returned itself.
+    An event without secrets is returned itself.
     """
     return event._seen_by(viewer)
 
