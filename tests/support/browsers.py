@@ -58,6 +58,12 @@ def open_page(browser, url, size=DESKTOP, name=None):
     return page
 
 
+def resize(page, size):
+    """The table lays itself out anew in the next frame."""
+    page.set_viewport_size(size)
+    page.evaluate("async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }")
+
+
 def give_name(page, name):
     page.get_by_label("What shall we call you?").fill(name)
     page.keyboard.press("Enter")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, PHONE, button, give_name, open_page
+from support.browsers import DESKTOP, PHONE, button, give_name, open_page, resize
 from support.ports import reserved_port
 from support.rooms import Up, until
 from support.wire import Wire
@@ -87,9 +87,9 @@ def sent_by(page):
 
 def assert_buttons_fit(page):
     for size in SIZES:
-        page.set_viewport_size(size)
+        resize(page, size)
         assert page.evaluate(CRAMPED) == [], size
-    page.set_viewport_size(DESKTOP)
+    resize(page, DESKTOP)
 
 
 def seconds_in(locator):
@@ -336,7 +336,7 @@ def test_the_page_says_what_the_demo_and_the_host_do_and_chimes_as_safari_allows
     expect(page.locator(".advice")).to_contain_text(re.compile("Hit: .* in bets"))
     assert page.evaluate("tones") == [True]
 
-    page.set_viewport_size(SIZES[0])
+    resize(page, SIZES[0])
     page.keyboard.press("o")
     page.get_by_label("Demo").press("Space")
     assert_accessible(page)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from felt.engine.interface.sentences import face
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, LAYOUT_FAULTS, PHONE, button, give_name, open_page, own_cards
+from support.browsers import DESKTOP, LAYOUT_FAULTS, PHONE, button, give_name, open_page, own_cards, resize
 from support.ports import reserved_port
 from support.rooms import FELT, running, until
 from support.tampering import lying_room
@@ -234,7 +234,7 @@ def test_full_tables_and_every_page_pass_axe_and_nothing_overlaps(room, browser)
     for page in pages:
         page.emulate_media(reduced_motion="reduce")
         for size in (DESKTOP, PHONE):
-            page.set_viewport_size(size)
+            resize(page, size)
             assert page.evaluate(LAYOUT_FAULTS) == [], (page.url, size)
             assert_accessible(page)
 

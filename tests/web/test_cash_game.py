@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, LAYOUT_FAULTS, button, give_name, open_page, own_cards
+from support.browsers import DESKTOP, LAYOUT_FAULTS, button, give_name, open_page, own_cards, resize
 from support.ports import reserved_port
 from support.rooms import Up, until
 from support.wire import Wire
@@ -190,7 +190,7 @@ def test_nine_at_omaha_fit_a_small_phone_and_the_lobby_lists_their_table(room, b
     assert len(own_cards(page)) == 4
     page.emulate_media(reduced_motion="reduce")
     for size in (DESKTOP, SMALL_PHONE):
-        page.set_viewport_size(size)
+        resize(page, size)
         assert page.evaluate(LAYOUT_FAULTS) == []
         assert page.locator(".stage").evaluate("stage => stage.scrollHeight - stage.clientHeight") == 0
     assert_accessible(page)

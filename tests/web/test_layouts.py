@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import LAYOUT_FAULTS, SIZES
+from support.browsers import LAYOUT_FAULTS, SIZES, resize
 from support.fed_page import CLOCK, FedPage, real_state
 from support.scenes import all_in, before, betting, hard_sights, play, seated, sight, splits
 
@@ -32,7 +32,7 @@ def test_at_every_size_nothing_overlaps_is_cut_or_lies_out_of_sight(fed, tables)
     page.emulate_media(reduced_motion="reduce")
     sights = hard_sights(tables)
     for width, height in SIZES:
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, {"width": width, "height": height})
         for name, seen in sights.items():
             fed.show(seen, CLOCK)
             scene = seen.scene

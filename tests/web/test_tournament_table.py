@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import PHONE, button, open_page
+from support.browsers import PHONE, button, open_page, resize
 from support.ports import reserved_port
 from support.rooms import Up, until
 
@@ -81,7 +81,7 @@ def test_an_opener_starts_pauses_and_calls_off_and_a_player_comes_back_and_re_en
     )
     assert_accessible(fay)
     for size in ({"width": 320, "height": 568}, {"width": 844, "height": 340}, PHONE):
-        fay.set_viewport_size(size)
+        resize(fay, size)
         assert fay.locator(".dock").evaluate("dock => dock.getBoundingClientRect().bottom <= innerHeight")
 
     button(gil, "Step away").click()
