@@ -40,7 +40,6 @@ def start(command, **options):
         server
         and command[0] == sys.executable
         and any(command[1 : 1 + len(words)] == words for words in _STARTS)
-        and command[3:4] != ["demo"]  # whose test counts its children
         and {name for name, value in options.items() if value} <= _OPTIONS
         and _read_early(options.get("env") or os.environ) == server.started_with
     )

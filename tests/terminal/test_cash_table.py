@@ -207,8 +207,9 @@ async def test_one_who_must_wait_for_a_seat_is_told_why_in_both_terminals(room):
             for player in slow, leaver:
                 await player.ready()
             await hears(leaver, "turn", seat=slow.seat)
-        with running([*FELT, "play", "--name", "Xan", *room.address], **PIPES) as plain:
-            await asyncio.to_thread(read_until, plain, why)
+        for command in "play", "bot":
+            with running([*FELT, command, "--name", "Xan", *room.address], **PIPES) as plain:
+                await asyncio.to_thread(read_until, plain, why)
         async with playing(room, name="Xan", rules="slow") as person:
             await person.sees("You are leaving", "Waiting.")
             await slow.leave()

@@ -146,6 +146,7 @@ def recording_browser(tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.unforked  # it counts the demo's children
 def test_the_demo_seats_two_different_players_shows_the_bank_and_leaves_nothing_behind(browser, tmp_path):
     env, opened = recording_browser(tmp_path)
     with running([*FELT, "demo"], env=env, stdout=subprocess.DEVNULL) as demo:

@@ -11,6 +11,7 @@ from felt.client import Player
 from felt.client.autoplay import Autoplay
 from felt.client.house_bot import HouseBot
 from felt.client.keyring import Keyring
+from felt.client.session import WHEN_PUT_OFF
 from felt.engine.events import Left
 from felt.engine.interface.events import Event
 from felt_cli import options
@@ -61,6 +62,7 @@ def bot(
         )
 
     if count == 1:
+        WHEN_PUT_OFF.set(lambda why: screen.say(f"{why} Waiting."))
         work = house_bot(OwnResults(screen), screen.say).run(settings.name)
     else:
         work = _run_all([house_bot(_Ends(screen), None) for _ in range(count)], settings.name, screen)
