@@ -104,6 +104,8 @@ def test_a_leave_that_finds_the_seat_gone_has_succeeded():
     hear(connection, op="error", code="rejoin")
     shake(connection, op="error", code="not_seated")
     assert (pending.done, pending.failure) == (True, None)
+    # Or another task, which reads the events, would be told of a failure.
+    assert (connection.stage, connection.failure) == (Stage.CLOSED, None)
 
 
 def test_a_room_that_has_gone_backwards_is_an_error_and_not_silence():

@@ -9,7 +9,7 @@ from random import Random
 
 from felt.base.records import encode
 from felt.client import RefusedError, join
-from felt.events import Left, Settled
+from felt.events import Joined, Left, Settled
 from support.lossy import lossy_link
 
 THINK_SECONDS = 0.02
@@ -50,16 +50,17 @@ class Crowd:
             await leaving
 
     async def _follow(self, player, is_entrant):
-        """Its net winnings. None if its seat went while the edge was down, so that it missed the end."""
-        net, saw_the_end = 0, False
+        """Its net winnings. None if an outage hid the start of its stay, or the end."""
+        net, saw_the_start, saw_the_end = 0, False, False
         async for event in player:
             self.seen.append({"table": player.table, "viewer": player.name, **json.loads(encode(event))})
             if isinstance(event, Settled) and event.name == player.name:
                 net += event.net
+            saw_the_start |= isinstance(event, Joined) and event.name == player.name
             saw_the_end = isinstance(event, Left) and event.name == player.name
             if is_entrant or time.monotonic() < self._leave_at:
                 await self._act(player, is_entrant)
-        return net if saw_the_end else None
+        return net if saw_the_start and saw_the_end else None
 
     async def _leave_in_time(self, player):
         await asyncio.sleep(self._leave_at - time.monotonic())

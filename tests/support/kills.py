@@ -109,7 +109,7 @@ def check_seen(room, folder, logs):
 
 
 def check_balances(room, logs, nets):
-    """Against the logs, and against the count of each player who saw their stay to its end."""
+    """Against the logs, and against the count of each player who saw their whole stay."""
     accounts, won, refills = room.accounts(), Counter(), Counter()
     for event in chain(*logs.values()):
         if event["type"] == "settled" and "tournament" not in event:

@@ -358,7 +358,9 @@ class Connection:
                 self.moving = self._last_move  # a spectator goes with the last players of a broken table
 
     def close(self, failure: FeltError | None) -> None:
-        self.stage, self.failure = Stage.CLOSED, failure
+        is_gone = isinstance(failure, RefusedError) and failure.code == Code.NOT_SEATED
+        was_asked_for = is_gone and self._owners is not None and self._owners.order.op == "leave"
+        self.stage, self.failure = Stage.CLOSED, None if was_asked_for else failure
         self._abandon_command()
         self._resend.stop()
 
