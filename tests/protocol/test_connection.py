@@ -133,3 +133,13 @@ def test_a_command_that_was_put_off_is_no_longer_once_its_event_arrives():
     readied = {"seq": 1, "type": "readied", "round": 1, "seat": 0, "bet": 10, "id": 1}
     hear(connection, op="events", table="t-1", head=1, events=[readied])
     assert (connection.busy, connection.idle) == (None, True)
+
+
+def test_only_an_answer_with_a_head_shows_that_a_seed_came_before_the_deal():
+    heads = []
+    for answer in {"op": "error", "code": "not_seated"}, {"op": "ok", "table": "t-1", "head": 0}:
+        connection = seated()
+        connection.verifier.seed_answered = heads.append
+        connection._send_next(connection._numbered("seed", {"promise": "0" * 64}), 0)
+        hear(connection, id=1, **answer)
+        assert heads == ([0] if answer["op"] == "ok" else [])

@@ -145,14 +145,15 @@ class CardRoom:
         store, chance = self._world.store, self._world.chance
         head = int(store.hashes[keys.BANK.heads][keys.LEDGER])
         part = chance.choice([None, *self._tables]), *sorted(chance.sample(range(30_000), 2))
-        for table, since, until in [(None, 0, 10**9), part]:
+        whole = None, 0, 10**9
+        for table, since, until in [whole, part]:
             results, due = await read_results(History(store), head, table, since, until), Counter()
             for at, where, name, net in self._nets:
                 due[name] += net if (table or where).partition(".")[0] == where and since <= at < until else 0
             nets = Counter({each.name: each.net for each in results.players})
             assert nets == due, f"the results are {nets}, but the logs say {due}"
             assert all(each.at_table >= 0 for each in results.players), "the results have a stack below zero"
-            assert since or table or not any(each.at_table for each in results.players)
+            assert (table, since, until) != whole or not any(each.at_table for each in results.players)
             nets.update({each.name: each.net for each in (results.house, *results.pools)})
             assert nets.total() == 0, "the results do not add up to zero"
             for payer, payee, chips in settle_up(results):
