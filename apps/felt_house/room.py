@@ -31,7 +31,7 @@ from felt.protocol.access import Access, Limits
 from felt.storage.archive.history import note_place
 from felt.storage.redis.store import RedisStore
 from felt.storage.redis.users import READER
-from felt.storage.store import StoreDownError, read_shards
+from felt.storage.store import StoreDownError, read_heads, read_shards, read_state
 from felt_edge.certificate import fingerprint
 from felt_edge.udp_socket import UdpSocket
 from felt_house.broker import keep_pinging, start_broker
@@ -43,6 +43,7 @@ from felt_house.supervisor import Supervisor
 from felt_web.listener import listen
 
 _POLL_SECONDS = 0.05
+_CATCH_UP_SECONDS = 3
 _LOCK_WAIT_SECONDS = 5
 
 log = structlog.get_logger()
@@ -199,7 +200,7 @@ class Room:
         with suppress(FeltError, OSError):
             note_own(self.fingerprint)
         archive = self._archive or (folder.archive if folder else None)
-        self._start_services(udp, archive)
+        self._start_services(store, udp, archive)
         await self._wait_until_ready(store)
         if archive:  # so that followers find it, even if the data folder has moved
             async with RedisStore(self._url("archiver")) as as_archiver:
@@ -251,11 +252,12 @@ class Room:
     def _url(self, user: str) -> str:
         return self._note.url_of(user) if self._note else self._redis or ""
 
-    def _start_services(self, udp: socket.socket, archive: Path | None) -> None:
+    def _start_services(self, store: RedisStore, udp: socket.socket, archive: Path | None) -> None:
         """They stop in reverse, so the bank goes last and posts what the dealers did."""
         self._supervisor.start(
             "bank", refill=self._refill, starting_chips=self._starting_chips, owner=self._owner
         )
+        self._stack.push_async_callback(_let_the_bank_catch_up, store)
         self._start_dealers(self._shards)
         access = self._access.model_dump(mode="json")
         self._supervisor.start(
@@ -338,3 +340,15 @@ def _access(limits: Mapping[str, int | str], **settings: object) -> Access:
         return Access.model_validate({**limits, **settings})
     except ValidationError as error:
         raise BadInputError(f"{first_fault(error)}.") from None
+
+
+async def _let_the_bank_catch_up(store: RedisStore) -> None:
+    """So that a stopped room's accounts are up to date. Failing that, the bank does so at the next start."""
+    with suppress(FeltError, TimeoutError):
+        async with asyncio.timeout(_CATCH_UP_SECONDS):
+            for shard in await read_shards(store):
+                written = (await read_heads(store, shard)).get(shard.feed, 0)
+                while (await read_state(store, keys.BANK)).cursor(shard.feed).number < written:
+                    if not await store.is_at_work(keys.BANK):
+                        return
+                    await asyncio.sleep(0.02)
