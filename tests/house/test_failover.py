@@ -93,6 +93,8 @@ def test_a_failover_that_loses_writes_all_the_same_stops_the_room(servers, tmp_p
     with Up(tmp_path, "redis", "--redis", f"{servers.watch(primary, 2)}?wait_replicas=1") as room:
         wire = Wire(room.port)
         wire.join("ann", rules="stacked")
+        # A new replica can wait a second for its first write, and one with no room at all is another case.
+        until(lambda: behind.client.exists(keys.DEALER.state, keys.BANK.state) == 2)
         cut_off(behind)
         assert wire.ready()["op"] == "ok"
         abreast.kill()
