@@ -73,7 +73,14 @@ def test_a_burst_of_new_names_opens_no_more_accounts_than_the_limit_and_known_na
     for join in [wire.opening("join", name=f"new{n}", key="k", rules="solo", **CODE) for n in range(3)]:
         wire.send(join)
     answers = []
-    until(lambda: answers.extend(filter(lambda r: "xid" in r, [wire.receive()])) or len(answers) == 3)
+
+    def all_are_answered():
+        wire.seen.clear()  # it sits at two tables, whose events have the same numbers
+        if "xid" in (reply := wire.receive()):
+            answers.append(reply)
+        return len(answers) == 3
+
+    until(all_are_answered)
     assert sorted(answer.get("code", "welcome") for answer in answers) == ["busy", "welcome", "welcome"]
     assert "Too many new names" in knock(room, "127.0.0.5", name="new2")[1]
     assert knock(room, "127.0.0.5", name="new0")[0] == "welcome"
