@@ -1,36 +1,16 @@
 """Run many seeds of the fault simulation, on all cores."""
 
 import argparse
-import gc
 import signal
 import sys
 import time
 from collections import Counter
 from contextlib import suppress
-from multiprocessing import Pool
+from multiprocessing import get_context
 
-from simulation.evening import BrokenPromiseError, simulate
+from simulation.worker import attempt, prepare_worker, summary
 
 REPORT_SECONDS = 30
-
-
-def attempt(seed):
-    try:
-        world = simulate(seed)
-    except BrokenPromiseError as error:
-        return str(error), Counter(), error.trace
-    return None, world.promises.tally, world.trace
-
-
-def summary(seed):
-    return attempt(seed)[:2]
-
-
-def prepare_worker():
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    gc.freeze()
-    gc.set_threshold(50_000)
 
 
 class Progress:
@@ -73,7 +53,7 @@ def main():
         return bool(error)
     progress, seeds = Progress(options.first), range(options.first, options.first + options.seeds)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), Pool(options.jobs, prepare_worker) as pool:
+    with suppress(KeyboardInterrupt), get_context("spawn").Pool(options.jobs, prepare_worker) as pool:
         for error, tally in pool.imap(summary, seeds):
             progress.add(error, tally)
     print(", ".join(f"{count:,} {what}" for what, count in sorted((+progress.total).items())))

@@ -1,4 +1,8 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -22,6 +26,13 @@ from simulation import games
 from simulation.evening import BrokenPromiseError, seeds_of, simulate
 from simulation.memory import MemoryStore
 from simulation.world import Process
+
+
+def test_the_long_run_shares_its_seeds_among_processes_and_counts_them():
+    command = [sys.executable, "-m", "simulation", "--first", "7", "--seeds", "2", "--jobs", "2"]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120, check=True)
+    assert run.stdout.splitlines()[-1].startswith("2 passed, 0 failed, from seed 7: ")
 
 
 def test_every_registered_game_is_simulated():
