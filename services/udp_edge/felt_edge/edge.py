@@ -86,7 +86,7 @@ class Edge:
         if after < self.lobby.heads[session.place.table]:
             self.lookups[session] = after
         else:
-            self._send(session, ())
+            self._send_head(session)
 
     def _command(self, token: str, command: kinds.Order, data: bytes, sender: Peer, now: float) -> None:
         if not (session := self._heard_from(token, command.id, data, sender, now)):
@@ -95,7 +95,7 @@ class Edge:
         if sitting is None:
             if command.op == "leave":
                 self.sessions.dismiss(session, now)
-                self._send(session, (), ok=command.id)
+                self._send_head(session, ok=command.id)
             else:
                 self.outbox.refuse(session.peer, _WATCHING, command_id=command.id)
             return
@@ -106,7 +106,7 @@ class Edge:
         if newest and session.answer:
             self.outbox.datagrams.append((session.answer, session.peer))
         elif newest and session.repeats is None:
-            self._send(session, (), ok=command.id)
+            self._send_head(session, ok=command.id)
         elif not self.outbox.room:
             self.outbox.refuse(session.peer, OVERLOADED, command_id=command.id)
         elif is_repeat and self._is_queued(session, now):
@@ -149,12 +149,12 @@ class Edge:
             elif session := self._answer_command(answer):
                 self._progress[session.shard.number] = now, session.passed_on_at
                 if session in oks:
-                    self._send(session, (), ok=oks[session])
+                    self._send_head(session, ok=oks[session])
                 oks[session] = answer.id
         for news in all_news:
             self._push(news, oks, now)
         for session, command_id in oks.items():
-            self._send(session, (), ok=command_id)
+            self._send_head(session, ok=command_id)
 
     def _push(self, news: News, oks: dict[Session, int], now: float) -> None:
         table, head, outgoing = news.table, self.lobby.heads[news.table], self.outbox.datagrams
@@ -228,9 +228,10 @@ class Edge:
                 if first_table(table) not in in_use and first_table(table) not in self.lobby.tables:
                     del self.lobby.heads[table]
 
-    def _send(self, session: Session, events: Sequence[bytes], ok: int | None = None) -> None:
+    def _send_head(self, session: Session, ok: int | None = None) -> None:
+        """A datagram with no events: it says how far the table's log goes, and may accept a command."""
         table = session.place.table
-        for data in replies.event_datagrams(table, self.lobby.heads[table], events, ok):
+        for data in replies.event_datagrams(table, self.lobby.heads[table], (), ok):
             self.outbox.datagrams.append((data, session.peer))
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from felt.base.limits import MAX_BUNDLE
 from felt.base.records import encode
+from felt.messages import keys
 from felt.storage.store import Store
 from felt_edge.outbox import Outbound
 
@@ -15,7 +16,7 @@ class Inbox:
 
     def __init__(self, store: Store, key: str, most: int) -> None:
         self._store, self._key, self._most = store, key, most
-        self._bundle = MAX_BUNDLE if key.endswith(":commands") else 1
+        self._bundle = MAX_BUNDLE if keys.is_commands(key) else 1
         self._sizes: deque[int] = deque(maxlen=most)  # of this edge's entries, the newest first
         self._waiting = 0  # no fewer messages than this edge has there
 

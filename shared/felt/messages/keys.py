@@ -99,6 +99,11 @@ def refusals(table: str) -> str:
     return shard_of(table).key(f"refusals:{table}")
 
 
+def is_commands(key: str) -> bool:
+    """Whether it is the stream in which a dealer gets its commands."""
+    return key.partition("}:")[2] == "commands"
+
+
 def is_table_log(key: str) -> bool:
     return key.partition("}:")[2].startswith("table:")
 

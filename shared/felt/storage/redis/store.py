@@ -10,7 +10,7 @@ from typing import Any, Self
 from felt.base import metrics
 from felt.base.limits import FORMAT, LEASE_SECONDS, MAX_PAGE
 from felt.messages.batch import Batch
-from felt.messages.keys import DEALER, Writer
+from felt.messages.keys import DEALER, Writer, is_commands
 from felt.storage.redis import scripts
 from felt.storage.redis.connection import TIMEOUT_SECONDS, Argument, Command, ReplyError
 from felt.storage.redis.location import locate
@@ -121,7 +121,7 @@ class RedisStore:
             raise FencedError(f"Another {writer.role} has taken over.")
 
     async def submit(self, key: str, payloads: Sequence[bytes]) -> None:
-        source = scripts.SUBMIT_COMMANDS if key.endswith(":commands") else scripts.SUBMIT
+        source = scripts.SUBMIT_COMMANDS if is_commands(key) else scripts.SUBMIT
         await self._script(source, [key], payloads)
 
     async def read(self, after: Mapping[str, str], count: int, wait_seconds: float) -> Found:
