@@ -13,7 +13,7 @@ from fuzzing.mutation import mutate
 
 TARGETS = (
     *("datagram", "text", "replies", "web", "pages"),
-    *("log", "phh", "settings", "scenario", "backup", "bots", "typed"),
+    *("log", "phh", "settings", "scenario", "backup", "stored", "keys", "bots", "typed"),
 )
 MAX_BYTES = 1 << 16
 SLOW_SECONDS = 60

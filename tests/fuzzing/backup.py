@@ -16,13 +16,13 @@ from fuzzing.scratch import as_file
 
 WORDS = ["backup", "felt", "format", "at", "hashes", "streams", "archive", "files", "first", "last", "log"]
 WORDS += ["code", "keys/ann.key", "../up", "1-0", "0-0", "data", "restoring", keys.LEDGER, keys.DEALER.state]
-_FIXTURES = Path(__file__).parents[1] / "fixtures"
+BACKUP = Path(__file__).parents[1] / "fixtures" / "release-2" / "backup.zip"
 _SEGMENT = Segment(keys.LEDGER, 1, 2)
 
 
 @cache
 def _members():
-    with ZipFile(_FIXTURES / "release-2" / "backup.zip") as stored:
+    with ZipFile(BACKUP) as stored:
         return {name: stored.read(name) for name in stored.namelist()}
 
 

@@ -1,5 +1,6 @@
 """The fuzzer's targets stay in working order, and what it has found stays mended."""
 
+import re
 from contextlib import closing
 from importlib import import_module
 from random import Random
@@ -11,9 +12,11 @@ from pydantic import ValidationError
 from felt.audit.shoe_check import ShoeInUse
 from felt.base.errors import BadInputError, FeltError
 from felt.client.links import read_link
+from felt.messages import keys
+from felt.messages.batch import StoreDamagedError
 from felt.storage.embedded.journal import Journal
 from felt_cli.settings import load
-from fuzzing import replies
+from fuzzing import replies, stored
 from fuzzing.__main__ import TARGETS
 from fuzzing.mutation import mutate
 from simulation import clock
@@ -55,6 +58,35 @@ def test_a_journal_whose_heading_is_out_of_place_is_refused_by_that_line(tmp_pat
         pytest.raises(FeltError, match=f"Line {damaged} of .* is damaged"),
     ):
         list(journal.recover())
+
+
+@pytest.mark.parametrize(
+    ("key", "field"),
+    [
+        *((keys.DEALER.state, field) for field in ("commit", "format", f"cursor {keys.CREDITS}")),
+        *((key, "vegas-1") for key in (keys.DEALER.heads, keys.DEALER.tables, keys.DEALER.visits)),
+        *((key, "tournament-2") for key in (keys.DEALER.tournaments, keys.DEALER.directors)),
+        (keys.BANK.archived, keys.LEDGER),
+    ],
+)
+def test_a_stored_field_that_cannot_be_read_stops_its_service_and_is_named(key, field):
+    with pytest.raises(StoreDamagedError, match=re.escape(f"The field '{field}' of ") + ".* cannot be read"):
+        clock.run(stored.start_the_writer_of(key, stored.room_with(key, field, b"junk")))
+
+
+@pytest.mark.parametrize(
+    ("key", "old", "new"),
+    [
+        (keys.vault("cash-1"), b'"secret":"', b'"secret":"no'),
+        (keys.table_log("cash-1"), b'"seat":', b'"seat":9'),
+    ],
+)
+def test_a_table_whose_stored_round_makes_no_sense_is_named(key, old, new):
+    seeds = [seed.split(b"\n") for seed in stored.seeds() if seed.startswith(f"{key}\n".encode())]
+    _, entry_id, data = [seed for seed in seeds if old in seed[2] and b'"turn"' not in seed[2]][-1]
+    store = stored.room_with(key, entry_id.decode(), data.replace(old, new))
+    with pytest.raises(StoreDamagedError, match="cannot take up 'cash-1'"):
+        clock.run(stored.start_the_writer_of(key, store))
 
 
 def test_rules_that_a_client_cannot_read_are_a_failure_with_a_sentence():

@@ -1,12 +1,13 @@
 """Rebuilding the dealer from each table's last round and its vault."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 
 import structlog
 
-from felt.base.errors import BadInputError
+from felt.base.errors import BadInputError, shown
 from felt.base.records import reader
 from felt.cards.provable import ProvableShoe
 from felt.engine.menu import table_order
@@ -15,10 +16,10 @@ from felt.engine.table import Table
 from felt.engine.tournament.sheet import Sheet, read_sheet
 from felt.engine.tournament.standings import read_standings
 from felt.messages import keys
-from felt.messages.batch import Batch, Moment
+from felt.messages.batch import Batch, Moment, StoreDamagedError
 from felt.protocol.replies import Listing
 from felt.storage.lost_keys import missing
-from felt.storage.store import Store, read_log
+from felt.storage.store import Store, read_fields, read_log
 from felt.storage.table_logs import TableLog, read_listings
 from felt_dealer.dealer import Dealer
 from felt_dealer.floor import Floor
@@ -45,17 +46,18 @@ async def restore(
         if listing.game not in installed_games() and not (listing.closed or listing.opener):
             floor.output.listings[listing.table] = listing.model_copy(update={"closed": True})
     tables = [table async for table in _stored_tables(store, listings, heads, floor.chance)]
-    visits = await store.mapping(floor.shard.visits)
-    floor.visits = {int(sitting): _read_visit(visit) for sitting, visit in visits.items()}
+    visits = await read_fields(store, floor.shard.visits, _read_visit)
+    with _taking_up(floor.shard.visits):
+        floor.visits = {int(sitting): visit for sitting, visit in visits.items()}
     floor.paused = "paused" in await store.mapping(floor.shard.lobby)
-    standings = await store.mapping(floor.shard.tournaments)
-    floor.freezeouts = Freezeouts(
-        read_standings(data) for name, data in standings.items() if name not in sheets
-    )
+    standings = await read_fields(store, floor.shard.tournaments, read_standings)
+    floor.freezeouts = Freezeouts(each for name, each in standings.items() if name not in sheets)
     start = now()  # after all the reading, so that it costs no player any of their time
     for table, shoe, listing in tables:
-        floor.add(table, shoe, start, listing)
-    floor.tournaments.take_up(sheets.values(), start)
+        with _taking_up(listing.table):
+            floor.add(table, shoe, start, listing)
+    with _taking_up(floor.shard.directors):
+        floor.tournaments.take_up(sheets.values(), start)
     for reason in load_failures().values():
         structlog.get_logger().warning("the room runs without a game", reason=reason)
     for reason in set(menu.off.values()):
@@ -71,7 +73,9 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
     listings, _ = await _listings(store, batch.writer, batch.heads, await _sheets(store, batch.writer))
     async for table, shoe, _ in _stored_tables(store, listings, batch.heads, chance):
         state = table.state
-        if events := shuffle_undealt(table, shoe, time.time_ns() // 1_000_000):
+        with _taking_up(state.name):
+            events = shuffle_undealt(table, shoe, time.time_ns() // 1_000_000)
+        if events:
             output.events[state.name, state.rules.game] = events
             output.vaults[state.name] = secret_of(state, shoe)
     output.write(batch)
@@ -79,8 +83,8 @@ async def reshuffle_undealt(store: Store, batch: Batch, chance: Random) -> None:
 
 async def _sheets(store: Store, shard: keys.Shard) -> dict[str, Sheet]:
     """Of the tournaments that have not finished, oldest first."""
-    stored = await store.mapping(shard.directors)
-    return {name: read_sheet(stored[name]) for name in sorted(stored, key=table_order)}
+    stored = await read_fields(store, shard.directors, read_sheet)
+    return {name: stored[name] for name in sorted(stored, key=table_order)}
 
 
 async def _listings(
@@ -111,4 +115,21 @@ async def _stored_tables(
             head = heads.get(vault, 0)
             kept = [entry.data async for _, entry in read_log(store, vault, max(head, 1), head)]
             log = TableLog(store, listing, heads.get(keys.table_log(listing.table), 0))
-            yield *restore_table(await log.last_round(), next(iter(kept), None), chance), listing
+            last_round = await log.last_round()
+            with _taking_up(listing.table):
+                table, shoe = restore_table(last_round, next(iter(kept), None), chance)
+                if table.state.name != listing.table:
+                    raise ValueError(f"its log is of {table.state.name}")
+            yield table, shoe, listing
+
+
+@contextmanager
+def _taking_up(what: str) -> Iterator[None]:
+    """What is stored may be well formed and still make no sense, as a bet by a seat that is empty."""
+    try:
+        yield
+    except (ValueError, LookupError, ArithmeticError, AssertionError) as error:
+        raise StoreDamagedError(
+            f"The dealer cannot take up {shown(what)} as it is stored ({shown(repr(error), 200)}); "
+            "run 'felt audit', and restore the room from a backup."
+        ) from error

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Annotated
+
+from msgspec import Meta
 
 from felt.base.records import Record, encode, reader
 from felt.cards import Card
@@ -18,7 +21,7 @@ class _Secret(Record):
     """`order` is kept only where it does not follow from the `secret` and the log."""
 
     shoe: int
-    secret: str | None = None
+    secret: Annotated[str, Meta(pattern=r"^([0-9a-f]{2})+\Z")] | None = None
     order: Sequence[Card] = ()
 
 

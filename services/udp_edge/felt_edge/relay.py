@@ -21,13 +21,13 @@ from felt.engine.tournament.names import first_table
 from felt.messages import keys, kinds
 from felt.messages.batch import StoreDamagedError
 from felt.protocol.access import Access
-from felt.protocol.replies import Listing
 from felt.protocol.text import is_text
 from felt.storage.archive.history import History
 from felt.storage.backoff import Backoff
 from felt.storage.dead_letters import dead_letter
 from felt.storage.lease import check_room
 from felt.storage.store import Cursor, Entry, Store, StoreDownError, read_heads, read_shards, tip
+from felt.storage.table_logs import read_listings
 from felt.storage.tournaments import read_tournaments
 from felt_edge.closed_tables import ClosedTables
 from felt_edge.edge import Edge
@@ -190,8 +190,8 @@ class Relay:
         lobby, heads = self._edge.lobby, await read_heads(self._store, shard)
         if menu := shard is keys.DEALER and (await self._store.mapping(shard.lobby)).get("menu"):
             lobby.set_menu(Menu.model_validate_json(menu))
-        listings = await self._store.mapping(shard.tables)
-        lobby.update(map(Listing.model_validate_json, listings.values()))
+        listings = await read_listings(self._store, [shard])
+        lobby.update(listings.values())
         lobby.heads |= {table: heads.get(keys.table_log(table), 0) for table in listings}
         # A player who was out of touch may still have a tournament's broken tables to read.
         logged = {key.partition(":table:")[2]: head for key, head in heads.items() if keys.is_table_log(key)}

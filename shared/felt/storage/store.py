@@ -1,16 +1,18 @@
 """What the services need of a broker."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
-from felt.base.errors import FeltError
+from felt.base.errors import UNREADABLE, FeltError, first_fault, shown
 from felt.base.limits import FORMAT, MAX_PAGE, MAX_SHARDS
 from felt.messages.batch import Batch, StoreDamagedError
 from felt.messages.keys import BANK, Shard, Writer, shard
 
 START = "0-0"
+
+T = TypeVar("T")
 
 
 class StoreDownError(FeltError):
@@ -67,26 +69,50 @@ class Group(NamedTuple):
         return self.name.decode(errors="backslashreplace")
 
 
+def _read_cursor(text: str) -> Cursor:
+    entry_id, number = text.split()
+    id_order(entry_id)  # which refuses what is no id
+    return Cursor(entry_id, int(number))
+
+
+def _read_pair(text: str) -> tuple[int, int]:
+    first, second = text.split()
+    return int(first), int(second)
+
+
+def _read_field(where: str, name: str, value: str, read: Callable[[str], T]) -> T:
+    try:
+        return read(value)
+    except UNREADABLE as error:
+        raise StoreDamagedError(
+            f"The field {shown(name)} of {where} cannot be read ({first_fault(error)}); "
+            "put it right, or restore the room from a backup."
+        ) from None
+
+
 class WriterState:
     """A writer's state hash."""
 
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields = fields
         self.room, self.halted = fields.get("room", ""), fields.get("halted")
-        self.epoch, self.commit = int(fields.get("epoch", 0)), int(fields.get("commit", 0))
+        self.epoch, self.commit = self._get("epoch", int, 0), self._get("commit", int, 0)
+
+    def _get(self, name: str, read: Callable[[str], T], default: T) -> T:
+        if name not in self.fields:
+            return default
+        return _read_field("a service's state", name, self.fields[name], read)
 
     @property
     def taken(self) -> tuple[int, int]:
         """The epoch in which the lease was last taken, and the commit count then."""
-        epoch, commit = self.fields.get("taken", "0 0").split()
-        return int(epoch), int(commit)
+        return self._get("taken", _read_pair, (0, 0))
 
     def cursor(self, key: str) -> Cursor:
-        entry_id, number = self.fields.get(cursor_field(key), str(Cursor())).split()
-        return Cursor(entry_id, int(number))
+        return self._get(cursor_field(key), _read_cursor, Cursor())
 
     def check_format(self) -> None:
-        if (stored := int(self.fields.get("format", FORMAT))) > FORMAT:
+        if (stored := self._get("format", int, FORMAT)) > FORMAT:
             raise StoreDamagedError(
                 f"This room is stored in format {stored}, newer than this Felt's {FORMAT}; upgrade Felt."
             )
@@ -148,9 +174,14 @@ async def read_state(store: Store, writer: Writer) -> WriterState:
     return WriterState(await store.mapping(writer.state))
 
 
+async def read_fields(store: Store, key: str, read: Callable[[str], T]) -> dict[str, T]:
+    """A hash, with each value as `read` gives it. One that it refuses is a StoreDamagedError."""
+    return {name: _read_field(key, name, value, read) for name, value in (await store.mapping(key)).items()}
+
+
 async def read_heads(store: Store, *writers: Writer) -> dict[str, int]:
     """How many entries these writers have written to each of their streams."""
-    return {key: int(head) for writer in writers for key, head in (await store.mapping(writer.heads)).items()}
+    return {key: head for w in writers for key, head in (await read_fields(store, w.heads, int)).items()}
 
 
 async def read_shards(store: Store, known: int = 1) -> list[Shard]:

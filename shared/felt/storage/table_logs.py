@@ -11,7 +11,7 @@ from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.protocol.replies import Listing
 from felt.storage.archive.history import History
-from felt.storage.store import Store, read_heads, read_shards
+from felt.storage.store import Store, read_fields, read_heads, read_shards
 
 _PAGE = 64
 
@@ -19,9 +19,9 @@ _PAGE = 64
 async def read_listings(store: Store, shards: Sequence[keys.Shard] | None = None) -> dict[str, Listing]:
     """Of these shards, or of all."""
     return {
-        name: Listing.model_validate_json(data)
+        name: listing
         for shard in shards or await read_shards(store)
-        for name, data in (await store.mapping(shard.tables)).items()
+        for name, listing in (await read_fields(store, shard.tables, Listing.model_validate_json)).items()
     }
 
 

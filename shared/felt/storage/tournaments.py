@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from felt.base.errors import UNREADABLE, first_fault
 from felt.engine.menu import table_order
 from felt.engine.tournament.names import first_table
 from felt.engine.tournament.standings import Standings, read_standings
 from felt.messages import keys
-from felt.messages.batch import StoreDamagedError
-from felt.storage.store import Store, read_shards
+from felt.storage.store import Store, read_fields, read_shards
 
 
 async def read_tournaments(
@@ -19,19 +17,10 @@ async def read_tournaments(
     for shard in shards or await read_shards(store):
         # In this order, one that ends between the two reads is in both, and never in neither.
         for key in (shard.tournaments, shard.finished) if finished else (shard.tournaments,):
-            found |= {name: _read(key, name, data) for name, data in (await store.mapping(key)).items()}
+            found |= await read_fields(store, key, read_standings)
     in_order = sorted(found.values(), key=lambda s: (s.began or s.at, table_order(first_table(s.name))))
     return {each.name: each for each in sorted(in_order, key=_is_to_come)}
 
 
 def _is_to_come(standings: Standings) -> bool:
     return not (standings.began or standings.called_off)
-
-
-def _read(key: str, name: str, data: str) -> Standings:
-    try:
-        return read_standings(data.encode())
-    except UNREADABLE as error:
-        raise StoreDamagedError(
-            f"The standings of {name}, in {key}, cannot be read ({first_fault(error)})."
-        ) from None

@@ -11,7 +11,7 @@ from felt.messages.batch import StoreDamagedError
 from felt.storage.archive.segments import Archive, OutOfReachError
 from felt.storage.archive.shelf import Shelf
 from felt.storage.redis.store import RedisStore
-from felt.storage.store import Entry, Store, StoreDownError, id_order, read_state
+from felt.storage.store import Entry, Store, StoreDownError, id_order, read_fields, read_state
 
 PLACE = keys.BANK.key("archive")  # a hash, whose `folder` is where the archive was last known to be
 
@@ -27,7 +27,7 @@ def is_record(key: str) -> bool:
 
 async def read_marks(store: Store, *writers: keys.Writer) -> dict[str, int]:
     """How many of each log's first entries are in the archive."""
-    return {key: int(mark) for w in writers for key, mark in (await store.mapping(w.archived)).items()}
+    return {key: mark for w in writers for key, mark in (await read_fields(store, w.archived, int)).items()}
 
 
 async def find_archive(store: Store, folder: Path) -> Archive:
