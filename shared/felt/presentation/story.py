@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from felt.cards.card import DECK_SIZE
 from felt.engine import events as e
 from felt.engine import player_events as asked
-from felt.engine.interface.events import Dealt, Event, Turn, Unknown
+from felt.engine.interface.events import Dealt, Event, Moved, Turn, Unknown
 from felt.engine.interface.plain_story import tell_plainly
 from felt.engine.interface.sentences import Sentence, named, sentence
 from felt.engine.proof_events import Promised, Proved, Retired, Seeded, Withheld
@@ -39,19 +41,42 @@ class Narrator:
         self._blinds_are_set = False
         self._hold: Hold | None = None
         self._in_tournament = False  # where one who sits out is still dealt in, so the word is "away"
+        self._sitting_out: set[int] = set()
+        self._last_at: int | None = None
 
     def who(self, seat: int) -> str:
         return self._names.get(seat, f"Seat {seat}")
 
     def tell(self, event: Event) -> list[Sentence]:
         self._in_tournament |= bool(getattr(event, "tournament", None))
-        lines = self._lines(event)
+        lines = self._move_of_absentee(event) or self._lines(event)
+        self._note_attendance(event)
         if isinstance(event, Dealt):
             lines = [*lines, *(f"{self._named(seat)} waits for the big blind." for seat in event._left_out())]
         return [sentence(line) for line in lines]
 
     def _named(self, seat: int) -> str:
         return named(self.who(seat))
+
+    def _note_attendance(self, event: Event) -> None:
+        self._last_at = event.at
+        match event:
+            case e.RoundOpened():
+                self._sitting_out = set(event.out)
+            case asked.SatOut():
+                self._sitting_out.add(event.seat)
+            case e.Joined() if event.brings and event.brings.out:
+                self._sitting_out.add(event.seat)
+            case asked.SatIn() | e.Readied() | e.Left():
+                self._sitting_out.discard(event.seat)
+
+    def _move_of_absentee(self, event: Event) -> list[str]:
+        """The log marks it as `timed_out`, though it was made at once and no clock ran."""
+        is_for_absentee = isinstance(event, Moved) and event.timed_out and event.seat in self._sitting_out
+        if not is_for_absentee or event.at != self._last_at:
+            return []
+        lines = self._lines(replace(event, timed_out=False))
+        return [f"{lines[0].removesuffix('.')}, being away.", *lines[1:]] if lines else []
 
     def _lines(self, event: Event) -> list[str]:
         match event:
