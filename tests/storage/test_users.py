@@ -5,7 +5,9 @@ import redis
 
 from felt.messages import keys
 from felt.storage.archive.history import PLACE
+from felt.storage.redis.store import RedisStore
 from felt.storage.redis.users import OWNER, USERS
+from felt.storage.store import StoreDownError
 from felt_house.broker import start_broker, wait_for_broker
 from felt_house.folder import BrokerKind, DataFolder
 from support.needs import program
@@ -31,11 +33,19 @@ RIGHTS = {
 
 
 @pytest.fixture
-async def who_may(broker, tmp_path):
+async def note(broker, tmp_path):
     if broker == "redis":
         program("redis-server")
     child, note = await start_broker(DataFolder(tmp_path), BrokerKind(broker), "warning")
+    try:
+        await wait_for_broker(note.url, child.check_started)
+        yield note
+    finally:
+        await child.stop()
 
+
+@pytest.fixture
+def who_may(note):
     def may(client, *command):
         try:
             client.execute_command(*command)
@@ -55,13 +65,15 @@ async def who_may(broker, tmp_path):
             raise
         return True
 
-    try:
-        await wait_for_broker(note.url, child.check_started)
-        assert len(set(note.passwords.values())) == len(USERS)
-        clients = {user: redis.Redis.from_url(note.url_of(user), protocol=2) for user in ALL}
-        yield lambda *command: {user for user, client in clients.items() if may(client, *command)}
-    finally:
-        await child.stop()
+    assert len(set(note.passwords.values())) == len(USERS)
+    clients = {user: redis.Redis.from_url(note.url_of(user), protocol=2) for user in ALL}
+    return lambda *command: {user for user, client in clients.items() if may(client, *command)}
+
+
+async def test_a_refusal_says_how_to_renew_the_users_of_an_older_release(note):
+    async with RedisStore(note.url_of("reader")) as store:
+        with pytest.raises(StoreDownError, match=r"NOPERM.*\w\. Check .*'felt redis-users FOLDER'.*ACL LOAD"):
+            await store.length(VAULT)
 
 
 def test_each_user_has_just_its_own_rights_in_a_script_as_outside_one(who_may):

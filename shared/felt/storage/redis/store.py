@@ -21,6 +21,10 @@ from felt.storage.store import START, Entry, FencedError, Group, StoreDownError,
 _LEASE_MILLISECONDS = round(LEASE_SECONDS * 1000)
 _REPLICA_MILLISECONDS = 1000
 _OLDEST_VERSION = 7
+_NO_RIGHT_ADVICE = (
+    ". Check that the URL's user is the right one for this. If an older Felt made the users, "
+    "run 'felt redis-users FOLDER' again, and then ACL LOAD in Redis"
+)
 
 
 class RedisStore:
@@ -77,8 +81,8 @@ class RedisStore:
             if type(reply) is ReplyError:
                 if str(reply).startswith("NOSCRIPT"):
                     raise _UnknownScriptError
-                advice = " (is the URL's user the right one for this?)" if "NOPERM" in str(reply) else ""
-                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ')}{advice}")
+                advice = _NO_RIGHT_ADVICE if "NOPERM" in str(reply) else ""
+                raise self._nodes.down(f"refused: {str(reply).removeprefix('ERR ').rstrip('.')}{advice}")
         if replicas and copies < replicas:
             raise self._nodes.down(
                 f"has {copies} of {replicas} replicas in step; start one, or lower wait_replicas"
