@@ -9,7 +9,7 @@ from felt.engine.interface.events import Event
 from felt.engine.menu import rules_of_table
 from felt.presentation.ahead import choices
 from felt.presentation.clock import Clock
-from felt.presentation.displays import in_words, with_chances
+from felt.presentation.displays import display_of, in_words, with_chances
 from felt.presentation.painter import is_live
 from felt.presentation.seat import SeatController
 from felt_web.bank_news import BankNews
@@ -68,7 +68,9 @@ class TableState:
             "show": "table",
             "table": player.table,
             "rules": rules_of_table(player.table),
-            "about": f"{player.rules.stakes().capitalize()}. {in_words(player.rules)}",
+            "game": display_of(player.rules.game).title,
+            "stakes": player.rules.stakes().capitalize(),
+            "about": in_words(player.rules),
             "opener": player.opener,
             "private": player.private,
             "buy_in": {"least": least, "most": most} if most and least < most else None,
@@ -120,8 +122,11 @@ class TableState:
         return self.bank.ban or self.tournament.ending() or self._recap.parting()
 
     def _standing(self) -> str:
-        is_leaving = (place := self.seat.place) is not None and place.leaving
-        return "You leave when this round ends." if is_leaving else self.seat.standing()
+        if (place := self.seat.place) and place.leaving:
+            return "You leave when this round ends."
+        if place and not place.out and any(offer.action == "post" for offer in self.seat.offers()):
+            return "You come in at the big blind, or sooner if you post it."
+        return self.seat.standing()
 
     def _cost_of_leaving(self) -> str | None:
         seat, place = self.seat, self.seat.place

@@ -74,6 +74,11 @@ def button(page, name):
     return page.get_by_role("button", name=re.compile(f"^({name})"))
 
 
+def open_menu(page):
+    if button(page, "Menu").get_attribute("aria-expanded") != "true":
+        button(page, "Menu").press("Space")
+
+
 def own_cards(page):
     return page.locator(".seat.mine [data-card]").evaluate_all(
         "cards => cards.map(card => card.dataset.card)"

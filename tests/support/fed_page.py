@@ -52,6 +52,13 @@ class FedPage:
         self.page.goto(self._url)
         until(lambda: self.page.evaluate("'feed' in window"))
 
-    def show(self, sight, clock=None):
+    def show(self, sight, clock=None, **changes):
+        self.page.evaluate(FEED, self._frame(sight, clock, changes))
+
+    def send(self, sight, **changes):
+        """Without waiting for it to be painted, which never happens while the page's time stands still."""
+        self.page.evaluate("frame => feed(frame)", self._frame(sight, None, changes))
+
+    def _frame(self, sight, clock, changes):
         self._sent += 1
-        self.page.evaluate(FEED, state_with(self._state, sight, clock, self._sent))
+        return state_with(self._state | changes, sight, clock, self._sent)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, PHONE, button, give_name, open_page, resize
+from support.browsers import DESKTOP, PHONE, button, give_name, open_menu, open_page, resize
 from support.ports import reserved_port
 from support.rooms import Up, until
 from support.wire import Wire
@@ -293,6 +293,7 @@ def test_a_result_outlasts_a_reload_leaving_in_mid_hand_and_a_sitting_that_ended
 def test_an_old_device_takes_the_seat_back_only_when_asked_and_a_closed_tab_is_no_opponent(room, browser):
     old = open_page(browser, f"{room.url}/table?rules=stacked", name="Two")
     button(old, "Bet").click()
+    open_menu(old)
     button(old, "Continue on another device").click()
     link, url = old.get_by_label("Your link").input_value(), old.url
     old.goto(f"{room.url}/static/icon.svg")  # asleep, so it does not hear that the seat has moved
@@ -322,6 +323,7 @@ def test_an_old_device_takes_the_seat_back_only_when_asked_and_a_closed_tab_is_n
 
 def test_the_page_says_what_the_demo_and_the_host_do_and_chimes_as_safari_allows(room, browser):
     page = open_page(browser, f"{room.url}/table?rules=stacked", name="Told")
+    open_menu(page)
     expect(page.locator(".in-bank")).to_have_text("In the bank: 0")
     expect(button(page, "Top up")).to_have_count(0)
     room.look("admin", "give", "Told", 500)

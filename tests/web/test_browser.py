@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 
 from felt.engine.interface.sentences import face
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, LAYOUT_FAULTS, PHONE, button, give_name, open_page, own_cards, resize
+from support.browsers import (
+    DESKTOP,
+    LAYOUT_FAULTS,
+    PHONE,
+    button,
+    give_name,
+    open_menu,
+    open_page,
+    own_cards,
+    resize,
+)
 from support.ports import reserved_port
 from support.rooms import FELT, running, until
 from support.tampering import lying_room
@@ -182,6 +192,7 @@ def test_one_who_is_broke_refills_and_the_demo_plays_and_says_why(room, browser)
     play_to_a_result(page)
     button(page, "Refill").click()
     expect(page.locator(".balance b")).to_have_text("1,000")
+    open_menu(page)
     page.get_by_label("Demo").check()
     expect(page.locator(".advice")).to_contain_text("Hit: +0.022 against")
     button(page, "Leave").click()

@@ -6,7 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, LAYOUT_FAULTS, button, give_name, open_page, own_cards, resize
+from support.browsers import (
+    DESKTOP,
+    LAYOUT_FAULTS,
+    button,
+    give_name,
+    open_menu,
+    open_page,
+    own_cards,
+    resize,
+)
 from support.ports import reserved_port
 from support.rooms import Up, until
 from support.wire import Wire
@@ -88,6 +97,8 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     expect(ann.locator(".seat")).to_have_count(4)
 
     bob = open_page(browser, link, SMALL_PHONE)
+    expect(bob.locator(".terms")).to_have_text("Pot-limit Omaha · Blinds 200/400, buy in 400 to 1,500")
+    expect(bob.locator(".terms")).to_be_in_viewport()
     press(bob, "Choose a buy-in")
     answer(bob, HOW_MANY, "1,000")
     give_name(bob, "Bob")
@@ -105,8 +116,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     expect(winner.locator(".status")).to_have_text("sits out next")
     press(loser, "Chat")
     loser.keyboard.type("<b>fc r?")
-    if winner is bob:
-        press(winner, "Menu")
+    open_menu(winner)
     press(winner, "Top up from the bank")
     open_chat(winner)
     answer(winner, "Say something", "I have Kd")
@@ -152,6 +162,7 @@ def test_friends_play_talk_bust_and_part_at_a_private_table_that_no_list_shows(r
     answer(bob, HOW_MANY, "400")
     expect(bob.locator("dialog")).to_contain_text(re.compile("You left this game with [12],?000 chips"))
     answer(bob, HOW_MANY, "")
+    expect(bob.locator(".controls")).to_contain_text("You come in at the big blind, or sooner if you post")
     press(bob, "Post 2 now")
     expect(button(bob, "Wait for the big blind")).to_be_visible()
 

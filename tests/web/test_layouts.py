@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import LAYOUT_FAULTS, SIZES, resize
+from support.browsers import LAYOUT_FAULTS, SIZES, button, open_menu, resize
 from support.fed_page import CLOCK, FedPage, real_state
 from support.scenes import all_in, before, betting, hard_sights, play, seated, sight, splits
 
@@ -80,6 +80,47 @@ def test_an_all_in_is_turned_street_by_street_with_its_chances_and_then_the_winn
     assert_accessible(page)
 
 
+def test_nothing_round_the_felt_tells_how_an_all_in_ends_until_its_last_card(fed):
+    page, played = fed.page, all_in(seats=3)
+    fed.show(sight(played, before(played, "showed")), log=[[1, "Bea calls."]])
+    open_menu(page)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    around = page.locator(".side, #tools, .seat-bar")
+    earlier = around.all_text_contents()
+    ending = {"me": None, "finished": True, "bank": 777, "log": [[1, "Bea calls."], [2, "Bea wins."]]}
+    fed.send(sight(played), **ending)
+    page.clock.run_for(2900)
+    expect(page.locator(".centre [data-card]")).to_have_count(4)
+    assert around.all_text_contents() == earlier
+    expect(button(page, "Leave")).to_be_visible()
+    expect(page.get_by_text("Bea calls.")).to_be_visible()
+    page.clock.run_for(200)
+    expect(page.get_by_text("Bea wins.")).to_be_visible()
+    expect(page.locator(".in-bank")).to_contain_text("777")
+    expect(button(page, "Leave")).to_have_count(0)
+
+
+def test_on_a_laptop_the_newest_lines_are_in_sight_and_the_menu_does_not_move_the_line_to_type_in(fed, state):
+    page, field = fed.page, fed.page.get_by_label("Say something")
+    resize(page, {"width": 1280, "height": 760})
+    fed.show(
+        sight(betting(seats=2)),
+        log=[[seq, f"Event {seq}."] for seq in range(1, 41)],
+        chat=[{"seq": seq, "name": "Jo", "text": f"Remark {seq}."} for seq in range(1, 21)],
+        may=state["may"] | {"set_blinds": True, "remove": ["Jo"]},
+    )
+    place = field.bounding_box()
+    for line in ("Texas hold'em", "Change the blinds", "Event 34.", "Event 40.", "Remark 15.", "Remark 20."):
+        expect(page.locator(".side").get_by_text(line)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_label("Demo")).to_be_hidden()
+    open_menu(page)
+    for line in ("Demo", "Event 40.", "Remark 20."):
+        expect(page.get_by_text(line)).to_be_in_viewport(ratio=1)
+    assert field.bounding_box() == place
+    assert_accessible(page)
+
+
 def test_insurance_names_its_price_and_the_dealers_blackjack_is_named(fed):
     page, played = fed.page, seated([1000], "Ts Ah As Kd", bet=50, base="vegas")
     fed.show(sight(played))
@@ -112,6 +153,7 @@ def test_the_four_colour_deck_is_remembered(fed):
     colours = "cards => new Set(cards.map(card => getComputedStyle(card).color)).size"
     fed.show(seen)
     assert page.locator("[data-card]").evaluate_all(colours) == 2
+    open_menu(page)
     page.get_by_label("Four-colour deck").check()
     fed.load()
     fed.show(seen)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from felt.client.room_links import read_link
 from support import networks
-from support.browsers import button, open_page
+from support.browsers import button, open_menu, open_page
 from support.ports import reserved_port
 from support.rooms import FELT, Up, felt, running
 
@@ -87,8 +87,10 @@ def test_serve_web_gives_the_advertised_address_and_asks_where_that_is_no_use(
     monkeypatch.setenv("FELT_ADVERTISE", advertise)
     with gateway("--port", room.port, "--bind", "127.0.0.1", "--web-port", port := reserved_port()):
         page = open_page(browser, f"http://127.0.0.1:{port}/table?rules=solo", name=advertise)
+        open_menu(page)
         button(page, "Continue on another device").click()
         if advertise == "localhost":
+            expect(button(page, "Cancel")).to_be_visible()
             page.get_by_label("address on your network").fill(" http://Den.example/ ")
             page.keyboard.press("Enter")
         expect(page.get_by_label("Your link")).to_have_value(
@@ -113,6 +115,7 @@ def test_the_page_of_felt_up_gives_the_advertised_address(tmp_path, browser):
     port = reserved_port()
     with Up(tmp_path, "embedded", "--web-port", port, "--advertise", "den.example"):
         page = open_page(browser, f"http://127.0.0.1:{port}/table?rules=solo", name="ann")
+        open_menu(page)
         button(page, "Continue on another device").click()
         expect(page.get_by_label("Your link")).to_have_value(
             re.compile(rf"^http://den\.example:{port}/#name=ann")

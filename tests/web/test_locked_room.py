@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from felt.client.room_links import qr_code
 from support.axe import assert_accessible
-from support.browsers import PHONE, button, give_name, open_page, own_cards
+from support.browsers import PHONE, button, give_name, open_menu, open_page, own_cards
 from support.ports import reserved_port
 from support.rooms import FELT, SETTINGS, Up, running
 
@@ -82,6 +82,7 @@ def test_a_hand_goes_from_browser_to_phone_to_terminal_and_the_code_with_it(room
         writer.keyboard.press("Enter")
         expect(writer.locator("body")).to_contain_text(then)
     room.look("admin", "give", "Mo", 500)
+    open_menu(writer)
     button(writer, "Top up from the bank").click()
     expect(writer.locator(".balance b")).to_have_text("1,500")
     button(writer, "Bet").click()

@@ -73,6 +73,7 @@ def test_an_opener_starts_pauses_and_calls_off_and_a_player_comes_back_and_re_en
     eve, fay = pages = enter(browser, room, "slow", 5, "Eve", "Fay")
     expect(fay.locator(".tournament-line")).to_contain_text("2 of 5 have entered")
     expect(fay.get_by_role("link", name="Standings")).to_have_attribute("href", "/tournament/slow-1")
+    expect(fay.locator(".controls")).to_contain_text("or for Eve to start it")
     expect(button(fay, "Start now")).to_have_count(0)
     (gil,) = enter(browser, room, "slow", 5, "Gil")
     button(eve, "Start now").click()

@@ -1,6 +1,6 @@
 // Talk at the table. Muting is this browser's own affair, and holds at every table.
 import { onceButton, toggle } from "./controls.js";
-import { h, region } from "./dom.js";
+import { h, keepAtEnd, region } from "./dom.js";
 import { mute, mutedNames, prefer, preference } from "./identity.js";
 
 const LINES_KEPT = 200;
@@ -27,7 +27,7 @@ function typingLine(send) {
 /** Its `node`, a `label` that counts the unseen lines, where the focus should `enter` it, and how to `draw` it. */
 export function chatPanel(send) {
   const { field, form } = typingLine(send);
-  const list = h(".remarks", { role: "log", tabindex: 0, "aria-label": "What players have said" });
+  const list = keepAtEnd(h(".remarks", { role: "log", tabindex: 0, "aria-label": "What players have said" }));
   const muted = h(".row");
   const drawMuted = region(muted);
   const muteAll = toggle("Mute everyone", preference("muteChat"), (on) => {
@@ -44,9 +44,7 @@ export function chatPanel(send) {
 
   new IntersectionObserver((changes) => {
     inView = changes.at(-1).isIntersecting;
-    if (!inView) return;
-    countUnread(0);
-    list.scrollTop = list.scrollHeight;
+    if (inView) countUnread(0);
   }).observe(list);
 
   function countUnread(count) {

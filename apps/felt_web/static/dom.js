@@ -42,6 +42,12 @@ export function region(node) {
   };
 }
 
+/** A list whose newest line is its last stays at its end when it is given more room or less. */
+export function keepAtEnd(list) {
+  new ResizeObserver(() => (list.scrollTop = list.scrollHeight)).observe(list);
+  return list;
+}
+
 export const number = (value) => value.toLocaleString("en-US");
 export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + number(Math.abs(value));
 export const tablePath = (table) => `/table/${encodeURIComponent(table)}`;

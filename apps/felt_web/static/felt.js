@@ -5,8 +5,8 @@ import { withRunOuts } from "./run_out.js";
 import { shareButton } from "./sharing.js";
 
 /** The felt and what lies round it: their `node`, and a function to draw each.
- * Unless it is `live`, as a replay is not, each scene is drawn the moment that it is given. */
-export function playArea({ live = true } = {}) {
+ * With `afterRunOut`, an all-in's board is turned slowly, and then that is called. A replay has none. */
+export function playArea(afterRunOut) {
   const [alarm, heading, controls] = [h(".alarm", { role: "alert" }), h(".heading"), h(".controls")];
   const [result, advice] = [".result", ".advice"].map((kind) => h(kind, { "aria-live": "polite" }));
   const stage = h(".stage", { role: "group", "aria-label": "The table" });
@@ -26,7 +26,7 @@ export function playArea({ live = true } = {}) {
         mark && h(`span.proof.${mark.proof}`, mark.label),
         shareButton(path),
       ]),
-    felt: live ? withRunOuts(clothDrawer(stage)) : clothDrawer(stage),
+    felt: afterRunOut ? withRunOuts(clothDrawer(stage), afterRunOut) : clothDrawer(stage),
     result: region(result),
     advice: region(advice),
     controls: region(controls),

@@ -36,7 +36,7 @@ function line({ name, label, hint, default: usual }, typed, isWrong) {
       "aria-invalid": String(isWrong),
       "aria-describedby": `${name}-hint`,
     }),
-    h("small", { id: `${name}-hint` }, hint.replace(/, (such as|or blank).*/, "")),
+    h("small", { id: `${name}-hint` }, hint.replace(/, such as.*/, "")),
   );
 }
 

@@ -60,7 +60,7 @@ function roundLinks({ table, round, last_round }) {
 /** Returns what takes each later state, since the shuffle's check and the reviews come after the round. */
 function view(page, state, review) {
   const { table, title, round, frames } = state;
-  const [area, checked, reviewed] = [playArea({ live: false }), h("div"), h(".reviews")];
+  const [area, checked, reviewed] = [playArea(), h("div"), h(".reviews")];
   const [drawChecked, drawReviews] = [checked, reviewed].map(region);
   const decisionAt = (index) =>
     state.reviews?.flatMap(({ decisions }) => decisions).find(({ seq }) => seq === frames[index].seq);

@@ -37,18 +37,22 @@ function skipped(before, scene) {
     .filter((size) => size >= from);
 }
 
-/** Wraps a drawing function. The viewer's own turn ends the show at once. */
-export function withRunOuts(draw) {
+/** Whether cards are still to be turned, so that nothing else may tell the result yet. */
+export const isRunningOut = () => document.body.classList.contains("running-out");
+
+/** Wraps a drawing function, and calls `turned` with the last card. The viewer's own turn ends the show at once. */
+export function withRunOuts(draw, turned) {
   let latest = null;
   let timer = null;
 
-  /** While cards are to come, the body's class hides whatever would give the result away. */
   function show([frame, ...rest]) {
+    const isLastCard = isRunningOut() && !rest.length;
     clearTimeout(timer);
     timer = frame && setTimeout(show, frame.ms, rest);
     document.body.classList.toggle("running-out", rest.length > 0);
     if (frame) draw(frame.scene, frame.me, null);
     else draw(...latest);
+    if (isLastCard) turned();
   }
 
   return (scene, me, clock) => {

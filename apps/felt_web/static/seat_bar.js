@@ -39,10 +39,10 @@ export function wayBack({ offers, ask, scene }) {
 export function seatBar(send, chatButton) {
   const [timely, lasting, words] = [h(".timely"), h(".lasting"), h("p", { role: "timer" })];
   const [drawTimely, drawLasting] = [timely, lasting].map(region);
-  let scene;
+  let round;
   const buttons = (offers) =>
     offers.map(({ action, label, key }) =>
-      onceButton(label, key, () => send({ do: "take", action, round: scene.round }), key),
+      onceButton(label, key, () => send({ do: "take", action, round }), key),
     );
 
   function draw(state) {
@@ -50,7 +50,7 @@ export function seatBar(send, chatButton) {
     const among = (actions) => offers.filter(({ action }) => actions.includes(action));
     const demo = state.me !== null && state.demo;
     const hint = state.ask?.kind === "question";
-    scene = state.scene;
+    round = state.scene.round;
     drawTimely([among(TIMELY), demo, hint], () =>
       demo
         ? onceButton("Demo is playing: stop", "demo", () => send({ do: "demo", on: false }))
@@ -59,9 +59,9 @@ export function seatBar(send, chatButton) {
     drawLasting(among(LASTING), buttons);
   }
 
-  function showClock(clock) {
-    const deal = clock && !scene.playing ? `Deal in ${clock.left} s` : "";
-    words.textContent = scene.paused ? (scene.playing ? "Paused after this" : "Paused") : deal;
+  function showClock(clock, { playing, paused }) {
+    const deal = clock && !playing ? `Deal in ${clock.left} s` : "";
+    words.textContent = paused ? (playing ? "Paused after this" : "Paused") : deal;
   }
 
   return { node: h(".seat-bar", timely, words, lasting, chatButton), draw, showClock };

@@ -81,6 +81,7 @@ async function askAddress(request, words) {
     question: "What is this machine’s address on your network?",
     note: "Such as 192.168.1.5. The host can set advertise to it, and then nobody is asked.",
     field: { maxlength: 253, autocomplete: "off", autocapitalize: "none", spellcheck: "false" },
+    cancellable: true,
   });
   if (address) fetchLink({ ...request, address }, words);
 }

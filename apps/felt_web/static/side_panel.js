@@ -1,4 +1,5 @@
-// The column beside the table. On a narrow screen it is a sheet over the table, with the menu or the chat.
+// The column beside the table, in which the menu unfolds. On a narrow screen it is a sheet over the table,
+// with the menu or the chat.
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -20,10 +21,11 @@ export function sidePanel(parts) {
   const isSheet = () => getComputedStyle(node).position === "fixed";
 
   /** A button that opens a part or closes it. `target` is told whether a key pressed it, and gives what to focus. */
-  function opener(part, label, key, target = () => closer) {
+  function opener(part, label, key, target) {
     openers[part] = button(`quiet.opens-${part}`, label, key, ({ detail }) => {
-      if (isSheet() && node.dataset.shows === part) return show(null);
-      if (isSheet()) show(part);
+      const folds = isSheet() || part === "menu";
+      if (folds && node.dataset.shows === part) return show(null);
+      if (folds) show(part);
       return target(!detail || !isSheet()).focus({ preventScroll: isSheet() });
     });
     openers[part].dataset.once = "";
@@ -33,7 +35,8 @@ export function sidePanel(parts) {
   /** For a player whose turn it is, unless they are in the middle of a line. */
   function giveWay() {
     const { activeElement } = document;
-    if (node.dataset.shows && !(activeElement.matches("input[type=text]") && activeElement.value)) show(null);
+    const isTyping = activeElement.matches("input[type=text]") && activeElement.value;
+    if (node.dataset.shows && isSheet() && !isTyping) show(null);
   }
 
   document.addEventListener("keydown", ({ key }) => {

@@ -62,6 +62,8 @@ class Seated(Protocol):
     def can_ready(self) -> bool: ...
     @property
     def is_opener(self) -> bool: ...
+    @property
+    def opener(self) -> str | None: ...
     def verdicts_at(self, event: Event) -> Sequence[Verdict]: ...
 
 
@@ -218,7 +220,7 @@ class SeatController:
         if scene.paused:
             return f"The table is paused by {PAUSERS[scene.paused]}"
         if self.held:
-            starter = "you" if self.is_opener else "its opener"
+            starter = "you" if self.is_opener else self._player.opener or "its opener"
             return _HOLDS[self.held] + (f", or for {starter} to start it" if self.gathering else "")
         if scene.auto and not self.short_of_players:
             return "The next hand is coming"

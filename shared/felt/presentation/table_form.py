@@ -57,7 +57,7 @@ _LINES = {
     "blinds": _Line("Blinds", "small and big, such as 5/10", ("small_blind", "big_blind"), "/"),
     "buy_ins": _Line("Buy-in", "least and most, such as 200-1000", ("min_buy_in", "max_buy_in")),
     "bets": _Line("Bets", "least and most, such as 10-500", ("min_bet", "max_bet")),
-    "seats": _Line("Seats", "a number, such as 6", ("seats",)),
+    "seats": _Line("Seats", "how many at a table, such as 6", ("seats",)),
     "clock": _Line("Clock", "seconds for a move, such as 30", ("turn_seconds",)),
 }
 FIELD_NAMES = tuple(_LINES)
