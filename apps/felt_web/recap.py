@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
+from felt.base.names import as_spelt
 from felt.client import FeltError, Player
 from felt.client.player import session_of
 from felt.engine.events import Departure, Joined, Left, Placed, RoundOpened
@@ -60,6 +61,8 @@ class Recap:
 
     def see(self, event: Event, painter: Painter) -> None:
         """Call it once the event is painted."""
+        if isinstance(event, Joined | RoundOpened):
+            self.name = as_spelt(self.name, (place.name for place in painter.scene.places.values()))
         self.finish.see(event, self.name)
         match event:
             case RoundOpened():

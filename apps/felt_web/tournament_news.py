@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from felt.base.names import fold_name
+from felt.base.names import as_spelt, fold_name
 from felt.client import FeltError, Player
 from felt.engine.tournament.standings import Place, Stage, Standings
 from felt.presentation.standings import finish_words, headline, winners
@@ -26,6 +26,7 @@ class TournamentNews:
         while self._player.tournament and not self._is_finished:
             with suppress(FeltError):  # as when nobody has entered yet
                 self._standings, self._read_at = await self._player.standings(), time.monotonic()
+                self._name = as_spelt(self._name, (stack.name for stack in self._standings.stacks))
                 changed()
             await asyncio.sleep(_POLL_SECONDS)
 

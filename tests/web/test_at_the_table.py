@@ -303,6 +303,7 @@ def test_an_old_device_takes_the_seat_back_only_when_asked_and_a_closed_tab_is_n
         lambda: old.goto(url),
         old.reload,
         lambda: (old.evaluate("sessionStorage.clear()"), old.reload()),
+        lambda: (old.evaluate("sessionStorage.setItem('name', 'TWO')"), old.reload()),
     ):
         wake()
         expect(old.locator(".controls")).to_contain_text("You are playing on another device.")

@@ -1,6 +1,7 @@
 """Players' names, and a room's code."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from felt.base.errors import printable
 from felt.base.invisibles import BLANKS, is_invisible, is_needed
@@ -43,6 +44,12 @@ def fold_name(name: str) -> str:
     Stored accounts, key hashes and key files are found by it, so it must never change.
     """
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def as_spelt(name: str, known: Iterable[str]) -> str:
+    """A name that someone has typed, as the room spells it if it is among the `known`."""
+    folded = fold_name(name)
+    return next((each for each in known if fold_name(each) == folded), name)
 
 
 def clean_code(typed: str) -> str:
