@@ -121,7 +121,9 @@ def test_a_resent_command_takes_effect_once_and_a_refusal_is_final(wire):
     hit = {"op": "hit", "token": wire.place["token"], "id": 5, "turn": wire.last("turn")["seq"]}
     buy = {"op": "buy", "token": wire.place["token"], "id": 6, "chips": 10}
     assert [wire.ask(hit)["op"] for _ in range(3)] == ["ok"] * 3
-    assert wire.ask(buy)["code"] == "not_now"
+    refused = wire.ask(buy)
+    assert (refused["code"], refused["table"]) == ("not_now", wire.place["table"])
+    assert refused["head"] == wire.sync()[-1]["seq"]
     assert wire.ask(hit)["op"] == "ok"
     assert wire.ask(hit | {"id": 3})["code"] == "stale"
     assert [event["card"] for event in wire.sync() if event["type"] == "hit"] == ["5s"]

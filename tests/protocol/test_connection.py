@@ -58,6 +58,18 @@ def test_a_command_is_resent_with_backoff_until_its_own_answer():
     assert (pending.done, pending.failure) == (True, None)
 
 
+def test_a_buy_that_was_taken_just_before_a_refused_move_is_not_called_void():
+    connection = seated()
+    buy = connection.command("buy", 0, chips=50)
+    assert connection.make_way(60)
+    move = connection.command("stand", 60, turn=1)
+    hear(connection, op="error", id=2, code="stale", table="t-1", head=1)
+    assert (move.done, buy.done) == (True, False)
+    bought = {"seq": 1, "type": "bought", "round": 1, "seat": 0, "id": 1, "sitting": 1}
+    hear(connection, op="events", table="t-1", head=1, events=[bought | {"amount": 50, "chips": 50}])
+    assert (buy.done, buy.failure) == (True, None)
+
+
 def test_a_gap_is_repaired_and_each_event_is_delivered_once_in_order():
     connection = seated()
     push(connection, 1, 3, head=4)

@@ -177,7 +177,7 @@ def _replies(offer: Schema, welcome: Schema, standings: Schema) -> dict[str, Sch
         _message("welcome", place, "token", "next_id", *welcome["required"]),
         _message("ok", {"id": _WHOLE, **news}, "id"),
         _message("events", news, *news),
-        _message("error", refusal, "code", "message"),
+        _message("error", {**refusal, "table": _TEXT, "head": _WHOLE}, "code", "message"),
     ]
     return {f"{message['properties']['op']['const']}_reply": message for message in messages}
 

@@ -188,7 +188,11 @@ class Edge:
             if newest:
                 session.repeats = session.answer = None
             return session
-        refused = self.outbox.refuse(session.peer, answer.refusal, command_id=answer.id)
+        # With the head, the client can tell whether a `buy` that this command went ahead of was taken first.
+        table = session.place.table
+        refused = self.outbox.refuse(
+            session.peer, answer.refusal, command_id=answer.id, table=table, head=self.lobby.heads[table]
+        )
         if newest and session.repeats:
             session.repeats, session.answer = Repeats(), None if answer.refusal.code == Code.BUSY else refused
         return None

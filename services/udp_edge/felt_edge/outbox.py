@@ -33,10 +33,14 @@ class Outbox:
         *,
         xid: str | None = None,
         command_id: int | None = None,
+        table: str | None = None,
+        head: int | None = None,
         limit: int = MAX_REPLY_BYTES,
     ) -> bytes | None:
         metrics.REFUSALS.add(1, refusal.code)
-        data = replies.error(refusal.code, refusal.message, xid=xid, command_id=command_id, limit=limit)
+        data = replies.error(
+            refusal.code, refusal.message, limit, xid=xid, id=command_id, table=table, head=head
+        )
         if data:
             self.datagrams.append((data, peer))
         return data

@@ -376,7 +376,7 @@ class Connection:
             self._pending.done, self._pending.failure, self.busy = True, failure, None
             if self._pending is self._owners:
                 self._owners = None
-            elif failure is None:  # a refusal has no `head`, so the deal may have come before it unseen
+            elif failure is None:  # a refusal may lack `head`, and the deal have come before it unseen
                 self.verifier.seed_answered(self.head)
         self._pending = None
         self._resend.stop()

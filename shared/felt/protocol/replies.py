@@ -126,9 +126,9 @@ def wire_event(event: Event) -> bytes:
     return encode(event)
 
 
-def error(code: str, message: str, *, xid: str | None, command_id: int | None, limit: int) -> bytes | None:
+def error(code: str, message: str, limit: int, **about: str | int | None) -> bytes | None:
     """An error of at most `limit` bytes: the message goes first, and then the whole answer."""
-    label = {key: value for key, value in (("xid", xid), ("id", command_id)) if value is not None}
+    label = {key: value for key, value in about.items() if value is not None}
     for words in (message, ""):
         if len(data := to_json({"op": "error", **label, "code": code, "message": words})) <= limit:
             return data
