@@ -159,6 +159,19 @@ def test_a_short_table_waits_while_the_larger_one_finishes_its_hand():
     assert sorted(place for place, _ in contest.places.values()) == [11, 12]
 
 
+@pytest.mark.parametrize("going", [c.SitOut, c.Leave])
+def test_the_odd_player_at_tables_of_two_does_not_wait_on_two_who_are_away(going):
+    contest = Contest(3, seats=2, **PLAIN)
+    (waiting,), (first, second) = sorted(map(names_at, contest.tables), key=len)
+    contest.ask(first, going)
+    assert names_at(contest.find(waiting)[0]) == [waiting]
+    contest.ask(second, going)
+    table, _ = contest.find(waiting)
+    assert len(contest.hand(table).hands) == 2
+    assert len([event for event in contest.of_type("left") if event.moved_to]) == 1
+    contest.check_logs()
+
+
 def test_on_the_bubble_tables_wait_for_each_other_and_those_who_go_out_together_share():
     contest = Contest(4, seats=2, payouts=[50, 30, 20], **PLAIN)
     one, two = contest.tables

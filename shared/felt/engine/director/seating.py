@@ -64,6 +64,8 @@ class Seating:
                     self._move(who, table, *self.draw(field))
         while not self._to_break(field) and self._balance(self._counts(field)):
             pass
+        if not self._to_break(field):
+            self._find_an_opponent()
 
     def short_tables(self) -> set[int]:
         """Those that wait for a player, who comes when a larger table has finished its hand."""
@@ -81,15 +83,26 @@ class Seating:
         return [table for number, table in reversed(self.in_use().items()) if number not in needed]
 
     def _balance(self, counts: dict[int, int]) -> bool:
-        """Whoever is next for the big blind moves to the free seat that the big blind reaches first."""
+        """Whether a player has been moved from one of the largest tables to the shortest."""
         shortest, most = min(counts, key=counts.__getitem__), max(counts.values())
         largest = [self.tables[n] for n in counts if counts[n] == most and self.tables[n].state.play is None]
         if most - counts[shortest] < 2 or not largest:
             return False
-        source, target = largest[-1], self.table(shortest)
+        self._move_one(largest[-1], self.table(shortest))
+        return True
+
+    def _find_an_opponent(self) -> None:
+        """At tables of two, an odd player waits. They must not wait on two who only fold to each other."""
+        tables = self.in_use().values()
+        alone = [table for table in tables if len(table.state.seats) == 1 and not _is_deserted(table)]
+        pairs = [table for table in tables if len(table.state.seats) == 2 and table.state.play is None]
+        for target, source in zip(alone, filter(_is_deserted, pairs), strict=False):
+            self._move_one(source, target)
+
+    def _move_one(self, source: Table, target: Table) -> None:
+        """Whoever is next for the big blind moves to the free seat that the big blind reaches first."""
         who = source.state.seats[_next_for_big_blind(source, list(source.state.seats))]
         self._move(who, source, target, _next_for_big_blind(target, _free_seats(target)))
-        return True
 
     def _move(self, who: Occupant, source: Table, target: Table, seat: int) -> None:
         old, new = source.state, target.state
@@ -116,6 +129,10 @@ class Seating:
             arrival=Arrival(seat=seat, after=new.opened.seq - 1, seq=new.seq, rule_set=new.rules),
         )
         self._house.run(source, Direct(left))
+
+
+def _is_deserted(table: Table) -> bool:
+    return all(who.out or who.leaving for who in table.state.seats.values())
 
 
 def _free_seats(table: Table) -> list[int]:
