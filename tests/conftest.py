@@ -45,6 +45,16 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not is_long(item)]
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failure shows the end of its room's log, which says why if the room has stopped."""
+    report = yield
+    for up in getattr(item, "funcargs", {}).values():
+        if report.failed and isinstance(up, Up) and up.log.exists():
+            report.sections.append(("The room's log", up.log.read_text(errors="replace")[-2000:]))
+    return report
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _own_home(tmp_path_factory):
     """No test reads the user's settings, or touches their keys and their room."""

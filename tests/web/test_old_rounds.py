@@ -6,6 +6,8 @@ import json
 import pytest
 
 from felt.feed import TableEvent, follow
+from felt.messages import keys
+from felt.storage.store import WriterState
 from felt_house.folder import DataFolder
 from support.histories import folder_store
 from support.long_rooms import assert_same_review, browsers_replay, play_and_archive, terminals_review
@@ -80,7 +82,10 @@ def test_archived_hole_cards_go_only_to_the_one_who_was_dealt_them(room, name):
 
 
 def test_tail_reads_every_table_from_its_first_event(room):
-    room.redis().xtrim("felt:{0}:feed", maxlen=1, approximate=False)
+    room.audit()  # the bank catches up: a feed that is trimmed past it stops the room
+    client = room.redis()
+    bank = WriterState({k.decode(): v.decode() for k, v in client.hgetall(keys.BANK.state).items()})
+    assert client.xtrim(keys.FEED, minid=bank.cursor(keys.FEED).id, approximate=False) > 0
     told = [json.loads(line) for line in room.look("tail", "--json").splitlines()]
     assert [e["seq"] for e in told if e["table"] == "vegas-1"] == [e["seq"] for e in room.log_of("vegas-1")]
 
