@@ -103,7 +103,9 @@ def test_a_batch_is_decided_beside_the_last_ones_commit_and_dropped_if_that_is_i
 
 
 def test_a_gap_stops_the_service():
-    with pytest.raises(StoreDamagedError, match="lost entries 2 to 3"):
+    with pytest.raises(
+        StoreDamagedError, match=r"lost entries 2 to 3, which the .+ had not read.+felt restore"
+    ):
         run(add(MemoryStore(), [(1, 5), (4, 7)]))
 
 

@@ -44,3 +44,10 @@ def _check_count(writer: Writer, key: str, heads: dict[str, int], reader: Writer
 
 def missing(key: str) -> StoreDamagedError:
     return StoreDamagedError(f"The room has halted: {key} is missing. {_HOW_TO_RESTORE}")
+
+
+def unread(key: str, first: int, last: int, reader: Writer) -> StoreDamagedError:
+    return StoreDamagedError(
+        f"The room has halted: {key} has lost entries {first} to {last}, which the {reader.role} had not "
+        f"read. Only Felt may trim this stream. {_HOW_TO_RESTORE}"
+    )

@@ -20,6 +20,7 @@ from felt.messages.keys import Shard, Writer
 from felt.storage.backoff import Backoff
 from felt.storage.dead_letters import StraySweep, set_aside
 from felt.storage.lease import Lease
+from felt.storage.lost_keys import unread
 from felt.storage.store import (
     Cursor,
     Entry,
@@ -256,7 +257,7 @@ class ServiceLoop:
             if not objection:
                 number = (entry.number or 0) if item.source.relay else count + 1
                 if number > count + 1:
-                    raise StoreDamagedError(f"{key} has lost entries {count + 1} to {number - 1}.")
+                    raise unread(key, count + 1, number - 1, self._role.writer)
                 if number <= count:
                     number, objection = count, "it is not its writer's next entry"
             if objection := objection or self._handle(service, item, now):
