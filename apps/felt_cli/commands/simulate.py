@@ -1,14 +1,10 @@
 """`felt simulate`: playing on every core, and drawing the bankroll."""
 
 import json
-import multiprocessing
 import os
 import random
-import signal
 import sys
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Mapping
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from collections.abc import Mapping
 from contextlib import closing, redirect_stdout
 from functools import partial
 from importlib.util import find_spec
@@ -29,7 +25,7 @@ from felt.games.blackjack.strategy.strategies import StrategyBot
 from felt.games.blackjack.strategy.values import column
 from felt_cli import options
 from felt_cli.blackjack_options import BlackjackRuleSet, chosen_rules
-from felt_cli.cores import follow_parent, usable_cores
+from felt_cli.cores import map_on_cores, usable_cores
 from felt_cli.progress import progress_bar
 
 # The sessions are the same on any number of cores, and so is the result.
@@ -80,8 +76,8 @@ def play_rounds(rules: BlackjackRules, strategy: str, rounds: int, seed: int) ->
             Session(rules, seed, first, min(size, rounds - first), every) for first in range(0, rounds, size)
         )
         # A process takes about as long to start as two sessions do to play, or four by the chart.
-        workers = min(usable_cores(), rounds // ((4 if chart else 2) * size))
-        with closing(_played(partial(_play, strategy, chart), sessions, workers)) as parts:
+        cores = min(usable_cores(), rounds // ((4 if chart else 2) * size))
+        with closing(map_on_cores(partial(_play, strategy, chart), sessions, cores)) as parts:
             for part in parts:
                 tally.add(part)
                 advance(part.rounds)
@@ -99,35 +95,6 @@ def _play(strategy: str, chart: Mapping[int, Column], session: Session) -> Tally
             return session.play(bot)
         except RefusedError as refusal:
             raise BotError(f"{name_of(bot)} was refused: {refusal}") from None
-
-
-def _played(
-    play: Callable[[Session], Tally], sessions: Iterable[Session], workers: int
-) -> Generator[Tally, None, None]:
-    if workers < 2:
-        yield from map(play, sessions)
-        return
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
-    running: deque[Future[Tally]] = deque()
-    try:
-        for session in sessions:
-            running.append(pool.submit(play, session))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
-    except BrokenExecutor:
-        raise FeltError("One of the simulation's processes was killed; run it again.") from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:  # or Ctrl-C would wait for their work
-            worker.terminate()
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and never outlives it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    follow_parent(lambda: os._exit(1))
 
 
 def _check_plot(path: Path) -> None:
