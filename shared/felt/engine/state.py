@@ -42,6 +42,11 @@ class Occupant(Struct, gc=False):
     top_up: asked.ToppingUp | None = None
 
     @property
+    def is_absent(self) -> bool:
+        """Sitting out, or on the way out."""
+        return self.out or self.leaving is not None
+
+    @property
     def is_away(self) -> bool:
         """Whether their turns are not waited for."""
         return self.out and self.notes.timeouts > 0
@@ -302,7 +307,7 @@ class TableState:
     @property
     def awaits_seeds(self) -> bool:
         for seat in self.shoe.commitment.awaited if self.shoe.commitment else ():
-            if not (self.seats[seat].leaving or self.seats[seat].out):
+            if not self.seats[seat].is_absent:
                 return True
         return False
 

@@ -254,7 +254,7 @@ class Table:
                 return
             if (turn := state.turn) is not None:
                 occupant = state.seats[turn.seat]
-                if not (occupant.leaving or occupant.out) or not self._move_for(occupant):
+                if not occupant.is_absent or not self._move_for(occupant):
                     return
             elif (event := play.proceed(croupier)) is None:
                 if self._awaits_showing():

@@ -128,7 +128,7 @@ class Director:
         if not self.clock_runs:
             return
         sheet = self.sheet
-        away = all(who.out or who.leaving for _, who in self.seating.players())
+        away = all(who.is_absent for _, who in self.seating.players())
         sheet.deserted_ms = sheet.deserted_ms + ms if away and not sheet.clock.on_break else 0
         sheet.clock.advance(ms, sheet.schedule)
         if sheet.deserted_ms >= sheet.rules.idle_seconds * 1000:

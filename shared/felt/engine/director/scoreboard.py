@@ -25,7 +25,7 @@ def standings_of(director: Director, at: int) -> Standings:
         *map(schedule.blinds, (clock.level, clock.level + 1)),
     )
     stacks = [
-        Stack(name=who.name, chips=who.chips, table=table.state.name, away=bool(who.out or who.leaving))
+        Stack(name=who.name, chips=who.chips, table=table.state.name, away=who.is_absent)
         for table, who in seating.players()
     ]
     return Standings(

@@ -132,7 +132,7 @@ class Seating:
 
 
 def _is_deserted(table: Table) -> bool:
-    return all(who.out or who.leaving for who in table.state.seats.values())
+    return all(who.is_absent for who in table.state.seats.values())
 
 
 def _free_seats(table: Table) -> list[int]:
