@@ -64,7 +64,8 @@ def test_a_random_shoe_the_chips_and_the_code_outlive_the_whole_room(tmp_path, b
         pids = room.pids.values()
         room.process.kill()
         until(lambda: not any(map(is_running, pids)))
-    assert room.accounts()["ann"][0] == 600
+    room.look("audit")  # it is clean, though the bank may not have caught up before the kill
+    assert [(a["name"], a["balance"]) for a in json.loads(room.look("accounts", "--json"))] == [("ann", 600)]
     del room.flags[-2:]
     with room:
         assert Wire(room.port).join("eve")["code"] == "bad_code"
