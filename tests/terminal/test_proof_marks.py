@@ -1,4 +1,4 @@
-from felt.audit.verdicts import Proof, Verdict
+from felt.audit.verdicts import NOTHING_SHOWN, Proof, Verdict
 from felt.presentation.proofs import Proofs
 
 
@@ -21,3 +21,11 @@ def test_a_failure_stays_whatever_follows_and_even_a_late_one_is_raised():
     proofs.take([Verdict(3, Proof.VERIFIED, own_seed=True)])
     assert proofs.mark.proof is Proof.FAILED
     assert proofs.alarm.startswith("Round 1 FAILED the shuffle check. A card was swapped.")
+
+
+def test_a_hand_that_showed_no_card_raises_no_doubt_as_other_unproven_rounds_do():
+    proofs = Proofs()
+    proofs.take([Verdict(1, Proof.UNPROVEN, reason=NOTHING_SHOWN)])
+    assert (proofs.mark.proof, proofs.mark.label) == (Proof.PENDING, "No card to check in round 1")
+    proofs.take([Verdict(2, Proof.UNPROVEN, reason="The table is not random.")])
+    assert (proofs.mark.proof, proofs.mark.label) == (Proof.UNPROVEN, "Round 2 is not proven")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from felt.audit.shoe_check import BrokenProofError, ShoeCheck
-from felt.audit.verdicts import Proof
+from felt.audit.verdicts import NOTHING_SHOWN, Proof
 from felt.cards import Card
 from felt.engine.interface.events import Dealt, Event
 from felt.engine.interface.game import Dealing
@@ -49,6 +49,6 @@ class RoundCheck:
         if dealing.exposed is None:
             return Proof.PENDING, ""
         if all(card is Card.HIDDEN for card in cards):
-            return Proof.UNPROVEN, "No card of the hand was shown."
+            return Proof.UNPROVEN, NOTHING_SHOWN
         shoe.check_proofs(cards, (event for event in self.events if isinstance(event, Proved)))
         return Proof.VERIFIED, ""

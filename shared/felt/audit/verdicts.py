@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
+NOTHING_SHOWN = "No card of the hand was shown."
+
 
 class Proof(StrEnum):
     VERIFIED = "verified"

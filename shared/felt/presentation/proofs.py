@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from felt.audit.verdicts import Proof, Verdict, summary
+from felt.audit.verdicts import NOTHING_SHOWN, Proof, Verdict, summary
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Proofs:
         if (last := self._decided) is None:
             waiting = Mark(Proof.PENDING, "Checked when the shoe retires", "check pending")
             return waiting if self._newest else None
+        if last.reason == NOTHING_SHOWN:  # as after any fold that one was not dealt into: no cause for doubt
+            return Mark(Proof.PENDING, f"No card to check in round {last.round}", "no card to check")
         if last.proof is Proof.UNPROVEN:
             return Mark(last.proof, f"Round {last.round} is not proven", "not proven")
         seed = "with your seed" if last.own_seed else "without your seed"
