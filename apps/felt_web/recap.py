@@ -39,11 +39,12 @@ async def missed_events(player: Player, since: tuple[str, int] | None) -> list[E
 
 @dataclass(frozen=True)
 class Result:
-    """`lines` are the sentences about this player alone, in a game that has such."""
+    """`lines` are the sentences about this player alone, in a game that has such. `award` names winners."""
 
     round: int
     net: int
     lines: list[str]
+    award: str
 
 
 class Recap:
@@ -57,25 +58,26 @@ class Recap:
         self.finish = Finish()
         self._opened_after = self._dealt_round = 0
         self._removals: list[Removed] = []
-        self._champion = ""
+        self._champion = self._award = ""
 
     def see(self, event: Event, painter: Painter) -> None:
         """Call it once the event is painted."""
         if isinstance(event, Joined | RoundOpened):
             self.name = as_spelt(self.name, (place.name for place in painter.scene.places.values()))
         self.finish.see(event, self.name)
+        if painter.scene.result and not self._award:  # the round's first result is its main pot's
+            self._award = " ".join(painter.scene.result)
         match event:
             case RoundOpened():
                 self._opened_after = event.seq - 1
                 # Failing a deal, the round in which they came, so that their going is not missed.
                 self.since = self.since if self._dealt_round else self._opened_after
             case Dealt():
-                self.since, self._dealt_round = self._opened_after, event.round
+                self.since, self._dealt_round, self._award = self._opened_after, event.round, ""
             case Settled(name=self.name):
                 lines = [line for seq, line in painter.log if seq == event.seq]
-                self.result = Result(
-                    event.round, event.net, [*filter(painter.scene.result.__contains__, lines)]
-                )
+                own = [line for line in lines if line in painter.scene.result]
+                self.result = Result(event.round, event.net, own, self._award)
             case Placed(place=1) if self.finish.place:
                 self._champion = event.name
             case Removed(name=self.name):

@@ -23,6 +23,7 @@ QUIET = [
     "--no-proxy-server",
 ]
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
+HIDDEN_HEIGHT = "node => node.scrollHeight - node.clientHeight"
 
 expect.set_options(timeout=30_000)
 

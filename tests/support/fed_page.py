@@ -4,7 +4,7 @@ import json
 
 from pydantic_core import to_json
 
-from support.browsers import open_page
+from support.browsers import DESKTOP, open_page
 from support.rooms import until
 
 CLOCK = {"seconds": 6000, "left": 4500}
@@ -12,8 +12,11 @@ OWN_SOCKET = """window.WebSocket = class {
   constructor() {
     window.feed = (data) => this.onmessage({ data });
     setInterval(feed, 1000, "{}");
+    window.sent = [];
   }
-  send() {}
+  static OPEN = 1;
+  readyState = 1;
+  send(data) { sent.push(JSON.parse(data)); }
 }"""
 FEED = """async (frame) => {
   feed(frame);
@@ -40,8 +43,8 @@ def state_with(state, sight, clock, turn):
 class FedPage:
     """Its socket leads to the test, which sends `state` with another scene and question in it."""
 
-    def __init__(self, browser, url, state):
-        page = open_page(browser, f"{url}/static/icon.svg")  # any address of the site reaches its storage
+    def __init__(self, browser, url, state, size=DESKTOP):
+        page = open_page(browser, f"{url}/static/icon.svg", size)  # any of the site's reaches its storage
         self.page, self._state, self._sent = page, state, 0
         self._url = f"{url}/table/{state['table']}"
         page.add_init_script(OWN_SOCKET)

@@ -233,6 +233,7 @@ def test_an_all_in_gets_time_to_be_watched_and_its_result_stays_through_the_next
         else:
             wires[turn["seat"]].move("call")
     expect(page.locator(".last-hand")).to_contain_text(re.compile("Last hand: you (lost (5|10)|broke even)"))
+    expect(page.locator(".last-hand")).to_contain_text(re.compile(r"\. Rash [12] .+ with "))
     expect(page.locator(".last-hand a")).to_have_attribute("href", f"/replay/{table}/1")
     assert wires[1].last("dealt")["at"] - wires[1].last("settled")["at"] > 1900
     frames = [json.loads(frame) for frame in page.frames_seen]

@@ -334,7 +334,6 @@ def test_the_replay_reviews_a_round_and_an_evening_and_says_what_it_cannot_read(
     assert_accessible(page)
     room.look("archive", "--keep", 14)
     page.reload()
-    button(page, "Review the evening").click()
     expect(page.locator(".reviews")).to_contain_text("3 rounds and made 4 decisions, 50.0% of them right")
     expect(page.locator(".shortfall")).to_have_count(0)
     for file in room.data.glob("archive/*/reviewed-1/*.gz"):

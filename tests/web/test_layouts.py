@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from support.axe import assert_accessible
-from support.browsers import LAYOUT_FAULTS, SIZES, button, open_menu, resize
+from support.browsers import HIDDEN_HEIGHT, LAYOUT_FAULTS, PHONE, SIZES, button, open_menu, resize
 from support.fed_page import CLOCK, FedPage, real_state
-from support.scenes import all_in, before, betting, hard_sights, play, seated, sight, splits
+from support.scenes import NAMES, all_in, before, betting, hard_sights, play, seated, sight, splits
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +158,70 @@ def test_the_four_colour_deck_is_remembered(fed):
     fed.load()
     fed.show(seen)
     assert page.locator("[data-card]").evaluate_all(colours) == 4
+
+
+@pytest.mark.parametrize("width", [1000, 1440])
+def test_what_is_typed_after_a_click_on_any_part_of_the_chat_is_no_move(fed, width):
+    page, played = fed.page, betting(seats=2)
+    resize(page, {"width": width, "height": 760})
+    fed.show(sight(played, before(played, "turned")))
+    button(page, "Chat").click()
+    fed.show(sight(played))  # the turn comes before the first letter
+    page.keyboard.type("are you")
+    for part in button(page, "Send"), page.get_by_role("log"):
+        part.click()
+        page.keyboard.type("far")
+    page.keyboard.press("Enter")
+    assert page.evaluate("sent") == [{"do": "say", "text": text} for text in ("are you", "farfar")]
+    page.keyboard.press("Escape")
+    page.keyboard.press("f")
+    assert page.evaluate("sent.at(-1).action") == "fold"
+
+
+def test_on_a_phone_a_new_line_shows_for_a_moment_and_opening_the_chat_brings_up_no_keyboard(
+    room, browser, state
+):
+    fed, played = FedPage(browser, room.url, state, PHONE), betting(seats=2)
+    page, waiting = fed.page, sight(played, before(played, "turned"))
+    lines = [{"seq": seq, "name": "Jo", "text": f"<b>Remark {seq}"} for seq in (1, 2)]
+    fed.show(waiting, chat=lines[:1])
+    expect(page.locator(".glimpse")).to_be_empty()
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    fed.send(waiting, chat=lines)
+    expect(page.locator(".glimpse")).to_have_text("Jo: <b>Remark 2")
+    glimpse, stage = (page.locator(part).bounding_box() for part in (".glimpse", ".stage"))
+    assert glimpse["y"] + glimpse["height"] <= stage["y"]
+    page.clock.fast_forward(5000)
+    page.clock.resume()
+    expect(page.locator(".glimpse")).to_be_empty()
+    button(page, "Chat").tap()
+    expect(page.get_by_role("log")).to_be_focused()
+    fed.show(sight(played), chat=lines)
+    expect(page.get_by_role("log")).to_be_hidden()
+
+
+def test_a_few_players_are_spread_round_a_large_table_and_a_dead_button_keeps_its_place(fed):
+    page, seen = fed.page, sight(seated([1000] * 3, base="cash"))
+    fed.show(seen)
+    own, left, right = (page.get_by_role("region", name=f"Seat {n}:").bounding_box() for n in range(3))
+    assert left["x"] < own["x"] < right["x"] and left["y"] == right["y"] < own["y"]
+    expect(page.locator(".seat")).to_have_count(3)
+    seen.scene.button = 7
+    fed.show(seen)
+    expect(page.locator(".seat.empty").get_by_role("img", name="Dealer button")).to_be_visible()
+
+
+def test_one_whose_game_is_over_sees_all_of_its_result_on_a_phone(fed):
+    seen = sight(all_in(seats=2))
+    seen.scene.chances = {}
+    seen.scene.result += [f"{NAMES[1]} finishes in place 2.", "Bea wins the tournament."]
+    ending = {
+        "parting": "You win the tournament, and 400,000 chips!",
+        "tournament": {"name": "turbo-1", "headline": ["Won by Bea"], "way_in": None, "watch": None},
+    }
+    for width, height in SIZES:
+        resize(fed.page, {"width": width, "height": height})
+        fed.show(seen, me=None, finished=True, **ending)
+        assert fed.page.locator(".notices").evaluate(HIDDEN_HEIGHT) == 0, (width, height)
+        assert fed.page.evaluate(LAYOUT_FAULTS) == []

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from felt.engine.menu import build_menu
 from felt_web.game_words import rule_set_title
 from support.axe import assert_accessible
-from support.browsers import DESKTOP, button, open_page, own_cards
+from support.browsers import DESKTOP, HIDDEN_HEIGHT, SIZES, button, open_page, own_cards, resize
 from support.long_rooms import browsers_replay
 from support.needs import ROOT
 from support.ports import reserved_port
@@ -242,6 +242,10 @@ def test_old_rounds_keep_their_rules_and_a_review_outlasts_a_restart(room, brows
     page.locator(".mistakes a").first.press("Enter")
     expect(page.locator(".steps [aria-current=step]")).to_have_attribute("data-verdict", "mistake")
     expect(page.locator(".advice")).to_contain_text("hitting was best")
+    expect(page.locator(".mistakes a")).to_have_count(8)  # the review came along, with the way to the next
+    for width, height in SIZES:
+        resize(page, {"width": width, "height": height})
+        assert page.locator(".notices").evaluate(HIDDEN_HEIGHT) == 0, (width, height)
 
 
 def test_a_wrong_link_leads_where_it_was_meant_to_or_says_why_not(room, browser):

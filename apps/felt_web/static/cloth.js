@@ -11,11 +11,12 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const occupant = (scene, seat) => scene.places[seat] ?? scene.departed[seat];
 
-/** Clockwise from the viewer's. Facing a dealer, only those that are taken get room. */
+/** Clockwise from the viewer's. Only those that are taken get room, once there is company or a dealer. */
 function seatsInOrder(scene, me) {
   const all = Array.from({ length: scene.size }, (_, offset) => ((me ?? 0) + offset) % scene.size);
   const taken = all.filter((seat) => occupant(scene, seat));
-  return scene.layout !== "arc" ? all : taken.length ? taken : [0];
+  if (scene.layout === "arc") return taken.length ? taken : [0];
+  return taken.length < 2 ? all : all.filter((seat) => taken.includes(seat) || seat === scene.button);
 }
 
 /** Returns a function that draws a scene on the stage. It touches only the parts that have changed. */

@@ -94,7 +94,7 @@ export function listenForKeys() {
     )
       return;
     if (["Enter", " "].includes(event.key) && target.matches("button, a, summary")) return;
-    if (target.matches("input[type=text]")) return;
+    if (target.matches("input[type=text], .chat *")) return;
     if (target.matches("input:not([type=checkbox])") && !/^(Enter|[a-z?])$/i.test(event.key)) return;
     const key =
       event.key === "Enter" && target.dataset.enter ? target.dataset.enter : event.key.toLowerCase();

@@ -28,9 +28,13 @@ export function result({ table, scene, me, name, last_result: own }) {
 }
 
 /** A table that deals by itself soon replaces a result. The replay opens apart, so that no turn is missed. */
-export function lastHand(table, { round, net }) {
+export function lastHand(table, { round, net, award }) {
   const words = net ? `you ${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}` : "you broke even";
-  return [`Last hand: ${words}. `, h("a", { href: replayPath(table, round), target: "_blank" }, "Replay")];
+  return [
+    `Last hand: ${words}. `,
+    net <= 0 && award && `${award} `,
+    h("a", { href: replayPath(table, round), target: "_blank" }, "Replay"),
+  ];
 }
 
 /** What one who has no seat on this device can do about that: the button's label, or nothing. */

@@ -135,6 +135,7 @@ function view(page, state, review) {
 
   area.dock.querySelector(".controls").before(slider);
   page.className = "with-side replay";
+  page.classList.toggle("graded", frames[0].scene.layout === "arc"); // which leaves room for a verdict
   page.replaceChildren(
     area.node,
     h(
@@ -159,11 +160,15 @@ function view(page, state, review) {
 /** `round` is as the address has it. With none, it is the table's last. */
 export function showReplay(page, tools, table, round) {
   if (round?.length > 12) return showMessage(page, `${table} has no such round.`);
+  const query = new URLSearchParams(location.search);
   let update = null;
   const review = {
-    wanted: "", // which a new connection asks for again
+    // It is kept in the address, so that a new connection, a reload and Back all ask for it again.
+    wanted: query.get("review") ?? "",
     ask(name) {
       review.wanted = name;
+      query.set("review", name);
+      history.replaceState(null, "", `?${query}`);
       gateway.send({ do: "review", name });
     },
   };

@@ -17,9 +17,11 @@ function resultParts(parts) {
   return h("ul.parts", { "aria-label": "What the result is made of" }, parts.map(part));
 }
 
-function evening({ summary, figures, parts, mistakes, shortfall }, table) {
-  const mistake = ({ round, seq, sentence }) =>
-    h("li", h("a", { href: `${replayPath(table, round)}?event=${seq}` }, `Round ${round}`), " ", sentence);
+function evening({ name, summary, figures, parts, mistakes, shortfall }, table) {
+  function mistake({ round, seq, sentence }) {
+    const href = `${replayPath(table, round)}?${new URLSearchParams({ event: seq, review: name })}`;
+    return h("li", h("a", { href }, h("b", `Round ${round}`), " ", sentence));
+  }
   return [
     h("h3", "The evening"),
     h(
@@ -27,10 +29,12 @@ function evening({ summary, figures, parts, mistakes, shortfall }, table) {
       figures.map((each) => figure(...each)),
     ),
     resultParts(parts),
-    h("p.muted", summary.join(" ")),
+    h("details", { "data-id": "in words" }, h("summary", "In words"), h("p.muted", summary.join(" "))),
     Boolean(shortfall) && h("p.down.shortfall", shortfall),
-    mistakes.length > 0 &&
+    mistakes.length > 0 && [
       h("ul.mistakes", { "aria-label": "The costliest mistakes" }, mistakes.map(mistake)),
+      h("small.muted", "These costs count the cards of earlier rounds too."),
+    ],
   ];
 }
 
@@ -44,9 +48,11 @@ export function reviews({ table, reviews: all = [], evening: known, percent }, w
     return known.failure ? [h("p.down", known.failure), ask] : evening(known, table);
   };
   const others = ({ name }) => name.toLowerCase() !== currentName()?.toLowerCase();
-  return [...all]
-    .sort((a, b) => others(a) - others(b))
-    .map(({ name, summary }) =>
-      h("section.panel", h("h2", h("bdi", name)), h("p.muted", summary.join(" ")), longer(name)),
-    );
+  function panel({ name, summary }, index) {
+    const title = h("h2", "Review of ", h("bdi", name));
+    const body = [h("p.muted", summary.join(" ")), longer(name)];
+    if (index === 0 || name === wanted) return h("section.panel", title, ...body);
+    return h("details.panel", { "data-id": `review of ${name}` }, h("summary", title), ...body);
+  }
+  return [...all].sort((a, b) => others(a) - others(b)).map(panel);
 }

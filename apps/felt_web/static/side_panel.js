@@ -3,6 +3,9 @@
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
+// Whose keyboard is on the screen, and comes up whenever a line to type in gets the focus.
+const touchScreen = matchMedia("(pointer: coarse)");
+
 /** `parts` has the nodes of the "menu" and of the "chat". */
 export function sidePanel(parts) {
   const closer = h("button.quiet.closer", { click: () => show(null) }, "Close");
@@ -20,22 +23,24 @@ export function sidePanel(parts) {
 
   const isSheet = () => getComputedStyle(node).position === "fixed";
 
-  /** A button that opens a part or closes it. `target` is told whether a key pressed it, and gives what to focus. */
+  /** A button that opens a part or closes it. `target` is told whether keys are at hand, and gives what to focus. */
   function opener(part, label, key, target) {
     openers[part] = button(`quiet.opens-${part}`, label, key, ({ detail }) => {
       const folds = isSheet() || part === "menu";
       if (folds && node.dataset.shows === part) return show(null);
       if (folds) show(part);
-      return target(!detail || !isSheet()).focus({ preventScroll: isSheet() });
+      return target(!detail || !touchScreen.matches).focus({ preventScroll: isSheet() });
     });
     openers[part].dataset.once = "";
     return openers[part];
   }
 
-  /** For a player whose turn it is, unless they are in the middle of a line. */
+  /** For a player whose turn it is, unless their next keys are meant for a line, and would become moves. */
   function giveWay() {
     const { activeElement } = document;
-    const isTyping = activeElement.matches("input[type=text]") && activeElement.value;
+    const isTyping = touchScreen.matches
+      ? activeElement.matches("input[type=text]") && activeElement.value
+      : activeElement.matches(".chat *");
     if (node.dataset.shows && isSheet() && !isTyping) show(null);
   }
 

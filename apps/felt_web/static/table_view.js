@@ -54,6 +54,7 @@ export function tableView(page, tools, { send, sit, watch }) {
   area.dock.prepend(line.node);
   area.dock.querySelector(".controls").before(ahead.node);
   area.dock.append(bar.node);
+  area.node.append(chat.glimpse);
 
   function drawTop() {
     const { scene, me, name, table } = state;
@@ -69,6 +70,7 @@ export function tableView(page, tools, { send, sit, watch }) {
 
   function drawDock() {
     const { scene, me } = state;
+    area.node.classList.toggle("onlooking", me === null);
     area.result([scene.result, scene.playing, scene.held_open, me, state.last_result], () => result(state));
     const past = me !== null && scene.playing && scene.has_pot && state.last_result;
     drawEarlier(past, () => past && past.round < scene.round && lastHand(state.table, past));
