@@ -9,9 +9,11 @@ from zlib import crc32
 import pytest
 from pydantic import ValidationError
 
+from felt.audit.replay import Replay, ReplayError
 from felt.audit.shoe_check import ShoeInUse
 from felt.base.errors import BadInputError, FeltError
 from felt.client.links import read_link
+from felt.engine.views import view
 from felt.messages import keys
 from felt.messages.batch import StoreDamagedError
 from felt.storage.embedded.journal import Journal
@@ -20,6 +22,7 @@ from fuzzing import replies, stored
 from fuzzing.__main__ import TARGETS
 from fuzzing.mutation import mutate
 from simulation import clock
+from support.scenes import all_in, before
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -110,3 +113,12 @@ def test_a_welcomes_shoe_has_only_real_digests(field):
     assert ShoeInUse.model_validate(shoe).model_dump() == shoe
     with pytest.raises(ValidationError, match=field):
         ShoeInUse.model_validate(shoe | {field: "xy" * 32})
+
+
+@pytest.mark.parametrize("base", ["cash", "omaha"])
+def test_a_view_that_turns_up_cards_which_it_never_names_is_refused_with_a_sentence(base):
+    played, replay = all_in(base, seats=2), Replay()
+    with pytest.raises(ReplayError, match="a card is unknown"):
+        for event in played.log[: before(played, "showed")]:
+            replay.add(view(event, None))
+        replay.finish(is_head=True)

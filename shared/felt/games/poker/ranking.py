@@ -120,6 +120,7 @@ def _check(cards: Sequence[Card]) -> None:
 def best_hand(cards: Sequence[Card]) -> BestHand:
     """The best five of five to seven cards; or what two hole cards make alone."""
     if len(cards) < 5:
+        _check(cards)
         paired = len({card.rank for card in cards}) < len(cards)
         return BestHand(Category.PAIR if paired else Category.HIGH_CARD, _in_order(cards))
     best = place(cards)
