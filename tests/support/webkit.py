@@ -106,8 +106,18 @@ class Window:
     def click(self, selector, words=""):
         self.find(selector, words)
         until(lambda: not self.read(".shield", "class"))  # the guard against double taps
+        until(lambda: self._click_unless_redrawn(selector, words))
+
+    def _click_unless_redrawn(self, selector, words):
+        """The page may replace the element once it has been found, and then nothing is clicked."""
         (element,) = self.find(selector, words).values()
-        self._post(f"element/{element}/click")
+        try:
+            self._post(f"element/{element}/click")
+        except AssertionError as error:
+            if "stale element reference" in str(error):
+                return False
+            raise
+        return True
 
     def type(self, keys):
         strokes = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]

@@ -108,10 +108,11 @@ def test_two_presses_80_to_450_ms_apart_make_one_move_and_a_press_elsewhere_does
         box = button(page, name).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def twice(press, name, message, then, ms):
+    def twice(press, name, message, then, ms, gone=None):
         """The second comes once the first has had its effect, and in the page's time so many `ms` later."""
         x, y = middle(name)
         press(x, y)
+        expect(button(page, gone or name)).to_have_count(0)
         expect(button(page, then)).to_be_visible()
         page.clock.run_for(ms)
         press(x + 8, y - 8)
@@ -128,7 +129,7 @@ def test_two_presses_80_to_450_ms_apart_make_one_move_and_a_press_elsewhere_does
         page.keyboard.press("Enter")
 
     twice(enter, "Bet", "ready", "Hit", 80)
-    twice(lambda *_: page.keyboard.press("h"), "Hit", "hit", "Stand", 450)
+    twice(lambda *_: page.keyboard.press("h"), "Hit", "hit", "Stand", 450, gone="Double")
     button(page, "Stand").focus()
     twice(enter, "Stand", "stand", "Bet", 250)
 

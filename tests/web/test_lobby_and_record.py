@@ -12,6 +12,7 @@ from felt.engine.menu import build_menu
 from felt_web.game_words import rule_set_title
 from support.axe import assert_accessible
 from support.browsers import DESKTOP, HIDDEN_HEIGHT, SIZES, button, open_page, own_cards, resize
+from support.fed_page import FEED, OWN_SOCKET
 from support.long_rooms import browsers_replay
 from support.needs import ROOT
 from support.ports import reserved_port
@@ -298,3 +299,19 @@ def test_the_banks_window_ranks_by_winnings_and_does_not_scroll_by_itself(room, 
     expect(page.locator(".winners [aria-pressed=true]")).to_contain_text("\u2212280")
     expect(page.locator(".winners [aria-pressed=true]")).to_be_focused()
     assert page.evaluate("scrollY") == place
+
+
+def test_a_house_edge_that_comes_late_replaces_no_button_under_a_finger(room, browser):
+    page = open_page(browser, room.url)
+    frames = until(lambda: page.locator(".offer").count() and page.frames_seen)
+    state = json.loads([frame for frame in frames if '"games"' in frame][-1])
+    page.add_init_script(OWN_SOCKET)
+    page.reload()
+    until(lambda: page.evaluate("'feed' in window"))
+    plays = []
+    for edge in None, "house edge 9.99%":
+        state["games"][0]["offers"][0]["edge"] = edge
+        page.evaluate(FEED, json.dumps(state))
+        plays.append(page.locator(".offer .start").first.element_handle())
+    expect(page.locator(".offer summary").first).to_contain_text(" · house edge 9.99%")
+    assert page.evaluate("([before, after]) => before === after", plays)

@@ -91,14 +91,14 @@ function finishedTournament({ name, game, opener, progress, pool, began }) {
   );
 }
 
-function offer({ rules, title, stakes, edge, about, needs_company, is_tournament }) {
+function offer({ rules, title, stakes, about, needs_company, is_tournament }) {
   const href = `/table?rules=${encodeURIComponent(rules)}`;
   return h(
     "li.offer",
     h(
       "details",
       { "data-id": `about ${rules}` },
-      h("summary", { "data-id": rules }, h("b", title), h("span.muted", stakes, edge && ` · ${edge}`)),
+      h("summary", { "data-id": rules }, h("b", title), h("span.muted", stakes, h("span.house-edge"))),
       h("p", about),
       h(
         ".row",
@@ -118,6 +118,14 @@ function game({ game, title, about, offers }) {
     h("header", h("div", h("h3", title), h("p", about)), h(".cards", { "aria-hidden": "true" }, emblem)),
     h("ul", offers.map(offer)),
   );
+}
+
+/** The house edges come one by one. They are set in place, since a tap on a button that is redrawn is lost. */
+function showEdges(node, offers) {
+  node.querySelectorAll(".house-edge").forEach((span, index) => {
+    const words = offers[index].edge ? ` · ${offers[index].edge}` : "";
+    if (span.textContent !== words) span.textContent = words;
+  });
 }
 
 function opening(games) {
@@ -171,7 +179,12 @@ export function showLobby(page, tools) {
       games.map(({ offers }) => offers.map(({ rules }) => rules)),
       () => opening(games),
     );
-    draw.games(games, () => games.map(game));
+    const offers = games.flatMap((each) => each.offers);
+    draw.games(
+      offers.map((each) => ({ ...each, edge: null })),
+      () => games.map(game),
+    );
+    showEdges(parts.games, offers);
     draw.finished(
       finished,
       () => finished.length > 0 && [h("h2", "Results"), h("ul.panel", finished.map(finishedTournament))],
